@@ -1,0 +1,11 @@
+core_sources += files(
+  'arena.c',
+  'budget.c',
+  'diagnostics.c',
+  'error.c',
+  'hash.c',
+  'map.c',
+  'parallel.c',
+  'text.c',
+  'vector.c',
+)

@@ -1,0 +1,66 @@
+#define _GNU_SOURCE /* NOLINT: the C library's switch for sched_getaffinity. */
+#include "base/parallel.h"
+
+#include "base/vector.h"
+
+#include <pthread.h>
+#include <sched.h>
+
+/* The evaluator recurses, and some C libraries give a thread far less than this. */
+enum { STACK_BYTES = 8 << 20 };
+
+typedef struct {
+    fy_task *task;
+    void *context;
+    unsigned number;
+    bool started;
+    pthread_t thread;
+    fy_status status;
+    fy_error error;
+} worker;
+
+static void *work(void *argument) {
+    worker *self = argument;
+    self->status = self->task(self->context, self->number, &self->error);
+    return NULL;
+}
+
+static bool start(worker *self) {
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    bool started = pthread_create(&self->thread, &attributes, work, self) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
+fy_status fy_parallel(unsigned workers, fy_task *task, void *context, fy_error *error) {
+    if (workers <= 1)
+        return task(context, 0, error);
+    worker *crew = FY_ALLOCATE(worker, workers);
+    if (!crew)
+        return fy_out_of_memory(error);
+    for (unsigned i = 0; i < workers; i++) {
+        crew[i] = (worker){.task = task, .context = context, .number = i};
+        crew[i].started = i > 0 && start(&crew[i]);
+    }
+    fy_status status = FY_OK;
+    for (unsigned i = 0; i < workers; i++) {
+        if (crew[i].started)
+            pthread_join(crew[i].thread, NULL);
+        else
+            work(&crew[i]);
+        if (status == FY_OK && crew[i].status != FY_OK) {
+            status = crew[i].status;
+            *error = crew[i].error;
+        }
+    }
+    free(crew);
+    return status;
+}
+
+unsigned fy_core_count(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
+}

@@ -1,0 +1,17 @@
+/* Fork and join. */
+#ifndef FY_BASE_PARALLEL_H
+#define FY_BASE_PARALLEL_H
+
+#include "base/error.h"
+
+typedef fy_status fy_task(void *context, unsigned worker, fy_error *error);
+
+/* Calls `task` once for each worker, at the same time, and returns the failure of the lowest-numbered worker that had
+ * one. Worker 0 is the calling thread. A worker whose thread cannot be started runs after it, so no task may wait for
+ * another to begin. */
+fy_status fy_parallel(unsigned workers, fy_task *task, void *context, fy_error *error);
+
+/* The number of processors that this process may use. */
+unsigned fy_core_count(void);
+
+#endif

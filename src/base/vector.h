@@ -1,0 +1,42 @@
+/* Growable arrays. A zeroed vector is empty, and `free(vector.items)` releases it. */
+#ifndef FY_BASE_VECTOR_H
+#define FY_BASE_VECTOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#define FY_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define FY_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define FY_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+#define FY_VECTOR(type)                                                                                                \
+    struct {                                                                                                           \
+        type *items;                                                                                                   \
+        size_t count, capacity;                                                                                        \
+    }
+
+typedef FY_VECTOR(uint32_t) fy_u32_vector;
+typedef FY_VECTOR(uint64_t) fy_u64_vector;
+typedef FY_VECTOR(int) fy_int_vector;
+
+/* These three are false when memory runs out, and leave the vector as it was. */
+#define FY_RESERVE(vector, total)                                                                                      \
+    ((total) <= (vector)->capacity ||                                                                                  \
+     fy_vector_grow((void *)&(vector)->items, &(vector)->capacity, (total), sizeof *(vector)->items))
+#define FY_RESIZE(vector, total) (FY_RESERVE(vector, total) && ((vector)->count = (total), true))
+#define FY_PUSH(vector, ...)                                                                                           \
+    (FY_RESERVE(vector, (vector)->count + 1) && ((vector)->items[(vector)->count] = (__VA_ARGS__), ++(vector)->count))
+
+#define FY_SORT(vector, compare) fy_sort((void *)(vector)->items, (vector)->count, sizeof *(vector)->items, compare)
+
+/* A zeroed array on the heap; NULL only when memory runs out, even if `count` is 0. */
+#define FY_ALLOCATE(type, count) ((type *)calloc(FY_MAX((size_t)(count), (size_t)1), sizeof(type)))
+
+bool fy_vector_grow(void *items_pointer, size_t *capacity, size_t total, size_t item_size);
+
+/* As qsort, but `items` may be NULL when `count` is 0. */
+void fy_sort(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *));
+
+#endif

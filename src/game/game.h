@@ -1,0 +1,25 @@
+/* A loaded game. It does not change, so threads may share it. */
+#ifndef FY_GAME_GAME_H
+#define FY_GAME_GAME_H
+
+#include "eval/eval.h"
+#include "syntax/source.h"
+
+typedef struct {
+    const fy_source *source;
+    fy_terms *terms;
+    fy_program program;
+    fy_statics statics;
+    fy_term_vector roles;   /* In file order. */
+    fy_term_vector initial; /* In the standard order. */
+} fy_game;
+
+/* Parses and checks the rules. `source` is borrowed, and must outlive the game. On failure *game is NULL. Warnings may
+ * be reported either way. */
+fy_status fy_game_load(const fy_source *source, fy_syntax syntax, fy_game **game, fy_diagnostics *diagnostics);
+void fy_game_free(fy_game *game);
+
+/* An evaluator at the initial state. NULL when memory runs out. */
+fy_eval *fy_game_evaluator(const fy_game *game);
+
+#endif

@@ -1,0 +1,45 @@
+/* What the parsers build: sentences as trees with source positions. Connectives are ordinary compounds here, under
+ * the names that their syntax gives them:
+ *
+ *   Prolog  :-/2  :-/1  ,/2  ;/2  ->/2  \+/1 and the other operators; `not g` is not/1
+ *   KIF     <=/n  not/1  or/n  and/n; names are in lower case, and (p) is the atom p
+ *   infix   :-/2  ::/2  ==>/2  &/2  |/2  ~/1
+ *
+ * A chain of one of the connectives , ; & | is a single node with all the operands, so that a long body is not a deep
+ * tree. Such a node, met as data, stands for the right-nested binary terms. */
+#ifndef FY_SYNTAX_TREE_H
+#define FY_SYNTAX_TREE_H
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "syntax/term.h"
+
+typedef enum { FY_SYNTAX_DETECT, FY_SYNTAX_PROLOG, FY_SYNTAX_KIF, FY_SYNTAX_INFIX } fy_syntax;
+
+enum { FY_MAX_NESTING = 1000 };
+
+typedef enum {
+    FY_NODE_CONSTANT, /* `symbol` is an atom or an integer. KIF's 007 is an atom. */
+    FY_NODE_VARIABLE, /* `symbol` is an atom that spells it: X, ?x, or _ for an anonymous one. */
+    FY_NODE_COMPOUND, /* `symbol` is the functor. */
+    FY_NODE_LIST,     /* The children are the elements and then the tail, which is the constant [] unless written. */
+} fy_node_kind;
+
+typedef struct fy_node {
+    fy_node_kind kind;
+    uint32_t count;
+    fy_span span;
+    const fy_term *symbol;
+    struct fy_node **children;
+} fy_node;
+
+typedef struct {
+    fy_syntax syntax;
+    FY_VECTOR(fy_node *) sentences;
+    FY_VECTOR(fy_span) comments; /* In order, with their markers. */
+    fy_arena arena;
+} fy_tree;
+
+void fy_tree_free(fy_tree *tree);
+
+#endif
