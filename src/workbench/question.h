@@ -1,0 +1,25 @@
+/* A goal that someone asks about a position. It calls legal, goal and utility as play does, with the role bound and
+ * the other argument free, so that a cut gives the same answer here as in a game. */
+#ifndef FY_WORKBENCH_QUESTION_H
+#define FY_WORKBENCH_QUESTION_H
+
+#include "game/game.h"
+
+typedef struct {
+    const fy_game *game;
+    const fy_source *source; /* What the spans of `rule` point into, or NULL if it was not typed. Borrowed. */
+    fy_rule rule;            /* Of no relation. Its head lists the named variables. */
+    fy_arena arena;
+} fy_question;
+
+/* Both leave *question fit for fy_question_free, whatever the result. `literal` is a ground term of `relation`. */
+fy_status fy_question_parse(fy_question *question, const fy_game *game, const fy_source *source,
+                            fy_diagnostics *diagnostics);
+fy_status fy_question_of(fy_question *question, const fy_game *game, const fy_relation *relation,
+                         const fy_term *literal, fy_error *error);
+void fy_question_free(fy_question *question);
+
+/* Replaces *answers by the instances of the rule's head. An error's span, if it has one, is in the game's text. */
+fy_status fy_question_answers(const fy_question *question, fy_eval *eval, fy_term_vector *answers, fy_error *error);
+
+#endif
