@@ -19,6 +19,7 @@ typedef struct {
     const char **column_names; /* Likewise. */
     fy_term_vector rest;       /* The facts that a guessed board does not show, in the standard order. */
     bool narrow;               /* No cell has more than one character. */
+    fy_syntax syntax;          /* The game's. */
 } fy_view;
 
 /* In each call below, `facts` is a state in any order, and a failure other than FY_MEMORY is an error in the game's
