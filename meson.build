@@ -14,7 +14,28 @@ add_project_arguments(
   language: 'c',
 )
 
-includes = include_directories('include', 'src')
+curl = dependency('libcurl', required: get_option('curl'))
+microhttpd = dependency('libmicrohttpd', required: get_option('microhttpd'))
+
+# The program looks for its games through a link in the build folder, and then relative to where it is installed.
+games_folder = get_option('datadir') / 'ferry' / 'games'
+games_link = 'bundled-games'
+run_command('ln', '-sfn', meson.project_source_root() / 'games', meson.project_build_root() / games_link, check: true)
+games_from_bindir = run_command(
+  ['realpath', '-ms', '--relative-to', get_option('prefix') / get_option('bindir'), get_option('prefix') / games_folder],
+  check: true,
+)
+
+config = configuration_data()
+config.set_quoted('FY_VERSION', meson.project_version())
+config.set_quoted('FY_GAMES_LINK_IN_BUILD', games_link)
+config.set_quoted('FY_GAMES_FROM_BINDIR', games_from_bindir.stdout().strip())
+config.set_quoted('FY_GAMES_INSTALLED', get_option('prefix') / games_folder)
+config.set10('FY_HAVE_CURL', curl.found())
+config.set10('FY_HAVE_MICROHTTPD', microhttpd.found())
+configure_file(output: 'config.h', configuration: config)
+
+includes = include_directories('.', 'include', 'src')
 core_dependencies = [
   dependency('threads'),
   dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
@@ -48,3 +69,16 @@ core = static_library(
   gnu_symbol_visibility: 'hidden',
 )
 core_dependency = declare_dependency(link_with: core, include_directories: includes, dependencies: core_dependencies)
+
+# The front end: everything of the program but main, so that tests can link it too.
+net_sources = []
+subdir('src/net')
+subdir('src/cli')
+
+front_dependencies = [core_dependency, dependency('jansson'), dependency('libedit'), curl, microhttpd]
+front = static_library('front', net_sources, cli_sources, dependencies: front_dependencies)
+front_dependency = declare_dependency(link_with: front, dependencies: front_dependencies)
+
+ferry = executable('ferry', 'src/cli/main.c', dependencies: front_dependency, install: true)
+
+subdir('tests')

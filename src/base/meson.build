@@ -6,6 +6,7 @@ core_sources += files(
   'hash.c',
   'map.c',
   'parallel.c',
+  'spelling.c',
   'text.c',
   'vector.c',
 )

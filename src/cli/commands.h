@@ -1,0 +1,27 @@
+/* The program's commands. To add one, write its file, declare it here and give it a row in commands.c. */
+#ifndef FY_CLI_COMMANDS_H
+#define FY_CLI_COMMANDS_H
+
+#include "cli/console.h"
+#include "cli/options.h"
+
+typedef fy_exit fy_command_function(const fy_options *options);
+
+typedef struct {
+    const char *name;
+    const char *operands; /* As help shows them. Each word is required, unless in brackets; "..." allows more. */
+    fy_command_function *run;
+    const char *summary;
+    const char *details; /* A paragraph for `ferry COMMAND --help`, on one line. */
+    const char *example;
+} fy_command;
+
+/* Ends with a row that has no name. */
+extern const fy_command fy_command_table[];
+
+const fy_command *fy_find_command(const char *name); /* NULL if there is none. */
+
+/* In alphabetical order. */
+fy_command_function fy_run_help;
+
+#endif

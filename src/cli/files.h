@@ -1,0 +1,25 @@
+/* Writing a file so that a failure leaves any earlier one whole. */
+#ifndef FY_CLI_FILES_H
+#define FY_CLI_FILES_H
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+/* A file in the making, which takes the place of `path` only once it is complete. */
+typedef struct {
+    FILE *stream;
+    const char *path;
+    char *target;    /* `path` with its links followed. */
+    char *temporary; /* NULL if the target is a device or a pipe, which is written directly. */
+} fy_draft;
+
+/* Open it before long work, so that a bad path is known early. `path` is borrowed. */
+fy_status fy_draft_open(fy_draft *draft, const char *path, fy_error *error);
+/* Both release the draft. Commit notices any failed write to the stream. Discard accepts a zeroed or released one. */
+fy_status fy_draft_commit(fy_draft *draft, fy_error *error);
+void fy_draft_discard(fy_draft *draft);
+
+fy_status fy_write_file(const char *path, const void *bytes, size_t size, fy_error *error);
+
+#endif

@@ -1,0 +1,10 @@
+/* Help, from the tables of commands and options. */
+#ifndef FY_CLI_HELP_H
+#define FY_CLI_HELP_H
+
+#include "cli/commands.h"
+
+/* For one command or, given NULL, for the program. */
+void fy_print_help(FILE *stream, const fy_command *command);
+
+#endif

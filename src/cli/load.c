@@ -1,0 +1,101 @@
+#include "cli/load.h"
+
+#include "cli/shelf.h"
+#include "syntax/render.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static void show(fy_text *text) {
+    fflush(stdout);
+    fy_progress_clear();
+    fy_print_text(stderr, text);
+}
+
+fy_exit fy_complain_at(const fy_source *source, const fy_error *error) {
+    if (error->span.end == 0)
+        return fy_complain(error);
+    fy_text text = {0};
+    fy_render_diagnostic(&text, source, &(fy_diagnostic){.severity = FY_ERROR, .detail = *error},
+                         fy_use_colour(stderr));
+    show(&text);
+    return fy_exit_for(error->status);
+}
+
+fy_exit fy_show_diagnostics(const fy_source *source, const fy_diagnostics *diagnostics) {
+    fy_text text = {0};
+    fy_render_diagnostics(&text, source, diagnostics, fy_use_colour(stderr));
+    show(&text);
+    return fy_exit_for(diagnostics->status);
+}
+
+static fy_exit abandon(fy_rule_file *file, fy_status status) {
+    fy_show_diagnostics(&file->source, &file->diagnostics);
+    fy_rule_file_free(file);
+    return fy_exit_for(status);
+}
+
+/* A file of the user's own comes before a bundled game of the same name. */
+static fy_status read_path_or_bundled(fy_rule_file *file, const char *name) {
+    if (strcmp(name, "-") == 0 || fy_is_file(name))
+        return fy_source_read(&file->source, name, &file->diagnostics);
+    fy_shelf shelf;
+    fy_shelf_open(&shelf);
+    const fy_shelf_entry *bundled = fy_shelf_find(&shelf, name);
+    fy_status status = fy_source_read(&file->source, bundled ? bundled->path : name, &file->diagnostics);
+    if (status != FY_OK && !bundled && file->diagnostics.list.count > 0 && access(name, F_OK) != 0)
+        fy_shelf_suggest(&shelf, name, &file->diagnostics.list.items[0].detail);
+    fy_shelf_free(&shelf);
+    return status;
+}
+
+fy_exit fy_rule_file_read(fy_rule_file *file, const char *name) {
+    *file = (fy_rule_file){0};
+    fy_status status = read_path_or_bundled(file, name);
+    return status == FY_OK ? FY_EXIT_YES : abandon(file, status);
+}
+
+fy_exit fy_rule_file_load(fy_rule_file *file, const char *name, fy_syntax syntax, fy_warning_policy policy) {
+    FY_OR_EXIT(fy_rule_file_read(file, name));
+    fy_status status = fy_game_load(&file->source, syntax, &file->game, &file->diagnostics);
+    if (status != FY_OK)
+        return abandon(file, status);
+    if (policy == FY_SHOW_WARNINGS)
+        fy_show_diagnostics(&file->source, &file->diagnostics);
+    return FY_EXIT_YES;
+}
+
+void fy_rule_file_free(fy_rule_file *file) {
+    if (file->game)
+        fy_game_free(file->game);
+    fy_diagnostics_free(&file->diagnostics);
+    fy_source_free(&file->source);
+    *file = (fy_rule_file){0};
+}
+
+fy_engine_options fy_engine_options_from(const fy_options *options, const fy_budget *budget) {
+    return (fy_engine_options){.kind = (fy_engine_kind)options->engine, .isa = (fy_isa)options->isa, .budget = budget};
+}
+
+static void remark_on_fallback(const fy_engine *engine) {
+    if (engine->kind == FY_ENGINE_RULES && engine->report.refusal.status != FY_OK)
+        fy_remark("playing on the evaluator, without a circuit: %s", engine->report.refusal.message);
+}
+
+fy_exit fy_open_engine(const fy_game *game, const fy_engine_options *options, fy_engine **engine) {
+    fy_error error;
+    if (fy_engine_open(game, options, engine, &error) != FY_OK)
+        return fy_complain_at(game->source, &error);
+    remark_on_fallback(*engine);
+    return FY_EXIT_YES;
+}
+
+fy_exit fy_run_job(fy_engine **engine, fy_engine_job *job, void *context, const fy_budget *budget) {
+    fy_error error;
+    bool was_circuit = (*engine)->kind == FY_ENGINE_CIRCUIT;
+    fy_status status = fy_engine_run(engine, job, context, budget, &error);
+    fy_progress_clear();
+    if (was_circuit)
+        remark_on_fallback(*engine);
+    return status == FY_OK ? FY_EXIT_YES : fy_complain_at((*engine)->game->source, &error);
+}

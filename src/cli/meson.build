@@ -1,0 +1,10 @@
+cli_sources = files(
+  'arguments.c',
+  'commands.c',
+  'console.c',
+  'files.c',
+  'help.c',
+  'interrupt.c',
+  'options.c',
+  'shelf.c',
+)

@@ -1,0 +1,40 @@
+# A topic is a file test_TOPIC.c that defines `test_cases`; see harness.h. Run one with `meson test -C build TOPIC`.
+topics = [
+  'arguments',
+]
+
+check = dependency('check', required: get_option('tests'))
+if not check.found()
+  subdir_done()
+endif
+
+test_dependencies = [front_dependency, check]
+harness = static_library(
+  'harness',
+  'harness.c',
+  'run.c',
+  c_args: [
+    '-DTEST_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+    '-DTEST_BUILD_ROOT="@0@"'.format(meson.project_build_root()),
+  ],
+  dependencies: test_dependencies,
+  build_by_default: false,
+)
+
+foreach topic : topics
+  program = executable(
+    'test_' + topic,
+    'test_@0@.c'.format(topic),
+    link_with: harness,
+    dependencies: test_dependencies,
+    build_by_default: false,
+  )
+  test(
+    topic,
+    program,
+    depends: ferry,
+    protocol: 'tap',
+    env: {'CK_TAP_LOG_FILE_NAME': '-', 'CK_VERBOSITY': 'silent'},
+    timeout: 600,
+  )
+endforeach
