@@ -12,6 +12,7 @@ test_dependencies = [front_dependency, check]
 harness = static_library(
   'harness',
   'harness.c',
+  'load.c',
   'run.c',
   c_args: [
     '-DTEST_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),

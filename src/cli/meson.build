@@ -5,6 +5,8 @@ cli_sources = files(
   'files.c',
   'help.c',
   'interrupt.c',
+  'json.c',
+  'load.c',
   'options.c',
   'shelf.c',
 )
