@@ -22,4 +22,11 @@ void fy_question_free(fy_question *question);
 /* Replaces *answers by the instances of the rule's head. An error's span, if it has one, is in the game's text. */
 fy_status fy_question_answers(const fy_question *question, fy_eval *eval, fy_term_vector *answers, fy_error *error);
 
+/* As fy_eval_rule, for a copy of the question's rule that has been given another head or a part of its body. */
+fy_status fy_question_solve(const fy_question *question, fy_eval *eval, const fy_rule *part,
+                            const fy_term *const *bindings, fy_term_vector *instances, fy_error *error);
+
+/* Whether a call of `relation` in a question is made with its second argument free, whatever was written there. */
+bool fy_question_asks_freely(const fy_program *program, const fy_relation *relation);
+
 #endif
