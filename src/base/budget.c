@@ -29,3 +29,9 @@ fy_status fy_budget_check(const fy_budget *budget, fy_error *error) {
         return FY_OK;
     return fy_fail(error, FY_STOPPED, FY_NOWHERE, "%s", out_of_time(budget) ? "the time limit was reached" : "stopped");
 }
+
+fy_status fy_budget_check_memory(const fy_budget *budget, size_t bytes, fy_error *error) {
+    if (!budget || budget->memory == 0 || bytes <= budget->memory)
+        return FY_OK;
+    return fy_fail(error, FY_STOPPED, FY_NOWHERE, "the memory limit was reached");
+}

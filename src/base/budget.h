@@ -17,6 +17,8 @@ typedef struct {
 bool fy_budget_spent(const fy_budget *budget);
 /* FY_STOPPED, saying which of the two it was, or FY_OK. */
 fy_status fy_budget_check(const fy_budget *budget, fy_error *error);
+/* FY_STOPPED if `bytes` is more memory than the budget allows, or FY_OK. */
+fy_status fy_budget_check_memory(const fy_budget *budget, size_t bytes, fy_error *error);
 
 double fy_wall_seconds(void);
 double fy_cpu_seconds(void); /* Of the whole process. */

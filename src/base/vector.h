@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define FY_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define FY_MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -21,13 +22,17 @@ typedef FY_VECTOR(uint32_t) fy_u32_vector;
 typedef FY_VECTOR(uint64_t) fy_u64_vector;
 typedef FY_VECTOR(int) fy_int_vector;
 
-/* These three are false when memory runs out, and leave the vector as it was. */
+/* These four are false when memory runs out, and leave the vector as it was. */
 #define FY_RESERVE(vector, total)                                                                                      \
     ((total) <= (vector)->capacity ||                                                                                  \
      fy_vector_grow((void *)&(vector)->items, &(vector)->capacity, (total), sizeof *(vector)->items))
 #define FY_RESIZE(vector, total) (FY_RESERVE(vector, total) && ((vector)->count = (total), true))
 #define FY_PUSH(vector, ...)                                                                                           \
     (FY_RESERVE(vector, (vector)->count + 1) && ((vector)->items[(vector)->count] = (__VA_ARGS__), ++(vector)->count))
+#define FY_APPEND(vector, source, length)                                                                              \
+    (FY_RESERVE(vector, (vector)->count + (length) + 1) &&                                                             \
+     (memcpy((void *)((vector)->items + (vector)->count), source, (length) * sizeof *(vector)->items),                 \
+      (vector)->count += (length), true))
 
 #define FY_SORT(vector, compare) fy_sort((void *)(vector)->items, (vector)->count, sizeof *(vector)->items, compare)
 

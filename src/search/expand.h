@@ -8,7 +8,7 @@
 
 /* The number of joint moves in one state of a survey, or UINT64_MAX if there are more. */
 uint64_t fy_choice_count(const fy_survey *survey, size_t roles, size_t state);
-void fy_choice_moves(const fy_survey *survey, size_t roles, size_t state, uint64_t choice, fy_move *joint_move);
+void fy_choice_moves(const fy_survey *survey, size_t roles, size_t state, uint32_t choice, fy_move *joint_move);
 
 /* The number of states that are worth giving to a machine in one call. */
 size_t fy_batch_size(const fy_engine *engine);
@@ -28,14 +28,18 @@ typedef struct {
 
     const uint64_t *batch;
     size_t batch_count, next_parent;
-    uint64_t next_choice;
+    uint32_t next_choice;
     fy_u64_vector sources;
 } fy_expander;
 
 /* Surveys a batch, which is borrowed until its last edge has been played. */
 fy_status fy_expander_begin(fy_expander *expander, const uint64_t *batch, size_t count, fy_error *error);
-/* Plays the next edges. `expander->count` is 0 when there are no more. */
+/* Plays the next edges, of which there may be none. FY_LIMIT if a state has more choices than 32 bits can number. */
 fy_status fy_expander_next(fy_expander *expander, fy_error *error);
 void fy_expander_free(fy_expander *expander);
+
+static inline bool fy_expander_done(const fy_expander *expander) {
+    return expander->next_parent == expander->batch_count;
+}
 
 #endif

@@ -4,7 +4,8 @@
 #define FY_SEARCH_EXPLORE_H
 
 #include "game/machine.h"
-#include "search/states.h"
+#include "search/merge.h"
+#include "search/trail.h"
 
 /* States that have just been found. They are numbered from `first`, and all lie `depth` moves from the start. */
 typedef struct {
@@ -21,12 +22,6 @@ typedef struct {
     const fy_move *moves; /* By edge, then role. */
 } fy_links;
 
-/* States that differ only in facts for which `ignores` is true count as one, and the first found stands for them. */
-typedef struct {
-    bool (*ignores)(const void *context, const fy_term *fact); /* NULL for none. Called from any thread. */
-    const void *context;
-} fy_fact_filter;
-
 typedef struct {
     unsigned threads; /* 0 counts as 1. */
     const fy_budget *budget;
@@ -39,10 +34,6 @@ typedef struct {
 } fy_exploration_options;
 
 typedef struct {
-    uint32_t parent, choice; /* See expand.h. */
-} fy_arrival;
-
-typedef struct {
     const fy_engine *engine;
     fy_exploration_options options;
     size_t count;       /* Of states found. State 0 is the start. */
@@ -51,12 +42,11 @@ typedef struct {
     size_t extra_bytes; /* The owner's own memory, which counts against the budget too. */
     bool full;          /* It was the memory budget that stopped it. */
 
-    fy_states states;
-    FY_VECTOR(fy_arrival) arrivals;
+    fy_merged_states states;
+    fy_trail trail;
     fy_u32_vector layer_ends; /* By depth, up to `depth`: the number of states within it. */
-    struct fy_merger *merger;
     struct fy_explorer *explorers;
-    double branching; /* Edges to a state, lately. */
+    size_t stride; /* The states that one thread expands in a step. */
 } fy_exploration;
 
 /* Finds the start. Free *exploration whatever the result. */

@@ -4,8 +4,11 @@
 #define FY_SEARCH_GRAPH_H
 
 #include "search/explore.h"
+#include "search/turns.h"
 
 #define FY_NO_EDGE UINT32_MAX
+
+enum { FY_DRAW = 50, FY_WIN = 100 };
 
 /* Where best play through an edge leads. */
 typedef enum {
@@ -28,6 +31,7 @@ typedef struct {
     bool terminal;
     bool stuck;        /* It is not terminal, yet some role has no move. */
     bool simultaneous; /* More than one role has a choice. */
+    bool proven;       /* No deeper table could change its value. */
 } fy_graph_node;
 
 typedef struct {
@@ -39,7 +43,7 @@ typedef struct {
 
 /* A graph may not be moved once it is started. */
 typedef struct {
-    fy_exploration exploration; /* Node i is its state i. It has the depth, and whether the table is complete. */
+    fy_exploration exploration; /* Node i is its state i. It has the depth. */
     size_t roles;
     bool blind;
     bool simultaneous; /* Some node is, and so nothing is proven. */
@@ -48,6 +52,7 @@ typedef struct {
     fy_int_vector goals;      /* By node, then role. 0 unless terminal. */
     fy_u32_vector moves;      /* By edge, then role. */
     fy_int_vector utilities;  /* By edge, then role. */
+    fy_turns turns;
 } fy_graph;
 
 /* Makes a table of the start alone. Free *graph whatever the result. */
@@ -57,6 +62,9 @@ void fy_graph_free(fy_graph *graph);
 /* Adds one more depth. After FY_STOPPED the table has part of that depth, and can still be valued. */
 fy_status fy_graph_deepen(fy_graph *graph, fy_error *error);
 
+/* Whether the table has every edge of the game. */
+bool fy_graph_complete(const fy_graph *graph);
+
 /* Gives every edge its utilities, distance and outcome, and every node its mover and best edge. Call it after any round
  * of deepening whose values are wanted. It finishes even if the budget is spent, though then without estimates. */
 fy_status fy_graph_value(fy_graph *graph, fy_error *error);
@@ -64,6 +72,11 @@ fy_status fy_graph_value(fy_graph *graph, fy_error *error);
 /* Positive if `role` prefers edge `left`, negative if `right`, and 0 if neither. It wants a proven win, then a higher
  * utility, then a lower sum for the others, then to win sooner or lose later. */
 int fy_graph_compare(const fy_graph *graph, size_t role, uint32_t left, uint32_t right);
+
+/* The number of moves that a role has at a node; 0 if the node has no edges. */
+uint32_t fy_graph_move_count(const fy_graph *graph, uint32_t node, size_t role);
+/* Sets edges[i] to the edge that a role likes least among those on which it makes its move i. The node has edges. */
+void fy_graph_worst_cases(const fy_graph *graph, uint32_t node, size_t role, uint32_t *edges);
 
 static inline const fy_move *fy_graph_moves(const fy_graph *graph, size_t edge) {
     return graph->moves.items + edge * graph->roles;

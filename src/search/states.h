@@ -7,6 +7,14 @@
 #define FY_NO_STATE UINT32_MAX
 #define FY_MAX_STATES ((size_t)3 << 29)
 
+static inline bool fy_bit(const uint64_t *words, size_t bit) {
+    return words[bit / 64] >> (bit % 64) & 1;
+}
+
+static inline void fy_set_bit(uint64_t *words, size_t bit) {
+    words[bit / 64] |= (uint64_t)1 << (bit % 64);
+}
+
 /* Set `words`, and perhaps `mask`, in an otherwise zeroed set. Threads may share one that is not being changed. */
 typedef struct {
     size_t words;         /* To a state. */
