@@ -3,6 +3,10 @@ topics = [
   'arguments',
 ]
 
+# These run under ThreadSanitizer too.
+threaded_topics = [
+]
+
 check = dependency('check', required: get_option('tests'))
 if not check.found()
   subdir_done()
@@ -36,6 +40,7 @@ foreach topic : topics
     depends: ferry,
     protocol: 'tap',
     env: {'CK_TAP_LOG_FILE_NAME': '-', 'CK_VERBOSITY': 'silent'},
+    suite: topic in threaded_topics ? ['threaded'] : [],
     timeout: 600,
   )
 endforeach

@@ -22,7 +22,7 @@ typedef FY_VECTOR(uint32_t) fy_u32_vector;
 typedef FY_VECTOR(uint64_t) fy_u64_vector;
 typedef FY_VECTOR(int) fy_int_vector;
 
-/* These four are false when memory runs out, and leave the vector as it was. */
+/* These five are false when memory runs out, and leave the vector as it was. */
 #define FY_RESERVE(vector, total)                                                                                      \
     ((total) <= (vector)->capacity ||                                                                                  \
      fy_vector_grow((void *)&(vector)->items, &(vector)->capacity, (total), sizeof *(vector)->items))
@@ -33,6 +33,9 @@ typedef FY_VECTOR(int) fy_int_vector;
     (FY_RESERVE(vector, (vector)->count + (length) + 1) &&                                                             \
      (memcpy((void *)((vector)->items + (vector)->count), source, (length) * sizeof *(vector)->items),                 \
       (vector)->count += (length), true))
+#define FY_ASSIGN(vector, from)                                                                                        \
+    (FY_RESIZE(vector, (from)->count) &&                                                                               \
+     ((from)->count == 0 || memcpy((void *)(vector)->items, (from)->items, (from)->count * sizeof *(vector)->items)))
 
 #define FY_SORT(vector, compare) fy_sort((void *)(vector)->items, (vector)->count, sizeof *(vector)->items, compare)
 

@@ -29,18 +29,22 @@ bool fy_use_colour(FILE *stream) {
     return is_capable_terminal(stream) && !(refusal && *refusal);
 }
 
-static void say(const char *colour, const char *label, const char *message) {
+static void say(const char *place, const char *colour, const char *label, const char *message) {
     bool coloured = fy_use_colour(stderr);
     fflush(stdout);
     fy_progress_clear();
-    fprintf(stderr, "ferry: %s%s:%s %s\n", coloured ? colour : "", label, coloured ? PLAIN : "", message);
+    fprintf(stderr, "%s: %s%s:%s %s\n", place, coloured ? colour : "", label, coloured ? PLAIN : "", message);
+}
+
+fy_exit fy_complain_about(const char *place, const fy_error *error) {
+    say(place, RED, "error", error->message);
+    if (error->help[0])
+        say(place, GREEN, "help", error->help);
+    return fy_exit_for(error->status);
 }
 
 fy_exit fy_complain(const fy_error *error) {
-    say(RED, "error", error->message);
-    if (error->help[0])
-        say(GREEN, "help", error->help);
-    return fy_exit_for(error->status);
+    return fy_complain_about("ferry", error);
 }
 
 fy_exit fy_usage_error(const char *command, const char *format, ...) {
@@ -49,7 +53,7 @@ fy_exit fy_usage_error(const char *command, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    say(RED, "error", message);
+    say("ferry", RED, "error", message);
     fprintf(stderr, "Try 'ferry %s%s--help'.\n", command ? command : "", command ? " " : "");
     return FY_EXIT_USAGE;
 }
@@ -60,7 +64,7 @@ void fy_remark(const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    say(CYAN, "note", message);
+    say("ferry", CYAN, "note", message);
 }
 
 void fy_progress(const char *format, ...) {

@@ -1,12 +1,16 @@
 cli_sources = files(
   'arguments.c',
   'commands.c',
+  'completions.c',
   'console.c',
   'files.c',
+  'games.c',
   'help.c',
   'interrupt.c',
   'json.c',
   'load.c',
+  'new.c',
   'options.c',
+  'record.c',
   'shelf.c',
 )

@@ -12,6 +12,8 @@ const fy_option fy_option_table[] = {
     {"solve", "all", NULL, "list every shortest line", STORED(all, FLAG)},
     {"bench", "isa", "portable|avx2|avx512", "force a kernel", STORED(isa, CHOICE), .least = FY_ISA_PORTABLE},
     {"bench", "verbose", NULL, "show how the circuit was built", STORED(verbose, FLAG), .letter = 'v'},
+    {"bench", "games", "N", "play exactly N games, however long they take", STORED(games, NUMBER), .least = 1},
+    {"bench", "depth", "N", "cut a game short after N moves (default: 10000)", STORED(depth, NUMBER), .least = 1},
     {"check", "strict", NULL, "fail on warnings too", STORED(strict, FLAG)},
     {"graph", "depth", "N", "stop after N moves", STORED(depth, NUMBER)},
     {"graph", "ignore", "NAME", "merge states that differ only in facts of this name", STORED(ignore, WORDS)},

@@ -15,6 +15,10 @@ typedef struct {
     fy_u32_vector role_ends; /* By role: where its part of whichever of those two is in use ends. */
 } fy_recorded_position;
 
+/* Describe a position by beginning, and then adding each role. Only the vector that applies is read. */
+void fy_recorded_position_begin(fy_recorded_position *position, bool terminal);
+bool fy_recorded_position_add_role(fy_recorded_position *position, const fy_term_vector *moves,
+                                   const fy_int_vector *goals); /* False when memory runs out. */
 void fy_recorded_position_free(fy_recorded_position *position);
 
 /* Writes one line. `does` is a move for each role, or NULL. */

@@ -1,0 +1,151 @@
+/* ferry replay: plays the moves of recorded matches, and prints each position in full. */
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "cli/record.h"
+#include "syntax/print.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* The position is kept as terms, so that the job can carry on from the same line on a wider engine. */
+typedef struct {
+    fy_record_reader reader;
+    fy_error complaint; /* About the input, if its status is not FY_OK. */
+    size_t matches;
+    fy_recorded_position position;
+
+    const fy_engine *engine;
+    fy_machine *machine;
+    fy_u64_vector states; /* The state, then its child. */
+    fy_survey survey;
+    fy_u32_vector joint_move;
+    fy_term_vector terms;
+    fy_int_vector goals;
+} replay;
+
+static fy_status examine_role(replay *self, size_t role, fy_error *error) {
+    const fy_survey *survey = &self->survey;
+    self->terms.count = 0;
+    for (size_t i = survey->first_move.items[role]; i < survey->first_move.items[role + 1]; i++)
+        if (!FY_PUSH(&self->terms, fy_engine_move_term(self->engine, survey->moves.items[i])))
+            return fy_out_of_memory(error);
+    if (self->position.terminal)
+        FY_TRY(fy_machine_goals(self->machine, self->states.items, role, &self->goals, error));
+    return fy_recorded_position_add_role(&self->position, &self->terms, &self->goals) ? FY_OK : fy_out_of_memory(error);
+}
+
+static fy_status examine(replay *self, fy_error *error) {
+    const fy_term_vector *facts = &self->position.facts;
+    FY_TRY(fy_engine_pack(self->engine, facts->items, facts->count, self->states.items, error));
+    FY_TRY(fy_machine_survey(self->machine, self->states.items, 1, &self->survey, error));
+    fy_recorded_position_begin(&self->position, self->survey.terminal.items[0]);
+    for (size_t role = 0; role < self->engine->roles; role++)
+        FY_TRY(examine_role(self, role, error));
+    return FY_OK;
+}
+
+/* Numbers the role's move, or complains that it is illegal. */
+static bool accept_move(replay *self, size_t role) {
+    const fy_term *move = self->reader.does.items[role];
+    const fy_survey *survey = &self->survey;
+    for (size_t i = survey->first_move.items[role]; i < survey->first_move.items[role + 1]; i++) {
+        self->joint_move.items[role] = survey->moves.items[i];
+        if (self->position.moves.items[i] == move)
+            return true;
+    }
+    const fy_game *game = self->engine->game;
+    fy_fail(&self->complaint, FY_INVALID, FY_NOWHERE, "%s is not legal for %s at ply %zu%s",
+            fy_brief(move, game->program.syntax).text, fy_brief(game->roles.items[role], game->program.syntax).text,
+            self->reader.ply, self->position.terminal ? ": the game is over" : "");
+    return false;
+}
+
+/* Nothing is printed or changed until all that may leave the horizon has been done. */
+static fy_status replay_line(replay *self, fy_error *error) {
+    FY_TRY(examine(self, error));
+    bool plays = self->reader.does.count > 0;
+    for (size_t role = 0; plays && role < self->engine->roles; role++)
+        plays = accept_move(self, role);
+    uint64_t *child = self->states.items + self->engine->state_words;
+    if (plays)
+        FY_TRY(fy_machine_advance(self->machine, self->states.items, self->joint_move.items, 1, child, error));
+    FY_TRY(fy_record_position(stdout, self->engine->game, self->matches - 1, self->reader.ply, &self->position,
+                              plays ? self->reader.does.items : NULL, error));
+    fflush(stdout); /* Another program may be waiting for this position to choose its next move. */
+    return plays ? fy_engine_unpack(self->engine, child, &self->position.facts, error) : FY_OK;
+}
+
+static void read_line(replay *self) {
+    fy_record_reader *reader = &self->reader;
+    if (fy_record_read(reader, &self->complaint) != FY_OK || reader->ended || reader->ply > 0)
+        return;
+    self->matches++;
+    if (!FY_ASSIGN(&self->position.facts, &reader->game->initial))
+        fy_out_of_memory(&self->complaint);
+}
+
+static fy_status replay_lines(const fy_engine *engine, void *context, fy_error *error) {
+    replay *self = context;
+    self->engine = engine;
+    self->machine = fy_machine_new(engine, 0, NULL);
+    bool ready = self->machine && FY_RESIZE(&self->states, 2 * engine->state_words + 1) &&
+                 FY_RESIZE(&self->joint_move, engine->roles);
+    fy_status status = ready ? FY_OK : fy_out_of_memory(error);
+    while (status == FY_OK && self->complaint.status == FY_OK && !self->reader.ended && !ferror(stdout)) {
+        status = replay_line(self, error);
+        if (status == FY_OK && self->complaint.status == FY_OK)
+            read_line(self);
+    }
+    fy_machine_free(self->machine);
+    return status;
+}
+
+static fy_exit replay_stream(const fy_options *options, const fy_game *game, FILE *stream, const char *name) {
+    fy_engine *engine;
+    fy_engine_options engine_options = fy_engine_options_from(options, NULL);
+    engine_options.brief = true;
+    FY_OR_EXIT(fy_open_engine(game, &engine_options, &engine));
+
+    replay self = {.reader = {.stream = stream, .name = name, .game = game}};
+    read_line(&self);
+    fy_exit verdict = fy_run_job(&engine, replay_lines, &self, NULL);
+    if (self.complaint.status != FY_OK) {
+        fy_record_complain(&self.reader, &self.complaint);
+        verdict = fy_exit_for(self.complaint.status);
+    }
+    fy_record_reader_free(&self.reader);
+    fy_recorded_position_free(&self.position);
+    fy_survey_free(&self.survey);
+    free(self.states.items);
+    free(self.joint_move.items);
+    free(self.terms.items);
+    free(self.goals.items);
+    fy_engine_free(engine);
+    return verdict;
+}
+
+static fy_exit replay_path(const fy_options *options, const fy_game *game, const char *path) {
+    if (strcmp(path, "-") == 0)
+        return replay_stream(options, game, stdin, "<stdin>");
+    FILE *stream = fopen(path, "r");
+    if (!stream) {
+        fy_error error;
+        fy_fail(&error, FY_INVALID, FY_NOWHERE, "cannot read %s: %s", path, strerror(errno));
+        return fy_complain(&error);
+    }
+    fy_exit verdict = replay_stream(options, game, stream, path);
+    fclose(stream);
+    return verdict;
+}
+
+fy_exit fy_run_replay(const fy_options *options) {
+    const char *rules = options->operands.items[0];
+    const char *matches = options->operands.count > 1 ? options->operands.items[1] : "-";
+    if (strcmp(rules, "-") == 0 && strcmp(matches, "-") == 0)
+        return fy_usage_error("replay", "the rules and the matches cannot both come from standard input");
+    fy_rule_file file;
+    FY_OR_EXIT(fy_rule_file_load(&file, rules, (fy_syntax)options->syntax, FY_SHOW_WARNINGS));
+    fy_exit verdict = replay_path(options, file.game, matches);
+    fy_rule_file_free(&file);
+    return verdict;
+}
