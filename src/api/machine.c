@@ -1,0 +1,88 @@
+/* A machine's life, options and budget. */
+#include "api/objects.h"
+
+#include <inttypes.h>
+
+static const uint64_t highest_values[] = {
+    [FERRY_OPTION_ENGINE] = FERRY_ENGINE_CIRCUIT,
+    [FERRY_OPTION_PLAYER] = FERRY_PLAYER_MCTS,
+    [FERRY_OPTION_THREADS] = 1024,
+    [FERRY_OPTION_SEED] = UINT64_MAX,
+    [FERRY_OPTION_DEPTH] = INT32_MAX,
+};
+
+ferry_status ferry_machine_new(const ferry_game *game, ferry_machine **machine, ferry_error *error) {
+    fy_eval *eval = fy_game_evaluator(game->rules);
+    *machine = eval ? FY_ALLOCATE(ferry_machine, 1) : NULL;
+    if (!*machine) {
+        fy_error cause;
+        fy_eval_free(eval);
+        return fy_api_result(NULL, fy_out_of_memory(&cause), &cause, error);
+    }
+    **machine = (ferry_machine){
+        .game = game, .options = {[FERRY_OPTION_THREADS] = 1, [FERRY_OPTION_SEED] = 1}, .random = {1}, .eval = eval};
+    fy_eval_set_budget(eval, &(*machine)->budget);
+    return FERRY_OK;
+}
+
+static void forget(ferry_machine *machine) {
+    fy_machine_free(machine->lanes);
+    fy_engine_free(machine->engine);
+    fy_player_free(machine->player);
+    machine->lanes = NULL;
+    machine->engine = NULL;
+    machine->player = NULL;
+}
+
+void ferry_machine_free(ferry_machine *machine) {
+    if (!machine)
+        return;
+    forget(machine);
+    fy_eval_free(machine->eval);
+    fy_solution_free(&machine->best);
+    free(machine->position.items);
+    free(machine->moves.items);
+    free(machine->terms.items);
+    free(machine->values.items);
+    free(machine->scores.items);
+    free(machine->variables.items);
+    free(machine->mean_goals.items);
+    free(machine);
+}
+
+static fy_status set_option(ferry_machine *machine, ferry_option option, uint64_t value, fy_error *error) {
+    if ((size_t)option >= FY_COUNT(highest_values))
+        return fy_fail(error, FY_INVALID, FY_NOWHERE, "there is no option %d", (int)option);
+    if (value > highest_values[option])
+        return fy_fail(error, FY_INVALID, FY_NOWHERE, "option %d goes up to %" PRIu64 ", not to %" PRIu64, (int)option,
+                       highest_values[option], value);
+    forget(machine);
+    machine->options[option] = value;
+    machine->random = (fy_random){machine->options[FERRY_OPTION_SEED]};
+    return FY_OK;
+}
+
+ferry_status ferry_set_option(ferry_machine *machine, ferry_option option, uint64_t value, ferry_error *error) {
+    fy_error cause;
+    return fy_api_result(NULL, set_option(machine, option, value, &cause), &cause, error);
+}
+
+void ferry_set_budget(ferry_machine *machine, double seconds, size_t bytes) {
+    machine->seconds = seconds;
+    machine->budget.memory = bytes;
+}
+
+void ferry_set_cancel(ferry_machine *machine, bool (*cancelled)(void *context), void *context) {
+    machine->budget.cancelled = cancelled;
+    machine->budget.context = context;
+}
+
+fy_status fy_api_begin(ferry_machine *machine, const ferry_state *state, size_t role, fy_error *error) {
+    size_t roles = machine->game->rules->roles.count;
+    machine->budget.deadline = machine->seconds > 0 ? fy_wall_seconds() + machine->seconds : 0;
+    if (state->game != machine->game)
+        return fy_fail(error, FY_INVALID, FY_NOWHERE, "the state belongs to another game");
+    if (role >= roles)
+        return fy_fail(error, FY_INVALID, FY_NOWHERE, "there is no role %zu: they go from 0 to %zu", role, roles - 1);
+    return FY_OK;
+}

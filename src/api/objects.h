@@ -1,0 +1,72 @@
+/* What stands behind the public handles. States hold terms and never packed words, which is why they outlive any
+ * engine: a machine packs them afresh for each batch, and again whenever its engine is widened. */
+#ifndef FY_API_OBJECTS_H
+#define FY_API_OBJECTS_H
+
+#include "base/random.h"
+#include "game/machine.h"
+#include "search/player.h"
+#include "search/solve.h"
+
+#include <ferry/ferry.h>
+
+struct ferry_game {
+    fy_source source;
+    fy_game *rules;
+};
+
+struct ferry_state {
+    const ferry_game *game;
+    /* The facts, as a list, of the state that play began in. A circuit is right only for what follows from its start.
+     */
+    const fy_term *origin;
+    fy_term_vector facts; /* In the standard order. */
+};
+
+struct ferry_machine {
+    const ferry_game *game;
+    uint64_t options[FERRY_OPTION_DEPTH + 1];
+    double seconds;
+    fy_budget budget; /* Of the call in hand. */
+    fy_random random;
+
+    fy_eval *eval;
+    bool positioned; /* Whether `eval` is at `position`. */
+    fy_term_vector position;
+
+    /* Made when first needed, and replaced when a call needs another origin. */
+    fy_engine *engine;
+    fy_machine *lanes;
+    const fy_term *engine_origin;
+    fy_player *player;
+    const fy_term *player_origin;
+
+    /* Working space, and what calls lend. */
+    fy_term_vector terms, moves, values;
+    fy_int_vector scores;
+    FY_VECTOR(const char *) variables;
+    FY_VECTOR(double) mean_goals;
+    fy_solution best;
+    ferry_answers answers;
+    ferry_tally tally;
+    ferry_solution solution;
+    ferry_choice choice;
+};
+
+/* Returns the public form of `status`, having filled *error, which may be NULL, from `cause` if it is a failure.
+ * `source` is what the cause's span points into. */
+ferry_status fy_api_result(const fy_source *source, fy_status status, const fy_error *cause, ferry_error *error);
+ferry_error fy_api_error(const fy_source *source, const fy_error *cause);
+/* The first error among them, or that memory ran out. */
+fy_status fy_api_first_error(const fy_diagnostics *diagnostics, fy_error *error);
+/* NULL when memory runs out. */
+ferry_report *fy_api_report(const fy_source *source, const fy_diagnostics *diagnostics);
+
+/* `facts` are in the standard order. With no origin, the state is its own. */
+fy_status fy_api_state(const ferry_game *game, const fy_term *origin, const fy_term_vector *facts, ferry_state **state,
+                       fy_error *error);
+
+/* Starts a call's budget, and refuses another game's state or a role that there is not. */
+fy_status fy_api_begin(ferry_machine *machine, const ferry_state *state, size_t role, fy_error *error);
+
+#endif

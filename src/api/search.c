@@ -1,0 +1,192 @@
+/* Playouts, solving and choosing a move, which run on whichever engine suits the game. */
+#include "api/objects.h"
+#include "base/parallel.h"
+
+enum { DEFAULT_PLAYOUT_LENGTH = 10000 };
+
+static const fy_engine_kind engine_kinds[] = {
+    [FERRY_ENGINE_AUTO] = FY_ENGINE_AUTO,
+    [FERRY_ENGINE_RULES] = FY_ENGINE_RULES,
+    [FERRY_ENGINE_CIRCUIT] = FY_ENGINE_CIRCUIT,
+};
+
+static const fy_player_kind player_kinds[] = {
+    [FERRY_PLAYER_AUTO] = FY_PLAYER_AUTO,
+    [FERRY_PLAYER_RANDOM] = FY_PLAYER_RANDOM,
+    [FERRY_PLAYER_DEEPENING] = FY_PLAYER_DEEPENING,
+    [FERRY_PLAYER_MCTS] = FY_PLAYER_MCTS,
+};
+
+static unsigned thread_count(const ferry_machine *machine) {
+    uint64_t threads = machine->options[FERRY_OPTION_THREADS];
+    return threads > 0 ? (unsigned)threads : fy_core_count();
+}
+
+static uint32_t depth_or(const ferry_machine *machine, uint32_t otherwise) {
+    uint64_t depth = machine->options[FERRY_OPTION_DEPTH];
+    return depth > 0 ? (uint32_t)depth : otherwise;
+}
+
+/* Leaves the origin's facts in `terms`. */
+static fy_status list_facts(ferry_machine *machine, const fy_term *origin, fy_error *error) {
+    machine->terms.count = 0;
+    for (; origin->kind == FY_COMPOUND; origin = origin->args[1])
+        if (!FY_PUSH(&machine->terms, origin->args[0]))
+            return fy_out_of_memory(error);
+    return FY_OK;
+}
+
+/* An engine is widened or freed only when no machine is using it. */
+static void drop_lanes(ferry_machine *machine) {
+    fy_machine_free(machine->lanes);
+    machine->lanes = NULL;
+}
+
+static fy_status open_engine(ferry_machine *machine, const fy_term *origin, fy_error *error) {
+    if (machine->engine && machine->engine_origin == origin)
+        return FY_OK;
+    drop_lanes(machine);
+    fy_engine_free(machine->engine);
+    machine->engine = NULL;
+    machine->engine_origin = origin;
+    FY_TRY(list_facts(machine, origin, error));
+    fy_engine_options options = {.kind = engine_kinds[machine->options[FERRY_OPTION_ENGINE]],
+                                 .start = &machine->terms,
+                                 .budget = &machine->budget};
+    return fy_engine_open(machine->game->rules, &options, &machine->engine, error);
+}
+
+/* States of one origin. */
+typedef struct {
+    ferry_machine *machine;
+    const ferry_state *const *states;
+    size_t count;
+    uint32_t games;
+} batch;
+
+static fy_status play_packed(const batch *self, uint64_t *starts, int64_t *goal_sums, fy_error *error) {
+    ferry_machine *machine = self->machine;
+    const fy_engine *engine = machine->engine;
+    for (size_t i = 0; i < self->count; i++) {
+        const fy_term_vector *facts = &self->states[i]->facts;
+        FY_TRY(fy_engine_pack(engine, facts->items, facts->count, starts + i * engine->state_words, error));
+    }
+    fy_playouts playouts = {.starts = starts,
+                            .count = self->count,
+                            .games = self->games,
+                            .max_length = depth_or(machine, DEFAULT_PLAYOUT_LENGTH),
+                            .goal_sums = goal_sums};
+    FY_TRY(fy_machine_playouts(machine->lanes, &playouts, error));
+    if (playouts.played < self->count * (uint64_t)self->games)
+        return fy_fail(error, FY_STOPPED, FY_NOWHERE, "stopped before all of the games were played");
+    for (size_t i = 0; i < self->count * engine->roles; i++)
+        if (!FY_PUSH(&machine->mean_goals, (double)goal_sums[i] / self->games))
+            return fy_out_of_memory(error);
+    machine->tally.moves += playouts.moves;
+    machine->tally.unfinished += playouts.unfinished;
+    return FY_OK;
+}
+
+static fy_status play_batch(const fy_engine *engine, void *context, fy_error *error) {
+    const batch *self = context;
+    ferry_machine *machine = self->machine;
+    if (!machine->lanes)
+        machine->lanes = fy_machine_new(engine, fy_random_next(&machine->random), &machine->budget);
+    uint64_t *starts = FY_ALLOCATE(uint64_t, self->count * engine->state_words);
+    int64_t *goal_sums = FY_ALLOCATE(int64_t, self->count * engine->roles);
+    fy_status status =
+        machine->lanes && starts && goal_sums ? play_packed(self, starts, goal_sums, error) : fy_out_of_memory(error);
+    free(starts);
+    free(goal_sums);
+    if (status != FY_OK)
+        drop_lanes(machine);
+    return status;
+}
+
+static fy_status playouts(ferry_machine *machine, const ferry_state *const *states, size_t count, uint32_t games,
+                          fy_error *error) {
+    if (games == 0)
+        return fy_fail(error, FY_INVALID, FY_NOWHERE, "a mean needs at least one game");
+    for (size_t i = 0; i < count; i++)
+        FY_TRY(fy_api_begin(machine, states[i], 0, error));
+    machine->tally = (ferry_tally){0};
+    machine->mean_goals.count = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && states[end]->origin == states[first]->origin)
+            end++;
+        FY_TRY(open_engine(machine, states[first]->origin, error));
+        batch run = {.machine = machine, .states = states + first, .count = end - first, .games = games};
+        FY_TRY(fy_engine_run(&machine->engine, play_batch, &run, &machine->budget, error));
+    }
+    machine->tally.mean_goals = machine->mean_goals.items;
+    return FY_OK;
+}
+
+ferry_status ferry_playouts(ferry_machine *machine, const ferry_state *const *states, size_t count, uint32_t games,
+                            const ferry_tally **tally, ferry_error *error) {
+    fy_error cause;
+    fy_status status = playouts(machine, states, count, games, &cause);
+    *tally = status == FY_OK ? &machine->tally : NULL;
+    return fy_api_result(&machine->game->source, status, &cause, error);
+}
+
+static fy_status solve(ferry_machine *machine, const ferry_state *state, fy_error *error) {
+    FY_TRY(fy_api_begin(machine, state, 0, error));
+    const fy_term *start = fy_list(machine->game->rules->terms, state->facts.count, state->facts.items);
+    FY_TRY(start ? open_engine(machine, start, error) : fy_out_of_memory(error));
+    drop_lanes(machine);
+    fy_solve_options options = {.depth = depth_or(machine, FY_ANY_DEPTH),
+                                .threads = thread_count(machine),
+                                .seed = machine->options[FERRY_OPTION_SEED],
+                                .budget = &machine->budget};
+    const fy_solution *best = &machine->best;
+    FY_TRY(fy_solve_widening(&machine->engine, &options, &machine->best, error));
+    machine->solution = (ferry_solution){.found = best->found,
+                                         .proven = best->proven,
+                                         .shortest = best->shortest,
+                                         .goals = best->found ? best->goals.items : NULL,
+                                         .length = best->length,
+                                         .line = best->found ? best->lines.items : NULL,
+                                         .states = best->states};
+    return FY_OK;
+}
+
+ferry_status ferry_solve(ferry_machine *machine, const ferry_state *state, const ferry_solution **solution,
+                         ferry_error *error) {
+    fy_error cause;
+    fy_status status = solve(machine, state, &cause);
+    *solution = status == FY_OK ? &machine->solution : NULL;
+    return fy_api_result(&machine->game->source, status, &cause, error);
+}
+
+static fy_status hire_player(ferry_machine *machine, const fy_term *origin, fy_error *error) {
+    if (machine->player && machine->player_origin == origin)
+        return FY_OK;
+    FY_TRY(list_facts(machine, origin, error));
+    fy_player_options options = {.kind = player_kinds[machine->options[FERRY_OPTION_PLAYER]],
+                                 .engine = engine_kinds[machine->options[FERRY_OPTION_ENGINE]],
+                                 .threads = thread_count(machine),
+                                 .seed = machine->options[FERRY_OPTION_SEED],
+                                 .start = &machine->terms};
+    fy_player_free(machine->player);
+    machine->player = fy_player_new(machine->game->rules, &options);
+    machine->player_origin = origin;
+    return machine->player ? FY_OK : fy_out_of_memory(error);
+}
+
+static fy_status choose(ferry_machine *machine, const ferry_state *state, size_t role, fy_error *error) {
+    fy_choice choice;
+    FY_TRY(fy_api_begin(machine, state, role, error));
+    FY_TRY(hire_player(machine, state->origin, error));
+    FY_TRY(fy_player_choose(machine->player, &state->facts, role, &machine->budget, &choice, error));
+    machine->choice = (ferry_choice){.move = choice.move, .value = choice.value, .proven = choice.proven};
+    return FY_OK;
+}
+
+ferry_status ferry_choose_move(ferry_machine *machine, const ferry_state *state, size_t role,
+                               const ferry_choice **choice, ferry_error *error) {
+    fy_error cause;
+    fy_status status = choose(machine, state, role, &cause);
+    *choice = status == FY_OK ? &machine->choice : NULL;
+    return fy_api_result(&machine->game->source, status, &cause, error);
+}
