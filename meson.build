@@ -11,14 +11,18 @@ cc = meson.get_compiler('c')
 add_project_arguments(
   '-D_POSIX_C_SOURCE=200809L',
   cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla', '-Wformat=2'),
+  '-ffunction-sections',
   language: 'c',
 )
+# The shared library leaves out what only the program uses.
+add_project_link_arguments(cc.get_supported_link_arguments('-Wl,--gc-sections'), language: 'c')
 
 curl = dependency('libcurl', required: get_option('curl'))
 microhttpd = dependency('libmicrohttpd', required: get_option('microhttpd'))
 
 # The program looks for its games through a link in the build folder, and then relative to where it is installed.
 games_folder = get_option('datadir') / 'ferry' / 'games'
+manual_folder = get_option('datadir') / 'doc' / 'ferry'
 games_link = 'bundled-games'
 run_command('ln', '-sfn', meson.project_source_root() / 'games', meson.project_build_root() / games_link, check: true)
 games_from_bindir = run_command(
@@ -67,7 +71,9 @@ core = static_library(
   dependencies: core_dependencies,
   link_whole: core_parts,
   gnu_symbol_visibility: 'hidden',
+  install: true,
 )
+shared = shared_library('ferry', link_whole: core, version: meson.project_version(), soversion: 0, install: true)
 core_dependency = declare_dependency(link_with: core, include_directories: includes, dependencies: core_dependencies)
 
 # The front end: everything of the program but main, so that tests can link it too.
@@ -80,5 +86,28 @@ front = static_library('front', net_sources, cli_sources, dependencies: front_de
 front_dependency = declare_dependency(link_with: front, dependencies: front_dependencies)
 
 ferry = executable('ferry', 'src/cli/main.c', dependencies: front_dependency, install: true)
+
+pkgconfig = import('pkgconfig')
+pkgconfig.generate(
+  name: 'ferry',
+  description: 'Plays and solves games written in the Game Description Language',
+  libraries: shared,
+  libraries_private: ['-pthread', '-lm'],
+)
+install_headers('include/ferry/ferry.h', subdir: 'ferry')
+install_subdir('games', install_dir: games_folder, strip_directory: true)
+install_subdir('docs', install_dir: manual_folder / 'docs', strip_directory: true)
+install_data('README.md', 'LICENSE', install_dir: manual_folder)
+install_data('examples/player.c', install_dir: manual_folder / 'examples')
+
+# The program writes these from its tables of commands and options.
+generated = {
+  'ferry.1': [['help', '--man'], get_option('mandir') / 'man1'],
+  'ferry.bash': [['completions', 'bash'], get_option('datadir') / 'bash-completion' / 'completions'],
+  '_ferry': [['completions', 'zsh'], get_option('datadir') / 'zsh' / 'site-functions'],
+}
+foreach name, recipe : meson.can_run_host_binaries() ? generated : {}
+  custom_target(output: name, command: [ferry, recipe[0]], capture: true, install: true, install_dir: recipe[1])
+endforeach
 
 subdir('tests')

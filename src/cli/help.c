@@ -30,7 +30,7 @@ static void print_second_column(FILE *stream, int column, const char *text) {
 /* A command's own options or, given NULL, the common ones. */
 static void print_options(FILE *stream, const char *heading, const char *command) {
     for (const fy_option *option = fy_option_table; option->name; option++) {
-        if (command ? !option->command || !fy_option_applies(option, command) : option->command != NULL)
+        if (!fy_option_belongs(option, command))
             continue;
         fputs(heading, stream);
         heading = "";
@@ -78,6 +78,9 @@ fy_exit fy_run_help(const fy_options *options) {
         fy_refuse_command(name, &error);
         return fy_usage_error(NULL, "%s", error.message);
     }
-    fy_print_help(stdout, command);
+    if (options->man)
+        fy_print_manual();
+    else
+        fy_print_help(stdout, command);
     return FY_EXIT_YES;
 }

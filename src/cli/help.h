@@ -7,4 +7,7 @@
 /* For one command or, given NULL, for the program. */
 void fy_print_help(FILE *stream, const fy_command *command);
 
+/* ferry.1, on standard output. */
+void fy_print_manual(void);
+
 #endif

@@ -9,6 +9,7 @@ cli_sources = files(
   'interrupt.c',
   'json.c',
   'load.c',
+  'manual.c',
   'new.c',
   'options.c',
   'record.c',

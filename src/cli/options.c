@@ -26,6 +26,7 @@ const fy_option fy_option_table[] = {
     {"match", "save", "OUT", "write the games in the match format", STORED(save, PATH)},
     {"serve", "host", "H", "the address to listen on (default: 127.0.0.1)", STORED(host, WORD)},
     {"serve", "port", "N", "the port to listen on (default: 9147)", STORED(port, NUMBER), .most = 65535},
+    {"help", "man", NULL, "print the manual page, in roff", STORED(man, FLAG)},
 
     {NULL, "json", NULL, "print one JSON object", STORED(json, FLAG)},
     {NULL, "syntax", "prolog|kif|infix", "override detection", STORED(syntax, CHOICE), .least = FY_SYNTAX_PROLOG},
@@ -41,4 +42,8 @@ const fy_option fy_option_table[] = {
 
 bool fy_option_applies(const fy_option *option, const char *command) {
     return !option->command || strcmp(option->command, command) == 0;
+}
+
+bool fy_option_belongs(const fy_option *option, const char *command) {
+    return command ? option->command && strcmp(option->command, command) == 0 : !option->command;
 }

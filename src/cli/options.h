@@ -36,6 +36,7 @@ typedef struct {
     double clock;
     const char *save;
     const char *host;
+    bool man;
     int port; /* FY_NOT_GIVEN */
 } fy_options;
 
@@ -66,5 +67,7 @@ typedef struct {
 extern const fy_option fy_option_table[];
 
 bool fy_option_applies(const fy_option *option, const char *command);
+/* Whether it is the command's own or, given NULL, common to all. */
+bool fy_option_belongs(const fy_option *option, const char *command);
 
 #endif
