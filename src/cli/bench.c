@@ -7,7 +7,6 @@
 #include "syntax/print.h"
 
 #include <math.h>
-#include <sys/resource.h>
 
 enum { DEFAULT_SECONDS = 2, DEFAULT_MAX_LENGTH = 10000 };
 
@@ -23,9 +22,17 @@ static double occupancy(const fy_measurement *measured) {
     return measured->lane_steps > 0 ? (double)measured->moves / (double)measured->lane_steps : 1;
 }
 
+/* getrusage would count the memory of the process that started this one. */
 static uint64_t peak_bytes(void) {
-    struct rusage usage;
-    return getrusage(RUSAGE_SELF, &usage) == 0 ? (uint64_t)usage.ru_maxrss * 1024 : 0;
+    FILE *status = fopen("/proc/self/status", "r");
+    if (!status)
+        return 0;
+    uint64_t kibibytes = 0;
+    for (char line[256]; fgets(line, sizeof line, status);)
+        if (strncmp(line, "VmHWM:", 6) == 0)
+            kibibytes = strtoull(line + 6, NULL, 10);
+    fclose(status);
+    return kibibytes * 1024;
 }
 
 static json_t *details_json(const fy_engine *engine, const fy_measurement *measured) {

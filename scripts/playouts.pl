@@ -1,0 +1,67 @@
+% Uniformly random playouts in SWI-Prolog, as a yardstick for scripts/benchmark.
+%
+%     swipl -O scripts/playouts.pl -- RULES SECONDS
+%
+% RULES is in Prolog style. The state is asserted and retracted, and nothing is tabled.
+
+:- initialization(main, main).
+:- dynamic game:true/1, game:does/2.
+
+main([File, SecondsText]) :-
+    atom_number(SecondsText, Seconds),
+    statistics(cputime, Started),
+    load_rules(File),
+    statistics(cputime, Loaded),
+    findall(Role, game:role(Role), Roles),
+    setof(Fact, game:init(Fact), Initial),
+    Deadline is Loaded + Seconds,
+    play_until(Deadline, Roles, Initial, 0-0, Games-Moves),
+    statistics(cputime, Finished),
+    Rate is Games / (Finished - Loaded),
+    Load is Loaded - Started,
+    Length is Moves / Games,
+    format('{"playouts_per_s":~6f,"load_s":~6f,"mean_length":~6f}~n', [Rate, Load, Length]).
+
+% As in GDL, a relation's rules may be scattered, and one without rules is false.
+load_rules(File) :-
+    style_check([-discontiguous, -singleton]),
+    set_prolog_flag(game:unknown, fail),
+    load_files(game:File, []),
+    (   current_predicate(game:distinct/2)
+    ->  true
+    ;   assertz(game:(distinct(A, B) :- A \== B))
+    ).
+
+play_until(Deadline, Roles, Initial, Games0-Moves0, Totals) :-
+    play(Roles, Initial, Moves0, Moves),
+    Games is Games0 + 1,
+    statistics(cputime, Now),
+    (   Now < Deadline
+    ->  play_until(Deadline, Roles, Initial, Games-Moves, Totals)
+    ;   Totals = Games-Moves
+    ).
+
+play(Roles, State, Moves0, Moves) :-
+    retractall(game:does(_, _)),
+    retractall(game:true(_)),
+    forall(member(Fact, State), assertz(game:true(Fact))),
+    (   \+ game:terminal,
+        maplist(random_move, Roles, JointMove)
+    ->  maplist(make_move, Roles, JointMove),
+        answers(Next, game:next(Next), Successor),
+        Moves1 is Moves0 + 1,
+        play(Roles, Successor, Moves1, Moves)
+    ;   forall(member(Role, Roles), ignore(game:goal(Role, _))),
+        Moves = Moves0
+    ).
+
+random_move(Role, Move) :-
+    answers(Legal, game:legal(Role, Legal), Moves),
+    random_member(Move, Moves).
+
+make_move(Role, Move) :-
+    assertz(game:does(Role, Move)).
+
+answers(Template, Goal, Set) :-
+    findall(Template, Goal, Bag),
+    sort(Bag, Set).
