@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     uint32_t depth;   /* The most moves in a line, or FY_ANY_DEPTH. */
     bool all;         /* Find every shortest line. */
+    bool shortest; /* Spend the whole budget, if need be, to prove that a puzzle's line is a shortest one. */
     unsigned threads; /* 0 counts as 1. */
     uint64_t seed;
     const fy_budget *budget;
@@ -28,7 +29,14 @@ typedef struct {
     void *context;
 } fy_solve_options;
 
-typedef enum { FY_SEARCH_FINISHED, FY_DEPTH_REACHED, FY_TIME_SPENT, FY_MEMORY_SPENT, FY_CANCELLED } fy_search_end;
+typedef enum {
+    FY_SEARCH_FINISHED,
+    FY_DEPTH_REACHED,
+    FY_TIME_SPENT,
+    FY_MEMORY_SPENT,
+    FY_CANCELLED,
+    FY_TOO_LARGE, /* The search gave up on a proof, or on a shorter line, with some of its budget left. */
+} fy_search_end;
 
 /* It holds terms and no packed states, so it outlives the engine. A zeroed solution is empty. */
 typedef struct {
@@ -38,7 +46,6 @@ typedef struct {
     size_t length;        /* In joint moves. */
     size_t line_count;    /* 1, unless all were asked for. */
     fy_term_vector lines; /* By line, then ply, then role. Each has been replayed on the evaluator. */
-    fy_u32_vector movers; /* By ply of the first line: the role whose turn it is. */
 
     bool proven;       /* No better goal exists or, when roles take turns, these are the goals of best play. */
     bool shortest;     /* No shorter line reaches these goals. */
@@ -50,6 +57,10 @@ typedef struct {
     const char *method; /* The one that found the line. */
     fy_search_end end;
 } fy_solution;
+
+static inline const fy_term *const *fy_solution_line(const fy_solution *solution, size_t line) {
+    return solution->lines.items + line * solution->length * solution->goals.count;
+}
 
 /* Replaces *solution. A spent budget is no failure: the solution is then the best so far. May return FY_HORIZON. */
 fy_status fy_solve(const fy_engine *engine, const fy_solve_options *options, fy_solution *solution, fy_error *error);

@@ -1,0 +1,183 @@
+#include "cli/solution.h"
+
+#include "cli/load.h"
+#include "search/replay.h"
+#include "syntax/print.h"
+#include "workbench/view.h"
+
+enum { INDENT = 6, WIDEST_COLUMN = 40 };
+
+typedef struct {
+    const fy_game *game;
+    const fy_term_vector *start;
+    const fy_solution *solution;
+    fy_viewer *viewer;
+    fy_text out, part;
+    size_t move_width, state_width; /* Of the longest label. */
+    bool boards;                    /* Some state needs lines of its own. */
+} printer;
+
+typedef fy_status visitor(void *context, const fy_replayed_move *move, fy_error *error);
+
+static const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+static size_t width_of(const fy_text *text) {
+    size_t width = 0;
+    for (size_t i = 0; i < text->length; i++)
+        width += (text->bytes[i] & 0xC0) != 0x80;
+    return width;
+}
+
+static void add_column(printer *self, size_t width) {
+    fy_text_format(&self->out, "%s%*s  ", fy_text_string(&self->part), (int)(width - FY_MIN(width, width_of(&self->part))), "");
+}
+
+static fy_status label_move(printer *self, const fy_replayed_move *move, fy_error *error) {
+    fy_text_truncate(&self->part, 0);
+    return fy_label_joint_move(self->viewer, move->before, move->moves, &self->part, error);
+}
+
+static fy_status label_state(printer *self, const fy_term_vector *facts, fy_error *error) {
+    fy_text_truncate(&self->part, 0);
+    return fy_label_state(self->viewer, facts, &self->part, error);
+}
+
+static fy_status measure_state(printer *self, const fy_term_vector *facts, fy_error *error) {
+    const fy_view *view;
+    FY_TRY(fy_view_state(self->viewer, facts, &view, error));
+    self->boards |= view->rows > 1;
+    FY_TRY(label_state(self, facts, error));
+    self->state_width = FY_MAX(self->state_width, width_of(&self->part));
+    self->boards |= self->state_width > 2 * (size_t)WIDEST_COLUMN;
+    return FY_OK;
+}
+
+static fy_status measure_move(void *context, const fy_replayed_move *move, fy_error *error) {
+    printer *self = context;
+    FY_TRY(label_move(self, move, error));
+    self->move_width = FY_MAX(self->move_width, FY_MIN(width_of(&self->part), (size_t)WIDEST_COLUMN));
+    return measure_state(self, move->after, error);
+}
+
+/* Ends the row that leads to a state, after a note that may be empty. */
+static fy_status show_state(printer *self, const fy_term_vector *facts, const char *note, fy_error *error) {
+    if (!self->boards) {
+        FY_TRY(label_state(self, facts, error));
+        add_column(self, self->state_width);
+    }
+    fy_text_add(&self->out, note);
+    while (self->out.length > 0 && self->out.bytes[self->out.length - 1] == ' ')
+        fy_text_truncate(&self->out, self->out.length - 1);
+    fy_text_add_char(&self->out, '\n');
+    if (self->boards) {
+        FY_TRY(fy_draw_state(self->viewer, facts, INDENT, &self->out, error));
+        fy_text_add_char(&self->out, '\n');
+    }
+    return FY_OK;
+}
+
+static fy_status show_move(void *context, const fy_replayed_move *move, fy_error *error) {
+    printer *self = context;
+    const fy_solution *solution = self->solution;
+    FY_TRY(label_move(self, move, error));
+    fy_text_format(&self->out, "%*zu. ", INDENT - 2, move->ply + 1);
+    add_column(self, self->move_width);
+    fy_text note = {0};
+    for (size_t role = 0; role < solution->goals.count; role++)
+        fy_text_format(&note, "%s%d", role == 0 ? "utility " : "/", solution->goals.items[role]);
+    fy_text_format(&note, ", distance %zu", solution->length - move->ply);
+    fy_status status = note.failed ? fy_out_of_memory(error) : show_state(self, move->after, note.bytes, error);
+    fy_text_free(&note);
+    return status;
+}
+
+static fy_status list_move(void *context, const fy_replayed_move *move, fy_error *error) {
+    printer *self = context;
+    fy_text_add(&self->out, move->ply == 0 ? "" : "; ");
+    return fy_label_joint_move(self->viewer, move->before, move->moves, &self->out, error);
+}
+
+static fy_status walk(printer *self, size_t line, visitor *visit, fy_error *error) {
+    const fy_solution *solution = self->solution;
+    fy_replay replay = {self->game,       self->start,           fy_solution_line(solution, line),
+                        solution->length, solution->goals.items, visit, self};
+    return fy_replay_line(&replay, error);
+}
+
+static fy_status show_line(printer *self, fy_error *error) {
+    self->move_width = strlen("start");
+    FY_TRY(measure_state(self, self->start, error));
+    FY_TRY(walk(self, 0, measure_move, error));
+    fy_text_format(&self->out, "%*s%-*s  ", INDENT, "", (int)self->move_width, "start");
+    FY_TRY(show_state(self, self->start, "", error));
+    FY_TRY(walk(self, 0, show_move, error));
+    fy_text_add(&self->out, self->boards ? "" : "\n");
+    return FY_OK;
+}
+
+static fy_status list_lines(printer *self, fy_error *error) {
+    const fy_solution *solution = self->solution;
+    fy_text_format(&self->out, "%s %s line%s%s:\n", fy_grouped(solution->line_count).text,
+                   solution->goals.count == 1 && solution->shortest ? "shortest" : "best", plural(solution->line_count),
+                   solution->all ? "" : ", and there may be more");
+    for (size_t line = 0; line < solution->line_count; line++) {
+        fy_text_format(&self->out, "%*zu. ", INDENT - 2, line + 1);
+        FY_TRY(walk(self, line, list_move, error));
+        fy_text_add_char(&self->out, '\n');
+    }
+    fy_text_add_char(&self->out, '\n');
+    return FY_OK;
+}
+
+static const char *standing(const fy_solution *solution) {
+    if (solution->goals.count > 1 && solution->simultaneous)
+        return "Roles choose at the same time, so this is not proven.";
+    if (solution->goals.count > 1)
+        return solution->proven ? "This is proven to be the result of best play." : "This is not proven to be best play.";
+    if (!solution->proven)
+        return "A better goal may exist.";
+    return solution->shortest ? "Proven: no goal is better, and no line to it is shorter." : "Proven: no goal is better.";
+}
+
+static void summarise(printer *self) {
+    const fy_solution *solution = self->solution;
+    fy_text *out = &self->out;
+    if (!solution->found) {
+        fy_text_add(out, solution->end != FY_SEARCH_FINISHED ? "No line to the end of the game was found.\n"
+                         : self->game->roles.count == 1      ? "No line ends the game.\n"
+                                                             : "With best play the game never ends.\n");
+        return;
+    }
+    fy_text_add(out, solution->goals.count == 1 ? "Goal " : "Goals ");
+    for (size_t role = 0; role < solution->goals.count; role++) {
+        fy_text_format(out, "%s%d", role > 0 ? ", " : "", solution->goals.items[role]);
+        if (solution->goals.count > 1) {
+            fy_text_add(out, " for ");
+            fy_print_term(out, self->game->roles.items[role], self->game->program.syntax, NULL);
+        }
+    }
+    fy_text_format(out, " in %zu move%s. %s\n", solution->length, plural(solution->length), standing(solution));
+}
+
+fy_exit fy_print_solution(const fy_engine *engine, const fy_term_vector *start, const fy_solution *solution, bool all) {
+    printer self = {.game = engine->game, .start = start, .solution = solution, .viewer = fy_viewer_new(engine->game)};
+    fy_error error;
+    fy_status status = self.viewer ? FY_OK : fy_out_of_memory(&error);
+    if (status == FY_OK && solution->found)
+        status = show_line(&self, &error);
+    if (status == FY_OK && solution->found && all)
+        status = list_lines(&self, &error);
+    summarise(&self);
+    fy_text_format(&self.out, "Searched %s state%s on the %s engine", fy_grouped(solution->states).text,
+                   plural(solution->states), fy_engine_name(engine));
+    fy_text_format(&self.out, "%s%s.\n", solution->found ? "; found by " : "", solution->found ? solution->method : "");
+    self.out.failed |= self.part.failed;
+    fy_text_free(&self.part);
+    fy_viewer_free(self.viewer);
+    if (status == FY_OK)
+        return fy_print_text(stdout, &self.out);
+    fy_text_free(&self.out);
+    return fy_complain_at(engine->game->source, &error);
+}

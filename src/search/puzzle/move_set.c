@@ -1,0 +1,294 @@
+/* In many puzzles the order of the moves does not matter, only which are made. This scout assumes so. It plays each
+ * move once from the start, to see which facts it changes and which other moves it rules out, and asks a SAT solver for
+ * a set of moves whose changes add up to a win. Where the assumption is wrong, so is the answer: it is played out, and
+ * refused if it fails. */
+#include "search/expand.h"
+#include "search/puzzle/cone.h"
+#include "search/puzzle/sat.h"
+#include "search/puzzle/scout.h"
+#include "search/states.h"
+#include "search/trail.h"
+
+enum {
+    FIRST_STEPS = 1 << 22, /* Of the solver, at level 0. */
+    WORK_A_STEP = 8,
+    MOST_MOVES = 4096,
+    LONGEST_COUNT = 128, /* A fact that counts the moves is followed this far. */
+    MOST_REFUSALS = 32,  /* After which the assumption is taken to be wrong. */
+};
+
+typedef struct {
+    fy_sortie *sortie;
+    const fy_circuit *circuit;
+    size_t words;
+    fy_sat *sat;
+    fy_survey survey;
+    fy_u32_vector scratch;
+
+    fy_u32_vector moves;   /* The candidates. Candidate i is variable 1 + i. */
+    fy_u64_vector results; /* By candidate: the state that it leads to. */
+    fy_u64_vector clock;   /* The states after 0, 1, 2... moves, played whether or not they are legal. */
+    size_t count_limit;
+    fy_u32_vector at_least; /* By number, up to that limit: whether so many candidates are chosen. */
+    fy_wire *literals;      /* By node: its value in the final state. */
+
+    bool *pending; /* By candidate: chosen, and still to be played. */
+    uint64_t *states; /* Room for two, which take turns as parent and child. */
+} planner;
+
+static fy_wire chosen(size_t candidate) {
+    return fy_wire_of(1 + candidate);
+}
+
+/* False when memory runs out, as below. */
+static bool gather(planner *self, fy_wire literal) {
+    return FY_PUSH(&self->scratch, literal);
+}
+
+static fy_wire all_gathered(planner *self) {
+    size_t count = self->scratch.count;
+    self->scratch.count = 0;
+    return fy_sat_and(self->sat, self->scratch.items, count);
+}
+
+static fy_wire both(planner *self, fy_wire left, fy_wire right) {
+    return fy_sat_and(self->sat, (fy_wire[]){left, right}, 2);
+}
+
+/* The candidates are the first moves that do not end the game. */
+static fy_status find_candidates(planner *self, fy_expander *edges, fy_error *error) {
+    FY_TRY(fy_expander_begin(edges, self->sortie->engine->start, 1, error));
+    while (!fy_expander_done(edges) && edges->survey.moves.count <= MOST_MOVES) {
+        FY_TRY(fy_expander_next(edges, error));
+        FY_TRY(fy_machine_survey(edges->machine, edges->children.items, edges->count, &self->survey, error));
+        for (size_t i = 0; i < edges->count; i++)
+            if (!self->survey.terminal.items[i] &&
+                (!FY_PUSH(&self->moves, edges->moves.items[i]) ||
+                 !FY_APPEND(&self->results, edges->children.items + i * self->words, self->words)))
+                return fy_out_of_memory(error);
+    }
+    for (size_t i = 0; i < self->moves.count; i++)
+        fy_sat_variable(self->sat);
+    return FY_OK;
+}
+
+static fy_status forbid_conflicts(planner *self, fy_error *error) {
+    FY_TRY(fy_machine_survey(self->sortie->machine, self->results.items, self->moves.count, &self->survey, error));
+    for (size_t first = 0; first < self->moves.count; first++) {
+        /* On a circuit, both lists are in ascending order. */
+        uint32_t legal = self->survey.first_move.items[first], end = self->survey.first_move.items[first + 1];
+        for (size_t second = first + 1; second < self->moves.count; second++) {
+            while (legal < end && self->survey.moves.items[legal] < self->moves.items[second])
+                legal++;
+            if (legal == end || self->survey.moves.items[legal] != self->moves.items[second])
+                FY_SAT_REQUIRE(self->sat, fy_not(chosen(first)), fy_not(chosen(second)));
+        }
+    }
+    return FY_OK;
+}
+
+static size_t clock_length(const planner *self) {
+    return FY_MIN(self->moves.count, (size_t)LONGEST_COUNT);
+}
+
+static fy_status run_clock(planner *self, fy_error *error) {
+    if (!FY_APPEND(&self->clock, self->sortie->engine->start, self->words) ||
+        !FY_RESIZE(&self->clock, (clock_length(self) + 1) * self->words))
+        return fy_out_of_memory(error);
+    for (size_t i = 0; i < clock_length(self); i++) {
+        uint64_t *state = self->clock.items + i * self->words;
+        fy_status status = fy_machine_advance(self->sortie->machine, state, &self->moves.items[i], 1, state + self->words, error);
+        if (status == FY_HORIZON) /* No legal line need ever come here. */
+            memcpy(state + self->words, state, self->words * sizeof *state);
+        else
+            FY_TRY(status);
+    }
+    return FY_OK;
+}
+
+static bool on_clock(const planner *self, size_t moves, size_t fact) {
+    return fy_bit(self->clock.items + moves * self->words, fact);
+}
+
+/* A unary counter, built one candidate at a time. */
+static bool count_chosen(planner *self) {
+    if (!FY_RESIZE(&self->at_least, self->count_limit + 1))
+        return false;
+    fy_wire *at_least = self->at_least.items;
+    for (size_t number = 0; number <= self->count_limit; number++)
+        at_least[number] = number == 0 ? FY_HIGH : FY_LOW;
+    for (size_t i = 0; i < self->moves.count; i++)
+        for (size_t number = self->count_limit; number > 0; number--)
+            at_least[number] =
+                fy_not(both(self, fy_not(at_least[number]), fy_not(both(self, at_least[number - 1], chosen(i)))));
+    return true;
+}
+
+static size_t changer_count(const planner *self, size_t fact) {
+    size_t count = 0;
+    for (size_t i = 0; i < self->moves.count; i++)
+        count += fy_bit(self->results.items + i * self->words, fact) != on_clock(self, 0, fact);
+    return count;
+}
+
+/* When a fact last changes on the clock, if it depends on the number of moves and not on which; otherwise 0. */
+static size_t last_tick(const planner *self, size_t fact) {
+    size_t changers = changer_count(self, fact), tick = clock_length(self);
+    if (changers != 0 && changers != self->moves.count)
+        return 0;
+    while (tick > 0 && on_clock(self, tick, fact) == on_clock(self, tick - 1, fact))
+        tick--;
+    return tick;
+}
+
+static bool encode_fact(planner *self, size_t fact, fy_wire *literal) {
+    size_t ticks = last_tick(self, fact);
+    bool initial = on_clock(self, 0, fact), room = true;
+    for (size_t i = 0; ticks == 0 && i < self->moves.count; i++)
+        if (fy_bit(self->results.items + i * self->words, fact) != initial)
+            room &= gather(self, fy_not(chosen(i)));
+    for (size_t number = 1; number <= ticks; number++) {
+        fy_wire no_more = number < ticks ? fy_not(self->at_least.items[number + 1]) : FY_HIGH;
+        if (on_clock(self, number, fact) != initial)
+            room &= gather(self, fy_not(both(self, self->at_least.items[number], no_more)));
+    }
+    fy_wire unchanged = all_gathered(self);
+    *literal = initial ? unchanged : fy_not(unchanged);
+    return room;
+}
+
+static fy_wire literal_of(const planner *self, fy_wire wire) {
+    return self->literals[fy_wire_node(wire)] ^ fy_wire_negated(wire);
+}
+
+static bool encode_node(planner *self, uint32_t node) {
+    fy_gate gate = self->circuit->gates.items[node];
+    if (gate.kind == FY_GATE_FACT)
+        return encode_fact(self, gate.index, &self->literals[node]);
+    if (gate.kind == FY_GATE_FEEDBACK)
+        self->literals[node] = fy_sat_variable(self->sat);
+    if (gate.kind != FY_GATE_AND)
+        return true;
+    for (uint32_t i = 0; i < gate.count; i++)
+        if (!gather(self, literal_of(self, self->circuit->inputs.items[gate.index + i])))
+            return false;
+    self->literals[node] = all_gathered(self);
+    return true;
+}
+
+static bool encode_ending(planner *self, fy_u32_vector *cone) {
+    const fy_circuit *circuit = self->circuit;
+    bool room = fy_ending_cone(circuit, self->sortie->ceiling, cone);
+    for (size_t i = 0; room && i < cone->count; i++)
+        if (circuit->gates.items[cone->items[i]].kind == FY_GATE_FACT)
+            self->count_limit = FY_MAX(self->count_limit, last_tick(self, circuit->gates.items[cone->items[i]].index));
+    room = room && count_chosen(self);
+    for (size_t i = 0; room && i < cone->count; i++)
+        room = encode_node(self, cone->items[i]);
+    for (size_t i = 0; room && i < cone->count; i++) {
+        fy_gate gate = circuit->gates.items[cone->items[i]];
+        if (gate.kind != FY_GATE_FEEDBACK)
+            continue;
+        fy_wire feedback = self->literals[cone->items[i]];
+        fy_wire source = literal_of(self, circuit->feedbacks.items[gate.index].source);
+        FY_SAT_REQUIRE(self->sat, fy_not(feedback), source);
+        FY_SAT_REQUIRE(self->sat, feedback, fy_not(source));
+    }
+    for (size_t i = 0; room && i < circuit->goals.count; i++)
+        if (circuit->goals.items[i].value >= self->sortie->ceiling)
+            room = gather(self, fy_not(literal_of(self, circuit->goals.items[i].holds)));
+    if (room) {
+        fy_wire won = fy_not(all_gathered(self));
+        FY_SAT_REQUIRE(self->sat, won);
+        FY_SAT_REQUIRE(self->sat, literal_of(self, circuit->terminal));
+    }
+    return room;
+}
+
+/* A chosen candidate that is legal in the surveyed state and has not been played, or the number of candidates. */
+static size_t next_to_play(const planner *self) {
+    for (size_t i = 0, legal = 0; i < self->moves.count; i++) {
+        while (legal < self->survey.moves.count && self->survey.moves.items[legal] < self->moves.items[i])
+            legal++;
+        if (self->pending[i] && legal < self->survey.moves.count && self->survey.moves.items[legal] == self->moves.items[i])
+            return i;
+    }
+    return self->moves.count;
+}
+
+/* Plays the solver's answer as far as it goes, and forbids it to give the same one again. */
+static fy_status try_answer(planner *self, fy_error *error) {
+    fy_sortie *sortie = self->sortie;
+    for (size_t i = 0; i < self->moves.count; i++) {
+        self->pending[i] = fy_sat_value(self->sat, chosen(i));
+        if (!gather(self, self->pending[i] ? fy_not(chosen(i)) : chosen(i)))
+            return fy_out_of_memory(error);
+    }
+    fy_sat_require(self->sat, self->scratch.items, self->scratch.count);
+    self->scratch.count = sortie->line.count = 0;
+    for (const uint64_t *state = sortie->engine->start;; sortie->states++) {
+        FY_TRY(fy_machine_survey(sortie->machine, state, 1, &self->survey, error));
+        size_t next = next_to_play(self);
+        if (next == self->moves.count || sortie->line.count == sortie->max_length)
+            break;
+        uint64_t *child = self->states + sortie->line.count % 2 * self->words;
+        FY_TRY(fy_machine_advance(sortie->machine, state, &self->moves.items[next], 1, child, error));
+        if (!fy_line_append(&sortie->line, sortie->engine, &self->moves.items[next]))
+            return fy_out_of_memory(error);
+        self->pending[next] = false;
+        state = child;
+    }
+    if (self->survey.terminal.items[0] && self->survey.goals.items[0] >= sortie->ceiling)
+        fy_sortie_improve(sortie, self->survey.goals.items[0]);
+    return FY_OK;
+}
+
+static fy_status plan(planner *self, fy_expander *edges, fy_u32_vector *cone, fy_error *error) {
+    fy_sortie *sortie = self->sortie;
+    FY_TRY(find_candidates(self, edges, error));
+    sortie->retired = true;
+    if (self->moves.count == 0)
+        return FY_OK;
+    FY_TRY(forbid_conflicts(self, error));
+    FY_TRY(run_clock(self, error));
+    if (!encode_ending(self, cone))
+        return fy_out_of_memory(error);
+    uint64_t max_steps = fy_sat_steps(self->sat) + ((uint64_t)FIRST_STEPS << sortie->level);
+    fy_sat_answer answer = FY_SATISFIABLE;
+    for (size_t tries = 0; answer == FY_SATISFIABLE && !sortie->improved && tries < MOST_REFUSALS; tries++) {
+        FY_TRY(fy_sat_solve(self->sat, max_steps, sortie->budget, &answer, error));
+        if (answer == FY_SATISFIABLE)
+            FY_TRY(try_answer(self, error));
+    }
+    sortie->retired = answer != FY_UNDECIDED;
+    sortie->work += WORK_A_STEP * (double)fy_sat_steps(self->sat);
+    return FY_OK;
+}
+
+fy_status fy_choose_move_set(fy_sortie *sortie, fy_error *error) {
+    const fy_engine *engine = sortie->engine;
+    planner self = {.sortie = sortie,
+                    .circuit = engine->circuit,
+                    .words = engine->state_words,
+                    .sat = fy_sat_new(),
+                    .literals = FY_ALLOCATE(fy_wire, engine->circuit->gates.count),
+                    .pending = FY_ALLOCATE(bool, MOST_MOVES),
+                    .states = FY_ALLOCATE(uint64_t, 2 * engine->state_words)};
+    fy_expander edges = {.engine = engine, .machine = sortie->machine};
+    fy_u32_vector cone = {0};
+    bool ready = self.sat && self.literals && self.pending && self.states;
+    fy_status status = ready ? plan(&self, &edges, &cone, error) : fy_out_of_memory(error);
+    free(cone.items);
+    fy_expander_free(&edges);
+    fy_sat_free(self.sat);
+    fy_survey_free(&self.survey);
+    free(self.scratch.items);
+    free(self.moves.items);
+    free(self.results.items);
+    free(self.clock.items);
+    free(self.at_least.items);
+    free(self.literals);
+    free(self.pending);
+    free(self.states);
+    return status;
+}

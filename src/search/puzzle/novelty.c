@@ -1,0 +1,41 @@
+/* Favours the states whose facts the search has seldom held, which suits puzzles that give no sign of progress. */
+#include "search/puzzle/beam.h"
+
+typedef struct {
+    size_t words;
+    uint32_t *sightings; /* By fact. */
+} census;
+
+static fy_status rate(void *context, const uint64_t *states, const fy_survey *survey, uint32_t *merits,
+                      fy_error *error) {
+    const census *self = context;
+    (void)error;
+    for (size_t i = 0; i < survey->terminal.count; i++) {
+        float rarity = 0;
+        for (size_t word = 0; word < self->words; word++)
+            for (uint64_t bits = states[i * self->words + word]; bits; bits &= bits - 1)
+                rarity += 1 / (float)(1 + self->sightings[64 * word + (size_t)__builtin_ctzll(bits)]);
+        memcpy(&merits[i], &rarity, sizeof rarity); /* The bits of positive floats are in the same order. */
+    }
+    return FY_OK;
+}
+
+static void count_facts(void *context, const uint64_t *states, size_t count) {
+    census *self = context;
+    for (size_t i = 0; i < count; i++)
+        for (size_t word = 0; word < self->words; word++)
+            for (uint64_t bits = states[i * self->words + word]; bits; bits &= bits - 1)
+                self->sightings[64 * word + (size_t)__builtin_ctzll(bits)]++;
+}
+
+fy_status fy_beam_by_novelty(fy_sortie *sortie, fy_error *error) {
+    const fy_engine *engine = sortie->engine;
+    census self = {engine->state_words, FY_ALLOCATE(uint32_t, 64 * engine->state_words)};
+    if (!self.sightings)
+        return fy_out_of_memory(error);
+    count_facts(&self, engine->start, 1);
+    fy_guide guide = {rate, count_facts, &self, 2 * (double)engine->game->initial.count};
+    fy_status status = fy_beam_search(sortie, &guide, error);
+    free(self.sightings);
+    return status;
+}

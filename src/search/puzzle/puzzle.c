@@ -1,0 +1,183 @@
+/* Solves a puzzle. Only breadth-first search proves a line shortest or a goal unbeatable, so it goes first, and settles
+ * a small puzzle alone. On a large one it takes turns with the scouts, which just look for a good line. Each turn is
+ * twice as long as the last, and is measured in work rather than time, so that results are repeatable. */
+#include "search/expand.h"
+#include "search/puzzle/scouts.h"
+
+#define FIRST_TURN (0.5 * FY_WORK_SECOND)
+#define SHORTENING (30 * FY_WORK_SECOND) /* What a shorter win, or the proof that there is none, is worth. */
+#define METHOD "breadth-first search"
+
+enum { FORECAST_DEPTH = 4, SCOUT_SHARE = 4 };
+
+typedef struct {
+    fy_quest *quest;
+    fy_exploration exploration;
+    bool abandoned;  /* It outgrew the memory, and has been freed. */
+    size_t open_end; /* No state from here on has a move. */
+    double edges;    /* Out of all the states that it has found. */
+    double work;
+    bool found;
+    int best_goal; /* That it has found itself. */
+    fy_scouts scouts;
+} puzzle;
+
+/* The highest goal that the rules name, taking any that they compute to be at most 100. */
+static int highest_goal(const fy_engine *engine) {
+    const fy_rule_vector *rules = &engine->game->program.keywords[FY_GOAL]->rules;
+    int64_t named = 0;
+    for (size_t i = 0; i < rules->count; i++) {
+        const fy_term *value = rules->items[i]->head->args[1];
+        named = FY_MAX(named, value->kind == FY_INTEGER ? FY_MIN(value->value, INT32_MAX) : FY_WIN);
+    }
+    const fy_circuit *circuit = engine->circuit;
+    if (!circuit || circuit->escapes[FY_CONE_GOAL] != FY_LOW || circuit->escapes[FY_CONE_NEXT] != FY_LOW ||
+        engine->report.horizon > 0)
+        return (int)named;
+    int possible = 0;
+    for (size_t i = 0; i < circuit->goals.count; i++)
+        if (circuit->goals.items[i].holds != FY_LOW)
+            possible = FY_MAX(possible, circuit->goals.items[i].value);
+    return (int)FY_MIN(named, possible);
+}
+
+static fy_status inspect(void *context, const fy_discovery *discovery, fy_error *error) {
+    puzzle *self = context;
+    fy_quest *quest = self->quest;
+    const fy_survey *survey = discovery->survey;
+    uint32_t best = FY_NO_STATE;
+    for (uint32_t i = 0; i < discovery->count; i++) {
+        if (survey->first_move.items[i + 1] > survey->first_move.items[i])
+            self->open_end = discovery->first + i + 1;
+        if (survey->terminal.items[i] && (!self->found || survey->goals.items[i] > self->best_goal)) {
+            self->found = true;
+            self->best_goal = survey->goals.items[i];
+            best = discovery->first + i;
+        }
+    }
+    self->edges += (double)survey->moves.count;
+    quest->solution->states += discovery->count;
+    /* A scout's line that is only as good gives way, since this one is the same on every engine. */
+    if (best == FY_NO_STATE ||
+        (!fy_quest_improves(quest, self->best_goal, discovery->depth) &&
+         (self->best_goal != quest->solution->goals.items[0] || discovery->depth != quest->solution->length)))
+        return FY_OK;
+    FY_TRY(fy_exploration_line(&self->exploration, best, &quest->line, error));
+    return fy_quest_record(quest, METHOD, &self->best_goal, error);
+}
+
+static bool settled(const puzzle *self) {
+    const fy_solution *solution = self->quest->solution;
+    return solution->exhausted || solution->depth >= self->quest->options->depth ||
+           (self->found && self->best_goal == self->quest->ceiling);
+}
+
+static double work_per_state(const puzzle *self) {
+    return fy_edge_work(self->quest->engine) * (1 + self->edges / (double)self->exploration.count);
+}
+
+static fy_status explore_until(puzzle *self, double work, fy_error *error) {
+    fy_exploration *exploration = &self->exploration;
+    fy_solution *solution = self->quest->solution;
+    while (!self->abandoned && !settled(self) && self->work < work) {
+        size_t expanded = exploration->expanded;
+        fy_status status = fy_exploration_step(exploration, error);
+        if (status != FY_OK && !exploration->full)
+            return status;
+        self->work += (double)(exploration->expanded - expanded) * work_per_state(self);
+        solution->depth = exploration->depth;
+        solution->exhausted = status == FY_OK && exploration->expanded >= self->open_end;
+        self->abandoned = exploration->full;
+        if (self->abandoned)
+            fy_exploration_free(exploration);
+        fy_quest_report(self->quest, METHOD);
+    }
+    return FY_OK;
+}
+
+/* The work of the next few layers, if they grow as the last one did. */
+static double forecast(const puzzle *self, size_t layers) {
+    const uint32_t *ends = self->exploration.layer_ends.items;
+    uint32_t depth = self->exploration.depth;
+    if (depth < 2)
+        return 0;
+    double size = ends[depth] - ends[depth - 1], growth = size / (ends[depth - 1] - ends[depth - 2]);
+    double states = (double)(ends[depth] - self->exploration.expanded);
+    for (size_t i = 1; i < FY_MIN(layers, (size_t)FORECAST_DEPTH); i++)
+        states += size *= growth;
+    return states * work_per_state(self);
+}
+
+/* A scout has won. The exploration goes on for as long as it looks likely to get that deep. */
+static fy_status shorten(puzzle *self, fy_error *error) {
+    const fy_solve_options *options = self->quest->options;
+    const fy_solution *solution = self->quest->solution;
+    while (!self->abandoned && !settled(self)) {
+        if (!options->shortest && !options->all &&
+            self->work + forecast(self, solution->length - solution->depth) > SHORTENING)
+            return FY_OK;
+        FY_TRY(explore_until(self, self->work + 1, error));
+    }
+    return FY_OK;
+}
+
+static fy_status take_turns(puzzle *self, fy_error *error) {
+    fy_quest *quest = self->quest;
+    for (double turn = FIRST_TURN; !fy_quest_won(quest) || turn == FIRST_TURN; turn *= 2) {
+        bool promising = !self->abandoned && forecast(self, FORECAST_DEPTH) < 4 * SHORTENING;
+        FY_TRY(explore_until(self, promising ? turn : turn / SCOUT_SHARE, error));
+        if (settled(self))
+            return FY_OK;
+        size_t used = self->abandoned ? 0 : fy_exploration_bytes(&self->exploration);
+        FY_TRY(fy_send_scouts(&self->scouts, quest, turn / SCOUT_SHARE, used, error));
+        if (self->abandoned && fy_scouts_retired(&self->scouts) && !fy_quest_won(quest))
+            return fy_fail(error, FY_STOPPED, FY_NOWHERE, "the memory limit was reached");
+    }
+    return shorten(self, error);
+}
+
+/* The exploration keeps one edge to each state, so listing every line takes the graph table. */
+static fy_status list_lines(fy_quest *quest, fy_error *error) {
+    fy_graph_options options = {quest->options->threads, &quest->budget, fy_relevance_filter(&quest->relevance), true};
+    fy_graph graph;
+    fy_status status = fy_graph_start(&graph, quest->engine, &options, error);
+    while (status == FY_OK && graph.exploration.depth < quest->solution->length && !fy_graph_complete(&graph)) {
+        fy_quest_report(quest, "listing lines");
+        status = fy_graph_deepen(&graph, error);
+    }
+    if (status == FY_OK)
+        status = fy_graph_value(&graph, error);
+    if (status == FY_OK && quest->solution->goals.items[0] >= 0)
+        status = fy_quest_list_best_play(quest, &graph, error);
+    fy_graph_free(&graph);
+    return status;
+}
+
+static void conclude(const puzzle *self) {
+    fy_solution *solution = self->quest->solution;
+    solution->proven = solution->found && (solution->exhausted || fy_quest_won(self->quest));
+    solution->shortest = solution->found && (solution->exhausted || solution->length <= (size_t)solution->depth + 1);
+    if (solution->exhausted || (solution->proven && solution->shortest))
+        solution->end = FY_SEARCH_FINISHED;
+    else
+        solution->end = settled(self) ? FY_DEPTH_REACHED : self->abandoned ? FY_MEMORY_SPENT : FY_TOO_LARGE;
+}
+
+fy_status fy_solve_puzzle(fy_quest *quest, fy_error *error) {
+    fy_solution *solution = quest->solution;
+    puzzle self = {.quest = quest};
+    fy_exploration_options options = {.threads = quest->options->threads,
+                                      .budget = &quest->budget,
+                                      .filter = fy_relevance_filter(&quest->relevance),
+                                      .discovered = inspect,
+                                      .context = &self};
+    quest->ceiling = highest_goal(quest->engine);
+    solution->depth = 0;
+    fy_status status = fy_exploration_start(&self.exploration, quest->engine, &options, error);
+    solution->exhausted = status == FY_OK && self.open_end == 0;
+    if (status == FY_OK)
+        status = take_turns(&self, error);
+    fy_exploration_free(&self.exploration);
+    conclude(&self);
+    return status == FY_OK && quest->options->all && solution->shortest ? list_lines(quest, error) : status;
+}

@@ -1,0 +1,67 @@
+#include "search/solve.h"
+
+#include "search/quest.h"
+
+static fy_status attempt(const fy_engine *engine, void *context, fy_error *error) {
+    fy_quest *quest = context;
+    quest->engine = engine;
+    quest->solution->states = 0;
+    return engine->roles == 1 ? fy_solve_puzzle(quest, error) : fy_solve_contest(quest, error);
+}
+
+static fy_status begin(fy_quest *quest, const fy_engine *engine, const fy_solve_options *options, fy_solution *solution,
+                       fy_error *error) {
+    fy_solution_free(solution);
+    *quest = (fy_quest){.engine = engine, .options = options, .solution = solution};
+    if (options->budget)
+        quest->budget = *options->budget;
+    if (quest->budget.deadline == 0)
+        quest->budget.deadline = fy_wall_seconds() + FY_DEFAULT_SOLVE_SECONDS;
+    if (quest->budget.memory == 0)
+        quest->budget.memory = FY_DEFAULT_SOLVE_MEMORY;
+    if (!fy_find_relevance(&engine->game->program, true, &quest->relevance))
+        return fy_out_of_memory(error);
+    return fy_engine_unpack(engine, engine->start, &quest->start, error);
+}
+
+static fy_search_end reason_for_stopping(const fy_budget *budget) {
+    if (budget->cancelled && budget->cancelled(budget->context))
+        return FY_CANCELLED;
+    return fy_budget_spent(budget) ? FY_TIME_SPENT : FY_MEMORY_SPENT;
+}
+
+static fy_status finish(fy_quest *quest, fy_status status, fy_error *error) {
+    fy_solution *solution = quest->solution;
+    if (status == FY_STOPPED) {
+        solution->end = reason_for_stopping(&quest->budget);
+        status = FY_OK;
+    }
+    if (status == FY_OK && solution->found)
+        status = fy_quest_confirm(quest, solution->lines.items, error);
+    free((void *)quest->start.items);
+    free((void *)quest->line.items);
+    free((void *)quest->relevance.patterns.items);
+    return status;
+}
+
+fy_status fy_solve(const fy_engine *engine, const fy_solve_options *options, fy_solution *solution, fy_error *error) {
+    fy_quest quest;
+    fy_status status = begin(&quest, engine, options, solution, error);
+    return finish(&quest, status == FY_OK ? attempt(engine, &quest, error) : status, error);
+}
+
+fy_status fy_solve_widening(fy_engine **engine, const fy_solve_options *options, fy_solution *solution,
+                            fy_error *error) {
+    fy_quest quest;
+    fy_status status = begin(&quest, *engine, options, solution, error);
+    if (status == FY_OK)
+        status = fy_engine_run(engine, attempt, &quest, &quest.budget, error);
+    quest.engine = *engine;
+    return finish(&quest, status, error);
+}
+
+void fy_solution_free(fy_solution *solution) {
+    free(solution->goals.items);
+    free((void *)solution->lines.items);
+    *solution = (fy_solution){0};
+}
