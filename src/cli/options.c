@@ -10,6 +10,7 @@
 const fy_option fy_option_table[] = {
     {"solve", "depth", "N", "look no further than N moves", STORED(depth, NUMBER)},
     {"solve", "all", NULL, "list every shortest line", STORED(all, FLAG)},
+    {"solve", "shortest", NULL, "after a win, search on until no shorter line can exist", STORED(shortest, FLAG)},
     {"bench", "isa", "portable|avx2|avx512", "force a kernel", STORED(isa, CHOICE), .least = FY_ISA_PORTABLE},
     {"bench", "verbose", NULL, "show how the circuit was built", STORED(verbose, FLAG), .letter = 'v'},
     {"bench", "games", "N", "play exactly N games, however long they take", STORED(games, NUMBER), .least = 1},

@@ -23,7 +23,7 @@ typedef struct {
 
     /* Unless given, these are false, NULL, empty or 0, or as noted. */
     int depth; /* FY_NOT_GIVEN */
-    bool all;
+    bool all, shortest;
     int isa; /* An fy_isa. */
     bool verbose;
     bool strict;

@@ -31,7 +31,8 @@ static size_t width_of(const fy_text *text) {
 }
 
 static void add_column(printer *self, size_t width) {
-    fy_text_format(&self->out, "%s%*s  ", fy_text_string(&self->part), (int)(width - FY_MIN(width, width_of(&self->part))), "");
+    fy_text_format(&self->out, "%s%*s  ", fy_text_string(&self->part),
+                   (int)(width - FY_MIN(width, width_of(&self->part))), "");
 }
 
 static fy_status label_move(printer *self, const fy_replayed_move *move, fy_error *error) {
@@ -101,8 +102,9 @@ static fy_status list_move(void *context, const fy_replayed_move *move, fy_error
 
 static fy_status walk(printer *self, size_t line, visitor *visit, fy_error *error) {
     const fy_solution *solution = self->solution;
-    fy_replay replay = {self->game,       self->start,           fy_solution_line(solution, line),
-                        solution->length, solution->goals.items, visit, self};
+    fy_replay replay = {
+        self->game, self->start, fy_solution_line(solution, line), solution->length, solution->goals.items,
+        visit,      self};
     return fy_replay_line(&replay, error);
 }
 
@@ -135,10 +137,12 @@ static const char *standing(const fy_solution *solution) {
     if (solution->goals.count > 1 && solution->simultaneous)
         return "Roles choose at the same time, so this is not proven.";
     if (solution->goals.count > 1)
-        return solution->proven ? "This is proven to be the result of best play." : "This is not proven to be best play.";
+        return solution->proven ? "This is proven to be the result of best play."
+                                : "This is not proven to be best play.";
     if (!solution->proven)
         return "A better goal may exist.";
-    return solution->shortest ? "Proven: no goal is better, and no line to it is shorter." : "Proven: no goal is better.";
+    return solution->shortest ? "Proven: no goal is better, and no line to it is shorter."
+                              : "Proven: no goal is better.";
 }
 
 static void summarise(printer *self) {

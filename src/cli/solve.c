@@ -22,7 +22,8 @@ static void show_progress(void *context, const fy_solve_progress *progress) {
     char best[32] = "";
     if (progress->found)
         snprintf(best, sizeof best, ", best goal %d", progress->goal);
-    fy_progress("%s states, depth %u%s: %s", fy_grouped(progress->states).text, progress->depth, best, progress->method);
+    fy_progress("%s states, depth %u%s: %s", fy_grouped(progress->states).text, progress->depth, best,
+                progress->method);
 }
 
 static json_t *json_lines(const fy_game *game, const fy_solution *solution) {
@@ -36,10 +37,10 @@ static json_t *json_solution(const fy_engine *engine, const fy_solution *solutio
     const fy_game *game = engine->game;
     json_t *goals = solution->found ? fy_json_integers(solution->goals.items, solution->goals.count) : json_null();
     json_t *line = solution->found ? fy_json_line(game, solution->lines.items, solution->length) : json_null();
-    json_t *result = json_pack("{so so sb sb ss sI sI ss? ss}", "goals", goals, "line", line, "proven", solution->proven,
-                               "shortest", solution->shortest, "engine", fy_engine_name(engine), "states",
-                               (json_int_t)solution->states, "depth", (json_int_t)solution->depth, "method",
-                               solution->method, "end", end_names[solution->end]);
+    json_t *result =
+        json_pack("{so so sb sb ss sI sI ss? ss}", "goals", goals, "line", line, "proven", solution->proven, "shortest",
+                  solution->shortest, "engine", fy_engine_name(engine), "states", (json_int_t)solution->states, "depth",
+                  (json_int_t)solution->depth, "method", solution->method, "end", end_names[solution->end]);
     if (!all)
         return result;
     result = fy_json_set(result, "lines", json_lines(game, solution));
@@ -72,7 +73,8 @@ static void explain_end(const fy_solution *solution, const fy_options *options) 
 
 static fy_exit verdict(const fy_solution *solution) {
     if (solution->found)
-        return (solution->goals.count == 1 ? solution->goals.items[0] >= FY_WIN : solution->proven) ? FY_EXIT_YES : FY_EXIT_NO;
+        return (solution->goals.count == 1 ? solution->goals.items[0] >= FY_WIN : solution->proven) ? FY_EXIT_YES
+                                                                                                    : FY_EXIT_NO;
     return solution->end == FY_SEARCH_FINISHED || solution->end == FY_DEPTH_REACHED ? FY_EXIT_NO : FY_EXIT_LIMIT;
 }
 

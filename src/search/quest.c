@@ -30,7 +30,8 @@ bool fy_quest_won(const fy_quest *quest) {
 
 void fy_quest_report(const fy_quest *quest, const char *method) {
     const fy_solution *best = quest->solution;
-    fy_solve_progress progress = {method, best->states, best->depth, best->found, best->found ? best->goals.items[0] : 0};
+    fy_solve_progress progress = {method, best->states, best->depth, best->found,
+                                  best->found ? best->goals.items[0] : 0};
     if (quest->options->progress)
         quest->options->progress(quest->options->context, &progress);
 }

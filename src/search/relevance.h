@@ -10,8 +10,8 @@ typedef struct {
     bool total;              /* Every `next` rule may give such a fact, so there is little to set aside. */
 } fy_relevance;
 
-/* Finds the facts that `terminal`, `legal`, perhaps `goal`, or the `next` of any such fact depends on. False when memory
- * runs out. */
+/* Finds the facts that `terminal`, `legal`, perhaps `goal`, or the `next` of any such fact depends on. False when
+ * memory runs out. */
 bool fy_find_relevance(const fy_program *program, bool with_goals, fy_relevance *relevance);
 
 /* Ignores all other facts. It borrows *relevance. */

@@ -9,7 +9,8 @@ typedef struct {
 } referee;
 
 static fy_status reject(const char *what, size_t ply, fy_error *error) {
-    fy_fail(error, FY_INVALID, FY_NOWHERE, "after %zu moves, the search and the evaluator disagree about %s", ply, what);
+    fy_fail(error, FY_INVALID, FY_NOWHERE, "after %zu moves, the search and the evaluator disagree about %s", ply,
+            what);
     fy_suggest(error, "this is a fault in ferry; --engine rules may avoid it");
     return FY_INVALID;
 }

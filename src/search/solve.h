@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     uint32_t depth;   /* The most moves in a line, or FY_ANY_DEPTH. */
     bool all;         /* Find every shortest line. */
-    bool shortest; /* Spend the whole budget, if need be, to prove that a puzzle's line is a shortest one. */
+    bool shortest;    /* Spend the whole budget, if need be, to prove that a puzzle's line is a shortest one. */
     unsigned threads; /* 0 counts as 1. */
     uint64_t seed;
     const fy_budget *budget;

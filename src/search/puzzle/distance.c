@@ -135,5 +135,6 @@ static fy_status rate_by_rules(void *context, const uint64_t *states, const fy_s
 fy_status fy_beam_by_score(fy_sortie *sortie, fy_error *error) {
     if (sortie->engine->circuit)
         return search(sortie, true, error);
-    return fy_beam_search(sortie, &(fy_guide){.rate = rate_by_rules, .context = sortie, .work = fy_edge_work(sortie->engine)}, error);
+    return fy_beam_search(
+        sortie, &(fy_guide){.rate = rate_by_rules, .context = sortie, .work = fy_edge_work(sortie->engine)}, error);
 }

@@ -32,7 +32,7 @@ typedef struct {
     fy_u32_vector at_least; /* By number, up to that limit: whether so many candidates are chosen. */
     fy_wire *literals;      /* By node: its value in the final state. */
 
-    bool *pending; /* By candidate: chosen, and still to be played. */
+    bool *pending;    /* By candidate: chosen, and still to be played. */
     uint64_t *states; /* Room for two, which take turns as parent and child. */
 } planner;
 
@@ -97,7 +97,8 @@ static fy_status run_clock(planner *self, fy_error *error) {
         return fy_out_of_memory(error);
     for (size_t i = 0; i < clock_length(self); i++) {
         uint64_t *state = self->clock.items + i * self->words;
-        fy_status status = fy_machine_advance(self->sortie->machine, state, &self->moves.items[i], 1, state + self->words, error);
+        fy_status status =
+            fy_machine_advance(self->sortie->machine, state, &self->moves.items[i], 1, state + self->words, error);
         if (status == FY_HORIZON) /* No legal line need ever come here. */
             memcpy(state + self->words, state, self->words * sizeof *state);
         else
@@ -210,7 +211,8 @@ static size_t next_to_play(const planner *self) {
     for (size_t i = 0, legal = 0; i < self->moves.count; i++) {
         while (legal < self->survey.moves.count && self->survey.moves.items[legal] < self->moves.items[i])
             legal++;
-        if (self->pending[i] && legal < self->survey.moves.count && self->survey.moves.items[legal] == self->moves.items[i])
+        if (self->pending[i] && legal < self->survey.moves.count &&
+            self->survey.moves.items[legal] == self->moves.items[i])
             return i;
     }
     return self->moves.count;

@@ -106,7 +106,8 @@ static uint32_t store_clause(fy_sat *sat, uint32_t glue) {
     return (uint32_t)start;
 }
 
-/* Finds a clause a new watch in place of `falsified`, which is left second. False if it has no other that may be true. */
+/* Finds a clause a new watch in place of `falsified`, which is left second. False if it has no other that may be true.
+ */
 static bool move_watch(fy_sat *sat, uint32_t clause, fy_wire falsified) {
     fy_wire *literals = &sat->clauses.items[clause + HEADER];
     literals[0] ^= literals[1] ^ falsified;
@@ -301,8 +302,8 @@ static fy_sat_answer search(fy_sat *sat, uint64_t conflicts, uint64_t max_steps)
 fy_status fy_sat_solve(fy_sat *sat, uint64_t max_steps, const fy_budget *budget, fy_sat_answer *answer,
                        fy_error *error) {
     size_t count = sat->variables.count + 1;
-    sat->failed |= !FY_RESERVE(&sat->clause, count) || !FY_RESERVE(&sat->marked, count) ||
-                   !FY_RESERVE(&sat->level_starts, count);
+    sat->failed |=
+        !FY_RESERVE(&sat->clause, count) || !FY_RESERVE(&sat->marked, count) || !FY_RESERVE(&sat->level_starts, count);
     do {
         FY_TRY(fy_budget_check(budget, error));
         FY_TRY(fy_budget_check_memory(budget, 8 * sat->clauses.count + 128 * sat->variables.count, error));

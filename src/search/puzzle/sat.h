@@ -23,7 +23,8 @@ fy_wire fy_sat_and(fy_sat *sat, fy_wire *inputs, size_t count);
 typedef enum { FY_SATISFIABLE, FY_UNSATISFIABLE, FY_UNDECIDED } fy_sat_answer;
 
 /* Searches until fy_sat_steps reaches `max_steps`. Requirements may be added between calls. */
-fy_status fy_sat_solve(fy_sat *sat, uint64_t max_steps, const fy_budget *budget, fy_sat_answer *answer, fy_error *error);
+fy_status fy_sat_solve(fy_sat *sat, uint64_t max_steps, const fy_budget *budget, fy_sat_answer *answer,
+                       fy_error *error);
 /* After FY_SATISFIABLE. */
 bool fy_sat_value(const fy_sat *sat, fy_wire literal);
 /* The number of times that it has looked at a clause. */

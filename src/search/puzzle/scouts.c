@@ -11,10 +11,8 @@ static const struct {
     fy_scout *run;
     bool reads_circuit;
 } roster[FY_SCOUT_COUNT] = {
-    {"SAT on sets of moves", fy_choose_move_set, true},
-    {"beam search by distance", fy_beam_by_distance, true},
-    {"beam search by mobility", fy_beam_by_mobility, false},
-    {"beam search by score", fy_beam_by_score, false},
+    {"SAT on sets of moves", fy_choose_move_set, true},      {"beam search by distance", fy_beam_by_distance, true},
+    {"beam search by mobility", fy_beam_by_mobility, false}, {"beam search by score", fy_beam_by_score, false},
     {"beam search by novelty", fy_beam_by_novelty, true},
 };
 
