@@ -209,6 +209,25 @@ static fy_options default_options(void) {
                         .port = FY_NOT_GIVEN};
 }
 
+/* `skipped` is the command's own name, if that is among the words. */
+static fy_status parse_words(char *const *words, char *const *skipped, const char *command, fy_options *options,
+                             fy_error *error) {
+    bool only_operands = false;
+    for (char *const *word = words; *word; word++) {
+        if (!only_operands && strcmp(*word, "--") == 0)
+            only_operands = true;
+        else if (!only_operands && is_option(*word))
+            FY_TRY(parse_option(&word, command, options, error));
+        else if (word != skipped && !FY_PUSH(&options->operands, *word))
+            return fy_out_of_memory(error);
+    }
+    return FY_OK;
+}
+
+fy_status fy_parse_options(char *const *words, const char *command, fy_options *options, fy_error *error) {
+    return parse_words(words, NULL, command, options, error);
+}
+
 fy_status fy_parse_arguments(char *const *arguments, const fy_command **command, fy_options *options, fy_error *error) {
     *options = default_options();
     char *const *first = first_operand(arguments);
@@ -217,15 +236,7 @@ fy_status fy_parse_arguments(char *const *arguments, const fy_command **command,
     if (*first && !*command)
         return fy_refuse_command(*first, error);
 
-    bool only_operands = false;
-    for (char *const *word = arguments; *word; word++) {
-        if (!only_operands && strcmp(*word, "--") == 0)
-            only_operands = true;
-        else if (!only_operands && is_option(*word))
-            FY_TRY(parse_option(&word, *command ? (*command)->name : "ferry", options, error));
-        else if (!(named && word == first) && !FY_PUSH(&options->operands, *word))
-            return fy_out_of_memory(error);
-    }
+    FY_TRY(parse_words(arguments, named ? first : NULL, *command ? (*command)->name : "ferry", options, error));
     return *command && !options->help && !options->version ? check_operands(*command, &options->operands, error)
                                                            : FY_OK;
 }

@@ -33,7 +33,8 @@ static void say(const char *place, const char *colour, const char *label, const 
     bool coloured = fy_use_colour(stderr);
     fflush(stdout);
     fy_progress_clear();
-    fprintf(stderr, "%s: %s%s:%s %s\n", place, coloured ? colour : "", label, coloured ? PLAIN : "", message);
+    fprintf(stderr, "%s%s%s%s:%s %s\n", place, *place ? ": " : "", coloured ? colour : "", label, coloured ? PLAIN : "",
+            message);
 }
 
 fy_exit fy_complain_about(const char *place, const fy_error *error) {

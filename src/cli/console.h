@@ -24,7 +24,8 @@ bool fy_use_colour(FILE *stream);
 
 /* Each of these writes to standard error, after "ferry: error: " or "ferry: note: ". */
 fy_exit fy_complain(const fy_error *error); /* One with no location. Returns its exit status. */
-fy_exit fy_complain_about(const char *place, const fy_error *error);               /* With `place` for "ferry". */
+fy_exit fy_complain_about(const char *place,
+                          const fy_error *error); /* With `place`, which may be empty, for "ferry". */
 fy_exit fy_usage_error(const char *command, const char *format, ...) FY_PRINTF(2); /* Points to the command's help. */
 void fy_remark(const char *format, ...) FY_PRINTF(1);
 

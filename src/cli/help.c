@@ -18,6 +18,10 @@ static void print_wrapped(FILE *stream, const char *text, int margin) {
     fputc('\n', stream);
 }
 
+void fy_print_paragraph(FILE *stream, const char *text) {
+    print_wrapped(stream, text, 0);
+}
+
 static void print_second_column(FILE *stream, int column, const char *text) {
     if (column + 2 > SECOND_COLUMN) {
         fputc('\n', stream);
@@ -56,7 +60,7 @@ void fy_print_help(FILE *stream, const fy_command *command) {
     if (command) {
         fprintf(stream, "Usage: ferry %s %s%s[options]\n\n", command->name, command->operands,
                 *command->operands ? " " : "");
-        print_wrapped(stream, command->details, 0);
+        fy_print_paragraph(stream, command->details);
         print_options(stream, "\nOptions:\n", command->name);
     } else {
         print_overview(stream);

@@ -9,5 +9,7 @@ void fy_print_help(FILE *stream, const fy_command *command);
 
 /* ferry.1, on standard output. */
 void fy_print_manual(void);
+/* Fills lines to the width of a page. */
+void fy_print_paragraph(FILE *stream, const char *text);
 
 #endif

@@ -55,35 +55,42 @@ void fy_recorded_position_begin(fy_recorded_position *position, bool terminal) {
     position->moves.count = position->goals.count = position->role_ends.count = 0;
 }
 
-typedef struct {
-    const fy_game *game;
-    fy_eval *eval;
-    fy_recorded_position position;
-    fy_term_vector answers;
-    fy_int_vector scores;
-} recorder;
-
-static fy_status examine(recorder *self, fy_error *error) {
-    fy_recorded_position *position = &self->position;
-    FY_TRY(fy_eval_set_state(self->eval, position->facts.items, position->facts.count, error));
-    FY_TRY(fy_eval_ask(self->eval, FY_TERMINAL, NULL, &self->answers, error));
-    fy_recorded_position_begin(position, self->answers.count > 0);
-    for (size_t i = 0; i < self->game->roles.count; i++) {
-        const fy_term *role = self->game->roles.items[i];
-        FY_TRY(position->terminal ? fy_eval_scores(self->eval, FY_GOAL, role, &self->scores, error)
-                                  : fy_eval_ask(self->eval, FY_LEGAL, role, &self->answers, error));
-        if (!fy_recorded_position_add_role(position, &self->answers, &self->scores))
+static fy_status examine(const fy_game *game, fy_eval *eval, fy_recorded_position *position, fy_term_vector *answers,
+                         fy_int_vector *scores, fy_error *error) {
+    FY_TRY(fy_eval_set_state(eval, position->facts.items, position->facts.count, error));
+    FY_TRY(fy_eval_ask(eval, FY_TERMINAL, NULL, answers, error));
+    fy_recorded_position_begin(position, answers->count > 0);
+    for (size_t i = 0; i < game->roles.count; i++) {
+        const fy_term *role = game->roles.items[i];
+        FY_TRY(position->terminal ? fy_eval_scores(eval, FY_GOAL, role, scores, error)
+                                  : fy_eval_ask(eval, FY_LEGAL, role, answers, error));
+        if (!fy_recorded_position_add_role(position, answers, scores))
             return fy_out_of_memory(error);
     }
     return FY_OK;
 }
+
+fy_status fy_examine_position(const fy_game *game, fy_eval *eval, fy_recorded_position *position, fy_error *error) {
+    fy_term_vector answers = {0};
+    fy_int_vector scores = {0};
+    fy_status status = examine(game, eval, position, &answers, &scores, error);
+    free(answers.items);
+    free(scores.items);
+    return status;
+}
+
+typedef struct {
+    const fy_game *game;
+    fy_eval *eval;
+    fy_recorded_position position;
+} recorder;
 
 static fy_status record_plies(recorder *self, FILE *stream, size_t match, const fy_term *const *moves, size_t length,
                               fy_error *error) {
     const fy_term_vector *roles = &self->game->roles;
     for (size_t ply = 0;; ply++) {
         const fy_term *const *does = ply < length ? moves + ply * roles->count : NULL;
-        FY_TRY(examine(self, error));
+        FY_TRY(fy_examine_position(self->game, self->eval, &self->position, error));
         FY_TRY(fy_record_position(stream, self->game, match, ply, &self->position, does, error));
         if (!does)
             return FY_OK;
@@ -100,8 +107,6 @@ fy_status fy_record_match(FILE *stream, const fy_game *game, size_t match, const
                            : fy_out_of_memory(error);
     fy_eval_free(self.eval);
     fy_recorded_position_free(&self.position);
-    free(self.answers.items);
-    free(self.scores.items);
     return status;
 }
 

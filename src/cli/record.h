@@ -21,6 +21,9 @@ bool fy_recorded_position_add_role(fy_recorded_position *position, const fy_term
                                    const fy_int_vector *goals); /* False when memory runs out. */
 void fy_recorded_position_free(fy_recorded_position *position);
 
+/* Fills in the rest of a position from its facts, and leaves the evaluator there. */
+fy_status fy_examine_position(const fy_game *game, fy_eval *eval, fy_recorded_position *position, fy_error *error);
+
 /* Writes one line. `does` is a move for each role, or NULL. */
 fy_status fy_record_position(FILE *stream, const fy_game *game, size_t match, size_t ply,
                              const fy_recorded_position *position, const fy_term *const *does, fy_error *error);
