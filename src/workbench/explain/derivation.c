@@ -171,7 +171,8 @@ static fy_status consider(proof_search *search, const candidate *offer) {
     for (const fy_step *step = offer->derivation.steps; step && recursive; step = step->next) {
         if (!step->holds || step->goal->kind != FY_GOAL_CALL || !step->goal->relation->recursive)
             continue;
-        const fy_term *premise = fy_substitute(self->program->terms, step->goal->term, offer->derivation.instance.values);
+        const fy_term *premise =
+            fy_substitute(self->program->terms, step->goal->term, offer->derivation.instance.values);
         if (!premise)
             return fy_out_of_memory(self->error);
         if (fy_map_find(&self->proofs, FY_KEY(premise)))

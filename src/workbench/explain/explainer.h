@@ -75,7 +75,8 @@ void fy_word_rule(fy_explainer *self, const fy_rule *rule); /* "rule at line 9" 
 /* proof.c, obstacle.c, failure.c and nearest.c: expanding a reason. */
 
 /* Adds under `parent` the steps by which `goal` holds in `solution`, to be expanded in turn if `explain`. */
-fy_status fy_show_solution(fy_explainer *self, fy_reason *parent, fy_instance solution, const fy_goal *goal, bool explain);
+fy_status fy_show_solution(fy_explainer *self, fy_reason *parent, fy_instance solution, const fy_goal *goal,
+                           bool explain);
 fy_status fy_show_proof(fy_explainer *self, fy_reason *reason, const fy_relation *relation, const fy_term *literal);
 /* Adds under `parent` how far `goal` gets, and the condition that stops it. */
 fy_status fy_show_obstacle(fy_explainer *self, fy_reason *parent, fy_instance instance, const fy_goal *goal);

@@ -22,7 +22,8 @@ static int only_difference(const fy_term *wanted, const fy_term *fact) {
     return place;
 }
 
-/* A fact is near only if no other differs in the same place. Later places tend to hold values, and earlier ones keys. */
+/* A fact is near only if no other differs in the same place. Later places tend to hold values, and earlier ones keys.
+ */
 static const fy_term *nearest(const fy_term *wanted, const fy_term_vector *facts) {
     size_t counts[PLACES] = {0};
     const fy_term *found[PLACES] = {0};

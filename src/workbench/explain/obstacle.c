@@ -84,8 +84,8 @@ static fy_status find_obstacle(attempt *self, fy_reason *parent) {
 
 fy_status fy_show_obstacle(fy_explainer *self, fy_reason *parent, fy_instance instance, const fy_goal *goal) {
     attempt trial = {.explainer = self, .instance = instance};
-    fy_status status = fy_goal_conjuncts(goal, &trial.goals) ? find_obstacle(&trial, parent)
-                                                             : fy_out_of_memory(self->error);
+    fy_status status =
+        fy_goal_conjuncts(goal, &trial.goals) ? find_obstacle(&trial, parent) : fy_out_of_memory(self->error);
     free((void *)trial.goals.items);
     fy_map_free(&trial.ways);
     return status;

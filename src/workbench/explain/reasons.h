@@ -18,7 +18,7 @@ struct fy_reason {
     const fy_goal *goal; /* Of `instance`. NULL if the line is not about a goal, and so has no verdict. */
     fy_instance instance;
     bool holds;
-    bool taken_as_read; /* It only sets the scene, and is not explained. */
+    bool taken_as_read;       /* It only sets the scene, and is not explained. */
     bool unfinished;          /* There is more to say about it. */
     const fy_reason *same_as; /* Where this goal is explained instead, or NULL. */
     fy_reason *parent, *first_child, *last_child, *next;

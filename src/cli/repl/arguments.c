@@ -1,0 +1,115 @@
+/* Reads what follows a command's name. */
+#include "cli/repl/repl.h"
+
+#include "base/spelling.h"
+#include "syntax/parse.h"
+
+#include <string.h>
+#include <strings.h>
+
+bool fy_repl_take_word(fy_repl *repl, const char *word) {
+    size_t length = strcspn(repl->argument, " \t");
+    if (length != strlen(word) || strncmp(repl->argument, word, length) != 0)
+        return false;
+    repl->argument += length + strspn(repl->argument + length, " \t");
+    return true;
+}
+
+fy_status fy_repl_read_source(fy_repl *repl, fy_diagnostics *diagnostics) {
+    return fy_source_decode(&repl->typed, repl->input_name, repl->argument, strlen(repl->argument), diagnostics);
+}
+
+static fy_status read_ground_terms(fy_repl *repl, fy_tree *tree, fy_term_vector *terms, fy_diagnostics *diagnostics) {
+    FY_TRY(fy_repl_read_source(repl, diagnostics));
+    FY_TRY(fy_parse_phrases(&repl->typed, repl->game->program.syntax, repl->game->terms, tree, diagnostics));
+    if (!FY_RESIZE(terms, tree->sentences.count))
+        return fy_report_out_of_memory(diagnostics);
+    for (size_t i = 0; i < terms->count; i++) {
+        fy_error error;
+        if (fy_node_ground_term(tree->sentences.items[i], repl->game->terms, &terms->items[i], &error) != FY_OK)
+            return fy_report(diagnostics, &error);
+    }
+    return FY_OK;
+}
+
+fy_status fy_repl_read_terms(fy_repl *repl, fy_term_vector *terms) {
+    if (!*repl->argument)
+        return FY_OK;
+    fy_tree tree = {0};
+    fy_diagnostics diagnostics = {0};
+    fy_status status = read_ground_terms(repl, &tree, terms, &diagnostics);
+    if (status != FY_OK)
+        status = fy_repl_reject(repl, &diagnostics);
+    fy_diagnostics_free(&diagnostics);
+    fy_tree_free(&tree);
+    return status;
+}
+
+fy_status fy_repl_find_role(fy_repl *repl, const char *name, size_t *role) {
+    const fy_term_vector *roles = &repl->game->roles;
+    bool folded = repl->game->program.syntax == FY_SYNTAX_KIF;
+    for (*role = 0; *role < roles->count; ++*role) {
+        const fy_term *candidate = roles->items[*role];
+        fy_brief_text written = fy_repl_brief(repl, candidate);
+        if ((folded ? strcasecmp : strcmp)(name, written.text) == 0 ||
+            (candidate->kind == FY_ATOM && strcmp(name, candidate->name) == 0))
+            return FY_OK;
+    }
+    FY_REFUSE(repl, "%s is not a role", name);
+    fy_text list = {0};
+    for (size_t i = 0; i < roles->count; i++)
+        fy_text_format(&list, "%s%s", i > 0 ? ", " : "", fy_repl_brief(repl, roles->items[i]).text);
+    fy_suggest(&repl->error, "the game has %s", fy_text_string(&list));
+    fy_text_free(&list);
+    return FY_INVALID;
+}
+
+void fy_repl_resolve_path(const fy_repl *repl, const char *name, size_t length, fy_text *path) {
+    const char *home = getenv("HOME");
+    const char *slash = strrchr(repl->input_name, '/');
+    if (home && strncmp(name, "~/", 2) == 0) {
+        fy_text_format(path, "%s%.*s", home, (int)length - 1, name + 1);
+        return;
+    }
+    if (repl->mode == FY_FROM_SCRIPT && slash && name[0] != '/')
+        fy_text_add_bytes(path, repl->input_name, (size_t)(slash - repl->input_name) + 1);
+    fy_text_add_bytes(path, name, length);
+}
+
+const char *fy_repl_unquoted(const fy_repl *repl, size_t *length) {
+    const char *name = repl->argument;
+    *length = strlen(name);
+    if (*length <= 2 || !strchr("'\"", name[0]) || name[*length - 1] != name[0])
+        return name;
+    *length -= 2;
+    return name + 1;
+}
+
+fy_status fy_repl_read_path(fy_repl *repl, fy_text *path) {
+    size_t length = 0;
+    const char *name = fy_repl_unquoted(repl, &length);
+    fy_repl_resolve_path(repl, name, length, path);
+    return path->failed ? fy_out_of_memory(&repl->error) : FY_OK;
+}
+
+bool fy_repl_suggest_term(fy_repl *repl, const char *typed, const fy_term_vector *terms) {
+    fy_spelling spelling = {.typed = typed};
+    const fy_term *nearest = NULL;
+    for (size_t i = 0; i < terms->count; i++)
+        if (fy_spelling_consider(&spelling, fy_repl_brief(repl, terms->items[i]).text))
+            nearest = terms->items[i];
+    if (nearest)
+        fy_suggest(&repl->error, "did you mean %s?", fy_repl_brief(repl, nearest).text);
+    return nearest != NULL;
+}
+
+void fy_repl_notice_stranger(fy_repl *repl, const fy_term *term) {
+    const fy_term *stranger = fy_names_stranger(&repl->desk->names, term);
+    if (!stranger)
+        return;
+    const fy_term *nearest = fy_names_nearest(&repl->desk->names, stranger);
+    fy_text_format(&repl->out, "The rules never mention %s.", fy_repl_brief(repl, stranger).text);
+    if (nearest)
+        fy_text_format(&repl->out, " Did you mean %s?", fy_repl_brief(repl, nearest).text);
+    fy_text_add_char(&repl->out, '\n');
+}

@@ -1,0 +1,111 @@
+/* Changing the position other than by a move. */
+#include "cli/repl/repl.h"
+
+#include "cli/arguments.h"
+
+#include <limits.h>
+#include <string.h>
+
+static fy_status read_count(fy_repl *repl, int *count) {
+    *count = 1;
+    if (*repl->argument && fy_parse_number(repl->command->name, repl->argument, 1, INT_MAX, count, &repl->error)) {
+        repl->verdict = FY_EXIT_USAGE;
+        return FY_INVALID;
+    }
+    return FY_OK;
+}
+
+/* Undo and redo pass over the positions where someone who plays against the player has nothing to decide. */
+static bool is_passed_over(fy_repl *repl) {
+    size_t roles = repl->game->roles.count;
+    const bool *automatic = repl->desk->automatic;
+    return memchr(automatic, true, roles) && memchr(automatic, false, roles) &&
+           fy_timeline_look(&repl->desk->timeline, &repl->error) == FY_OK && fy_repl_player_is_next(repl);
+}
+
+static void announce(fy_repl *repl, const char *label, size_t index) {
+    if (repl->mode == FY_FROM_SCRIPT)
+        return;
+    fy_repl_describe_turn(repl, index);
+    fy_text_format(&repl->out, "%s\n", label);
+}
+
+fy_status fy_repl_undo(fy_repl *repl) {
+    fy_timeline *timeline = &repl->desk->timeline;
+    int count = 0;
+    FY_TRY(read_count(repl, &count));
+    if (timeline->taken == 0)
+        return FY_REFUSE(repl, "there is nothing to undo");
+    while (count > 0 && timeline->taken > 0) {
+        announce(repl, "  (undone)", --timeline->taken);
+        count -= timeline->turns.items[timeline->taken].moves.count == 0 || !is_passed_over(repl);
+    }
+    return fy_repl_arrive(repl);
+}
+
+fy_status fy_repl_redo(fy_repl *repl) {
+    fy_timeline *timeline = &repl->desk->timeline;
+    int count = 0;
+    FY_TRY(read_count(repl, &count));
+    if (timeline->taken == timeline->turns.count)
+        return FY_REFUSE(repl, "there is nothing to redo");
+    while (count > 0 && timeline->taken < timeline->turns.count) {
+        FY_TRY(fy_repl_retake(repl));
+        fy_desk_leave_position(repl->desk);
+        announce(repl, "", timeline->taken - 1);
+        count -= !is_passed_over(repl);
+    }
+    return fy_repl_arrive(repl);
+}
+
+fy_status fy_repl_restart(fy_repl *repl) {
+    repl->desk->timeline.taken = 0;
+    return fy_repl_arrive(repl);
+}
+
+/* A fact may be typed as a rule would test it, inside true. */
+static fy_status read_facts(fy_repl *repl, fy_term_vector *facts) {
+    FY_TRY(fy_repl_read_terms(repl, facts));
+    for (size_t i = 0; i < facts->count; i++)
+        if (fy_term_is(facts->items[i], "true", 1))
+            facts->items[i] = facts->items[i]->args[0];
+    return facts->count > 0 ? FY_OK : FY_REFUSE(repl, "expected a fact");
+}
+
+static fy_status read_additions(fy_repl *repl, fy_turn *turn) {
+    FY_TRY(read_facts(repl, &turn->added));
+    for (size_t i = 0; i < turn->added.count; i++)
+        fy_repl_notice_stranger(repl, turn->added.items[i]);
+    return FY_OK;
+}
+
+static fy_status read_removals(fy_repl *repl, fy_turn *turn) {
+    const fy_term_vector *now = fy_timeline_now(&repl->desk->timeline);
+    FY_TRY(read_facts(repl, &turn->removed));
+    for (size_t i = 0; i < turn->removed.count; i++) {
+        if (fy_terms_have(now, turn->removed.items[i]))
+            continue;
+        fy_brief_text fact = fy_repl_brief(repl, turn->removed.items[i]);
+        FY_REFUSE(repl, "%s is not in the position", fact.text);
+        fy_repl_suggest_term(repl, fact.text, now);
+        return FY_INVALID;
+    }
+    return FY_OK;
+}
+
+static fy_status edit(fy_repl *repl, fy_status (*read)(fy_repl *, fy_turn *)) {
+    fy_turn turn = {0};
+    fy_status status = read(repl, &turn);
+    if (status == FY_OK)
+        status = fy_repl_take(repl, &turn);
+    fy_turn_free(&turn);
+    return status == FY_OK ? fy_repl_arrive(repl) : status;
+}
+
+fy_status fy_repl_set(fy_repl *repl) {
+    return edit(repl, read_additions);
+}
+
+fy_status fy_repl_unset(fy_repl *repl) {
+    return edit(repl, read_removals);
+}

@@ -1,0 +1,187 @@
+/* Works out which role each typed move is for, plays it, and says why when it cannot. */
+#include "cli/repl/repl.h"
+
+#include <inttypes.h>
+
+static fy_status explained(fy_repl *repl, fy_status status, const fy_turn *turn, size_t culprit) {
+    if (status != FY_OK && culprit != SIZE_MAX)
+        fy_repl_explain_illegal(repl, culprit, turn->moves.items[culprit]);
+    return status;
+}
+
+fy_status fy_repl_retake(fy_repl *repl) {
+    fy_timeline *timeline = &repl->desk->timeline;
+    const fy_turn *turn = &timeline->turns.items[timeline->taken];
+    size_t culprit = 0;
+    fy_status status = fy_timeline_redo(timeline, &culprit, &repl->error);
+    return explained(repl, status, turn, culprit);
+}
+
+fy_status fy_repl_take(fy_repl *repl, fy_turn *turn) {
+    size_t culprit = 0;
+    fy_status status = fy_timeline_take(&repl->desk->timeline, turn, &culprit, &repl->error);
+    return explained(repl, status, turn, culprit);
+}
+
+fy_status fy_repl_check_playable(fy_repl *repl) {
+    fy_timeline *timeline = &repl->desk->timeline;
+    FY_TRY(fy_timeline_look(timeline, &repl->error));
+    if (!timeline->position.terminal)
+        return FY_OK;
+    FY_REFUSE(repl, "the game is over");
+    fy_suggest(&repl->error, "try 'undo', 'restart' or 'why terminal'");
+    return FY_INVALID;
+}
+
+static bool is_open(const fy_repl *repl, size_t role) {
+    return !repl->desk->automatic[role] && fy_timeline_legal(&repl->desk->timeline, role).count != 1;
+}
+
+static bool has_same_form(const fy_term_vector *terms, const fy_term *term) {
+    for (size_t i = 0; i < terms->count; i++)
+        if (fy_functor(terms->items[i]) == fy_functor(term) && terms->items[i]->arity == term->arity)
+            return true;
+    return false;
+}
+
+/* Of the roles that have no move yet, the one that `move` suits best; the first of equals. */
+static size_t likeliest_role(const fy_repl *repl, const fy_term_vector *joint, const fy_term *move) {
+    size_t best = 0;
+    int best_score = -1;
+    for (size_t role = 0; role < joint->count; role++) {
+        fy_term_vector legal = fy_timeline_legal(&repl->desk->timeline, role);
+        int score = 8 * fy_terms_have(&legal, move) + 4 * is_open(repl, role) + 2 * has_same_form(&legal, move) +
+                    (legal.count > 1);
+        if (!joint->items[role] && score > best_score) {
+            best = role;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static fy_status place_number(fy_repl *repl, fy_term_vector *joint, int64_t number) {
+    FY_TRY(fy_repl_number_moves(repl));
+    size_t count = repl->desk->listing.count;
+    if (number < 1 || (uint64_t)number > count) {
+        FY_REFUSE(repl, "there is no move number %" PRId64, number);
+        fy_suggest(&repl->error, "the latest listing has %zu move%s, and 'legal' lists them", count, fy_plural(count));
+        return FY_INVALID;
+    }
+    fy_listed_move listed = repl->desk->listing.items[number - 1];
+    if (joint->items[listed.role])
+        return FY_REFUSE(repl, "that is two moves for %s",
+                         fy_repl_brief(repl, repl->game->roles.items[listed.role]).text);
+    joint->items[listed.role] = listed.move;
+    return FY_OK;
+}
+
+/* With a move for every role, or for every role that has to choose, they go in role order. */
+static fy_status place_moves(fy_repl *repl, const fy_term_vector *typed, fy_term_vector *joint) {
+    size_t roles = repl->game->roles.count;
+    size_t open = 0;
+    if (!FY_RESIZE(joint, roles))
+        return fy_out_of_memory(&repl->error);
+    for (size_t role = 0; role < roles; role++) {
+        joint->items[role] = NULL;
+        open += is_open(repl, role);
+    }
+    if (typed->count > roles) {
+        FY_REFUSE(repl, "that is %zu moves, but the game has %zu role%s", typed->count, roles, fy_plural(roles));
+        fy_repl_suggest_term(repl, repl->argument, &repl->desk->timeline.position.moves);
+        return FY_INVALID;
+    }
+    for (size_t i = 0; i < typed->count; i++) {
+        const fy_term *move = typed->items[i];
+        size_t role = 0;
+        if (move->kind == FY_INTEGER && fy_repl_uses_numbers(repl)) {
+            FY_TRY(place_number(repl, joint, move->value));
+            continue;
+        }
+        while (role < roles && (joint->items[role] || (typed->count < roles && !is_open(repl, role))))
+            role++;
+        bool in_order = role < roles && (typed->count == roles || (typed->count == open && open > 1));
+        joint->items[in_order ? role : likeliest_role(repl, joint, move)] = move;
+    }
+    return FY_OK;
+}
+
+static fy_status read_joint_move(fy_repl *repl, fy_term_vector *joint) {
+    fy_term_vector typed = {0};
+    fy_status status = fy_repl_read_terms(repl, &typed);
+    if (status == FY_OK)
+        status = place_moves(repl, &typed, joint);
+    free(typed.items);
+    return status;
+}
+
+/* A misspelt move gets the near one. Any other gets the reason, which for a misspelling would only be noise. */
+static fy_status refuse_move(fy_repl *repl, size_t role, const fy_term *move) {
+    fy_term_vector legal = fy_timeline_legal(&repl->desk->timeline, role);
+    fy_brief_text written = fy_repl_brief(repl, move);
+    FY_REFUSE(repl, "%s is not a legal move for %s", written.text,
+              fy_repl_brief(repl, repl->game->roles.items[role]).text);
+    const fy_term *stranger = fy_names_stranger(&repl->desk->names, move);
+    bool suggested = (stranger || !has_same_form(&legal, move)) && fy_repl_suggest_term(repl, written.text, &legal);
+    if (stranger && !suggested)
+        fy_suggest(&repl->error, "the rules never mention %s", fy_repl_brief(repl, stranger).text);
+    if (!stranger)
+        fy_repl_explain_illegal(repl, role, move);
+    return FY_INVALID;
+}
+
+static fy_status refuse_missing_move(fy_repl *repl, size_t role) {
+    fy_brief_text name = fy_repl_brief(repl, repl->game->roles.items[role]);
+    if (fy_timeline_legal(&repl->desk->timeline, role).count == 0)
+        return FY_REFUSE(repl, "%s has no legal move", name.text);
+    FY_REFUSE(repl, "%s has a choice to make", name.text);
+    fy_suggest(&repl->error, "give a move for each role that has a choice, on one line, or use 'auto %s'", name.text);
+    return FY_INVALID;
+}
+
+static fy_status play(fy_repl *repl, fy_turn *turn) {
+    FY_TRY(fy_repl_check_playable(repl));
+    FY_TRY(read_joint_move(repl, &turn->moves));
+    for (size_t role = 0; role < turn->moves.count; role++) {
+        fy_term_vector legal = fy_timeline_legal(&repl->desk->timeline, role);
+        if (turn->moves.items[role] && !fy_terms_have(&legal, turn->moves.items[role]))
+            return refuse_move(repl, role, turn->moves.items[role]);
+    }
+    for (size_t role = 0; role < turn->moves.count; role++)
+        if (!turn->moves.items[role] && is_open(repl, role))
+            return refuse_missing_move(repl, role);
+    FY_TRY(fy_repl_finish_turn(repl, turn));
+    return fy_repl_play_on(repl);
+}
+
+fy_status fy_repl_move(fy_repl *repl) {
+    fy_turn turn = {0};
+    fy_status status = play(repl, &turn);
+    fy_turn_free(&turn);
+    return status;
+}
+
+static fy_status suppose(fy_repl *repl, fy_term_vector *joint) {
+    fy_timeline *timeline = &repl->desk->timeline;
+    if (*repl->argument) {
+        FY_TRY(fy_timeline_look(timeline, &repl->error));
+        FY_TRY(read_joint_move(repl, joint));
+    }
+    for (size_t role = 0; role < joint->count; role++) {
+        fy_term_vector legal = fy_timeline_legal(timeline, role);
+        if (joint->items[role])
+            fy_repl_notice_stranger(repl, joint->items[role]);
+        else if (legal.count == 1)
+            joint->items[role] = legal.items[0];
+        else
+            return FY_REFUSE(repl, "%s needs a move too", fy_repl_brief(repl, repl->game->roles.items[role]).text);
+    }
+    return FY_ASSIGN(&repl->desk->supposed, joint) ? FY_OK : fy_out_of_memory(&repl->error);
+}
+
+fy_status fy_repl_suppose(fy_repl *repl) {
+    fy_term_vector joint = {0};
+    fy_status status = suppose(repl, &joint);
+    free(joint.items);
+    return status;
+}

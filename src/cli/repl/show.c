@@ -1,0 +1,211 @@
+/* Showing the position, its moves and how it came about. */
+#include "cli/repl/repl.h"
+
+enum { INDENT = 2, LINE_WIDTH = 78, MOVES_SHOWN_UNASKED = 40 };
+
+#define EVERY_ROLE SIZE_MAX
+
+static fy_status need_viewer(fy_repl *repl) {
+    if (!repl->desk->viewer)
+        repl->desk->viewer = fy_viewer_new(repl->game);
+    return repl->desk->viewer ? FY_OK : fy_out_of_memory(&repl->error);
+}
+
+static void add_term(const fy_repl *repl, fy_text *out, const fy_term *term) {
+    fy_print_term(out, term, repl->game->program.syntax, NULL);
+}
+
+/* Adds an item to a line that wraps, of which *column characters are used. */
+static void add_wrapped(fy_repl *repl, fy_text *item, size_t *column) {
+    if (*column > 0 && *column + INDENT + item->length > LINE_WIDTH) {
+        fy_text_add_char(&repl->out, '\n');
+        *column = 0;
+    }
+    fy_text_format(&repl->out, "%*s%s", INDENT, "", fy_text_string(item));
+    *column += INDENT + item->length;
+    repl->out.failed |= item->failed;
+    fy_text_free(item);
+}
+
+bool fy_repl_uses_numbers(const fy_repl *repl) {
+    const fy_term_vector *moves = &repl->desk->timeline.position.moves;
+    for (size_t i = 0; i < moves->count; i++)
+        if (moves->items[i]->kind == FY_INTEGER)
+            return false;
+    return true;
+}
+
+static bool anyone_has_a_choice(const fy_timeline *timeline) {
+    for (size_t role = 0; role < timeline->game->roles.count; role++)
+        if (fy_timeline_legal(timeline, role).count > 1)
+            return true;
+    return false;
+}
+
+static fy_status list_moves(fy_repl *repl, size_t only) {
+    fy_desk *desk = repl->desk;
+    size_t least = only == EVERY_ROLE && anyone_has_a_choice(&desk->timeline) ? 2 : 1;
+    desk->listing.count = 0;
+    for (size_t role = 0; role < repl->game->roles.count; role++) {
+        fy_term_vector legal = fy_timeline_legal(&desk->timeline, role);
+        for (size_t i = 0; legal.count >= least && i < legal.count; i++)
+            if ((only == EVERY_ROLE || only == role) &&
+                !FY_PUSH(&desk->listing, (fy_listed_move){role, legal.items[i]}))
+                return fy_out_of_memory(&repl->error);
+    }
+    return FY_OK;
+}
+
+fy_status fy_repl_number_moves(fy_repl *repl) {
+    return repl->desk->listing.count > 0 ? FY_OK : list_moves(repl, EVERY_ROLE);
+}
+
+static void show_moves_of(fy_repl *repl, size_t role, bool asked) {
+    const fy_desk *desk = repl->desk;
+    fy_term_vector legal = fy_timeline_legal(&desk->timeline, role);
+    fy_brief_text name = fy_repl_brief(repl, repl->game->roles.items[role]);
+    size_t first = 0;
+    while (first < desk->listing.count && desk->listing.items[first].role != role)
+        first++;
+    if (legal.count == 0) {
+        fy_text_format(&repl->out, "%s has no legal move, though the game is not over.\n", name.text);
+    } else if (first == desk->listing.count) {
+        if (asked)
+            fy_text_format(&repl->out, "%s can only play %s.\n", name.text, fy_repl_brief(repl, legal.items[0]).text);
+    } else if (!asked && legal.count > MOVES_SHOWN_UNASKED) {
+        fy_text_format(&repl->out, "%s has %zu moves, which 'legal' lists.\n", name.text, legal.count);
+    } else {
+        size_t column = repl->out.length;
+        fy_text_format(&repl->out, "%s can play:", name.text);
+        column = repl->out.length - column;
+        bool numbered = fy_repl_uses_numbers(repl);
+        for (size_t i = 0; i < legal.count; i++) {
+            fy_text item = {0};
+            if (numbered)
+                fy_text_format(&item, "%zu. ", first + i + 1);
+            add_term(repl, &item, legal.items[i]);
+            add_wrapped(repl, &item, &column);
+        }
+        fy_text_add_char(&repl->out, '\n');
+    }
+}
+
+static void show_result(fy_repl *repl) {
+    const fy_recorded_position *position = &repl->desk->timeline.position;
+    fy_text_add(&repl->out, "Game over:");
+    for (size_t role = 0, first = 0; role < repl->game->roles.count; first = position->role_ends.items[role++]) {
+        size_t end = position->role_ends.items[role];
+        fy_text_format(&repl->out, "%s %s scores %d", role > 0 ? "," : "",
+                       fy_repl_brief(repl, repl->game->roles.items[role]).text,
+                       end > first ? position->goals.items[end - 1] : 0);
+        if (end > first + 1)
+            fy_text_format(&repl->out, " (the highest of %zu goals)", end - first);
+        else if (end == first && !repl->game->program.operator_style)
+            fy_text_add(&repl->out, " (the rules give it no goal)");
+    }
+    fy_text_add(&repl->out, ".\n");
+}
+
+static fy_status show_prospects(fy_repl *repl, size_t only, bool asked) {
+    FY_TRY(fy_timeline_look(&repl->desk->timeline, &repl->error));
+    if (repl->desk->timeline.position.terminal) {
+        show_result(repl);
+        return FY_OK;
+    }
+    FY_TRY(list_moves(repl, only));
+    for (size_t role = 0; role < repl->game->roles.count; role++)
+        if (only == EVERY_ROLE || only == role)
+            show_moves_of(repl, role, asked);
+    return FY_OK;
+}
+
+static fy_status show_board(fy_repl *repl) {
+    FY_TRY(need_viewer(repl));
+    return fy_draw_state(repl->desk->viewer, fy_timeline_now(&repl->desk->timeline), INDENT, &repl->out, &repl->error);
+}
+
+/* A broken view must not stop play, so its error is shown and that is all. */
+static fy_status show_board_if_possible(fy_repl *repl) {
+    fy_status status = show_board(repl);
+    if (status == FY_OK || status == FY_MEMORY)
+        return status;
+    fy_repl_flush(repl);
+    fy_complain_at(repl->game->source, &repl->error);
+    return FY_OK;
+}
+
+fy_status fy_repl_arrive(fy_repl *repl) {
+    fy_desk_leave_position(repl->desk);
+    if (repl->mode == FY_FROM_SCRIPT)
+        return FY_OK;
+    fy_repl_renew_budget(repl);
+    FY_TRY(show_board_if_possible(repl));
+    return show_prospects(repl, EVERY_ROLE, false);
+}
+
+fy_status fy_repl_state(fy_repl *repl) {
+    fy_timeline *timeline = &repl->desk->timeline;
+    const fy_term_vector *facts = fy_timeline_now(timeline);
+    const fy_view *view = NULL;
+    FY_TRY(show_board_if_possible(repl));
+    bool listed = fy_view_state(repl->desk->viewer, facts, &view, &repl->error) == FY_OK && view->rows == 0;
+    if (!listed && facts->count > 0) {
+        fy_text_add(&repl->out, "Facts:");
+        size_t column = sizeof "Facts:" - 1;
+        for (size_t i = 0; i < facts->count; i++) {
+            fy_text item = {0};
+            add_term(repl, &item, facts->items[i]);
+            add_wrapped(repl, &item, &column);
+        }
+        fy_text_add_char(&repl->out, '\n');
+    }
+    FY_TRY(fy_timeline_look(timeline, &repl->error));
+    if (timeline->position.terminal)
+        show_result(repl);
+    return FY_OK;
+}
+
+fy_status fy_repl_legal(fy_repl *repl) {
+    size_t role = EVERY_ROLE;
+    if (*repl->argument)
+        FY_TRY(fy_repl_find_role(repl, repl->argument, &role));
+    return show_prospects(repl, role, true);
+}
+
+static void add_terms(fy_repl *repl, const char *label, const fy_term_vector *terms) {
+    fy_text_add(&repl->out, terms->count > 0 ? label : "");
+    for (size_t i = 0; i < terms->count; i++) {
+        fy_text_add_char(&repl->out, ' ');
+        add_term(repl, &repl->out, terms->items[i]);
+    }
+}
+
+void fy_repl_describe_turn(fy_repl *repl, size_t index) {
+    const fy_turn *turns = repl->desk->timeline.turns.items;
+    const fy_term_vector *roles = &repl->game->roles;
+    const fy_turn *turn = &turns[index];
+    size_t number = 0;
+    for (size_t i = 0; i <= index; i++)
+        number += turns[i].moves.count > 0;
+    add_terms(repl, "unset", &turn->removed);
+    add_terms(repl, turn->removed.count > 0 ? ", set" : "set", &turn->added);
+    if (turn->moves.count > 0)
+        fy_text_format(&repl->out, "Move %zu: ", number);
+    for (size_t role = 0; role < turn->moves.count; role++) {
+        fy_text_add(&repl->out, role > 0 ? ", " : "");
+        if (roles->count > 1 && roles->count == turn->moves.count)
+            fy_text_format(&repl->out, "%s ", fy_repl_brief(repl, roles->items[role]).text);
+        add_term(repl, &repl->out, turn->moves.items[role]);
+    }
+}
+
+fy_status fy_repl_history(fy_repl *repl) {
+    const fy_timeline *timeline = &repl->desk->timeline;
+    if (timeline->turns.count == 0)
+        fy_text_add(&repl->out, "No moves yet.\n");
+    for (size_t i = 0; i < timeline->turns.count; i++) {
+        fy_repl_describe_turn(repl, i);
+        fy_text_add(&repl->out, i < timeline->taken ? "\n" : "  (undone)\n");
+    }
+    return FY_OK;
+}
