@@ -1,0 +1,50 @@
+#include "search/turn.h"
+
+/* A merit is a number whose digits, in this base, are the criteria in order of importance. */
+static const int64_t base = 1 << 19;
+
+enum { WIN = 100 };
+
+fy_turn fy_turn_in(const fy_survey *survey, size_t roles, size_t state) {
+    const uint32_t *first_move = survey->first_move.items + state * roles;
+    fy_turn turn = {0};
+    for (uint32_t role = 0; role < roles; role++) {
+        uint32_t count = first_move[role + 1] - first_move[role];
+        if (count == 0)
+            return (fy_turn){0};
+        if (count > 1 && turn.widest > 1)
+            turn.simultaneous = true;
+        else if (count > 1)
+            turn.mover = role;
+        turn.widest = FY_MAX(turn.widest, count);
+    }
+    return turn;
+}
+
+static int64_t digit(int64_t value) {
+    return FY_MAX(FY_MIN(value, base / 2 - 1), 1 - base / 2);
+}
+
+/* Positive for an ending, and more so the nearer it is. */
+static int64_t nearness(bool ended, uint32_t distance) {
+    return ended ? base / 2 - digit(distance) : 0;
+}
+
+int64_t fy_merit(const int *utilities, size_t roles, size_t role, bool ended, uint32_t distance) {
+    int64_t others = 0;
+    bool losing = false;
+    for (size_t other = 0; other < roles; other++) {
+        others += other == role ? 0 : utilities[other];
+        losing |= utilities[other] > utilities[role];
+    }
+    int64_t won = ended && utilities[role] >= WIN;
+    int64_t haste = losing ? -nearness(ended, distance) : nearness(ended, distance);
+    return ((won * base + digit(utilities[role])) * base - digit(others)) * base + digit(haste);
+}
+
+int64_t fy_rival_merit(const int *utilities, size_t role, bool ended, uint32_t distance) {
+    int64_t lead = (int64_t)utilities[role] - utilities[1 - role];
+    int64_t side = (lead > 0) - (lead < 0);
+    int64_t decided = ended && FY_MAX(utilities[0], utilities[1]) >= WIN ? side : 0;
+    return (decided * base + digit(lead)) * base + digit(side * nearness(ended, distance));
+}
