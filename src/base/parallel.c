@@ -3,7 +3,6 @@
 
 #include "base/vector.h"
 
-#include <pthread.h>
 #include <sched.h>
 
 /* The evaluator recurses, and some C libraries give a thread far less than this. */
@@ -25,12 +24,12 @@ static void *work(void *argument) {
     return NULL;
 }
 
-static bool start(worker *self) {
+bool fy_thread_start(pthread_t *thread, void *(*run)(void *argument), void *argument) {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return false;
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    bool started = pthread_create(&self->thread, &attributes, work, self) == 0;
+    bool started = pthread_create(thread, &attributes, run, argument) == 0;
     pthread_attr_destroy(&attributes);
     return started;
 }
@@ -43,7 +42,7 @@ fy_status fy_parallel(unsigned workers, fy_task *task, void *context, fy_error *
         return fy_out_of_memory(error);
     for (unsigned i = 0; i < workers; i++) {
         crew[i] = (worker){.task = task, .context = context, .number = i};
-        crew[i].started = i > 0 && start(&crew[i]);
+        crew[i].started = i > 0 && fy_thread_start(&crew[i].thread, work, &crew[i]);
     }
     fy_status status = FY_OK;
     for (unsigned i = 0; i < workers; i++) {

@@ -4,12 +4,17 @@
 
 #include "base/error.h"
 
+#include <pthread.h>
+
 typedef fy_status fy_task(void *context, unsigned worker, fy_error *error);
 
 /* Calls `task` once for each worker, at the same time, and returns the failure of the lowest-numbered worker that had
  * one. Worker 0 is the calling thread. A worker whose thread cannot be started runs after it, so no task may wait for
  * another to begin. */
 fy_status fy_parallel(unsigned workers, fy_task *task, void *context, fy_error *error);
+
+/* Starts a joinable thread whose stack is deep enough for the evaluator. */
+bool fy_thread_start(pthread_t *thread, void *(*run)(void *argument), void *argument);
 
 /* The number of processors that this process may use. */
 unsigned fy_core_count(void);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { UNKNOWN_VALUE = 50, WIN = 100, AGE_CLASSES = 256 };
+enum { AGE_CLASSES = 256 };
 
 /* A probe is a few games, where a visit is all the probes of a state. */
 static const float probe_weight = 0.25F;
@@ -80,7 +80,7 @@ static size_t average_open_arms(fy_mcts_tree *tree, uint32_t node) {
             total += weight;
             open++;
         }
-        values[role] = total > 0 ? sum / total : UNKNOWN_VALUE;
+        values[role] = total > 0 ? sum / total : FY_DRAW;
     }
     return open;
 }
@@ -95,7 +95,7 @@ void fy_mcts_revalue(fy_mcts_tree *tree, uint32_t node) {
     uint32_t best = fy_mcts_best_proven(tree, node);
     const float *assured = fy_mcts_arm_values(tree, best);
     float *values = fy_mcts_node_values(tree, node);
-    self->proven = open == 0 || assured[mover] >= WIN;
+    self->proven = open == 0 || assured[mover] >= FY_WIN;
     self->distance = tree->arms.items[best].distance;
     if (self->proven || assured[mover] >= values[mover])
         memcpy(values, assured, tree->roles * sizeof *values);
@@ -126,7 +126,7 @@ static void add_arms(fy_mcts_tree *tree, uint32_t node, const fy_survey *survey,
         tree->first_arm.items[node * roles + role + 1] = arm;
     }
     for (size_t i = tree->arm_values.count; i < arm * roles; i++)
-        tree->arm_values.items[i] = UNKNOWN_VALUE;
+        tree->arm_values.items[i] = FY_DRAW;
     set_counts(tree, node + 1, arm);
 }
 

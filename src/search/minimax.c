@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { HISTORY_SLOTS = 4096, UNKNOWN_UTILITY = 50, WIN = 100 };
+enum { HISTORY_SLOTS = 4096 };
 
 #define UNEXPANDED UINT32_MAX
 
@@ -205,7 +205,7 @@ static void conclude_level(layer *here, int utility, bool proven) {
 static bool is_outright_win(const layer *here, size_t mover) {
     bool win = here->prospect.ended && here->prospect.proven;
     for (size_t role = 0; role < here->utilities.count; role++)
-        win &= role == mover ? here->utilities.items[role] >= WIN : here->utilities.items[role] <= 0;
+        win &= role == mover ? here->utilities.items[role] >= FY_WIN : here->utilities.items[role] <= 0;
     return win;
 }
 
@@ -286,7 +286,7 @@ static fy_status search(fy_minimax *self, layer *here, size_t position, uint32_t
     } else if (turn.widest == 0) {
         conclude_level(here, fy_stuck_utility(roles), true);
     } else if (depth == 0) {
-        conclude_level(here, UNKNOWN_UTILITY, false);
+        conclude_level(here, FY_DRAW, false);
         if (!self->blind)
             return fy_machine_estimate(self->machine, state_at(self, here, position),
                                        here->moves.items + position * roles, here->utilities.items, error);

@@ -3,8 +3,6 @@
 /* A merit is a number whose digits, in this base, are the criteria in order of importance. */
 static const int64_t base = 1 << 19;
 
-enum { WIN = 100 };
-
 fy_turn fy_turn_in(const fy_survey *survey, size_t roles, size_t state) {
     const uint32_t *first_move = survey->first_move.items + state * roles;
     fy_turn turn = {0};
@@ -37,7 +35,7 @@ int64_t fy_merit(const int *utilities, size_t roles, size_t role, bool ended, ui
         others += other == role ? 0 : utilities[other];
         losing |= utilities[other] > utilities[role];
     }
-    int64_t won = ended && utilities[role] >= WIN;
+    int64_t won = ended && utilities[role] >= FY_WIN;
     int64_t haste = losing ? -nearness(ended, distance) : nearness(ended, distance);
     return ((won * base + digit(utilities[role])) * base - digit(others)) * base + digit(haste);
 }
@@ -45,6 +43,6 @@ int64_t fy_merit(const int *utilities, size_t roles, size_t role, bool ended, ui
 int64_t fy_rival_merit(const int *utilities, size_t role, bool ended, uint32_t distance) {
     int64_t lead = (int64_t)utilities[role] - utilities[1 - role];
     int64_t side = (lead > 0) - (lead < 0);
-    int64_t decided = ended && FY_MAX(utilities[0], utilities[1]) >= WIN ? side : 0;
+    int64_t decided = ended && FY_MAX(utilities[0], utilities[1]) >= FY_WIN ? side : 0;
     return (decided * base + digit(lead)) * base + digit(side * nearness(ended, distance));
 }

@@ -2,7 +2,7 @@
 #ifndef FY_SEARCH_TURN_H
 #define FY_SEARCH_TURN_H
 
-#include "game/machine.h"
+#include "search/graph.h"
 
 typedef struct {
     uint32_t mover;    /* The first role that has a choice, or else role 0. */
@@ -14,7 +14,7 @@ fy_turn fy_turn_in(const fy_survey *survey, size_t roles, size_t state);
 
 /* What a state that is not terminal is worth when some role has no move in it. */
 static inline int fy_stuck_utility(size_t roles) {
-    return roles == 1 ? 0 : 50;
+    return roles == 1 ? 0 : FY_DRAW;
 }
 
 /* Orders results as fy_graph_compare orders edges, in one number that is higher for what `role` prefers. `ended` says

@@ -1,0 +1,71 @@
+#include "game/position.h"
+
+#include "syntax/print.h"
+
+bool fy_position_start(fy_position *position, const fy_game *game) {
+    *position = (fy_position){.game = game, .eval = fy_game_evaluator(game)};
+    position->legal = FY_ALLOCATE(fy_term_vector, game->roles.count);
+    return position->eval && position->legal;
+}
+
+void fy_position_free(fy_position *position) {
+    for (size_t role = 0; position->legal && role < position->game->roles.count; role++)
+        free(position->legal[role].items);
+    free(position->legal);
+    free(position->facts.items);
+    free(position->answers.items);
+    free(position->scores.items);
+    if (position->eval)
+        fy_eval_free(position->eval);
+    *position = (fy_position){0};
+}
+
+static fy_status examine(fy_position *position, fy_error *error) {
+    fy_terms_sort(position->facts.items, position->facts.count);
+    FY_TRY(fy_eval_set_state(position->eval, position->facts.items, position->facts.count, error));
+    FY_TRY(fy_eval_ask(position->eval, FY_TERMINAL, NULL, &position->answers, error));
+    position->terminal = position->answers.count > 0;
+    for (size_t role = 0; role < position->game->roles.count; role++) {
+        fy_term_vector *moves = &position->legal[role];
+        moves->count = 0;
+        if (!position->terminal)
+            FY_TRY(fy_eval_ask(position->eval, FY_LEGAL, position->game->roles.items[role], moves, error));
+        fy_terms_sort(moves->items, moves->count);
+    }
+    return FY_OK;
+}
+
+fy_status fy_position_set(fy_position *position, const fy_term_vector *facts, fy_error *error) {
+    return FY_ASSIGN(&position->facts, facts) ? examine(position, error) : fy_out_of_memory(error);
+}
+
+fy_status fy_position_play(fy_position *position, const fy_term *const *joint_move, fy_error *error) {
+    const fy_term_vector *roles = &position->game->roles;
+    FY_TRY(fy_eval_set_moves(position->eval, roles->items, joint_move, roles->count, error));
+    FY_TRY(fy_eval_ask(position->eval, FY_NEXT, NULL, &position->facts, error));
+    return examine(position, error);
+}
+
+bool fy_position_allows(const fy_position *position, size_t role, const fy_term *move) {
+    for (size_t i = 0; i < position->legal[role].count; i++)
+        if (position->legal[role].items[i] == move)
+            return true;
+    return false;
+}
+
+fy_status fy_position_require_move(const fy_position *position, size_t role, fy_error *error) {
+    const fy_game *game = position->game;
+    if (position->terminal)
+        return fy_fail(error, FY_INVALID, FY_NOWHERE, "the game is over");
+    if (position->legal[role].count == 0)
+        return fy_fail(error, FY_INVALID, FY_NOWHERE, "%s has no legal move, though the game is not over",
+                       fy_brief(game->roles.items[role], game->program.syntax).text);
+    return FY_OK;
+}
+
+fy_status fy_position_goal(fy_position *position, size_t role, int *goal, fy_error *error) {
+    fy_int_vector *scores = &position->scores;
+    FY_TRY(fy_eval_scores(position->eval, FY_GOAL, position->game->roles.items[role], scores, error));
+    *goal = scores->count ? scores->items[scores->count - 1] : 0;
+    return FY_OK;
+}
