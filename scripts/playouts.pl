@@ -5,7 +5,6 @@
 % RULES is in Prolog style. The state is asserted and retracted, and nothing is tabled.
 
 :- initialization(main, main).
-:- dynamic game:true/1, game:does/2.
 
 main([File, SecondsText]) :-
     atom_number(SecondsText, Seconds),
@@ -24,9 +23,10 @@ main([File, SecondsText]) :-
 
 % As in GDL, a relation's rules may be scattered, and one without rules is false.
 load_rules(File) :-
-    style_check([-discontiguous, -singleton]),
+    style_check(-discontiguous),
+    style_check(-singleton),
     set_prolog_flag(game:unknown, fail),
-    load_files(game:File, []),
+    load_files(game:File, [module(game)]),
     (   current_predicate(game:distinct/2)
     ->  true
     ;   assertz(game:(distinct(A, B) :- A \== B))
