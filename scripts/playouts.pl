@@ -6,6 +6,9 @@
 
 :- initialization(main, main).
 
+% Nothing is autoloaded where unknown relations fail.
+:- use_module(game:[library(aggregate), library(dif), library(lists)]).
+
 main([File, SecondsText]) :-
     atom_number(SecondsText, Seconds),
     statistics(cputime, Started),
