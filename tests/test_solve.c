@@ -1,0 +1,156 @@
+/* The solve command, and the scouts that it sends into large puzzles. */
+#include "harness.h"
+#include "puzzles.h"
+
+#include "search/puzzle/scout.h"
+#include "search/replay.h"
+#include "search/solve.h"
+
+#define PROVEN "\"proven\":true,\"shortest\":true"
+#define STEPS "init(step(0)). next(step(N)) :- true(step(M)), N is M + 1.\n"
+#define LOOP ROADS ALONE "road(0, 1). road(1, 0).\n"
+
+static const struct {
+    const char *name, *rules, *arguments;
+    int status;
+    const char *out, *err;
+} solves[] = {
+    {"the first shortest line", SWITCHES(2), "", 0, "[100],\"line\":[[\"(flip 1)\"],[\"(flip 2)\"]]," PROVEN, ""},
+    {"all shortest lines", SWITCHES(2), "--all", 0,
+     "\"lines\":[[[\"(flip 1)\"],[\"(flip 2)\"]],[[\"(flip 2)\"],[\"(flip 1)\"]]],\"all_lines\":true", ""},
+    {"a win at the depth limit", SWITCHES(3), "--depth 3", 0, PROVEN, ""},
+    {"a win beyond it", SWITCHES(3), "--depth 2", 1, "\"goals\":null,\"line\":null,\"proven\":false",
+     "the depth limit of 2 moves was reached"},
+    {"a lesser goal within it", LOOP "road(0, 2). road(1, 3). prize(2, p, 30). prize(3, p, 100).", "--depth 1", 1,
+     "[30],\"line\":[[\"(go 2)\"]],\"proven\":false,\"shortest\":true", "depth limit"},
+    {"a start that is terminal", ROADS ALONE "road(0, 1). prize(0, p, 100).", "--all", 0, "\"line\":[]," PROVEN, ""},
+    {"an unbounded counter", COUNTING(150), "", 0, PROVEN, ""},
+    {"a proven best below 100", LOOP "road(1, 2). prize(2, p, 40). prize(3, p, 100).", "", 1, "[40],", ""},
+    {"a counter that does not matter", LOOP STEPS "road(1, 2). prize(2, p, 40). prize(3, p, 100).", "", 1, PROVEN, ""},
+    {"no end", LOOP "prize(3, p, 100).", "", 1, "\"goals\":null", ""},
+    {"no time", COUNTING(-1), "--seconds 0.1", 4, "\"end\":\"time\"", "the time limit of 0.1 s was reached"},
+    {"no memory", SWITCHES(40) "legal(p, quit). next(over) :- does(p, quit). terminal :- true(over).", "--memory 1", 4,
+     "\"end\":\"memory\"", "the memory limit was reached"},
+    {"a won game", TAKING(4), "", 0, "[100,0],\"line\":[[\"(take 1)\",\"wait\"],[\"wait\",\"(take 1)\"],", ""},
+    {"a lost game", TAKING(9), "", 0, "\"goals\":[0,100]", ""},
+    {"a game cut short", TAKING(9), "--depth 3", 1, "\"proven\":false", "depth limit"},
+    {"a quicker win that best play prevents",
+     ROADS "role(a). role(b). owner(0, a). owner(2, b). road(0, 1). road(0, 2). road(2, 1). prize(1, b, 100).", "", 0,
+     "\"proven\":true,\"shortest\":false", ""},
+    {"simultaneous choices", PENNIES, "", 1, "[[\"heads\",\"heads\"]],\"proven\":false", ""},
+};
+
+START_TEST(answers_alike_on_both_engines) {
+    write_text("game.gdl", solves[_i].rules);
+    for (size_t i = 0; i < 2; i++) {
+        run_result result = run_ferry(NULL, test_format("solve game.gdl --json --engine %s %s", i ? "circuit" : "rules",
+                                                        solves[_i].arguments));
+        ck_assert_msg(result.status == solves[_i].status && strstr(result.out, solves[_i].out) &&
+                          strstr(result.err, solves[_i].err),
+                      "%s: exit %d\n%.1000s%.1000s", solves[_i].name, result.status, result.out, result.err);
+    }
+}
+END_TEST
+
+START_TEST(shows_people_each_move_with_its_state_and_utility) {
+    write_text("game.gdl", TAKING(4) "view(1, 1, N) :- true(heap(N)).");
+    run_result result = run_ferry(NULL, "solve game.gdl --engine rules");
+    ck_assert_str_eq(result.out, "");
+}
+END_TEST
+
+static const struct {
+    const char *name;
+    fy_scout *scout;
+    const char *rules;
+    fy_engine_kind kind;
+    unsigned level;
+} sorties[] = {
+    {"distance", fy_beam_by_distance, SWITCHES(40), FY_ENGINE_CIRCUIT, 0},
+    {"novelty", fy_beam_by_novelty, SWITCHES(40), FY_ENGINE_CIRCUIT, 0},
+    {"mobility", fy_beam_by_mobility, QUEENS(10), FY_ENGINE_CIRCUIT, 9},
+    {"score", fy_beam_by_score, SWITCHES(20) "goal(p, N) :- aggregate_all(count, true(on(_)), N).", FY_ENGINE_RULES, 0},
+    {"move set", fy_choose_move_set, QUEENS(12), FY_ENGINE_CIRCUIT, 0},
+    {"move set with a counter",
+     fy_choose_move_set,
+     ALONE "init(step(0)). next(step(N)) :- true(step(M)), M < 5, N is M + 1. terminal :- true(step(5)).\n"
+     "legal(p, pick(X)) :- between(1, 30, X), \\+ true(has(X)). next(has(X)) :- does(p, pick(X)) ; true(has(X)).\n"
+     "goal(p, 100) :- true(has(7)), true(has(9)), true(has(20)), \\+ true(has(1)).",
+     FY_ENGINE_CIRCUIT, 0},
+};
+
+START_TEST(a_scout_wins_its_kind_of_puzzle) {
+    const fy_game *game = load_rules(sorties[_i].rules);
+    const fy_engine *engine = open_engine(game, sorties[_i].kind);
+    fy_sortie sortie = {.engine = engine,
+                        .machine = fy_machine_new(engine, 0, NULL),
+                        .level = sorties[_i].level,
+                        .max_length = FY_ANY_DEPTH,
+                        .ceiling = FY_WIN};
+    fy_error error;
+    ASSERT_OK(sorties[_i].scout(&sortie, &error), error);
+    ck_assert_msg(fy_sortie_won(&sortie), "%s found no win", sorties[_i].name);
+    fy_replay replay = {game, &game->initial, sortie.line.items, sortie.line.count, &sortie.goal, NULL, NULL};
+    ASSERT_OK(fy_replay_line(&replay, &error), error);
+
+    replay.goals = &(int){99};
+    ck_assert_int_eq(fy_replay_line(&replay, &error), FY_INVALID);
+    replay.goals = &sortie.goal;
+    replay.length--;
+    ck_assert_int_eq(fy_replay_line(&replay, &error), FY_INVALID);
+    free((void *)sortie.line.items);
+    fy_machine_free(sortie.machine);
+}
+END_TEST
+
+START_TEST(a_scouts_win_is_proven_but_not_called_shortest) {
+    fy_budget budget = {.memory = 4 << 20};
+    fy_solve_options options = {.depth = FY_ANY_DEPTH, .threads = 3, .budget = &budget};
+    fy_solution solution = {0};
+    fy_error error;
+    ASSERT_OK(fy_solve(open_engine(load_rules(SWITCHES(40)), FY_ENGINE_CIRCUIT), &options, &solution, &error), error);
+    ck_assert_int_eq(solution.goals.items[0], FY_WIN);
+    ck_assert(solution.proven && !solution.shortest);
+    fy_solution_free(&solution);
+}
+END_TEST
+
+static bool pressed(void *context) {
+    return *(bool *)context;
+}
+
+static void press_once_found(void *context, const fy_solve_progress *progress) {
+    *(bool *)context = progress->found;
+}
+
+START_TEST(an_interrupted_search_gives_its_best_line) {
+    const fy_game *game = load_rules(COUNTING(-1) "terminal :- true(total(3)). goal(p, 101) :- true(total(-1)).");
+    bool interrupted = false;
+    fy_budget budget = {.cancelled = pressed, .context = &interrupted};
+    fy_solve_options options = {
+        .depth = FY_ANY_DEPTH, .budget = &budget, .progress = press_once_found, .context = &interrupted};
+    fy_solution solution = {0};
+    fy_error error;
+    ASSERT_OK(fy_solve(open_engine(game, FY_ENGINE_RULES), &options, &solution, &error), error);
+    ck_assert_int_eq(solution.end, FY_CANCELLED);
+    ck_assert_uint_eq(solution.length, 2);
+    ck_assert(!solution.proven);
+    fy_solution_free(&solution);
+}
+END_TEST
+
+START_TEST(a_game_too_large_for_the_table_is_played_out) {
+    write_text("game.gdl", TAKING(20));
+    run_result result = run_ferry(NULL, "solve game.gdl --json --memory 1K --seconds 1");
+    ASSERT_CONTAINS(result.out, "\"method\":\"self-play\"");
+}
+END_TEST
+
+void test_cases(TCase *tests) {
+    ADD_TABLE_TEST(tests, answers_alike_on_both_engines, solves);
+    tcase_add_test(tests, shows_people_each_move_with_its_state_and_utility);
+    ADD_TABLE_TEST(tests, a_scout_wins_its_kind_of_puzzle, sorties);
+    tcase_add_test(tests, a_scouts_win_is_proven_but_not_called_shortest);
+    tcase_add_test(tests, an_interrupted_search_gives_its_best_line);
+    tcase_add_test(tests, a_game_too_large_for_the_table_is_played_out);
+}
