@@ -11,13 +11,14 @@
 static const struct {
     const char *name, *rules;
     size_t max_states;
-    const char *ranking; /* Move, utility and distance, then ~ for an estimate or @ for endless play, and ! if proven. */
+    const char
+        *ranking; /* Move, utility and distance, then ~ for an estimate or @ for endless play, and ! if proven. */
 } rankings[] = {
     {"going back is worth less than going on",
-     ROADS ALONE "road(0, 1). road(1, 0). road(0, 2). road(2, 3). prize(3, p, 100).", 99,
-     "go(2) 100 2!, go(1) 100 4!"},
+     ROADS ALONE "road(0, 1). road(1, 0). road(0, 2). road(2, 3). prize(3, p, 100).", 99, "go(2) 100 2!, go(1) 100 4!"},
     {"a higher goal beats a nearer one",
-     ROADS ALONE "road(0, 1). road(0, 2). road(2, 3). prize(1, p, 60). prize(3, p, 70).", 99, "go(2) 70 2!, go(1) 60 1!"},
+     ROADS ALONE "road(0, 1). road(0, 2). road(2, 3). prize(1, p, 60). prize(3, p, 70).", 99,
+     "go(2) 70 2!, go(1) 60 1!"},
     {"even a loss beats a trap or a dead end",
      ROADS ALONE "road(0, 1). road(1, 1). road(0, 2). road(0, 3). prize(3, p, 0).", 99,
      "go(3) 0 1!, go(1) 0 0@!, go(2) 0 0@!"},
@@ -26,10 +27,10 @@ static const struct {
                  "utility(p, 70) :- does(p, go(3)). goal(p, 20) :- true(at(1)).",
      1, "go(3) 70 1~, go(2) 50 1~, go(1) 20 1~"},
     {"a proven win beats any estimate",
-     ROADS ALONE "road(0, 1). road(0, 2). road(1, 3). prize(2, p, 100). utility(p, 500).", 1, "go(2) 100 1!, go(1) 500 1~"},
+     ROADS ALONE "road(0, 1). road(0, 2). road(1, 3). prize(2, p, 100). utility(p, 500).", 1,
+     "go(2) 100 1!, go(1) 500 1~"},
     {"a winner hurries", TAKING(4), 99, "take(1) 100 3!, take(2) 0 2!"},
-    {"a loser delays",
-     ROADS DUEL "owner(0, a). owner(2, b). road(0, 1). road(0, 2). road(2, 1). prize(1, b, 100).", 99,
+    {"a loser delays", ROADS DUEL "owner(0, a). owner(2, b). road(0, 1). road(0, 2). road(2, 1). prize(1, b, 100).", 99,
      "go(2) 0 2!, go(1) 0 1!"},
     {"endless play is a draw",
      ROADS DUEL "owner(0, a). owner(1, b). road(0, 1). road(1, 0). road(0, 2). road(1, 3).\n"
@@ -47,7 +48,9 @@ START_TEST(ranks_the_first_roles_moves) {
     for (fy_engine_kind kind = FY_ENGINE_RULES; kind <= FY_ENGINE_CIRCUIT; kind++) {
         fy_ranking ranking = {0};
         fy_error error;
-        ASSERT_OK(fy_rank_moves(open_engine(game, kind), 0, rankings[_i].max_states, &(fy_graph_options){0}, &ranking, &error), error);
+        ASSERT_OK(fy_rank_moves(open_engine(game, kind), 0, rankings[_i].max_states, &(fy_graph_options){0}, &ranking,
+                                &error),
+                  error);
         const char *text = "", *marks[] = {[FY_ENDS] = "", [FY_ESTIMATED] = "~", [FY_ENDLESS] = "@"};
         for (const fy_ranked_move *move = ranking.moves.items; move < ranking.moves.items + ranking.moves.count; move++)
             text = test_format("%s%s%s %d %u%s%s", text, *text ? ", " : "", fy_brief(move->move, FY_SYNTAX_PROLOG).text,
@@ -77,7 +80,8 @@ static const char *draw_map(road_map *map, fy_random *random) {
         if (prize)
             rules = test_format("%s prize(%d, a, %d). prize(%d, b, %d).", rules, place, value, place, 100 - value);
         for (size_t i = 0; !prize && i < ROADS_OUT; i++)
-            rules = test_format("%s road(%d, %u).", rules, place, map->roads[place][i] = fy_random_below(random, PLACES));
+            rules =
+                test_format("%s road(%d, %u).", rules, place, map->roads[place][i] = fy_random_below(random, PLACES));
     }
     return rules;
 }
@@ -113,7 +117,8 @@ START_TEST(every_proven_edge_of_a_cyclic_game_has_its_minimax_value) {
                     ck_assert_int_eq(fy_graph_utilities(&graph, i)[0], map.values[move->args[0]->value]);
                 uint32_t onward = graph.nodes.items[edge->child].best_edge;
                 if (edge->outcome != FY_ENDLESS)
-                    ck_assert_uint_eq(edge->distance, onward == FY_NO_EDGE ? 1 : graph.edges.items[onward].distance + 1);
+                    ck_assert_uint_eq(edge->distance,
+                                      onward == FY_NO_EDGE ? 1 : graph.edges.items[onward].distance + 1);
             }
         }
         fy_graph_free(&graph);
@@ -124,7 +129,9 @@ END_TEST
 START_TEST(the_last_move_belongs_to_the_role_that_is_not_waiting) {
     fy_graph graph;
     fy_error error;
-    ASSERT_OK(fy_graph_start(&graph, open_engine(load_rules(TAKING(4)), FY_ENGINE_RULES), &(fy_graph_options){0}, &error), error);
+    ASSERT_OK(
+        fy_graph_start(&graph, open_engine(load_rules(TAKING(4)), FY_ENGINE_RULES), &(fy_graph_options){0}, &error),
+        error);
     while (!fy_graph_complete(&graph))
         ASSERT_OK(fy_graph_deepen(&graph, &error), error);
     ASSERT_OK(fy_graph_value(&graph, &error), error);

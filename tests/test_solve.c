@@ -43,8 +43,8 @@ static const struct {
 START_TEST(answers_alike_on_both_engines) {
     write_text("game.gdl", solves[_i].rules);
     for (size_t i = 0; i < 2; i++) {
-        run_result result = run_ferry(NULL, test_format("solve game.gdl --json --engine %s %s", i ? "circuit" : "rules",
-                                                        solves[_i].arguments));
+        run_result result = run_ferry(
+            NULL, test_format("solve game.gdl --json --engine %s %s", i ? "circuit" : "rules", solves[_i].arguments));
         ck_assert_msg(result.status == solves[_i].status && strstr(result.out, solves[_i].out) &&
                           strstr(result.err, solves[_i].err),
                       "%s: exit %d\n%.1000s%.1000s", solves[_i].name, result.status, result.out, result.err);
@@ -71,9 +71,9 @@ static const struct {
     {"mobility", fy_beam_by_mobility, QUEENS(10), FY_ENGINE_CIRCUIT, 9},
     {"score", fy_beam_by_score, SWITCHES(20) "goal(p, N) :- aggregate_all(count, true(on(_)), N).", FY_ENGINE_RULES, 0},
     {"move set", fy_choose_move_set, QUEENS(12), FY_ENGINE_CIRCUIT, 0},
-    {"move set with a counter",
-     fy_choose_move_set,
-     ALONE "init(step(0)). next(step(N)) :- true(step(M)), M < 5, N is M + 1. terminal :- true(step(5)).\n"
+    {"move set with a counter", fy_choose_move_set,
+     ALONE
+     "init(step(0)). next(step(N)) :- true(step(M)), M < 5, N is M + 1. terminal :- true(step(5)).\n"
      "legal(p, pick(X)) :- between(1, 30, X), \\+ true(has(X)). next(has(X)) :- does(p, pick(X)) ; true(has(X)).\n"
      "goal(p, 100) :- true(has(7)), true(has(9)), true(has(20)), \\+ true(has(1)).",
      FY_ENGINE_CIRCUIT, 0},

@@ -1,6 +1,6 @@
 #include "search/exhibition.h"
 
-#include "search/expand.h"
+#include "game/position.h"
 #include "search/player.h"
 
 enum {
@@ -13,81 +13,69 @@ typedef struct {
     fy_quest *quest;
     bool timed;
     fy_player *player;
-    fy_machine *machine;
-    fy_survey survey;
-    fy_term_vector facts;
-    uint64_t *states; /* Room for two, which take turns as parent and child. */
-    fy_move *joint_move;
-
-    bool chosen; /* Some role has had a choice. The first was `opener`'s, who expected `promise`. */
-    size_t opener;
-    double promise;
-    bool proven; /* So was every choice until now. */
+    fy_position position;
+    int *goals;
+    size_t choices;
+    bool proven; /* Every choice so far. */
 } exhibition;
 
-static fy_status choose(exhibition *self, size_t role, fy_error *error) {
-    fy_quest *quest = self->quest;
-    fy_budget budget = quest->budget;
-    double now = fy_wall_seconds();
+static fy_status choose(exhibition *self, size_t role, const fy_term **move, fy_error *error) {
+    fy_budget budget = self->quest->budget;
+    double now = fy_wall_seconds(), share = self->choices++ == 0 ? FIRST_SHARE : LATER_SHARE;
     if (now < budget.deadline)
-        budget.deadline = self->timed ? now + (budget.deadline - now) / (self->chosen ? LATER_SHARE : FIRST_SHARE) : 0;
+        budget.deadline = self->timed ? now + (budget.deadline - now) / share : 0;
     fy_choice choice;
-    FY_TRY(fy_player_choose(self->player, &self->facts, role, &budget, &choice, error));
-    if (!fy_engine_find_move(quest->engine, role, choice.move, &self->joint_move[role]))
-        return fy_fail(error, FY_HORIZON, FY_NOWHERE, "a move is beyond the circuit's horizon");
-    if (!self->chosen) {
-        self->opener = role;
-        self->promise = choice.value;
-    }
-    self->chosen = true;
+    FY_TRY(fy_player_choose(self->player, &self->position.facts, role, &budget, &choice, error));
+    *move = choice.move;
     self->proven &= choice.proven;
-    quest->solution->states += choice.work;
+    self->quest->solution->states += choice.work;
     return FY_OK;
 }
 
-static fy_status choose_joint_move(exhibition *self, const uint64_t *state, fy_error *error) {
-    const fy_engine *engine = self->quest->engine;
-    const uint32_t *first = self->survey.first_move.items;
-    FY_TRY(fy_engine_unpack(engine, state, &self->facts, error));
-    fy_choice_moves(&self->survey, engine->roles, 0, 0, self->joint_move);
-    for (size_t role = 0, choosers = 0; role < engine->roles; role++) {
-        if (first[role + 1] - first[role] == 1)
-            continue;
-        FY_TRY(choose(self, role, error));
-        self->quest->solution->simultaneous |= choosers++ > 0;
+static fy_status play_joint_move(exhibition *self, fy_error *error) {
+    fy_quest *quest = self->quest;
+    size_t roles = quest->engine->roles, choosers = 0;
+    for (size_t role = 0; role < roles; role++) {
+        const fy_term_vector *legal = &self->position.legal[role];
+        const fy_term *move = legal->items[0];
+        if (legal->count > 1) {
+            FY_TRY(choose(self, role, &move, error));
+            quest->solution->simultaneous |= choosers++ > 0;
+        }
+        if (!FY_PUSH(&quest->line, move))
+            return fy_out_of_memory(error);
     }
-    return FY_OK;
+    return fy_position_play(&self->position, quest->line.items + quest->line.count - roles, error);
 }
 
+/* The player prunes on the assumption that the goals have a constant sum. Only an outright win holds without it. */
 static fy_status record(exhibition *self, fy_error *error) {
     fy_solution *solution = self->quest->solution;
-    const int *goals = self->survey.goals.items;
-    FY_TRY(fy_quest_record(self->quest, "self-play", goals, error));
-    solution->proven =
-        self->proven && !solution->simultaneous && (!self->chosen || goals[self->opener] == self->promise);
-    return FY_OK;
+    size_t roles = self->quest->engine->roles, winners = 0, losers = 0;
+    for (size_t role = 0; role < roles; role++) {
+        FY_TRY(fy_position_goal(&self->position, role, &self->goals[role], error));
+        winners += self->goals[role] == FY_WIN;
+        losers += self->goals[role] == 0;
+    }
+    solution->proven = self->proven && !solution->simultaneous && winners == 1 && losers == roles - 1;
+    return fy_quest_record(self->quest, "self-play", self->goals, error);
+}
+
+static bool playable(const fy_position *position) {
+    for (size_t role = 0; role < position->game->roles.count; role++)
+        if (position->legal[role].count == 0)
+            return false;
+    return true;
 }
 
 static fy_status play_out(exhibition *self, fy_error *error) {
-    fy_quest *quest = self->quest;
-    const fy_engine *engine = quest->engine;
-    const uint64_t *state = engine->start;
-    quest->line.count = 0;
-    for (size_t ply = 0; ply <= LONGEST_GAME; ply++) {
-        uint64_t *child = self->states + ply % 2 * engine->state_words;
-        FY_TRY(fy_machine_survey(self->machine, state, 1, &self->survey, error));
-        if (self->survey.terminal.items[0])
-            return record(self, error);
-        if (fy_choice_count(&self->survey, engine->roles, 0) == 0)
-            break;
-        fy_quest_report(quest, "self-play");
-        FY_TRY(choose_joint_move(self, state, error));
-        FY_TRY(fy_machine_advance(self->machine, state, self->joint_move, 1, child, error));
-        if (!fy_line_append(&quest->line, engine, self->joint_move))
-            return fy_out_of_memory(error);
-        state = child;
+    self->quest->line.count = 0;
+    FY_TRY(fy_position_set(&self->position, &self->quest->start, error));
+    for (size_t ply = 0; ply < LONGEST_GAME && playable(&self->position); ply++) {
+        fy_quest_report(self->quest, "self-play");
+        FY_TRY(play_joint_move(self, error));
     }
-    return FY_OK;
+    return self->position.terminal ? record(self, error) : FY_OK;
 }
 
 fy_status fy_play_exhibition(fy_quest *quest, bool timed, fy_error *error) {
@@ -99,18 +87,13 @@ fy_status fy_play_exhibition(fy_quest *quest, bool timed, fy_error *error) {
     exhibition self = {.quest = quest,
                        .timed = timed,
                        .player = fy_player_new(engine->game, &playing),
-                       .machine = fy_machine_new(engine, 0, NULL),
-                       .states = FY_ALLOCATE(uint64_t, 2 * engine->state_words),
-                       .joint_move = FY_ALLOCATE(fy_move, engine->roles),
+                       .goals = FY_ALLOCATE(int, engine->roles),
                        .proven = true};
-    bool ready = self.player && self.machine && self.states && self.joint_move;
+    bool ready = fy_position_start(&self.position, engine->game) && self.player && self.goals;
     fy_status status = ready ? play_out(&self, error) : fy_out_of_memory(error);
     fy_player_free(self.player);
-    fy_machine_free(self.machine);
-    fy_survey_free(&self.survey);
-    free((void *)self.facts.items);
-    free(self.states);
-    free(self.joint_move);
+    fy_position_free(&self.position);
+    free(self.goals);
     if (status != FY_OK || quest->solution->proven)
         return status;
     quest->solution->end = FY_TOO_LARGE;

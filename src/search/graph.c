@@ -1,6 +1,6 @@
 #include "search/graph.h"
 
-#include "search/expand.h"
+#include "search/turn.h"
 
 /* Valuing the table needs about this much beyond the table itself. */
 enum { VALUING_NODE_BYTES = 24, VALUING_EDGE_BYTES = 4 };
@@ -11,6 +11,26 @@ static void count_bytes(fy_graph *graph) {
     graph->exploration.extra_bytes = graph->nodes.count * node + graph->edges.count * edge;
 }
 
+static uint64_t move_key(size_t role, fy_move move) {
+    return (uint64_t)(role + 1) << 32 | move;
+}
+
+static bool note_idle_moves(fy_graph *graph, const fy_survey *survey, size_t state) {
+    const uint32_t *first = survey->first_move.items + state * graph->roles;
+    for (size_t role = 0; role < graph->roles; role++)
+        if (first[role + 1] - first[role] == 1 &&
+            !fy_map_insert(&graph->idle_moves, move_key(role, survey->moves.items[first[role]])))
+            return false;
+    return true;
+}
+
+uint32_t fy_graph_forced_mover(const fy_graph *graph, uint32_t edge) {
+    for (uint32_t role = 0; role < graph->roles; role++)
+        if (!fy_map_find(&graph->idle_moves, move_key(role, fy_graph_moves(graph, edge)[role])))
+            return role;
+    return 0;
+}
+
 static fy_status add_nodes(void *context, const fy_discovery *discovery, fy_error *error) {
     fy_graph *graph = context;
     const fy_survey *survey = discovery->survey;
@@ -18,14 +38,16 @@ static fy_status add_nodes(void *context, const fy_discovery *discovery, fy_erro
         !FY_APPEND(&graph->goals, survey->goals.items, discovery->count * graph->roles))
         return fy_out_of_memory(error);
     for (size_t i = 0; i < discovery->count; i++) {
-        fy_graph_node node = {.best_edge = FY_NO_EDGE, .terminal = survey->terminal.items[i]};
-        node.stuck = !node.terminal && fy_choice_count(survey, graph->roles, i) == 0;
-        size_t choosers = node.stuck ? 0 : fy_turns_observe(&graph->turns, survey, i, &node.mover);
-        if (graph->turns.failed)
+        fy_turn turn = fy_turn_in(survey, graph->roles, i);
+        if (turn.widest > 1 && !note_idle_moves(graph, survey, i))
             return fy_out_of_memory(error);
-        node.simultaneous = choosers > 1;
-        graph->simultaneous |= node.simultaneous;
-        graph->nodes.items[graph->nodes.count++] = node;
+        graph->simultaneous |= turn.simultaneous;
+        graph->nodes.items[graph->nodes.count++] =
+            (fy_graph_node){.best_edge = FY_NO_EDGE,
+                            .mover = turn.mover,
+                            .terminal = survey->terminal.items[i],
+                            .stuck = !survey->terminal.items[i] && turn.widest == 0,
+                            .simultaneous = turn.simultaneous};
     }
     count_bytes(graph);
     return FY_OK;
@@ -50,7 +72,7 @@ static fy_status add_edges(void *context, const fy_links *links, fy_error *error
 }
 
 fy_status fy_graph_start(fy_graph *graph, const fy_engine *engine, const fy_graph_options *options, fy_error *error) {
-    *graph = (fy_graph){.roles = engine->roles, .blind = options->blind, .turns.roles = engine->roles};
+    *graph = (fy_graph){.roles = engine->roles, .blind = options->blind};
     fy_exploration_options exploring = {options->threads, options->budget, options->filter,
                                         add_nodes,        add_edges,       graph};
     return fy_exploration_start(&graph->exploration, engine, &exploring, error);
@@ -62,7 +84,7 @@ fy_status fy_graph_deepen(fy_graph *graph, fy_error *error) {
 
 void fy_graph_free(fy_graph *graph) {
     fy_exploration_free(&graph->exploration);
-    fy_map_free(&graph->turns.idle_moves);
+    fy_map_free(&graph->idle_moves);
     free(graph->nodes.items);
     free(graph->edges.items);
     free(graph->goals.items);

@@ -3,8 +3,8 @@
 #ifndef FY_SEARCH_GRAPH_H
 #define FY_SEARCH_GRAPH_H
 
+#include "base/map.h"
 #include "search/explore.h"
-#include "search/turns.h"
 
 #define FY_NO_EDGE UINT32_MAX
 
@@ -52,7 +52,7 @@ typedef struct {
     fy_int_vector goals;      /* By node, then role. 0 unless terminal. */
     fy_u32_vector moves;      /* By edge, then role. */
     fy_int_vector utilities;  /* By edge, then role. */
-    fy_turns turns;
+    fy_map idle_moves;        /* Each has been a role's only move while another role had a choice. */
 } fy_graph;
 
 /* Makes a table of the start alone. Free *graph whatever the result. */
@@ -72,6 +72,10 @@ fy_status fy_graph_value(fy_graph *graph, fy_error *error);
 /* Positive if `role` prefers edge `left`, negative if `right`, and 0 if neither. It wants a proven win, then a higher
  * utility, then a lower sum for the others, then to win sooner or lose later. */
 int fy_graph_compare(const fy_graph *graph, size_t role, uint32_t left, uint32_t right);
+
+/* The mover where nobody has a choice. No move's name means anything, so it is the first role whose move is not idle.
+ */
+uint32_t fy_graph_forced_mover(const fy_graph *graph, uint32_t edge);
 
 /* The number of moves that a role has at a node; 0 if the node has no edges. */
 uint32_t fy_graph_move_count(const fy_graph *graph, uint32_t node, size_t role);

@@ -4,7 +4,7 @@
 
 #include "game/game.h"
 
-/* One joint move of a line. The facts are in no particular order. */
+/* One joint move of a line. */
 typedef struct {
     size_t ply;
     const fy_term *const *moves;

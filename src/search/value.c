@@ -6,6 +6,7 @@
 #include "search/graph.h"
 
 #include "search/heap.h"
+#include "search/turn.h"
 
 #include <string.h>
 
@@ -21,10 +22,6 @@ typedef struct {
     fy_machine *estimator;
 } valuer;
 
-static int endless_utility(const fy_graph *graph) {
-    return graph->roles == 1 ? 0 : FY_DRAW;
-}
-
 static int *utilities_of(fy_graph *graph, uint32_t edge) {
     return graph->utilities.items + (size_t)edge * graph->roles;
 }
@@ -37,7 +34,7 @@ static void set_value(fy_graph *graph, uint32_t number, fy_outcome outcome, uint
     edge->proven = proven && !graph->simultaneous;
     int *own = utilities_of(graph, number);
     for (size_t role = 0; role < graph->roles; role++)
-        own[role] = utilities ? utilities[role] : endless_utility(graph);
+        own[role] = utilities ? utilities[role] : fy_stuck_utility(graph->roles);
 }
 
 static uint32_t clamp_to_byte(int64_t value) {
@@ -88,7 +85,7 @@ static bool offer(valuer *self, uint32_t edge) {
         node->best_edge = edge;
     if (--self->waiting[parent] == 0)
         return (!node->simultaneous || choose_safely(self, parent)) && FY_PUSH(&self->ready, parent);
-    if (order <= 0 || !self->cyclic || utilities_of(graph, edge)[node->mover] < endless_utility(graph))
+    if (order <= 0 || !self->cyclic || utilities_of(graph, edge)[node->mover] < fy_stuck_utility(graph->roles))
         return true;
     return fy_heap_push(&self->exits, exit_key(graph, node->mover, edge), parent);
 }
@@ -137,7 +134,7 @@ static bool settle_cycles(valuer *self) {
         const fy_graph_node *node = &graph->nodes.items[number];
         self->cyclic |= self->waiting[number] > 0;
         if (self->waiting[number] > 0 && node->best_edge != FY_NO_EDGE &&
-            utilities_of(graph, node->best_edge)[node->mover] >= endless_utility(graph) &&
+            utilities_of(graph, node->best_edge)[node->mover] >= fy_stuck_utility(graph->roles) &&
             !fy_heap_push(&self->exits, exit_key(graph, node->mover, node->best_edge), number))
             return false;
     }
@@ -215,7 +212,7 @@ static void prepare(valuer *self) {
         node->best_edge = FY_NO_EDGE;
         node->proven = node->terminal || node->stuck;
         if (node->edge_count == 1)
-            node->mover = fy_turns_forced_mover(&graph->turns, fy_graph_moves(graph, node->first_edge));
+            node->mover = fy_graph_forced_mover(graph, node->first_edge);
     }
     for (size_t i = graph->edges.count; i-- > 0;)
         self->arrivals[--self->first_arrival[graph->edges.items[i].child]] = (uint32_t)i;
