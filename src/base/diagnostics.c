@@ -23,6 +23,7 @@ static fy_error *add_entry(fy_diagnostics *diagnostics, fy_severity severity, co
     return &diagnostics->list.items[diagnostics->list.count - 1].detail;
 }
 
+FY_VPRINTF(5)
 static fy_error *add_message(fy_diagnostics *diagnostics, fy_severity severity, const char *code, fy_span span,
                              const char *format, va_list arguments) {
     fy_status status = severity == FY_ERROR ? FY_INVALID : FY_OK;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Ends a message that overflowed with an ellipsis, between two UTF-8 characters. */
-static void format_into(char *buffer, size_t size, const char *format, va_list arguments) {
+FY_VPRINTF(3) static void format_into(char *buffer, size_t size, const char *format, va_list arguments) {
     int wanted = vsnprintf(buffer, size, format, arguments);
     if (wanted < 0 || (size_t)wanted < size)
         return;

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #define FY_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define FY_VPRINTF(format_index) __attribute__((format(printf, format_index, 0)))
 
 typedef enum {
     FY_OK,

@@ -77,10 +77,13 @@ static fy_status store(const fy_option *option, const char *word, fy_options *op
     void *field = (char *)options + option->field;
     char what[32];
     snprintf(what, sizeof what, "--%s", option->name);
-    switch (option->kind) {
-    case FY_OPTION_FLAG:
+    if (!option->value) {
         *(bool *)field = true;
         return word ? MISUSE(error, "%s takes no value", what) : FY_OK;
+    }
+    if (!word || !*word)
+        return MISUSE(error, "%s needs a value: %s %s", what, what, option->value);
+    switch (option->kind) {
     case FY_OPTION_NUMBER:
         return fy_parse_number(what, word, option->least, option->most ? option->most : INT_MAX, field, error);
     case FY_OPTION_SEED:
@@ -150,8 +153,6 @@ static fy_status parse_option(char *const **word, const char *command, fy_option
     const char *value = attached_value(**word);
     if (option->value && !value && (*word)[1] && !is_option((*word)[1]))
         value = *++*word;
-    if (option->value && !(value && *value))
-        return MISUSE(error, "--%s needs a value: --%s %s", option->name, option->name, option->value);
     return store(option, value, options, error);
 }
 
