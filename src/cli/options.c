@@ -24,9 +24,12 @@ const fy_option fy_option_table[] = {
     {"match", "player", "SPEC", "random, deepening, mcts, auto or http://HOST:PORT", STORED(players, WORDS)},
     {"match", "games", "N", "how many games to play", STORED(games, NUMBER), .least = 1},
     {"match", "clock", "S", "seconds for each move", STORED(clock, SECONDS)},
+    {"match", "start-clock", "S", "seconds to think before each game", STORED(start_clock, SECONDS)},
     {"match", "save", "OUT", "write the games in the match format", STORED(save, PATH)},
     {"serve", "host", "H", "the address to listen on (default: 127.0.0.1)", STORED(host, WORD)},
     {"serve", "port", "N", "the port to listen on (default: 9147)", STORED(port, NUMBER), .most = 65535},
+    {"serve", "player", "NAME", "random, deepening, mcts or auto (the default)", STORED(players, WORDS)},
+    {"serve", "quiet", NULL, "keep no log on standard error", STORED(quiet, FLAG), .letter = 'q'},
     {"help", "man", NULL, "print the manual page, in roff", STORED(man, FLAG)},
 
     {NULL, "json", NULL, "print one JSON object", STORED(json, FLAG)},

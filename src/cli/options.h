@@ -33,8 +33,9 @@ typedef struct {
     int to; /* An fy_syntax. */
     fy_word_vector players;
     int games;
-    double clock;
+    double clock, start_clock;
     const char *save;
+    bool quiet;
     const char *host;
     bool man;
     int port; /* FY_NOT_GIVEN */

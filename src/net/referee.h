@@ -1,0 +1,54 @@
+/* Referees games between entrants, on the evaluator. */
+#ifndef FY_NET_REFEREE_H
+#define FY_NET_REFEREE_H
+
+#include "base/random.h"
+#include "net/entrant.h"
+
+enum { FY_MAX_GAME_LENGTH = 10000 }; /* A game that gets this long is scored where it stands. */
+
+typedef struct {
+    size_t games;
+    double goal_sum, goal_square_sum;
+    size_t faults[FY_FAULT_COUNT]; /* By kind: moves for which a random one was played. */
+} fy_standing;
+
+double fy_standing_mean(const fy_standing *standing); /* Of at least one game. */
+/* Half the width of the mean's 95% confidence interval, by Student's t. Of at least two games. */
+double fy_standing_margin(const fy_standing *standing);
+size_t fy_standing_errors(const fy_standing *standing);
+
+/* Set the first group of fields, all borrowed, and zero the rest. */
+typedef struct {
+    const fy_game *game;
+    const fy_text *rules; /* As in a briefing, and so are the clocks. */
+    fy_clocks clocks;
+    const fy_budget *budget;
+    fy_entrant *entrants;
+    fy_standing *standings; /* By entrant. */
+    size_t count;           /* Of entrants: at least one for each role. */
+    fy_random random;
+    /* Hears of each fault, on the calling thread. `ply` is SIZE_MAX for a fault at the start. */
+    void (*faulted)(void *context, const fy_entrant *entrant, size_t ply);
+    void *context;
+
+    size_t games; /* Completed so far. */
+    /* The latest of them. */
+    fy_term_vector moves; /* By ply, then role. */
+    fy_int_vector goals;  /* By role. */
+    bool cut_short;       /* It reached FY_MAX_GAME_LENGTH. */
+
+    fy_position position;
+} fy_referee;
+
+/* Entrants take the roles in rotation. */
+static inline size_t fy_referee_seat(const fy_referee *referee, size_t game, size_t role) {
+    return (game + role) % referee->count;
+}
+
+/* Plays the next game. If that fails, as with FY_STOPPED when the budget is spent, the game is aborted, and only its
+ * faults count. */
+fy_status fy_referee_play(fy_referee *referee, fy_error *error);
+void fy_referee_free(fy_referee *referee);
+
+#endif
