@@ -7,7 +7,8 @@
 /* A zeroed one is empty, and `free(relevance.patterns.items)` releases it. */
 typedef struct {
     fy_term_vector patterns; /* Every fact that matters may unify with one of them. */
-    bool total;              /* Every `next` rule may give such a fact, so there is little to set aside. */
+    bool total;              /* Every `init` and `next` rule may give such a fact, so there is little to set aside. */
+    bool decides_winning;    /* They also settle whether a goal of 100 is given. */
 } fy_relevance;
 
 /* Finds the facts that `terminal`, `legal`, perhaps `goal`, or the `next` of any such fact depends on. False when
@@ -16,5 +17,8 @@ bool fy_find_relevance(const fy_program *program, bool with_goals, fy_relevance 
 
 /* Ignores all other facts. It borrows *relevance. */
 fy_fact_filter fy_relevance_filter(const fy_relevance *relevance);
+
+/* Whether a rule of goal/2 could give 100, to judge by its head. */
+bool fy_rule_may_win(const fy_rule *rule);
 
 #endif
