@@ -12,7 +12,9 @@ static bool is_lookup(const fy_goal *goal) {
 
 /* Whether explaining the goal takes no further lines. */
 static bool is_simple(const fy_goal *goal) {
-    return goal->kind == FY_GOAL_CALL ? is_lookup(goal) : goal->part_count == 0 || goal->kind == FY_GOAL_AGGREGATE;
+    if (goal->kind == FY_GOAL_CALL)
+        return is_lookup(goal);
+    return goal->part_count == 0 || goal->kind == FY_GOAL_AGGREGATE || fy_goal_is_one_call(goal);
 }
 
 static bool is_leaf(const fy_reason *reason) {
@@ -76,8 +78,7 @@ static fy_status explain_failed_condition(fy_explainer *self, fy_reason *reason)
         return fy_show_obstacle(self, reason, met, parts[1]);
     }
     FY_TRY(fy_show_obstacle(self, reason, reason->instance, parts[0]));
-    bool has_else = parts[2]->kind != FY_GOAL_OR || parts[2]->part_count > 0;
-    return has_else ? fy_show_obstacle(self, reason, reason->instance, parts[2]) : FY_OK;
+    return fy_goal_is_false(parts[2]) ? FY_OK : fy_show_obstacle(self, reason, reason->instance, parts[2]);
 }
 
 /* Runs the aggregate again with its result free. */

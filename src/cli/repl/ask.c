@@ -18,11 +18,17 @@ static fy_status explain(fy_repl *repl, const fy_question *question, FILE *strea
 }
 
 void fy_repl_explain_illegal(fy_repl *repl, size_t role, const fy_term *move) {
-    const fy_relation *legal = repl->game->program.keywords[FY_LEGAL];
+    const fy_program *program = &repl->game->program;
+    const fy_relation *legal = program->keywords[FY_LEGAL];
     const fy_term *arguments[] = {repl->game->roles.items[role], move};
+    /* In an operator-style game, the role in control has the moves of legal/1. */
+    const fy_relation *own = program->operator_style ? fy_program_relation(program, legal->name, 1) : NULL;
+    fy_term_vector moves = fy_timeline_legal(&repl->desk->timeline, role);
+    if (own && !(moves.count == 1 && fy_term_is(moves.items[0], "noop", 0)))
+        legal = own;
     fy_question question;
     fy_error ignored; /* The refusal stands without its reason. */
-    const fy_term *literal = fy_compound(repl->game->terms, legal->name, 2, arguments);
+    const fy_term *literal = fy_compound(repl->game->terms, legal->name, legal->arity, arguments + 2 - legal->arity);
     if (fy_question_of(&question, repl->game, legal, literal, &ignored) == FY_OK)
         explain(repl, &question, stderr, &repl->details, &ignored);
     fy_question_free(&question);

@@ -95,9 +95,10 @@ static fy_status advance(fy_explainer *self, draft current, bool every, draft_st
         current.pending = current.pending->next;
         if (goal->kind == FY_GOAL_OR)
             return take_branches(self, current, goal, every && recurses(goal), stack);
-        if (goal->kind == FY_GOAL_AND)
+        bool divisible = !fy_goal_is_one_call(goal);
+        if (goal->kind == FY_GOAL_AND && divisible)
             FY_TRY(prepend_parts(self, goal, goal->part_count, &current.pending));
-        else if (goal->kind == FY_GOAL_IF)
+        else if (goal->kind == FY_GOAL_IF && divisible)
             FY_TRY(settle_condition(self, &current, goal));
         else if (goal->kind != FY_GOAL_CUT)
             FY_TRY(prepend(self, goal, true, &current.done.steps));

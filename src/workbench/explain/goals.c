@@ -23,6 +23,13 @@ bool fy_goal_cuts(const fy_goal *goal) {
     return goal && goal->kind == FY_GOAL_CUT;
 }
 
+bool fy_goal_is_one_call(const fy_goal *goal) {
+    if (goal->part_count == 0 || goal->span.end == 0 || (goal->kind != FY_GOAL_AND && goal->kind != FY_GOAL_IF))
+        return false;
+    fy_span first = goal->parts[0]->span;
+    return first.start == goal->span.start && first.end == goal->span.end;
+}
+
 /* The first `count` parts of a conjunction, and then `last`. */
 static const fy_goal *prefix_then(fy_arena *arena, const fy_goal *conjunction, size_t count, const fy_goal *last) {
     const fy_goal *halves[] = {fy_goal_join(arena, FY_GOAL_AND, conjunction->parts, count), last};
@@ -53,7 +60,7 @@ const fy_goal *fy_goal_up_to_cut(fy_arena *arena, const fy_goal *goal) {
 }
 
 bool fy_goal_conjuncts(const fy_goal *goal, fy_goal_list *conjuncts) {
-    if (goal->kind != FY_GOAL_AND)
+    if (goal->kind != FY_GOAL_AND || fy_goal_is_one_call(goal))
         return FY_PUSH(conjuncts, goal);
     for (size_t i = 0; i < goal->part_count; i++)
         if (!fy_goal_conjuncts(goal->parts[i], conjuncts))

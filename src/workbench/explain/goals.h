@@ -14,6 +14,13 @@ const fy_goal *fy_goal_up_to_cut(fy_arena *arena, const fy_goal *goal);
 
 bool fy_goal_cuts(const fy_goal *goal); /* Accepts NULL. */
 
+static inline bool fy_goal_is_false(const fy_goal *goal) {
+    return goal->kind == FY_GOAL_OR && goal->part_count == 0;
+}
+
+/* Whether it was written as one goal, as setof or memberchk is, though lowering has made several of it. */
+bool fy_goal_is_one_call(const fy_goal *goal);
+
 /* Appends the parts of nested conjunctions in order. False when memory runs out. */
 bool fy_goal_conjuncts(const fy_goal *goal, fy_goal_list *conjuncts);
 

@@ -2,102 +2,73 @@
 #include "workbench/explain/explainer.h"
 
 #include "base/hash.h"
+#include "plan/variables.h"
 #include "syntax/pattern.h"
 
-#include <string.h>
-
-typedef struct {
-    uint64_t words[FY_MAX_VARIABLES / 64];
-} variable_set;
-
-static bool contains(const variable_set *set, uint32_t variable) {
-    return set->words[variable / 64] >> (variable % 64) & 1;
-}
-
-static void add_term(variable_set *set, const fy_term *term) {
-    for (; !term->ground && term->kind == FY_COMPOUND; term = term->args[term->arity - 1])
-        for (uint32_t i = 0; i + 1 < term->arity; i++)
-            add_term(set, term->args[i]);
-    if (term->kind == FY_VARIABLE)
-        set->words[term->variable / 64] |= (uint64_t)1 << (term->variable % 64);
-}
-
-static void add_mentioned(variable_set *set, const fy_goal *goal) {
-    if (goal->term)
-        add_term(set, goal->term);
+static fy_variables mentioned_by(const fy_goal *goal) {
+    fy_variables mentioned = goal->term ? fy_variables_of(goal->term) : (fy_variables){0};
     for (size_t i = 0; i < goal->part_count; i++)
-        add_mentioned(set, goal->parts[i]);
-}
-
-static void add_bound(variable_set *set, const fy_goal *goal);
-
-/* What every branch of a disjunction binds. The condition of an if belongs to its first branch. */
-static void add_bound_by_every_branch(variable_set *set, const fy_goal *goal) {
-    size_t first = goal->kind == FY_GOAL_IF;
-    variable_set common = {0};
-    if (goal->kind == FY_GOAL_IF)
-        add_bound(&common, goal->parts[0]);
-    for (size_t i = first; i < goal->part_count; i++) {
-        const fy_goal *part = goal->parts[i];
-        variable_set branch = {0};
-        add_bound(&branch, part);
-        bool impossible = part->kind == FY_GOAL_OR && part->part_count == 0;
-        for (size_t w = 0; w < FY_COUNT(common.words) && !impossible; w++)
-            common.words[w] = i == first ? common.words[w] | branch.words[w] : common.words[w] & branch.words[w];
-    }
-    for (size_t w = 0; w < FY_COUNT(common.words); w++)
-        set->words[w] |= common.words[w];
+        mentioned = fy_union(mentioned, mentioned_by(goal->parts[i]));
+    return mentioned;
 }
 
 /* The variables that have values in every solution of the goal. */
-static void add_bound(variable_set *set, const fy_goal *goal) {
-    if (goal->kind == FY_GOAL_CALL || goal->kind == FY_GOAL_BUILTIN || goal->kind == FY_GOAL_UNIFY)
-        add_term(set, goal->term);
-    else if (goal->kind == FY_GOAL_AGGREGATE)
-        add_term(set, goal->term->args[1]);
-    else if (goal->kind == FY_GOAL_OR || goal->kind == FY_GOAL_IF)
-        add_bound_by_every_branch(set, goal);
-    else if (goal->kind == FY_GOAL_AND)
+static fy_variables bound_by(const fy_goal *goal) {
+    const fy_goal *const *parts = goal->parts;
+    fy_variables bound = {0};
+    switch (goal->kind) {
+    case FY_GOAL_CALL:
+    case FY_GOAL_BUILTIN:
+    case FY_GOAL_UNIFY:
+        return fy_variables_of(goal->term);
+    case FY_GOAL_AGGREGATE:
+        return fy_variables_of(goal->term->args[1]);
+    case FY_GOAL_IF:
+        bound = fy_union(bound_by(parts[0]), bound_by(parts[1]));
+        return fy_goal_is_false(parts[2]) ? bound : fy_common(bound, bound_by(parts[2]));
+    case FY_GOAL_AND:
+    case FY_GOAL_OR:
         for (size_t i = 0; i < goal->part_count; i++)
-            add_bound(set, goal->parts[i]);
+            bound = (i > 0 && goal->kind == FY_GOAL_OR ? fy_common : fy_union)(bound, bound_by(parts[i]));
+        return bound;
+    default:
+        return bound;
+    }
+}
+
+static fy_variables with_values(fy_instance instance) {
+    fy_variables known = {0};
+    for (uint32_t v = 0; v < instance.rule->variable_count; v++)
+        if (instance.values[v])
+            fy_include(&known, v);
+    return known;
 }
 
 bool fy_goal_waits(const fy_goal *const *goals, size_t count, size_t index, fy_instance instance) {
-    if (goals[index]->kind == FY_GOAL_AGGREGATE || goals[index]->kind == FY_GOAL_IS_FREE)
+    const fy_goal *goal = goals[index];
+    if (goal->kind == FY_GOAL_AGGREGATE || goal->kind == FY_GOAL_IS_FREE)
         return false;
-    variable_set mentioned = {0};
-    variable_set own = {0};
-    add_mentioned(&mentioned, goals[index]);
-    add_bound(&own, goals[index]);
-    if (memcmp(&mentioned, &own, sizeof own) == 0)
-        return false;
-    variable_set awaited = {0};
+    fy_variables untried = fy_without(mentioned_by(goal), fy_union(bound_by(goal), with_values(instance)));
     for (size_t i = 0; i < count; i++)
-        add_bound(&awaited, goals[i]);
-    for (uint32_t v = 0; v < instance.rule->variable_count; v++)
-        if (!instance.values[v] && contains(&mentioned, v) && !contains(&own, v) && contains(&awaited, v))
+        if (!fy_within(untried, fy_without(untried, bound_by(goals[i]))))
             return true;
     return false;
 }
 
 uint64_t fy_goal_fingerprint(const fy_goal *goal, fy_instance instance) {
-    variable_set mentioned = {0};
-    add_mentioned(&mentioned, goal);
+    fy_variables shown = fy_common(mentioned_by(goal), with_values(instance));
     uint64_t hash = 0;
-    for (uint32_t v = 0; v < instance.rule->variable_count; v++)
-        if (instance.values[v] && contains(&mentioned, v))
-            hash = fy_hash_mix(hash, instance.values[v]->id);
+    FY_EACH_VARIABLE(v, &shown)
+        hash = fy_hash_mix(hash, instance.values[v]->id);
     return hash | 1;
 }
 
 static const fy_term *list_unknowns(fy_terms *terms, fy_instance instance, const fy_goal *goal) {
-    variable_set bound = {0};
-    add_bound(&bound, goal);
+    fy_variables found = fy_without(bound_by(goal), with_values(instance));
     const fy_term *unknowns[FY_MAX_VARIABLES];
     size_t count = 0;
-    for (uint32_t v = 0; v < instance.rule->variable_count; v++)
-        if (!instance.values[v] && contains(&bound, v))
-            unknowns[count++] = fy_variable(terms, v);
+    FY_EACH_VARIABLE(v, &found)
+        unknowns[count++] = fy_variable(terms, v);
     return fy_compound(terms, fy_atom(terms, "solution"), count, unknowns);
 }
 

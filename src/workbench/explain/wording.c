@@ -19,16 +19,20 @@ void fy_word_literal(fy_explainer *self, const fy_term *literal, const fy_rule *
     }
     if (program->operator_style && fy_term_is(literal, "true", 1))
         literal = literal->args[0];
+    if (program->operator_style && fy_term_is(literal, "does", 2)) {
+        fy_text_add(&self->words, "the move ");
+        literal = literal->args[1];
+    }
     fy_print_term(&self->words, literal, program->syntax, rule ? rule->variable_names : NULL);
 }
 
 void fy_word_rule(fy_explainer *self, const fy_rule *rule) {
-    const char *kind = rule->body ? "rule" : "fact";
-    uint32_t line = fy_source_locate(self->question->game->source, rule->span).line;
-    if (line > 0)
-        fy_text_format(&self->words, "%s at line %u", kind, line);
+    /* An operation's effect is implied too, but from a part of a sentence that the author would call its rule. */
+    if (rule->implied && rule->head_span.start == rule->span.start)
+        fy_text_add(&self->words, "implied rule");
     else
-        fy_text_format(&self->words, "built-in %s", kind);
+        fy_text_format(&self->words, "%s at line %u", rule->body ? "rule" : "fact",
+                       fy_source_locate(self->question->game->source, rule->span).line);
 }
 
 static void word_filled_in(fy_explainer *self, const fy_term *term, fy_instance instance) {
@@ -105,9 +109,8 @@ static void word_parts(fy_explainer *self, const fy_goal *goal, fy_instance inst
 
 static void word_goal(fy_explainer *self, const fy_goal *goal, fy_instance instance) {
     const fy_source *source = instance.rule->relation ? self->question->game->source : self->question->source;
-    bool written = source && goal->span.end > 0 && !instance.rule->implied;
-    /* A call reads better printed afresh, as [1, 2] rather than [1|[2]], unless lowering has respelt it. */
-    if (written && (goal->kind != FY_GOAL_CALL || self->program->operator_style))
+    /* A call reads better printed afresh, as [1, 2] rather than [1|[2]]. */
+    if (source && goal->span.end > 0 && goal->kind != FY_GOAL_CALL)
         word_span(self, source->text, goal->span, instance);
     else if (goal->term)
         word_filled_in(self, goal->term, instance);
@@ -139,6 +142,8 @@ static fy_status attach(fy_explainer *self, const fy_reason *reason) {
 }
 
 fy_status fy_add_goal(fy_explainer *self, fy_reason *parent, fy_instance instance, const fy_goal *goal, bool holds) {
+    if (goal->kind == FY_GOAL_NOT && goal->span.end == 0)
+        return fy_add_goal(self, parent, instance, goal->parts[0], !holds);
     fy_reason reason = {.goal = goal, .instance = instance, .holds = holds, .parent = parent};
     word_goal(self, goal, instance);
     FY_TRY(take_words(self, &reason.text));
