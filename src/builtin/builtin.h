@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "syntax/tree.h"
 
-enum { FY_MAX_BUILTIN_ARITY = 4 };
+enum { FY_MAX_BUILTIN_ARITY = 4, FY_MAX_LIST_LENGTH = 1000000 /* Of a list that a built-in makes. */ };
 
 typedef struct fy_builtin_call fy_builtin_call;
 struct fy_builtin_call {
@@ -14,8 +14,7 @@ struct fy_builtin_call {
     fy_span span;     /* Of the goal, for errors. */
     fy_error *error;
 
-    /* The arguments: ground, or NULL where the caller wants to be told. An argument marked in `expressions` comes as
-     * it was written, with its variables in `bindings`, so that arithmetic builds no terms. */
+    /* The arguments: ground, or NULL where the caller wants to be told and beyond the arity. An argument marked in `expressions` comes as it was written, with its variables in `bindings`, so that arithmetic builds no terms. */
     const fy_term *args[FY_MAX_BUILTIN_ARITY];
     const fy_term *const *bindings;
 
@@ -35,10 +34,16 @@ typedef struct {
     fy_status (*solve)(fy_builtin_call *call);
 } fy_builtin;
 
+/* permutation/2 with a third argument, always free, that tells apart solutions which look the same. */
+#define FY_NUMBERED_PERMUTATION "numbered permutation"
+
 /* The built-in that `syntax` knows by this name, or NULL. */
 const fy_builtin *fy_builtin_find(fy_syntax syntax, const char *name, size_t arity);
 
 /* Evaluates an integer expression, whose variables are in `call->bindings`. Reads neither `args` nor `yield`. */
 fy_status fy_arithmetic(const fy_builtin_call *call, const fy_term *expression, int64_t *value);
+
+/* Whether `term` is a function that Prolog evaluates and ferry does not, as `/` and sqrt are. */
+bool fy_arithmetic_lacks(const fy_term *term);
 
 #endif
