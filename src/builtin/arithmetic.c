@@ -127,19 +127,19 @@ typedef struct {
 
 /* The commonest come first. */
 static const function functions[] = {
-    {"+", add, exact},          {"-", subtract, negate},
-    {"*", multiply, NULL},      {"//", quotient, NULL},
-    {"mod", modulo, NULL},      {"abs", NULL, absolute},
-    {"min", minimum, NULL},     {"max", maximum, NULL},
-    {"sign", NULL, sign},       {"div", floored_quotient, NULL},
+    {"+", add, exact},           {"-", subtract, negate},
+    {"*", multiply, NULL},       {"//", quotient, NULL},
+    {"mod", modulo, NULL},       {"abs", NULL, absolute},
+    {"min", minimum, NULL},      {"max", maximum, NULL},
+    {"sign", NULL, sign},        {"div", floored_quotient, NULL},
     {"rem", remainder_of, NULL}, {"/\\", bit_and, NULL},
-    {"\\/", bit_or, NULL},      {"xor", bit_xor, NULL},
-    {"<<", shift, NULL},        {">>", shift_right, NULL},
-    {"\\", NULL, complement},   {"**", power, NULL},
-    {"^", power, NULL},         {"gcd", common_divisor, NULL},
-    {"succ", NULL, successor},  {"plus", add, NULL},
-    {"truncate", NULL, exact},  {"integer", NULL, exact},
-    {"round", NULL, exact},     {"floor", NULL, exact},
+    {"\\/", bit_or, NULL},       {"xor", bit_xor, NULL},
+    {"<<", shift, NULL},         {">>", shift_right, NULL},
+    {"\\", NULL, complement},    {"**", power, NULL},
+    {"^", power, NULL},          {"gcd", common_divisor, NULL},
+    {"succ", NULL, successor},   {"plus", add, NULL},
+    {"truncate", NULL, exact},   {"integer", NULL, exact},
+    {"round", NULL, exact},      {"floor", NULL, exact},
     {"ceiling", NULL, exact},
 };
 
@@ -156,11 +156,11 @@ bool fy_arithmetic_lacks(const fy_term *term) {
         const char *name;
         size_t arity;
     } lacking[] = {
-        {"/", 2},     {"rdiv", 2},    {"sqrt", 1},   {"sin", 1},          {"cos", 1},     {"tan", 1},
-        {"asin", 1},  {"acos", 1},    {"atan", 1},   {"atan", 2},         {"atan2", 2},   {"exp", 1},
-        {"log", 1},   {"log", 2},     {"log2", 1},   {"float", 1},        {"pi", 0},      {"e", 0},
-        {"inf", 0},   {"infinite", 0}, {"nan", 0},   {"epsilon", 0},      {"random", 1},  {"random_float", 0},
-        {"cputime", 0}, {"realtime", 0}, {"msb", 1}, {"lsb", 1},          {"popcount", 1}, {"lcm", 2},
+        {"/", 2},       {"rdiv", 2},     {"sqrt", 1}, {"sin", 1},     {"cos", 1},      {"tan", 1},
+        {"asin", 1},    {"acos", 1},     {"atan", 1}, {"atan", 2},    {"atan2", 2},    {"exp", 1},
+        {"log", 1},     {"log", 2},      {"log2", 1}, {"float", 1},   {"pi", 0},       {"e", 0},
+        {"inf", 0},     {"infinite", 0}, {"nan", 0},  {"epsilon", 0}, {"random", 1},   {"random_float", 0},
+        {"cputime", 0}, {"realtime", 0}, {"msb", 1},  {"lsb", 1},     {"popcount", 1}, {"lcm", 2},
     };
     for (size_t i = 0; i < FY_COUNT(lacking); i++)
         if (fy_term_is(term, lacking[i].name, lacking[i].arity))

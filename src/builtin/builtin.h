@@ -14,7 +14,8 @@ struct fy_builtin_call {
     fy_span span;     /* Of the goal, for errors. */
     fy_error *error;
 
-    /* The arguments: ground, or NULL where the caller wants to be told and beyond the arity. An argument marked in `expressions` comes as it was written, with its variables in `bindings`, so that arithmetic builds no terms. */
+    /* The arguments: ground, or NULL where the caller wants to be told and beyond the arity. An argument marked in
+     * `expressions` comes as it was written, with its variables in `bindings`, so that arithmetic builds no terms. */
     const fy_term *args[FY_MAX_BUILTIN_ARITY];
     const fy_term *const *bindings;
 

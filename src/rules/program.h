@@ -31,7 +31,8 @@ typedef enum { FY_COUNT_OF, FY_SUM_OF, FY_MAX_OF, FY_MIN_OF, FY_BAG_OF, FY_SET_O
 
 typedef struct fy_goal {
     fy_goal_kind kind;
-    fy_span span;
+    fy_span span;   /* FY_NOWHERE for most of what lowering invents. */
+    uint32_t depth; /* Of its parts. At most FY_MAX_NESTING, so code may recurse into them. */
     const fy_term *term;
     union {
         const fy_relation *relation;
@@ -67,6 +68,7 @@ struct fy_relation {
     uint32_t index;       /* In the program's `relations`. */
     fy_rule_vector rules; /* In file order. Empty for true/1, does/2 and a relation that is only called. */
     fy_scope scope;
+    bool defined;    /* It has rules or a declaration, or the engine supplies it. */
     bool only_facts; /* Every rule is a ground fact. */
     bool recursive;
     bool has_cut; /* It or a relation that it calls has a goal whose meaning depends on what is bound: a cut, an if,
@@ -76,6 +78,10 @@ struct fy_relation {
      * that holds a variable. */
     bool pure;
     bool in_play; /* Reachable from role, init, legal, next, goal, terminal or utility. */
+    struct {
+        const struct fy_head_key *keys; /* Sorted. None if the rules are few. */
+        size_t count;
+    } heads;
 };
 
 typedef enum {
@@ -111,14 +117,15 @@ typedef struct {
 fy_status fy_program_build(fy_program *program, const fy_tree *tree, fy_terms *terms, fy_diagnostics *diagnostics);
 void fy_program_free(fy_program *program);
 
-/* NULL if no rule defines or calls it. */
+/* NULL if no rule defines or calls it. In an operator-style game, a relation of its own hides a keyword of that name.
+ */
 const fy_relation *fy_program_relation(const fy_program *program, const fy_term *name, size_t arity);
 
 /* Appends the rules whose heads may unify with `literal`, in file order. False when memory runs out. */
 bool fy_rules_matching(const fy_relation *relation, const fy_term *literal, fy_rule_vector *rules);
 
-/* Lowers a goal typed at a prompt into *query, a rule of no relation whose head lists the goal's named variables.
- * Everything is allocated in `arena`. A relation that the program lacks is an error here. */
+/* Lowers a goal typed at a prompt into *query, a rule of no relation whose head lists the named variables that the goal
+ * binds. Everything is allocated in `arena`. A relation that the program lacks is an error here. */
 fy_status fy_program_query(const fy_program *program, const fy_node *goal, fy_arena *arena, fy_rule *query,
                            fy_diagnostics *diagnostics);
 

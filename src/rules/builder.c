@@ -1,0 +1,265 @@
+#include "rules/builder.h"
+
+#include "rules/missing.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+static void report_limit(fy_builder *builder, fy_span span, const char *subject, int limit, const char *unit) {
+    if (builder->diagnostics->errors > builder->draft.earlier_errors)
+        return;
+    fy_error error;
+    fy_fail(&error, FY_LIMIT, span.end ? span : builder->draft.sentence->span, "%s has more than %d %s", subject, limit,
+            unit);
+    fy_report(builder->diagnostics, &error);
+}
+
+bool fy_node_named(const fy_node *node, const char *name) {
+    return (node->kind == FY_NODE_CONSTANT || node->kind == FY_NODE_COMPOUND) && node->symbol->kind == FY_ATOM &&
+           strcmp(node->symbol->name, name) == 0;
+}
+
+fy_relation *fy_new_relation(fy_builder *builder, const fy_term *name, size_t arity) {
+    fy_program *program = builder->growing;
+    fy_relation *relation = name ? FY_NEW(builder->arena, fy_relation, 1) : NULL;
+    if (!relation)
+        return NULL;
+    *relation = (fy_relation){.name = name, .arity = (uint32_t)arity, .index = (uint32_t)program->relations.count};
+    return FY_PUSH(&program->relations, relation) ? relation : NULL;
+}
+
+bool fy_publish_relation(fy_builder *builder, fy_relation *relation) {
+    fy_map_entry *entry =
+        fy_map_insert(&builder->growing->relations_by_name, fy_signature(relation->name, relation->arity));
+    if (entry && !entry->pointer)
+        entry->pointer = relation;
+    return entry != NULL;
+}
+
+static fy_relation *relation_named(fy_builder *builder, const fy_term *name, size_t arity) {
+    const fy_map_entry *entry = fy_map_find(&builder->program->relations_by_name, fy_signature(name, arity));
+    if (entry || !builder->growing)
+        return entry ? entry->pointer : NULL;
+    fy_relation *relation = fy_new_relation(builder, name, arity);
+    return relation && fy_publish_relation(builder, relation) ? relation : NULL;
+}
+
+fy_relation *fy_define_relation(fy_builder *builder, const fy_term *name, size_t arity) {
+    fy_relation *relation = name ? relation_named(builder, name, arity) : NULL;
+    if (relation)
+        relation->defined = true;
+    return relation;
+}
+
+bool fy_game_defines(const fy_builder *builder, const fy_node *literal) {
+    const fy_relation *relation = fy_program_relation(builder->program, literal->symbol, literal->count);
+    return relation && relation->defined;
+}
+
+void fy_start_rule(fy_builder *builder, const fy_node *sentence) {
+    builder->draft = (fy_draft){.sentence = sentence, .earlier_errors = builder->diagnostics->errors};
+}
+
+bool fy_finish_rule(fy_builder *builder, fy_rule *rule, bool complete) {
+    size_t count = rule->variable_count = builder->draft.variable_count;
+    rule->variable_names = fy_arena_copy(builder->arena, (const void *)builder->variable_names, count, sizeof(char *));
+    rule->variable_spans = fy_arena_copy(builder->arena, builder->variable_spans, count, sizeof(fy_span));
+    bool reported = builder->diagnostics->errors > builder->draft.earlier_errors;
+    if (!rule->variable_names || !rule->variable_spans || (!complete && !reported))
+        fy_report_out_of_memory(builder->diagnostics);
+    return builder->diagnostics->errors == builder->draft.earlier_errors && builder->diagnostics->status != FY_MEMORY;
+}
+
+void fy_add_rule(fy_builder *builder, fy_rule rule) {
+    fy_program *program = builder->growing;
+    if (!fy_finish_rule(builder, &rule, rule.head && rule.body && rule.relation))
+        return;
+    if (rule.body->kind == FY_GOAL_AND && rule.body->part_count == 0)
+        rule.body = NULL;
+    rule.index = (uint32_t)program->rules.count;
+    fy_relation *relation = program->relations.items[rule.relation->index];
+    relation->defined = true;
+    const fy_rule *kept = fy_arena_copy(builder->arena, &rule, 1, sizeof rule);
+    if (!kept || !FY_PUSH(&program->rules, kept) || !FY_PUSH(&relation->rules, kept))
+        fy_report_out_of_memory(builder->diagnostics);
+}
+
+const fy_term *fy_new_variable(fy_builder *builder, const char *name, fy_span span) {
+    uint32_t number = builder->draft.variable_count;
+    if (number == FY_MAX_VARIABLES) {
+        report_limit(builder, span, "this rule", FY_MAX_VARIABLES, "variables");
+        return NULL;
+    }
+    builder->variable_names[number] = name;
+    builder->variable_spans[number] = span;
+    return fy_variable(builder->program->terms, builder->draft.variable_count++);
+}
+
+static const fy_term *lower_variable(fy_builder *builder, const fy_node *node) {
+    const char *name = node->symbol->name; /* Interned, so its address identifies it. */
+    for (uint32_t i = strcmp(name, "_") == 0 ? UINT32_MAX : 0; i < builder->draft.variable_count; i++)
+        if (builder->variable_names[i] == name)
+            return fy_variable(builder->program->terms, i);
+    return fy_new_variable(builder, name, node->span);
+}
+
+static bool is_chain(const fy_builder *builder, const fy_node *node) {
+    if (builder->program->syntax == FY_SYNTAX_KIF || node->count <= 2)
+        return false;
+    return fy_node_named(node, ",") || fy_node_named(node, ";") || fy_node_named(node, "&") || fy_node_named(node, "|");
+}
+
+static const fy_term *combine(fy_builder *builder, const fy_node *node, const fy_term *const *args) {
+    fy_terms *terms = builder->program->terms;
+    bool is_list = node->kind == FY_NODE_LIST;
+    if (!is_list && !is_chain(builder, node))
+        return fy_compound(terms, node->symbol, node->count, args);
+    const fy_term *rest = args[node->count - 1];
+    for (size_t i = node->count - 1; i-- > 0;)
+        rest = is_list ? fy_cons(terms, args[i], rest) : fy_compound(terms, node->symbol, FY_TERMS(args[i], rest));
+    return rest;
+}
+
+const fy_term *fy_lower_term(fy_builder *builder, const fy_node *node) {
+    if (node->kind == FY_NODE_VARIABLE)
+        return lower_variable(builder, node);
+    if (node->count == 0)
+        return node->symbol;
+    const fy_term *few[8];
+    const fy_term **args = node->count <= FY_COUNT(few) ? few : FY_ALLOCATE(const fy_term *, node->count);
+    if (!args)
+        return NULL;
+    for (uint32_t i = 0; i < node->count; i++)
+        args[i] = fy_lower_term(builder, node->children[i]);
+    const fy_term *term = combine(builder, node, args);
+    if (args != few)
+        free((void *)args);
+    if (!term || term->depth <= FY_MAX_TERM_DEPTH)
+        return term;
+    report_limit(builder, node->span, "this term", FY_MAX_TERM_DEPTH, "levels of nesting");
+    return NULL;
+}
+
+const fy_term *fy_lower_literal(fy_builder *builder, const fy_node *node) {
+    if (node->kind != FY_NODE_CONSTANT || node->symbol->kind != FY_INTEGER)
+        return fy_lower_term(builder, node);
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRId64, node->symbol->value);
+    return fy_atom(builder->program->terms, digits);
+}
+
+const fy_term *fy_make_term(fy_builder *builder, const char *name, size_t arity, const fy_term *const *args) {
+    return fy_compound(builder->program->terms, fy_atom(builder->program->terms, name), arity, args);
+}
+
+fy_goal *fy_make_leaf(fy_builder *builder, fy_goal_kind kind, fy_span span, const fy_term *term) {
+    fy_goal *goal = term ? FY_NEW(builder->arena, fy_goal, 1) : NULL;
+    if (goal)
+        *goal = (fy_goal){.kind = kind, .span = span, .term = term};
+    return goal;
+}
+
+fy_goal *fy_make_branch(fy_builder *builder, fy_goal_kind kind, fy_span span, size_t count,
+                        const fy_goal *const *parts) {
+    fy_goal goal = {.kind = kind, .span = span, .part_count = count};
+    for (size_t i = 0; i < count; i++) {
+        if (!parts[i])
+            return NULL;
+        goal.depth = FY_MAX(goal.depth, parts[i]->depth + 1);
+    }
+    if (goal.depth > FY_MAX_NESTING) {
+        report_limit(builder, span, "this goal", FY_MAX_NESTING, "levels of nesting");
+        return NULL;
+    }
+    goal.parts = fy_arena_copy(builder->arena, (const void *)parts, count, sizeof(const fy_goal *));
+    return goal.parts ? fy_arena_copy(builder->arena, &goal, 1, sizeof goal) : NULL;
+}
+
+const fy_goal *fy_make_chain(fy_builder *builder, fy_goal_kind kind, fy_span span, size_t count,
+                             const fy_goal *const *parts) {
+    return count == 1 ? parts[0] : fy_make_branch(builder, kind, span, count, parts);
+}
+
+const fy_goal *fy_make_truth(fy_builder *builder, fy_span span, bool value) {
+    return fy_make_branch(builder, value ? FY_GOAL_AND : FY_GOAL_OR, span, 0, NULL);
+}
+
+const fy_goal *fy_make_call(fy_builder *builder, fy_span span, const fy_relation *relation, const fy_term *term) {
+    fy_goal *goal = relation ? fy_make_leaf(builder, FY_GOAL_CALL, span, term) : NULL;
+    if (goal)
+        goal->relation = relation;
+    return goal;
+}
+
+const fy_goal *fy_make_keyword_call(fy_builder *builder, fy_span span, fy_keyword keyword, size_t arity,
+                                    const fy_term *const *args) {
+    const fy_relation *relation = builder->program->keywords[keyword];
+    return fy_make_call(builder, span, relation, fy_compound(builder->program->terms, relation->name, arity, args));
+}
+
+const fy_goal *fy_make_builtin(fy_builder *builder, fy_span span, const fy_term *term) {
+    fy_goal *goal = fy_make_leaf(builder, FY_GOAL_BUILTIN, span, term);
+    if (goal)
+        goal->builtin = fy_builtin_find(builder->program->syntax, fy_functor(term)->name, term->arity);
+    return goal;
+}
+
+const fy_goal *fy_make_lookup(fy_builder *builder, fy_span span, const fy_term *term) {
+    if (!term)
+        return NULL;
+    if (fy_map_find(&builder->state_facts, fy_signature(fy_functor(term), term->arity)))
+        return fy_make_keyword_call(builder, span, FY_TRUE, FY_TERMS(term));
+    const fy_relation *relation = relation_named(builder, fy_functor(term), term->arity);
+    if (!relation && !builder->growing)
+        fy_report_unknown(builder->program, term, span, builder->diagnostics);
+    return fy_make_call(builder, span, relation, term);
+}
+
+void fy_add_variables(fy_variable_bits *set, const fy_term *term) {
+    for (; term && !term->ground && term->kind == FY_COMPOUND; term = term->args[term->arity - 1])
+        for (uint32_t i = 0; i + 1 < term->arity; i++)
+            fy_add_variables(set, term->args[i]);
+    if (term && term->kind == FY_VARIABLE)
+        set->words[term->variable / 64] |= (uint64_t)1 << term->variable % 64;
+}
+
+static void add_bound_by_every(fy_variable_bits *set, const fy_goal *choice) {
+    bool conditional = choice->kind == FY_GOAL_IF, first = true;
+    fy_variable_bits common = {0};
+    for (size_t i = conditional; i < choice->part_count; i++) {
+        const fy_goal *branch = choice->parts[i];
+        if (branch->kind == FY_GOAL_OR && branch->part_count == 0)
+            continue;
+        fy_variable_bits bound = {0};
+        if (conditional && i == 1)
+            fy_add_bound_by(&bound, choice->parts[0]);
+        fy_add_bound_by(&bound, branch);
+        for (size_t word = 0; word < FY_COUNT(common.words); word++)
+            common.words[word] = first ? bound.words[word] : common.words[word] & bound.words[word];
+        first = false;
+    }
+    for (size_t word = 0; word < FY_COUNT(common.words); word++)
+        set->words[word] |= common.words[word];
+}
+
+void fy_add_bound_by(fy_variable_bits *set, const fy_goal *goal) {
+    if (goal->kind == FY_GOAL_CALL || goal->kind == FY_GOAL_BUILTIN || goal->kind == FY_GOAL_UNIFY)
+        fy_add_variables(set, goal->term);
+    else if (goal->kind == FY_GOAL_AGGREGATE)
+        fy_add_variables(set, goal->term->args[1]);
+    else if (goal->kind == FY_GOAL_OR || goal->kind == FY_GOAL_IF)
+        add_bound_by_every(set, goal);
+    else if (goal->kind == FY_GOAL_AND)
+        for (size_t i = 0; i < goal->part_count; i++)
+            fy_add_bound_by(set, goal->parts[i]);
+}
+
+const fy_term *fy_make_tuple(fy_builder *builder, const char *name, const fy_variable_bits *set) {
+    const fy_term *variables[FY_MAX_VARIABLES];
+    size_t count = 0;
+    for (uint32_t i = 0; i < builder->draft.variable_count; i++)
+        if (fy_has_variable(set, i))
+            variables[count++] = fy_variable(builder->program->terms, i);
+    return fy_make_term(builder, name, count, variables);
+}

@@ -1,0 +1,98 @@
+/* The state of lowering, and the pieces from which rules are made. Private to this folder.
+ * A function that makes a term or a goal returns NULL if it is given NULL, reports an error, or runs out of memory. So
+ * a nest of calls is checked once, by fy_finish_rule. */
+#ifndef FY_RULES_BUILDER_H
+#define FY_RULES_BUILDER_H
+
+#include "rules/program.h"
+
+typedef struct {
+    uint64_t words[FY_MAX_VARIABLES / 64];
+} fy_variable_bits;
+
+/* The rule being made. */
+typedef struct {
+    const fy_node *sentence;
+    size_t earlier_errors;
+    uint32_t variable_count;
+    fy_variable_bits bound; /* By the goals written before this one. */
+    bool counting;          /* Within an aggregate, where equal solutions of a built-in count separately. */
+    unsigned groupings;     /* How many setof and bagof goals enclose this one. */
+} fy_draft;
+
+typedef struct {
+    const fy_program *program;
+    fy_program *growing; /* The same program, or NULL while a query is lowered. */
+    fy_arena *arena;
+    fy_diagnostics *diagnostics;
+    fy_map state_facts; /* Of an operator-style game: the kinds of fact that are queried bare, by fy_signature. */
+    fy_draft draft;
+    const char *variable_names[FY_MAX_VARIABLES];
+    fy_span variable_spans[FY_MAX_VARIABLES];
+} fy_builder;
+
+#define FY_TERMS(...) FY_COUNT(((const fy_term *[]){__VA_ARGS__})), ((const fy_term *[]){__VA_ARGS__})
+#define FY_GOALS(...) FY_COUNT(((const fy_goal *[]){__VA_ARGS__})), ((const fy_goal *[]){__VA_ARGS__})
+
+static inline uint64_t fy_signature(const fy_term *name, size_t arity) {
+    return ((uint64_t)name->id + 1) << 32 | (uint32_t)arity;
+}
+
+/* Whether `node` is the constant or compound `name`, of any arity. */
+bool fy_node_named(const fy_node *node, const char *name);
+static inline bool fy_node_has_form(const fy_node *node, const char *name, size_t arity) {
+    return node->count == arity && fy_node_named(node, name);
+}
+
+/* A relation that fy_program_relation does not find until it is published. */
+fy_relation *fy_new_relation(fy_builder *builder, const fy_term *name, size_t arity);
+/* Gives `relation` its name, unless another has it. */
+bool fy_publish_relation(fy_builder *builder, fy_relation *relation);
+/* Finds or makes a relation, and marks it as defined. */
+fy_relation *fy_define_relation(fy_builder *builder, const fy_term *name, size_t arity);
+bool fy_game_defines(const fy_builder *builder, const fy_node *literal);
+
+void fy_start_rule(fy_builder *builder, const fy_node *sentence);
+/* Gives the variables made since fy_start_rule to *rule. False, with an error reported, if it is not `complete`. */
+bool fy_finish_rule(fy_builder *builder, fy_rule *rule, bool complete);
+/* Finishes a rule and adds it to the program. Its body may be an empty conjunction, but not NULL. */
+void fy_add_rule(fy_builder *builder, fy_rule rule);
+
+/* `name` must outlive the program. */
+const fy_term *fy_new_variable(fy_builder *builder, const char *name, fy_span span);
+const fy_term *fy_lower_term(fy_builder *builder, const fy_node *node);
+/* As fy_lower_term, but a number becomes the atom that spells it, since KIF may name a proposition so. */
+const fy_term *fy_lower_literal(fy_builder *builder, const fy_node *node);
+const fy_term *fy_make_term(fy_builder *builder, const char *name, size_t arity, const fy_term *const *args);
+
+/* These two return a goal whose kind-specific field the caller may still set. */
+fy_goal *fy_make_leaf(fy_builder *builder, fy_goal_kind kind, fy_span span, const fy_term *term);
+fy_goal *fy_make_branch(fy_builder *builder, fy_goal_kind kind, fy_span span, size_t count,
+                        const fy_goal *const *parts);
+/* A conjunction or disjunction, which for a single part is that part. */
+const fy_goal *fy_make_chain(fy_builder *builder, fy_goal_kind kind, fy_span span, size_t count,
+                             const fy_goal *const *parts);
+const fy_goal *fy_make_truth(fy_builder *builder, fy_span span, bool value);
+const fy_goal *fy_make_call(fy_builder *builder, fy_span span, const fy_relation *relation, const fy_term *term);
+const fy_goal *fy_make_keyword_call(fy_builder *builder, fy_span span, fy_keyword keyword, size_t arity,
+                                    const fy_term *const *args);
+/* `term` names a built-in of the game's syntax. */
+const fy_goal *fy_make_builtin(fy_builder *builder, fy_span span, const fy_term *term);
+/* Calls the game's own relation or state fact, whether or not it is defined. */
+const fy_goal *fy_make_lookup(fy_builder *builder, fy_span span, const fy_term *term);
+
+static inline bool fy_has_variable(const fy_variable_bits *set, uint32_t variable) {
+    return set->words[variable / 64] >> variable % 64 & 1;
+}
+
+static inline void fy_remove_variable(fy_variable_bits *set, uint32_t variable) {
+    set->words[variable / 64] &= ~((uint64_t)1 << variable % 64);
+}
+
+void fy_add_variables(fy_variable_bits *set, const fy_term *term);
+/* Adds the variables that have values after any solution of `goal`. */
+void fy_add_bound_by(fy_variable_bits *set, const fy_goal *goal);
+/* `name` applied to the variables in `set`. */
+const fy_term *fy_make_tuple(fy_builder *builder, const char *name, const fy_variable_bits *set);
+
+#endif

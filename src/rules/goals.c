@@ -1,0 +1,331 @@
+/* Rule bodies: the control constructs of each syntax, built-ins and calls. */
+#include "rules/lower.h"
+
+static const fy_term *argument(fy_builder *builder, const fy_node *node, size_t position) {
+    return fy_lower_term(builder, node->children[position]);
+}
+
+static const fy_goal *negate(fy_builder *builder, fy_span span, const fy_goal *part, bool strict) {
+    fy_goal *goal = fy_make_branch(builder, FY_GOAL_NOT, span, FY_GOALS(part));
+    if (goal)
+        goal->strict = strict;
+    return goal;
+}
+
+static const fy_goal *first_solution(fy_builder *builder, fy_span span, const fy_goal *part) {
+    const fy_goal *then = fy_make_truth(builder, FY_NOWHERE, true);
+    return fy_make_branch(builder, FY_GOAL_IF, span, FY_GOALS(part, then, fy_make_truth(builder, FY_NOWHERE, false)));
+}
+
+const fy_goal *fy_lower_enclosed(fy_builder *builder, const fy_node *node, bool counting) {
+    bool outside = builder->draft.counting;
+    builder->draft.counting = counting;
+    const fy_goal *goal = fy_lower_goal(builder, node);
+    builder->draft.counting = outside;
+    return goal ? fy_confine_cuts(builder, goal) : NULL;
+}
+
+const fy_goal *fy_lower_conjunction(fy_builder *builder, fy_span span, size_t count, fy_node *const *nodes) {
+    const fy_goal **parts = FY_ALLOCATE(const fy_goal *, count);
+    if (!parts)
+        return NULL;
+    fy_variable_bits before = builder->draft.bound;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (parts[i]) /* An earlier aggregate has taken this goal in. */
+            continue;
+        const fy_goal *part = NULL;
+        size_t later = fy_lower_summary(builder, count - i, nodes + i, &part);
+        if (later > 0)
+            parts[i + later] = part;
+        else
+            part = fy_lower_goal(builder, nodes[i]);
+        if (part)
+            fy_add_bound_by(&builder->draft.bound, part);
+        parts[kept++] = part;
+    }
+    builder->draft.bound = before;
+    const fy_goal *goal = fy_make_chain(builder, FY_GOAL_AND, span, kept, parts);
+    free((void *)parts);
+    return goal;
+}
+
+static const fy_goal *conjunction(fy_builder *builder, const fy_node *node) {
+    return fy_lower_conjunction(builder, node->span, node->count, node->children);
+}
+
+static const fy_goal *if_then(fy_builder *builder, const fy_node *node) {
+    fy_variable_bits before = builder->draft.bound;
+    const fy_goal *condition = fy_lower_enclosed(builder, node->children[0], false);
+    if (condition)
+        fy_add_bound_by(&builder->draft.bound, condition);
+    const fy_goal *then = fy_lower_goal(builder, node->children[1]);
+    builder->draft.bound = before;
+    const fy_goal *otherwise = fy_make_truth(builder, FY_NOWHERE, false);
+    return fy_make_branch(builder, FY_GOAL_IF, node->span, FY_GOALS(condition, then, otherwise));
+}
+
+/* In Prolog, the branches after `If -> Then` are its else. */
+static const fy_goal *disjunction(fy_builder *builder, const fy_node *node) {
+    const fy_goal **parts = FY_ALLOCATE(const fy_goal *, node->count);
+    if (!parts)
+        return NULL;
+    for (uint32_t i = 0; i < node->count; i++)
+        parts[i] = fy_lower_goal(builder, node->children[i]);
+    size_t end = node->count;
+    for (size_t next = fy_node_named(node, ";") ? end : 0; next-- > 1;) {
+        const fy_goal *test = parts[next - 1];
+        if (!test || !fy_node_has_form(node->children[next - 1], "->", 2))
+            continue;
+        fy_span rest = {node->children[next]->span.start, node->children[node->count - 1]->span.end};
+        const fy_goal *otherwise = fy_make_chain(builder, FY_GOAL_OR, rest, end - next, parts + next);
+        parts[next - 1] = fy_make_branch(builder, FY_GOAL_IF, (fy_span){test->span.start, rest.end},
+                                         FY_GOALS(test->parts[0], test->parts[1], otherwise));
+        end = next;
+    }
+    const fy_goal *goal = fy_make_chain(builder, FY_GOAL_OR, node->span, end, parts);
+    free((void *)parts);
+    return goal;
+}
+
+static const fy_goal *negation(fy_builder *builder, const fy_node *node) {
+    if (node->count != 1) {
+        fy_suggest(fy_report_error(builder->diagnostics, node->span, "`%s` takes one goal, but this has %u",
+                                   node->symbol->name, node->count),
+                   "put brackets round the goal that is negated");
+        return NULL;
+    }
+    bool strict = builder->program->syntax == FY_SYNTAX_KIF && builder->growing;
+    return negate(builder, node->span, fy_lower_enclosed(builder, node->children[0], false), strict);
+}
+
+static const fy_goal *cut(fy_builder *builder, const fy_node *node) {
+    return fy_make_branch(builder, FY_GOAL_CUT, node->span, 0, NULL);
+}
+
+static const fy_goal *always(fy_builder *builder, const fy_node *node) {
+    return fy_make_truth(builder, node->span, true);
+}
+
+static const fy_goal *never(fy_builder *builder, const fy_node *node) {
+    return fy_make_truth(builder, node->span, false);
+}
+
+static const fy_goal *once(fy_builder *builder, const fy_node *node) {
+    return first_solution(builder, node->span, fy_lower_enclosed(builder, node->children[0], false));
+}
+
+static const fy_goal *ignore(fy_builder *builder, const fy_node *node) {
+    const fy_goal *part = fy_lower_enclosed(builder, node->children[0], false);
+    const fy_goal *nothing = fy_make_truth(builder, FY_NOWHERE, true);
+    return fy_make_branch(builder, FY_GOAL_IF, node->span, FY_GOALS(part, nothing, nothing));
+}
+
+static const fy_goal *forall(fy_builder *builder, const fy_node *node) {
+    fy_variable_bits before = builder->draft.bound;
+    const fy_goal *condition = fy_lower_enclosed(builder, node->children[0], false);
+    if (condition)
+        fy_add_bound_by(&builder->draft.bound, condition);
+    const fy_goal *failure = negate(builder, FY_NOWHERE, fy_lower_enclosed(builder, node->children[1], false), false);
+    builder->draft.bound = before;
+    const fy_goal *exception = fy_make_branch(builder, FY_GOAL_AND, FY_NOWHERE, FY_GOALS(condition, failure));
+    return negate(builder, node->span, exception, false);
+}
+
+/* Of Variable^Goal and Module:Goal. */
+static const fy_goal *second_argument(fy_builder *builder, const fy_node *node) {
+    return fy_lower_goal(builder, node->children[1]);
+}
+
+static const fy_goal *relate(fy_builder *builder, fy_goal_kind kind, fy_span span, const char *name,
+                             const fy_node *node) {
+    const fy_term *left = argument(builder, node, 0);
+    return fy_make_leaf(builder, kind, span, fy_make_term(builder, name, FY_TERMS(left, argument(builder, node, 1))));
+}
+
+static const fy_goal *unify(fy_builder *builder, const fy_node *node) {
+    return relate(builder, FY_GOAL_UNIFY, node->span, "=", node);
+}
+
+static const fy_goal *cannot_unify(fy_builder *builder, const fy_node *node) {
+    return negate(builder, node->span, relate(builder, FY_GOAL_UNIFY, node->span, "=", node), false);
+}
+
+static const fy_goal *distinct(fy_builder *builder, const fy_node *node) {
+    return relate(builder, FY_GOAL_DISTINCT, node->span, node->symbol->name, node);
+}
+
+/* Unlike unification, this binds neither side. */
+static const fy_goal *identical(fy_builder *builder, const fy_node *node) {
+    return negate(builder, node->span, relate(builder, FY_GOAL_DISTINCT, node->span, "\\==", node), true);
+}
+
+static const fy_goal *is_free(fy_builder *builder, fy_span span, const fy_term *term) {
+    if (term && term->kind != FY_VARIABLE)
+        return fy_make_truth(builder, span, false);
+    return fy_make_leaf(builder, FY_GOAL_IS_FREE, span, fy_make_term(builder, "var", FY_TERMS(term)));
+}
+
+static const fy_goal *var(fy_builder *builder, const fy_node *node) {
+    return is_free(builder, node->span, argument(builder, node, 0));
+}
+
+static const fy_goal *nonvar(fy_builder *builder, const fy_node *node) {
+    return negate(builder, node->span, is_free(builder, FY_NOWHERE, argument(builder, node, 0)), false);
+}
+
+static const fy_goal *ground(fy_builder *builder, const fy_node *node) {
+    const fy_term *term = argument(builder, node, 0);
+    fy_variable_bits variables = {0};
+    fy_add_variables(&variables, term);
+    const fy_term *tuple = term ? fy_make_tuple(builder, "ground", &variables) : NULL;
+    const fy_goal **tests = tuple ? FY_NEW(builder->arena, const fy_goal *, tuple->arity) : NULL;
+    if (!tests)
+        return NULL;
+    for (uint32_t i = 0; i < tuple->arity; i++)
+        tests[i] = is_free(builder, FY_NOWHERE, tuple->args[i]);
+    return negate(builder, node->span, fy_make_chain(builder, FY_GOAL_OR, FY_NOWHERE, tuple->arity, tests), false);
+}
+
+static const fy_goal *builtin_as(fy_builder *builder, const fy_node *node, const char *name) {
+    const fy_term *term = fy_lower_term(builder, node);
+    return term ? fy_make_builtin(builder, node->span, fy_make_term(builder, name, term->arity, term->args)) : NULL;
+}
+
+static const fy_goal *memberchk(fy_builder *builder, const fy_node *node) {
+    return first_solution(builder, node->span, builtin_as(builder, node, "member"));
+}
+
+static const fy_goal *selectchk(fy_builder *builder, const fy_node *node) {
+    return first_solution(builder, node->span, builtin_as(builder, node, "select"));
+}
+
+/* An aggregate counts distinct bindings, so these three get a variable that tells equal solutions apart. */
+static const fy_goal *numbered(fy_builder *builder, const fy_node *node) {
+    const fy_term *term = fy_lower_term(builder, node);
+    if (!term || !builder->draft.counting)
+        return fy_make_builtin(builder, node->span, term);
+    const fy_term *const *args = term->args;
+    const fy_term *place = fy_new_variable(builder, "_", FY_NOWHERE);
+    if (fy_node_named(node, "permutation"))
+        term = fy_make_term(builder, FY_NUMBERED_PERMUTATION, FY_TERMS(args[0], args[1], place));
+    else if (fy_node_named(node, "select"))
+        term = fy_make_term(builder, "nth0", FY_TERMS(place, args[1], args[0], args[2]));
+    else
+        term = fy_make_term(builder, "nth0", FY_TERMS(place, args[1], args[0]));
+    return fy_make_builtin(builder, node->span, term);
+}
+
+/* Infix plus(X1, ..., Xn, Sum), as a chain of additions. */
+static const fy_goal *sum_of_many(fy_builder *builder, const fy_node *node) {
+    const fy_term *term = fy_lower_term(builder, node);
+    if (!term || term->arity == 0)
+        return fy_make_lookup(builder, node->span, term);
+    const fy_goal **steps = FY_NEW(builder->arena, const fy_goal *, term->arity);
+    if (!steps)
+        return NULL;
+    const fy_term *zero = fy_integer(builder->program->terms, 0);
+    uint32_t addends = term->arity - 1, count = 0;
+    const fy_term *total = addends > 0 ? term->args[0] : zero;
+    do {
+        const fy_term *addend = count + 1 < addends ? term->args[count + 1] : zero;
+        const fy_term *sum = count + 2 < addends ? fy_new_variable(builder, "_", FY_NOWHERE) : term->args[addends];
+        steps[count] =
+            fy_make_builtin(builder, node->span, fy_make_term(builder, "plus", FY_TERMS(total, addend, sum)));
+        total = sum;
+    } while (++count + 1 < addends);
+    return fy_make_chain(builder, FY_GOAL_AND, node->span, count, steps);
+}
+
+enum { PROLOG = 1 << FY_SYNTAX_PROLOG, KIF = 1 << FY_SYNTAX_KIF, INFIX = 1 << FY_SYNTAX_INFIX };
+enum { ANY_ARITY = -1 };
+
+typedef struct {
+    const char *name;
+    int arity;
+    unsigned syntaxes;
+    bool reserved; /* Otherwise a game's own definition wins. */
+    const fy_goal *(*lower)(fy_builder *builder, const fy_node *node);
+} construct;
+
+static const construct constructs[] = {
+    {",", ANY_ARITY, PROLOG, true, conjunction},
+    {"&", ANY_ARITY, INFIX, true, conjunction},
+    {"and", ANY_ARITY, KIF, true, conjunction},
+    {";", ANY_ARITY, PROLOG, true, disjunction},
+    {"|", ANY_ARITY, PROLOG | INFIX, true, disjunction},
+    {"or", ANY_ARITY, KIF, true, disjunction},
+    {"\\+", ANY_ARITY, PROLOG, true, negation},
+    {"~", 1, INFIX, true, negation},
+    {"not", ANY_ARITY, KIF, true, negation},
+    {"not", 1, PROLOG, true, negation},
+    {"not", 1, INFIX, false, negation},
+    {"->", 2, PROLOG, true, if_then},
+    {"!", 0, PROLOG, true, cut},
+    {"true", 0, PROLOG, true, always},
+    {"true", 0, INFIX, false, always},
+    {"fail", 0, PROLOG, false, never},
+    {"false", 0, PROLOG, false, never},
+    {"once", 1, PROLOG, false, once},
+    {"ignore", 1, PROLOG, false, ignore},
+    {"forall", 2, PROLOG, false, forall},
+    {"^", 2, PROLOG, false, second_argument},
+    {":", 2, PROLOG, false, second_argument},
+    {"=", 2, PROLOG, false, unify},
+    {"\\=", 2, PROLOG, false, cannot_unify},
+    {"==", 2, PROLOG, false, identical},
+    {"\\==", 2, PROLOG, false, distinct},
+    {"dif", 2, PROLOG, false, distinct},
+    {"distinct", 2, PROLOG | KIF | INFIX, false, distinct},
+    {"var", 1, PROLOG, false, var},
+    {"nonvar", 1, PROLOG, false, nonvar},
+    {"ground", 1, PROLOG, false, ground},
+    {"memberchk", 2, PROLOG, false, memberchk},
+    {"selectchk", 3, PROLOG, false, selectchk},
+    {"member", 2, PROLOG, false, numbered},
+    {"select", 3, PROLOG, false, numbered},
+    {"permutation", 2, PROLOG, false, numbered},
+    {"findall", 3, PROLOG, false, fy_lower_collection},
+    {"bagof", 3, PROLOG, false, fy_lower_collection},
+    {"setof", 3, PROLOG, false, fy_lower_collection},
+    {"aggregate_all", 3, PROLOG, false, fy_lower_aggregate_all},
+    {"aggregate_all", 4, PROLOG, false, fy_lower_aggregate_all},
+    {"countofall", 3, INFIX, false, fy_lower_countofall},
+    {"plus", ANY_ARITY, INFIX, false, sum_of_many},
+};
+
+static const construct *find_construct(fy_syntax syntax, const fy_node *node) {
+    for (const construct *row = constructs; row < constructs + FY_COUNT(constructs); row++)
+        if ((row->syntaxes >> syntax & 1) && (row->arity == ANY_ARITY || (uint32_t)row->arity == node->count) &&
+            fy_node_named(node, row->name))
+            return row;
+    return NULL;
+}
+
+bool fy_is_reserved(fy_syntax syntax, const fy_node *head) {
+    const construct *row = find_construct(syntax, head);
+    return row && row->reserved;
+}
+
+bool fy_is_built_in(fy_syntax syntax, const fy_node *literal) {
+    return find_construct(syntax, literal) || fy_builtin_find(syntax, literal->symbol->name, literal->count);
+}
+
+const fy_goal *fy_lower_goal(fy_builder *builder, const fy_node *node) {
+    fy_syntax syntax = builder->program->syntax;
+    if (syntax == FY_SYNTAX_PROLOG && node->kind == FY_NODE_VARIABLE) {
+        const fy_term *call = fy_make_term(builder, "call", FY_TERMS(fy_lower_term(builder, node)));
+        return fy_make_lookup(builder, node->span, call);
+    }
+    const construct *row = find_construct(syntax, node);
+    if (!row && !fy_require_literal(builder, node, "a goal"))
+        return NULL;
+    bool own =
+        fy_game_defines(builder, node) || fy_map_find(&builder->state_facts, fy_signature(node->symbol, node->count));
+    if (row && (row->reserved || !own))
+        return row->lower(builder, node);
+    const fy_term *term = fy_lower_literal(builder, node);
+    if (term && !own && fy_builtin_find(syntax, fy_functor(term)->name, term->arity))
+        return fy_make_builtin(builder, node->span, term);
+    return fy_make_lookup(builder, node->span, term);
+}

@@ -1,0 +1,40 @@
+/* From trees to rules. Private to this folder. */
+#ifndef FY_RULES_LOWER_H
+#define FY_RULES_LOWER_H
+
+#include "rules/builder.h"
+
+/* goals.c */
+const fy_goal *fy_lower_goal(fy_builder *builder, const fy_node *node);
+const fy_goal *fy_lower_conjunction(fy_builder *builder, fy_span span, size_t count, fy_node *const *nodes);
+/* A goal that is run by a negation, a condition or an aggregate, so that a cut within it goes no further. */
+const fy_goal *fy_lower_enclosed(fy_builder *builder, const fy_node *node, bool counting);
+/* Whether `head` is a control construct, which no game may redefine. */
+bool fy_is_reserved(fy_syntax syntax, const fy_node *head);
+bool fy_is_built_in(fy_syntax syntax, const fy_node *literal);
+
+/* cuts.c: the same goal with its cuts turned into conditions. */
+const fy_goal *fy_confine_cuts(fy_builder *builder, const fy_goal *goal);
+
+/* aggregates.c */
+const fy_goal *fy_lower_collection(fy_builder *builder, const fy_node *node); /* findall, bagof and setof. */
+const fy_goal *fy_lower_aggregate_all(fy_builder *builder, const fy_node *node);
+const fy_goal *fy_lower_countofall(fy_builder *builder, const fy_node *node);
+/* If `nodes[0]` collects a list only so that a later one can count or sum it, lowers the two as one aggregate into
+ * *goal and returns the position of the later. Otherwise returns 0. */
+size_t fy_lower_summary(fy_builder *builder, size_t count, fy_node *const *nodes, const fy_goal **goal);
+
+/* sentences.c */
+void fy_lower_sentences(fy_builder *builder, const fy_tree *tree);
+void fy_lower_sentence(fy_builder *builder, const fy_node *sentence); /* Anything but an operation. */
+/* NULL if the sentence defines no relation: it is a directive, or an operation. */
+const fy_node *fy_sentence_head(fy_syntax syntax, const fy_node *sentence);
+/* Reports an error unless `node` can name a relation. `place` is such as "the head of a rule". */
+bool fy_require_literal(fy_builder *builder, const fy_node *node, const char *place);
+
+/* operations.c */
+bool fy_is_operation(fy_syntax syntax, const fy_node *sentence);
+/* Lowers a whole operator-style game, once its relations are marked as defined. */
+void fy_lower_operator_game(fy_builder *builder, const fy_tree *tree);
+
+#endif

@@ -1,0 +1,157 @@
+/* Facts, rules and directives. */
+#include "rules/lower.h"
+
+#include "syntax/print.h"
+
+static bool is_rule(fy_syntax syntax, const fy_node *node) {
+    return syntax == FY_SYNTAX_KIF ? node->count > 0 && fy_node_named(node, "<=") : fy_node_has_form(node, ":-", 2);
+}
+
+static bool is_directive(fy_syntax syntax, const fy_node *node) {
+    return syntax == FY_SYNTAX_PROLOG && (fy_node_has_form(node, ":-", 1) || fy_node_has_form(node, "?-", 1));
+}
+
+const fy_node *fy_sentence_head(fy_syntax syntax, const fy_node *sentence) {
+    if (is_directive(syntax, sentence) || fy_is_operation(syntax, sentence))
+        return NULL;
+    const fy_node *head = is_rule(syntax, sentence) ? sentence->children[0] : sentence;
+    return syntax == FY_SYNTAX_PROLOG && fy_node_has_form(head, ":", 2) ? head->children[1] : head;
+}
+
+/* What `node` is, if it cannot name a relation. */
+static const char *non_literal(fy_syntax syntax, const fy_node *node) {
+    if (node->kind == FY_NODE_VARIABLE)
+        return "a variable";
+    if (node->kind == FY_NODE_LIST)
+        return "a list";
+    if (node->symbol->kind == FY_INTEGER && syntax == FY_SYNTAX_PROLOG)
+        return "a number";
+    if (is_rule(syntax, node) || is_directive(syntax, node) || fy_is_operation(syntax, node))
+        return "a rule";
+    if (syntax == FY_SYNTAX_PROLOG && fy_node_has_form(node, "-->", 2))
+        return "a grammar rule";
+    if (syntax == FY_SYNTAX_INFIX && fy_node_has_form(node, "==>", 2))
+        return "a transition `==>`";
+    if (syntax == FY_SYNTAX_INFIX && fy_node_has_form(node, ":=", 2))
+        return "a function definition `:=`";
+    return NULL;
+}
+
+bool fy_require_literal(fy_builder *builder, const fy_node *node, const char *place) {
+    fy_syntax syntax = builder->program->syntax;
+    const char *kind = non_literal(syntax, node);
+    if (kind) {
+        fy_error *error = fy_report_error(builder->diagnostics, node->span, "%s cannot be %s", kind, place);
+        if (is_rule(syntax, node) && syntax != FY_SYNTAX_INFIX)
+            fy_suggest(error, "a %s may be missing before it",
+                       syntax == FY_SYNTAX_KIF ? "closing bracket" : "full stop");
+        else if (node->kind == FY_NODE_VARIABLE && syntax != FY_SYNTAX_KIF)
+            fy_suggest(error, "the name of a relation starts with a small letter");
+        return false;
+    }
+    if (!fy_is_reserved(syntax, node))
+        return true;
+    fy_error *error = fy_report_error(builder->diagnostics, node->span,
+                                      "`%s` is a control construct, so it cannot be %s", node->symbol->name, place);
+    if (fy_node_named(node, ","))
+        fy_suggest(error, "end each fact with a full stop, and put `:-` between the head of a rule and its body");
+    return false;
+}
+
+static bool require_underived(fy_builder *builder, const fy_relation *relation, fy_span span) {
+    const fy_relation *const *keywords = builder->program->keywords;
+    if (relation != keywords[FY_TRUE] && relation != keywords[FY_DOES])
+        return true;
+    bool is_state = relation == keywords[FY_TRUE];
+    fy_suggest(fy_report_error(builder->diagnostics, span, "`%s` cannot be defined: the engine supplies %s",
+                               relation->name->name, is_state ? "the current state" : "the moves being made"),
+               "%s",
+               is_state ? "use `init` for the first state, and `next` for the one after a move"
+                        : "use `legal` to say which moves a role may make");
+    return false;
+}
+
+static fy_relation *define(fy_builder *builder, const fy_term *head) {
+    return head ? fy_define_relation(builder, fy_functor(head), head->arity) : NULL;
+}
+
+static void lower_directive(fy_builder *builder, const fy_node *goal) {
+    static const char *const accepted[] = {"module", "use_module", "dynamic",   "thread_local", "discontiguous",
+                                           "table",  "encoding",   "multifile", "style_check"};
+    for (size_t i = 0; i < FY_COUNT(accepted); i++)
+        if (fy_node_named(goal, accepted[i]))
+            return;
+    if (fy_node_named(goal, ",")) {
+        for (uint32_t i = 0; i < goal->count; i++)
+            lower_directive(builder, goal->children[i]);
+    } else if (!non_literal(FY_SYNTAX_PROLOG, goal)) {
+        fy_suggest(fy_report_error(builder->diagnostics, goal->span, "ferry does not run the directive `%s/%u`",
+                                   fy_brief(goal->symbol, FY_SYNTAX_PROLOG).text, goal->count),
+                   "remove it: a rule file only describes a game");
+    } else {
+        fy_require_literal(builder, goal, "a directive");
+    }
+}
+
+void fy_lower_sentence(fy_builder *builder, const fy_node *sentence) {
+    fy_syntax syntax = builder->program->syntax;
+    const fy_node *head = fy_sentence_head(syntax, sentence);
+    if (!head) {
+        lower_directive(builder, sentence->children[0]);
+        return;
+    }
+    if (!fy_require_literal(builder, head, head == sentence ? "a fact" : "the head of a rule"))
+        return;
+    fy_start_rule(builder, sentence);
+    fy_rule rule = {.head = fy_lower_literal(builder, head), .span = sentence->span, .head_span = head->span};
+    rule.relation = define(builder, rule.head);
+    if (!require_underived(builder, rule.relation, head->span))
+        return;
+    static const fy_goal nothing = {.kind = FY_GOAL_AND};
+    rule.body = &nothing;
+    if (is_rule(syntax, sentence) && sentence->count > 1) {
+        fy_span body = {sentence->children[1]->span.start, sentence->children[sentence->count - 1]->span.end};
+        rule.body = fy_lower_conjunction(builder, body, sentence->count - 1, sentence->children + 1);
+    }
+    fy_add_rule(builder, rule);
+}
+
+/* As in Prolog, a relation that is declared dynamic may have no clauses. */
+static bool define_declared(fy_builder *builder, const fy_node *node) {
+    if (fy_node_has_form(node, "/", 2)) {
+        const fy_node *name = node->children[0], *arity = node->children[1];
+        bool well_formed = name->kind == FY_NODE_CONSTANT && name->symbol->kind == FY_ATOM &&
+                           arity->kind == FY_NODE_CONSTANT && arity->symbol->kind == FY_INTEGER &&
+                           (uint64_t)arity->symbol->value <= UINT16_MAX;
+        return !well_formed || fy_define_relation(builder, name->symbol, (size_t)arity->symbol->value);
+    }
+    bool holds_more = node->kind == FY_NODE_LIST || fy_node_named(node, ",") || fy_node_named(node, "dynamic") ||
+                      fy_node_named(node, "thread_local");
+    for (uint32_t i = 0; holds_more && i < node->count; i++)
+        if (!define_declared(builder, node->children[i]))
+            return false;
+    return true;
+}
+
+/* A game's own definition wins over a built-in even where it is written after the call. */
+static bool define_heads(fy_builder *builder, const fy_tree *tree) {
+    for (size_t i = 0; i < tree->sentences.count; i++) {
+        const fy_node *sentence = tree->sentences.items[i], *head = fy_sentence_head(tree->syntax, sentence);
+        if (is_directive(tree->syntax, sentence) && !define_declared(builder, sentence->children[0]))
+            return false;
+        if (head && !non_literal(tree->syntax, head) && head->symbol->kind == FY_ATOM &&
+            !fy_define_relation(builder, head->symbol, head->count))
+            return false;
+    }
+    return true;
+}
+
+void fy_lower_sentences(fy_builder *builder, const fy_tree *tree) {
+    if (!define_heads(builder, tree))
+        fy_report_out_of_memory(builder->diagnostics);
+    else if (builder->program->operator_style)
+        fy_lower_operator_game(builder, tree);
+    else
+        for (size_t i = 0; i < tree->sentences.count && builder->diagnostics->status != FY_MEMORY; i++)
+            fy_lower_sentence(builder, tree->sentences.items[i]);
+}
