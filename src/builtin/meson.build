@@ -1,8 +1,1 @@
-core_sources += files(
-  'arithmetic.c',
-  'builtin.c',
-  'lists.c',
-  'numbers.c',
-  'sets.c',
-  'terms.c',
-)
+core_sources += files()

@@ -1,16 +1,1 @@
-core_sources += files(
-  'aggregates.c',
-  'analysis.c',
-  'builder.c',
-  'chain.c',
-  'components.c',
-  'cuts.c',
-  'goals.c',
-  'heads.c',
-  'keywords.c',
-  'missing.c',
-  'operations.c',
-  'program.c',
-  'recursion.c',
-  'sentences.c',
-)
+core_sources += files()
