@@ -98,7 +98,7 @@ START_TEST(records_a_match_from_its_moves) {
     const fy_term *take = fy_compound(game->terms, fy_atom(game->terms, "take"), 1, &two);
     FILE *stream = fopen("match.jsonl", "w");
     fy_error error;
-    ASSERT_OK(fy_record_match(stream, game, 0, NULL, (const fy_term *[]){take, wait, wait, take}, 2, &error), error);
+    ASSERT_OK(fy_record_match(stream, game, 0, (const fy_term *[]){take, wait, wait, take}, 2, &error), error);
     fclose(stream);
     ck_assert_str_eq(read_text("match.jsonl"), take_away_match);
 }

@@ -12,17 +12,18 @@ static const uint64_t highest_values[] = {
 };
 
 ferry_status ferry_machine_new(const ferry_game *game, ferry_machine **machine, ferry_error *error) {
-    fy_eval *eval = fy_game_evaluator(game->rules);
-    *machine = eval ? FY_ALLOCATE(ferry_machine, 1) : NULL;
-    if (!*machine) {
-        fy_error cause;
-        fy_eval_free(eval);
-        return fy_api_result(NULL, fy_out_of_memory(&cause), &cause, error);
+    *machine = FY_ALLOCATE(ferry_machine, 1);
+    if (*machine)
+        **machine = (ferry_machine){
+            .game = game, .options = {[FERRY_OPTION_THREADS] = 1, [FERRY_OPTION_SEED] = 1}, .random = {1}};
+    if (*machine && fy_position_start(&(*machine)->position, game->rules)) {
+        fy_eval_set_budget((*machine)->position.eval, &(*machine)->budget);
+        return FERRY_OK;
     }
-    **machine = (ferry_machine){
-        .game = game, .options = {[FERRY_OPTION_THREADS] = 1, [FERRY_OPTION_SEED] = 1}, .random = {1}, .eval = eval};
-    fy_eval_set_budget(eval, &(*machine)->budget);
-    return FERRY_OK;
+    ferry_machine_free(*machine);
+    *machine = NULL;
+    fy_error cause;
+    return fy_api_result(NULL, fy_out_of_memory(&cause), &cause, error);
 }
 
 static void forget(ferry_machine *machine) {
@@ -38,13 +39,11 @@ void ferry_machine_free(ferry_machine *machine) {
     if (!machine)
         return;
     forget(machine);
-    fy_eval_free(machine->eval);
+    fy_position_free(&machine->position);
     fy_solution_free(&machine->best);
-    free(machine->position.items);
     free(machine->moves.items);
     free(machine->terms.items);
     free(machine->values.items);
-    free(machine->scores.items);
     free(machine->variables.items);
     free(machine->mean_goals.items);
     free(machine);

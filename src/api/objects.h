@@ -5,6 +5,7 @@
 
 #include "base/random.h"
 #include "game/machine.h"
+#include "game/position.h"
 #include "search/player.h"
 #include "search/solve.h"
 
@@ -30,9 +31,8 @@ struct ferry_machine {
     fy_budget budget; /* Of the call in hand. */
     fy_random random;
 
-    fy_eval *eval;
-    bool positioned; /* Whether `eval` is at `position`. */
-    fy_term_vector position;
+    fy_position position;
+    bool positioned; /* Whether `position` can be trusted. */
 
     /* Made when first needed, and replaced when a call needs another origin. */
     fy_engine *engine;
@@ -43,7 +43,6 @@ struct ferry_machine {
 
     /* Working space, and what calls lend. */
     fy_term_vector terms, moves, values;
-    fy_int_vector scores;
     FY_VECTOR(const char *) variables;
     FY_VECTOR(double) mean_goals;
     fy_solution best;

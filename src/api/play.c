@@ -6,71 +6,48 @@
 /* Callers tend to ask several things about a state, so what has been derived for it is kept. */
 static fy_status go_to(ferry_machine *machine, const ferry_state *state, size_t role, fy_error *error) {
     FY_TRY(fy_api_begin(machine, state, role, error));
-    const fy_term_vector *facts = &state->facts;
-    if (machine->positioned && machine->position.count == facts->count &&
-        (facts->count == 0 || memcmp(machine->position.items, facts->items, facts->count * sizeof *facts->items) == 0))
+    const fy_term_vector *facts = &state->facts, *held = &machine->position.facts;
+    if (machine->positioned && held->count == facts->count &&
+        (facts->count == 0 || memcmp(held->items, facts->items, facts->count * sizeof *facts->items) == 0))
         return FY_OK;
-    machine->positioned = false;
-    FY_TRY(fy_eval_set_state(machine->eval, facts->items, facts->count, error));
-    machine->positioned = FY_ASSIGN(&machine->position, facts);
-    return machine->positioned ? FY_OK : fy_out_of_memory(error);
-}
-
-static fy_status is_terminal(ferry_machine *machine, const ferry_state *state, size_t role, bool *terminal,
-                             fy_error *error) {
-    FY_TRY(go_to(machine, state, role, error));
-    FY_TRY(fy_eval_ask(machine->eval, FY_TERMINAL, NULL, &machine->terms, error));
-    *terminal = machine->terms.count > 0;
-    return FY_OK;
+    fy_status status = fy_position_set(&machine->position, facts, error);
+    machine->positioned = status == FY_OK;
+    return status;
 }
 
 ferry_status ferry_is_terminal(ferry_machine *machine, const ferry_state *state, bool *terminal, ferry_error *error) {
     fy_error cause;
-    return fy_api_result(&machine->game->source, is_terminal(machine, state, 0, terminal, &cause), &cause, error);
-}
-
-static fy_status legal_moves(ferry_machine *machine, const ferry_state *state, size_t role, ferry_terms *moves,
-                             fy_error *error) {
-    bool terminal;
-    *moves = (ferry_terms){0};
-    FY_TRY(is_terminal(machine, state, role, &terminal, error));
-    if (terminal)
-        return FY_OK;
-    FY_TRY(fy_eval_ask(machine->eval, FY_LEGAL, machine->game->rules->roles.items[role], &machine->moves, error));
-    fy_terms_sort(machine->moves.items, machine->moves.count);
-    *moves = (ferry_terms){machine->moves.items, machine->moves.count};
-    return FY_OK;
+    fy_status status = go_to(machine, state, 0, &cause);
+    *terminal = status == FY_OK && machine->position.terminal;
+    return fy_api_result(&machine->game->source, status, &cause, error);
 }
 
 ferry_status ferry_legal_moves(ferry_machine *machine, const ferry_state *state, size_t role, ferry_terms *moves,
                                ferry_error *error) {
     fy_error cause;
-    return fy_api_result(&machine->game->source, legal_moves(machine, state, role, moves, &cause), &cause, error);
+    fy_status status = go_to(machine, state, role, &cause);
+    if (status == FY_OK && !FY_ASSIGN(&machine->moves, &machine->position.legal[role]))
+        status = fy_out_of_memory(&cause);
+    *moves = (ferry_terms){machine->moves.items, status == FY_OK ? machine->moves.count : 0};
+    return fy_api_result(&machine->game->source, status, &cause, error);
 }
 
-static fy_status check_move(ferry_machine *machine, const fy_term *role, const fy_term *move, fy_error *error) {
-    FY_TRY(fy_eval_ask(machine->eval, FY_LEGAL, role, &machine->terms, error));
-    for (size_t i = 0; i < machine->terms.count; i++)
-        if (machine->terms.items[i] == move)
-            return FY_OK;
-    fy_syntax syntax = machine->game->rules->program.syntax;
-    return fy_fail(error, FY_INVALID, FY_NOWHERE, "%s is not legal for %s", fy_brief(move, syntax).text,
-                   fy_brief(role, syntax).text);
-}
-
-/* `joint_move` may point into the moves or the solution that the machine has lent, so this leaves those alone. */
+/* The machine stays at the parent, since its other children are likely to be wanted next. */
 static fy_status next_state(ferry_machine *machine, const ferry_state *state, const fy_term *const *joint_move,
                             ferry_state **next, fy_error *error) {
-    const fy_term_vector *roles = &machine->game->rules->roles;
-    bool terminal;
+    const fy_position *position = &machine->position;
+    const fy_term_vector *roles = &position->game->roles;
+    fy_syntax syntax = position->game->program.syntax;
     *next = NULL;
-    FY_TRY(is_terminal(machine, state, 0, &terminal, error));
-    if (terminal)
-        return fy_fail(error, FY_INVALID, FY_NOWHERE, "no move is legal: the game is over");
-    for (size_t role = 0; role < roles->count; role++)
-        FY_TRY(check_move(machine, roles->items[role], joint_move[role], error));
-    FY_TRY(fy_eval_set_moves(machine->eval, roles->items, joint_move, roles->count, error));
-    FY_TRY(fy_eval_ask(machine->eval, FY_NEXT, NULL, &machine->terms, error));
+    FY_TRY(go_to(machine, state, 0, error));
+    for (size_t role = 0; role < roles->count; role++) {
+        FY_TRY(fy_position_require_move(position, role, error));
+        if (!fy_position_allows(position, role, joint_move[role]))
+            return fy_fail(error, FY_INVALID, FY_NOWHERE, "%s is not legal for %s",
+                           fy_brief(joint_move[role], syntax).text, fy_brief(roles->items[role], syntax).text);
+    }
+    FY_TRY(fy_eval_set_moves(position->eval, roles->items, joint_move, roles->count, error));
+    FY_TRY(fy_eval_ask(position->eval, FY_NEXT, NULL, &machine->terms, error));
     fy_terms_sort(machine->terms.items, machine->terms.count);
     return fy_api_state(machine->game, state->origin, &machine->terms, next, error);
 }
@@ -81,22 +58,17 @@ ferry_status ferry_next_state(ferry_machine *machine, const ferry_state *state, 
     return fy_api_result(&machine->game->source, next_state(machine, state, joint_move, next, &cause), &cause, error);
 }
 
-static fy_status goal_of(ferry_machine *machine, const ferry_state *state, size_t role, int *goal, fy_error *error) {
-    fy_int_vector *scores = &machine->scores;
-    FY_TRY(go_to(machine, state, role, error));
-    FY_TRY(fy_eval_scores(machine->eval, FY_GOAL, machine->game->rules->roles.items[role], scores, error));
-    *goal = scores->count > 0 ? scores->items[scores->count - 1] : 0;
-    return FY_OK;
-}
-
 ferry_status ferry_goal(ferry_machine *machine, const ferry_state *state, size_t role, int *goal, ferry_error *error) {
     fy_error cause;
-    return fy_api_result(&machine->game->source, goal_of(machine, state, role, goal, &cause), &cause, error);
+    fy_status status = go_to(machine, state, role, &cause);
+    if (status == FY_OK)
+        status = fy_position_goal(&machine->position, role, goal, &cause);
+    return fy_api_result(&machine->game->source, status, &cause, error);
 }
 
 static fy_status answer(ferry_machine *machine, const fy_question *question, fy_error *error) {
     const fy_term *head = question->rule.head;
-    FY_TRY(fy_question_answers(question, machine->eval, &machine->terms, error));
+    FY_TRY(fy_question_answers(question, machine->position.eval, &machine->terms, error));
     machine->variables.count = machine->values.count = 0;
     for (size_t i = 0; i < head->arity; i++) {
         const fy_term *name = fy_atom(question->game->terms, question->rule.variable_names[head->args[i]->variable]);

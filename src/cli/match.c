@@ -115,7 +115,7 @@ static fy_status play_games(match *self, fy_error *error) {
         FY_TRY(fy_referee_play(referee, error));
         self->cut_short += referee->cut_short;
         if (self->draft.stream)
-            FY_TRY(fy_record_match(self->draft.stream, referee->game, referee->games - 1, NULL, referee->moves.items,
+            FY_TRY(fy_record_match(self->draft.stream, referee->game, referee->games - 1, referee->moves.items,
                                    referee->moves.count / referee->goals.count, error));
         if (!self->options->json && self->games <= MAX_LISTED_GAMES) {
             fy_progress_clear();

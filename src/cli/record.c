@@ -6,29 +6,23 @@
 #include <errno.h>
 #include <string.h>
 
-void fy_recorded_position_free(fy_recorded_position *position) {
-    free(position->facts.items);
-    free(position->moves.items);
-    free(position->goals.items);
-    free(position->role_ends.items);
-    *position = (fy_recorded_position){0};
+static json_t *moves_or_goals(const fy_position *position, size_t role) {
+    const fy_term_vector *moves = &position->legal[role];
+    const fy_int_vector *goals = &position->goals[role];
+    if (!position->terminal)
+        return fy_json_term_set(position->game, moves->items, moves->count);
+    if (goals->count == 0 && position->game->program.operator_style)
+        return json_pack("[i]", 0);
+    return fy_json_integers(goals->items, goals->count);
 }
 
-static json_t *moves_or_goals(const fy_game *game, const fy_recorded_position *position, size_t role) {
-    size_t first = role > 0 ? position->role_ends.items[role - 1] : 0;
-    size_t count = position->role_ends.items[role] - first;
-    if (count == 0)
-        return position->terminal && game->program.operator_style ? json_pack("[i]", 0) : json_array();
-    return position->terminal ? fy_json_integers(position->goals.items + first, count)
-                              : fy_json_term_set(game, position->moves.items + first, count);
-}
-
-fy_status fy_record_position(FILE *stream, const fy_game *game, size_t match, size_t ply,
-                             const fy_recorded_position *position, const fy_term *const *does, fy_error *error) {
+fy_status fy_record_position(FILE *stream, const fy_position *position, size_t match, size_t ply,
+                             const fy_term *const *does, fy_error *error) {
+    const fy_game *game = position->game;
     json_t *by_role = json_object();
     for (size_t role = 0; role < game->roles.count; role++) {
         json_t *name = fy_json_term(game, game->roles.items[role]);
-        by_role = fy_json_set(by_role, json_string_value(name), moves_or_goals(game, position, role));
+        by_role = fy_json_set(by_role, json_string_value(name), moves_or_goals(position, role));
         json_decref(name);
     }
     json_t *line = json_pack("{sI sI so sb so}", "match", (json_int_t)match, "ply", (json_int_t)ply, "state",
@@ -39,74 +33,23 @@ fy_status fy_record_position(FILE *stream, const fy_game *game, size_t match, si
     return fy_json_write(stream, line, error);
 }
 
-bool fy_recorded_position_add_role(fy_recorded_position *position, const fy_term_vector *moves,
-                                   const fy_int_vector *goals) {
-    for (size_t i = 0; !position->terminal && i < moves->count; i++)
-        if (!FY_PUSH(&position->moves, moves->items[i]))
-            return false;
-    for (size_t i = 0; position->terminal && i < goals->count; i++)
-        if (!FY_PUSH(&position->goals, goals->items[i]))
-            return false;
-    return FY_PUSH(&position->role_ends, (uint32_t)(position->moves.count + position->goals.count));
-}
-
-void fy_recorded_position_begin(fy_recorded_position *position, bool terminal) {
-    position->terminal = terminal;
-    position->moves.count = position->goals.count = position->role_ends.count = 0;
-}
-
-static fy_status examine(const fy_game *game, fy_eval *eval, fy_recorded_position *position, fy_term_vector *answers,
-                         fy_int_vector *scores, fy_error *error) {
-    FY_TRY(fy_eval_set_state(eval, position->facts.items, position->facts.count, error));
-    FY_TRY(fy_eval_ask(eval, FY_TERMINAL, NULL, answers, error));
-    fy_recorded_position_begin(position, answers->count > 0);
-    for (size_t i = 0; i < game->roles.count; i++) {
-        const fy_term *role = game->roles.items[i];
-        FY_TRY(position->terminal ? fy_eval_scores(eval, FY_GOAL, role, scores, error)
-                                  : fy_eval_ask(eval, FY_LEGAL, role, answers, error));
-        if (!fy_recorded_position_add_role(position, answers, scores))
-            return fy_out_of_memory(error);
+static fy_status record_plies(FILE *stream, fy_position *position, size_t match, const fy_term *const *moves,
+                              size_t length, fy_error *error) {
+    FY_TRY(fy_position_set(position, &position->game->initial, error));
+    for (size_t ply = 0; ply < length; ply++) {
+        const fy_term *const *does = moves + ply * position->game->roles.count;
+        FY_TRY(fy_record_position(stream, position, match, ply, does, error));
+        FY_TRY(fy_position_play(position, does, error));
     }
-    return FY_OK;
+    return fy_record_position(stream, position, match, length, NULL, error);
 }
 
-fy_status fy_examine_position(const fy_game *game, fy_eval *eval, fy_recorded_position *position, fy_error *error) {
-    fy_term_vector answers = {0};
-    fy_int_vector scores = {0};
-    fy_status status = examine(game, eval, position, &answers, &scores, error);
-    free(answers.items);
-    free(scores.items);
-    return status;
-}
-
-typedef struct {
-    const fy_game *game;
-    fy_eval *eval;
-    fy_recorded_position position;
-} recorder;
-
-static fy_status record_plies(recorder *self, FILE *stream, size_t match, const fy_term *const *moves, size_t length,
-                              fy_error *error) {
-    const fy_term_vector *roles = &self->game->roles;
-    for (size_t ply = 0;; ply++) {
-        const fy_term *const *does = ply < length ? moves + ply * roles->count : NULL;
-        FY_TRY(fy_examine_position(self->game, self->eval, &self->position, error));
-        FY_TRY(fy_record_position(stream, self->game, match, ply, &self->position, does, error));
-        if (!does)
-            return FY_OK;
-        FY_TRY(fy_eval_set_moves(self->eval, roles->items, does, roles->count, error));
-        FY_TRY(fy_eval_ask(self->eval, FY_NEXT, NULL, &self->position.facts, error));
-    }
-}
-
-fy_status fy_record_match(FILE *stream, const fy_game *game, size_t match, const fy_term_vector *start,
-                          const fy_term *const *moves, size_t length, fy_error *error) {
-    recorder self = {.game = game, .eval = fy_game_evaluator(game)};
-    fy_status status = self.eval && FY_ASSIGN(&self.position.facts, start ? start : &game->initial)
-                           ? record_plies(&self, stream, match, moves, length, error)
-                           : fy_out_of_memory(error);
-    fy_eval_free(self.eval);
-    fy_recorded_position_free(&self.position);
+fy_status fy_record_match(FILE *stream, const fy_game *game, size_t match, const fy_term *const *moves, size_t length,
+                          fy_error *error) {
+    fy_position position;
+    fy_status status = fy_position_start(&position, game) ? record_plies(stream, &position, match, moves, length, error)
+                                                          : fy_out_of_memory(error);
+    fy_position_free(&position);
     return status;
 }
 

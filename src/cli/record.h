@@ -2,36 +2,17 @@
 #ifndef FY_CLI_RECORD_H
 #define FY_CLI_RECORD_H
 
-#include "game/machine.h"
+#include "game/position.h"
 
 #include <stdio.h>
 
-/* What the rules say about one state. A zeroed position is empty, and may be reused. */
-typedef struct {
-    fy_term_vector facts;
-    bool terminal;
-    fy_term_vector moves;    /* Each role's legal moves in turn. None if terminal. */
-    fy_int_vector goals;     /* Each role's goals in turn, ascending. None unless terminal. */
-    fy_u32_vector role_ends; /* By role: where its part of whichever of those two is in use ends. */
-} fy_recorded_position;
-
-/* Describe a position by beginning, and then adding each role. Only the vector that applies is read. */
-void fy_recorded_position_begin(fy_recorded_position *position, bool terminal);
-bool fy_recorded_position_add_role(fy_recorded_position *position, const fy_term_vector *moves,
-                                   const fy_int_vector *goals); /* False when memory runs out. */
-void fy_recorded_position_free(fy_recorded_position *position);
-
-/* Fills in the rest of a position from its facts, and leaves the evaluator there. */
-fy_status fy_examine_position(const fy_game *game, fy_eval *eval, fy_recorded_position *position, fy_error *error);
-
 /* Writes one line. `does` is a move for each role, or NULL. */
-fy_status fy_record_position(FILE *stream, const fy_game *game, size_t match, size_t ply,
-                             const fy_recorded_position *position, const fy_term *const *does, fy_error *error);
+fy_status fy_record_position(FILE *stream, const fy_position *position, size_t match, size_t ply,
+                             const fy_term *const *does, fy_error *error);
 
-/* Writes a whole match, worked out on the evaluator: `length` joint moves one after another in `moves`, played from
- * `start` or, if that is NULL, from the initial state. */
-fy_status fy_record_match(FILE *stream, const fy_game *game, size_t match, const fy_term_vector *start,
-                          const fy_term *const *moves, size_t length, fy_error *error);
+/* Writes a whole match from the initial state: `length` joint moves, one after another in `moves`. */
+fy_status fy_record_match(FILE *stream, const fy_game *game, size_t match, const fy_term *const *moves, size_t length,
+                          fy_error *error);
 
 /* Set the first three fields and zero the rest. The others describe the line that was read last. */
 typedef struct {

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/load.h"
 #include "cli/record.h"
+#include "game/machine.h"
 #include "syntax/print.h"
 
 #include <errno.h>
@@ -12,33 +13,32 @@ typedef struct {
     fy_record_reader reader;
     fy_error complaint; /* About the input, if its status is not FY_OK. */
     size_t matches;
-    fy_recorded_position position;
+    fy_position position; /* Filled from the machine, so that either engine can be held to a record. */
 
     const fy_engine *engine;
     fy_machine *machine;
     fy_u64_vector states; /* The state, then its child. */
     fy_survey survey;
     fy_u32_vector joint_move;
-    fy_term_vector terms;
-    fy_int_vector goals;
 } replay;
 
 static fy_status examine_role(replay *self, size_t role, fy_error *error) {
     const fy_survey *survey = &self->survey;
-    self->terms.count = 0;
+    fy_term_vector *moves = &self->position.legal[role];
+    moves->count = 0;
     for (size_t i = survey->first_move.items[role]; i < survey->first_move.items[role + 1]; i++)
-        if (!FY_PUSH(&self->terms, fy_engine_move_term(self->engine, survey->moves.items[i])))
+        if (!FY_PUSH(moves, fy_engine_move_term(self->engine, survey->moves.items[i])))
             return fy_out_of_memory(error);
-    if (self->position.terminal)
-        FY_TRY(fy_machine_goals(self->machine, self->states.items, role, &self->goals, error));
-    return fy_recorded_position_add_role(&self->position, &self->terms, &self->goals) ? FY_OK : fy_out_of_memory(error);
+    if (!self->position.terminal)
+        return FY_OK;
+    return fy_machine_goals(self->machine, self->states.items, role, &self->position.goals[role], error);
 }
 
 static fy_status examine(replay *self, fy_error *error) {
     const fy_term_vector *facts = &self->position.facts;
     FY_TRY(fy_engine_pack(self->engine, facts->items, facts->count, self->states.items, error));
     FY_TRY(fy_machine_survey(self->machine, self->states.items, 1, &self->survey, error));
-    fy_recorded_position_begin(&self->position, self->survey.terminal.items[0]);
+    self->position.terminal = self->survey.terminal.items[0];
     for (size_t role = 0; role < self->engine->roles; role++)
         FY_TRY(examine_role(self, role, error));
     return FY_OK;
@@ -47,12 +47,9 @@ static fy_status examine(replay *self, fy_error *error) {
 /* Numbers the role's move, or complains that it is illegal. */
 static bool accept_move(replay *self, size_t role) {
     const fy_term *move = self->reader.does.items[role];
-    const fy_survey *survey = &self->survey;
-    for (size_t i = survey->first_move.items[role]; i < survey->first_move.items[role + 1]; i++) {
-        self->joint_move.items[role] = survey->moves.items[i];
-        if (self->position.moves.items[i] == move)
-            return true;
-    }
+    if (fy_position_allows(&self->position, role, move) &&
+        fy_engine_find_move(self->engine, role, move, &self->joint_move.items[role]))
+        return true;
     const fy_game *game = self->engine->game;
     fy_fail(&self->complaint, FY_INVALID, FY_NOWHERE, "%s is not legal for %s at ply %zu%s",
             fy_brief(move, game->program.syntax).text, fy_brief(game->roles.items[role], game->program.syntax).text,
@@ -69,7 +66,7 @@ static fy_status replay_line(replay *self, fy_error *error) {
     uint64_t *child = self->states.items + self->engine->state_words;
     if (plays)
         FY_TRY(fy_machine_advance(self->machine, self->states.items, self->joint_move.items, 1, child, error));
-    FY_TRY(fy_record_position(stdout, self->engine->game, self->matches - 1, self->reader.ply, &self->position,
+    FY_TRY(fy_record_position(stdout, &self->position, self->matches - 1, self->reader.ply,
                               plays ? self->reader.does.items : NULL, error));
     fflush(stdout); /* Another program may be waiting for this position to choose its next move. */
     return plays ? fy_engine_unpack(self->engine, child, &self->position.facts, error) : FY_OK;
@@ -107,19 +104,20 @@ static fy_exit replay_stream(const fy_options *options, const fy_game *game, FIL
     FY_OR_EXIT(fy_open_engine(game, &engine_options, &engine));
 
     replay self = {.reader = {.stream = stream, .name = name, .game = game}};
-    read_line(&self);
+    if (fy_position_start(&self.position, game))
+        read_line(&self);
+    else
+        fy_out_of_memory(&self.complaint);
     fy_exit verdict = fy_run_job(&engine, replay_lines, &self, NULL);
     if (self.complaint.status != FY_OK) {
         fy_record_complain(&self.reader, &self.complaint);
         verdict = fy_exit_for(self.complaint.status);
     }
     fy_record_reader_free(&self.reader);
-    fy_recorded_position_free(&self.position);
+    fy_position_free(&self.position);
     fy_survey_free(&self.survey);
     free(self.states.items);
     free(self.joint_move.items);
-    free(self.terms.items);
-    free(self.goals.items);
     fy_engine_free(engine);
     return verdict;
 }

@@ -5,13 +5,17 @@
 bool fy_position_start(fy_position *position, const fy_game *game) {
     *position = (fy_position){.game = game, .eval = fy_game_evaluator(game)};
     position->legal = FY_ALLOCATE(fy_term_vector, game->roles.count);
-    return position->eval && position->legal;
+    position->goals = FY_ALLOCATE(fy_int_vector, game->roles.count);
+    return position->eval && position->legal && position->goals;
 }
 
 void fy_position_free(fy_position *position) {
     for (size_t role = 0; position->legal && role < position->game->roles.count; role++)
         free(position->legal[role].items);
+    for (size_t role = 0; position->goals && role < position->game->roles.count; role++)
+        free(position->goals[role].items);
     free(position->legal);
+    free(position->goals);
     free(position->facts.items);
     free(position->answers.items);
     free(position->scores.items);
@@ -27,9 +31,10 @@ static fy_status examine(fy_position *position, fy_error *error) {
     position->terminal = position->answers.count > 0;
     for (size_t role = 0; role < position->game->roles.count; role++) {
         fy_term_vector *moves = &position->legal[role];
-        moves->count = 0;
-        if (!position->terminal)
-            FY_TRY(fy_eval_ask(position->eval, FY_LEGAL, position->game->roles.items[role], moves, error));
+        const fy_term *name = position->game->roles.items[role];
+        moves->count = position->goals[role].count = 0;
+        FY_TRY(position->terminal ? fy_eval_scores(position->eval, FY_GOAL, name, &position->goals[role], error)
+                                  : fy_eval_ask(position->eval, FY_LEGAL, name, moves, error));
         fy_terms_sort(moves->items, moves->count);
     }
     return FY_OK;

@@ -10,6 +10,7 @@ typedef struct {
     fy_term_vector facts; /* In the standard order, as the moves are. */
     bool terminal;
     fy_term_vector *legal; /* By role. None if terminal. */
+    fy_int_vector *goals;  /* By role, ascending. None unless terminal. */
 
     fy_term_vector answers;
     fy_int_vector scores;

@@ -12,7 +12,7 @@ typedef struct {
 
 static fy_status explain(fy_repl *repl, const fy_question *question, FILE *stream, fy_text *out, fy_error *error) {
     repl->budget.deadline = fy_wall_seconds() + FY_MAX(repl->options->seconds, EXPLAINING_SECONDS);
-    fy_status status = fy_explain(question, repl->desk->timeline.eval, fy_use_colour(stream), out, error);
+    fy_status status = fy_explain(question, repl->desk->timeline.position.eval, fy_use_colour(stream), out, error);
     fy_repl_renew_budget(repl);
     return status;
 }
@@ -62,7 +62,7 @@ static fy_status answer(fy_repl *repl, inquiry *asked, fy_diagnostics *diagnosti
         return fy_repl_reject(repl, diagnostics);
     const fy_desk *desk = repl->desk;
     const fy_term_vector *facts = fy_timeline_now(&desk->timeline);
-    fy_eval *eval = desk->timeline.eval;
+    fy_eval *eval = desk->timeline.position.eval;
     FY_TRY(fy_eval_set_state(eval, facts->items, facts->count, &repl->error));
     if (desk->supposed.count > 0)
         FY_TRY(

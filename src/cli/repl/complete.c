@@ -73,7 +73,7 @@ static const char *last_name(const char *text) {
 static void offer_moves(fy_completions *self, fy_repl *repl) {
     fy_error ignored;
     if (fy_timeline_look(&repl->desk->timeline, &ignored) == FY_OK)
-        offer_terms(self, repl, &repl->desk->timeline.position.moves);
+        offer_terms(self, repl, &repl->desk->timeline.moves);
 }
 
 /* A name is a relation's where a goal may begin, and any other within a goal's brackets. */

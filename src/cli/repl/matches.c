@@ -3,6 +3,7 @@
 #include "cli/repl/repl.h"
 
 #include "cli/files.h"
+#include "cli/record.h"
 
 #include <errno.h>
 #include <string.h>
@@ -15,12 +16,9 @@ static fy_status write_match(fy_repl *repl, FILE *stream) {
         const fy_term_vector *moves = i < timeline->taken ? &timeline->turns.items[i].moves : NULL;
         if (moves && moves->count == 0)
             continue;
-        if (!FY_ASSIGN(&timeline->position.facts, fy_timeline_facts(timeline, i)))
-            return fy_out_of_memory(&repl->error);
         fy_repl_renew_budget(repl);
-        FY_TRY(fy_examine_position(repl->game, timeline->eval, &timeline->position, &repl->error));
-        FY_TRY(fy_record_position(stream, repl->game, 0, ply++, &timeline->position, moves ? moves->items : NULL,
-                                  &repl->error));
+        FY_TRY(fy_position_set(&timeline->position, fy_timeline_facts(timeline, i), &repl->error));
+        FY_TRY(fy_record_position(stream, &timeline->position, 0, ply++, moves ? moves->items : NULL, &repl->error));
     }
     return FY_OK;
 }

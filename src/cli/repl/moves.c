@@ -88,7 +88,7 @@ static fy_status place_moves(fy_repl *repl, const fy_term_vector *typed, fy_term
     }
     if (typed->count > roles) {
         FY_REFUSE(repl, "that is %zu moves, but the game has %zu role%s", typed->count, roles, fy_plural(roles));
-        fy_repl_suggest_term(repl, repl->argument, &repl->desk->timeline.position.moves);
+        fy_repl_suggest_term(repl, repl->argument, &repl->desk->timeline.moves);
         return FY_INVALID;
     }
     for (size_t i = 0; i < typed->count; i++) {

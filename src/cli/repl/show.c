@@ -28,7 +28,7 @@ static void add_wrapped(fy_repl *repl, fy_text *item, size_t *column) {
 }
 
 bool fy_repl_uses_numbers(const fy_repl *repl) {
-    const fy_term_vector *moves = &repl->desk->timeline.position.moves;
+    const fy_term_vector *moves = &repl->desk->timeline.moves;
     for (size_t i = 0; i < moves->count; i++)
         if (moves->items[i]->kind == FY_INTEGER)
             return false;
@@ -91,16 +91,16 @@ static void show_moves_of(fy_repl *repl, size_t role, bool asked) {
 }
 
 static void show_result(fy_repl *repl) {
-    const fy_recorded_position *position = &repl->desk->timeline.position;
+    const fy_position *position = &repl->desk->timeline.position;
     fy_text_add(&repl->out, "Game over:");
-    for (size_t role = 0, first = 0; role < repl->game->roles.count; first = position->role_ends.items[role++]) {
-        size_t end = position->role_ends.items[role];
+    for (size_t role = 0; role < repl->game->roles.count; role++) {
+        const fy_int_vector *goals = &position->goals[role];
         fy_text_format(&repl->out, "%s %s scores %d", role > 0 ? "," : "",
                        fy_repl_brief(repl, repl->game->roles.items[role]).text,
-                       end > first ? position->goals.items[end - 1] : 0);
-        if (end > first + 1)
-            fy_text_format(&repl->out, " (the highest of %zu goals)", end - first);
-        else if (end == first && !repl->game->program.operator_style)
+                       goals->count > 0 ? goals->items[goals->count - 1] : 0);
+        if (goals->count > 1)
+            fy_text_format(&repl->out, " (the highest of %zu goals)", goals->count);
+        else if (goals->count == 0 && !repl->game->program.operator_style)
             fy_text_add(&repl->out, " (the rules give it no goal)");
     }
     fy_text_add(&repl->out, ".\n");

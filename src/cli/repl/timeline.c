@@ -19,10 +19,10 @@ bool fy_terms_have(const fy_term_vector *terms, const fy_term *term) {
 }
 
 fy_status fy_timeline_open(fy_timeline *timeline, const fy_game *game, const fy_budget *budget, fy_error *error) {
-    *timeline = (fy_timeline){.game = game, .eval = fy_game_evaluator(game)};
-    if (!timeline->eval)
+    *timeline = (fy_timeline){.game = game};
+    if (!fy_position_start(&timeline->position, game))
         return fy_out_of_memory(error);
-    fy_eval_set_budget(timeline->eval, budget);
+    fy_eval_set_budget(timeline->position.eval, budget);
     return FY_OK;
 }
 
@@ -34,9 +34,8 @@ static void forget_after(fy_timeline *timeline, size_t count) {
 void fy_timeline_free(fy_timeline *timeline) {
     forget_after(timeline, 0);
     free(timeline->turns.items);
-    fy_recorded_position_free(&timeline->position);
-    if (timeline->eval)
-        fy_eval_free(timeline->eval);
+    fy_position_free(&timeline->position);
+    free(timeline->moves.items);
     *timeline = (fy_timeline){0};
 }
 
@@ -56,20 +55,16 @@ size_t fy_timeline_moves_made(const fy_timeline *timeline) {
 }
 
 fy_term_vector fy_timeline_legal(const fy_timeline *timeline, size_t role) {
-    const fy_recorded_position *position = &timeline->position;
-    if (position->moves.count == 0)
-        return (fy_term_vector){0};
-    size_t first = role > 0 ? position->role_ends.items[role - 1] : 0;
-    return (fy_term_vector){.items = position->moves.items + first, .count = position->role_ends.items[role] - first};
+    return timeline->position.legal[role];
 }
 
 fy_status fy_timeline_look(fy_timeline *timeline, fy_error *error) {
-    if (!FY_ASSIGN(&timeline->position.facts, fy_timeline_now(timeline)))
-        return fy_out_of_memory(error);
-    FY_TRY(fy_examine_position(timeline->game, timeline->eval, &timeline->position, error));
+    timeline->moves.count = 0;
+    FY_TRY(fy_position_set(&timeline->position, fy_timeline_now(timeline), error));
     for (size_t role = 0; role < timeline->game->roles.count; role++) {
-        fy_term_vector legal = fy_timeline_legal(timeline, role);
-        fy_terms_sort(legal.items, legal.count);
+        const fy_term_vector *legal = &timeline->position.legal[role];
+        if (legal->count > 0 && !FY_APPEND(&timeline->moves, legal->items, legal->count))
+            return fy_out_of_memory(error);
     }
     return FY_OK;
 }
@@ -101,8 +96,8 @@ static fy_status apply_moves(fy_timeline *timeline, fy_turn *turn, size_t *culpr
                        fy_brief(turn->moves.items[role], game->program.syntax).text,
                        fy_brief(game->roles.items[role], game->program.syntax).text);
     }
-    FY_TRY(fy_eval_set_moves(timeline->eval, game->roles.items, turn->moves.items, game->roles.count, error));
-    return fy_eval_ask(timeline->eval, FY_NEXT, NULL, &turn->facts, error);
+    FY_TRY(fy_eval_set_moves(timeline->position.eval, game->roles.items, turn->moves.items, game->roles.count, error));
+    return fy_eval_ask(timeline->position.eval, FY_NEXT, NULL, &turn->facts, error);
 }
 
 static fy_status apply(fy_timeline *timeline, fy_turn *turn, size_t *culprit, fy_error *error) {

@@ -3,7 +3,7 @@
 #ifndef FY_CLI_REPL_TIMELINE_H
 #define FY_CLI_REPL_TIMELINE_H
 
-#include "cli/record.h"
+#include "game/position.h"
 
 typedef struct {
     fy_term_vector moves;          /* One for each role, or none if this is an edit. */
@@ -13,10 +13,10 @@ typedef struct {
 
 typedef struct {
     const fy_game *game;
-    fy_eval *eval;
     FY_VECTOR(fy_turn) turns;
-    size_t taken;                  /* The turns after these are waiting to be redone. */
-    fy_recorded_position position; /* As of the latest fy_timeline_look. */
+    size_t taken;         /* The turns after these are waiting to be redone. */
+    fy_position position; /* As of the latest fy_timeline_look. */
+    fy_term_vector moves; /* Likewise: the legal moves of all roles. */
 } fy_timeline;
 
 void fy_turn_free(fy_turn *turn);
