@@ -20,3 +20,38 @@ void fy_sort(void *items, size_t count, size_t item_size, int (*compare)(const v
     if (count > 1)
         qsort(items, count, item_size, compare);
 }
+
+static int compare_u32(const void *left, const void *right) {
+    return (*(const uint32_t *)left > *(const uint32_t *)right) - (*(const uint32_t *)left < *(const uint32_t *)right);
+}
+
+size_t fy_sort_unique_u32(uint32_t *items, size_t count) {
+    if (count > 32) /* Short lists, which are most, sort faster by insertion alone. */
+        qsort(items, count, sizeof *items, compare_u32);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t item = items[i];
+        size_t place = kept;
+        while (place > 0 && items[place - 1] > item)
+            place--;
+        if (place > 0 && items[place - 1] == item)
+            continue;
+        for (size_t j = kept++; j > place; j--)
+            items[j] = items[j - 1];
+        items[place] = item;
+    }
+    return kept;
+}
+
+/* Flipping the sign bit turns the order of signed numbers into that of unsigned ones, and back. */
+static void flip_signs(uint32_t *items, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        items[i] ^= 0x80000000U;
+}
+
+size_t fy_sort_unique_ints(int *items, size_t count) {
+    flip_signs((uint32_t *)items, count);
+    count = fy_sort_unique_u32((uint32_t *)items, count);
+    flip_signs((uint32_t *)items, count);
+    return count;
+}

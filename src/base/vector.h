@@ -47,4 +47,8 @@ bool fy_vector_grow(void *items_pointer, size_t *capacity, size_t total, size_t 
 /* As qsort, but `items` may be NULL when `count` is 0. */
 void fy_sort(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *));
 
+/* Both sort into ascending order, drop repeats, and return how many are left. */
+size_t fy_sort_unique_ints(int *items, size_t count);
+size_t fy_sort_unique_u32(uint32_t *items, size_t count);
+
 #endif

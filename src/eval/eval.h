@@ -12,6 +12,19 @@ typedef struct fy_eval fy_eval;
 fy_eval *fy_eval_new(const fy_program *program, const fy_statics *statics);
 void fy_eval_free(fy_eval *eval);
 
+/* What one question may take before it is refused with FY_LIMIT, naming the rule that was at work. Steps and bytes are
+ * counted the same on every machine. */
+typedef struct {
+    uint64_t steps;
+    size_t bytes;
+} fy_eval_limits;
+
+#define FY_USUAL_EVAL_LIMITS ((fy_eval_limits){.steps = 200000000, .bytes = (size_t)384 << 20})
+
+void fy_eval_set_limits(fy_eval *eval, fy_eval_limits limits);
+/* The steps of all questions so far: a measure of effort that does not depend on the machine. */
+uint64_t fy_eval_steps(const fy_eval *eval);
+
 /* Lets a long derivation end with FY_STOPPED. The budget is borrowed, and may be NULL. */
 void fy_eval_set_budget(fy_eval *eval, const fy_budget *budget);
 
@@ -42,5 +55,8 @@ fy_status fy_eval_literal(fy_eval *eval, const fy_relation *relation, const fy_t
  * each call, so this suits prompts and explanations rather than searches. */
 fy_status fy_eval_rule(fy_eval *eval, const fy_rule *rule, const fy_term *const *bindings, fy_term_vector *instances,
                        fy_error *error);
+
+/* Whether one rule is safe when its head's first `given` arguments are bound and the others are wanted. */
+fy_status fy_eval_check_rule(fy_eval *eval, const fy_rule *rule, size_t given, fy_error *error);
 
 #endif

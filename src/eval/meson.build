@@ -1,1 +1,12 @@
-core_sources += files()
+core_sources += files(
+  'aggregate.c',
+  'calls.c',
+  'eval.c',
+  'formula.c',
+  'limits.c',
+  'questions.c',
+  'safety.c',
+  'statics.c',
+  'steps.c',
+  'table.c',
+)

@@ -35,15 +35,19 @@ typedef struct {
     const fy_circuit *circuit; /* NULL on the evaluator. */
 
     fy_circuit_report report; /* How building the circuit went, if it was tried. */
+    struct fy_engine_inside *inside;
 } fy_engine;
 
 /* FY_LIMIT if a circuit was asked for and cannot be built. The game must outlive the engine. */
 fy_status fy_engine_open(const fy_game *game, const fy_engine_options *options, fy_engine **engine, fy_error *error);
 void fy_engine_free(fy_engine *engine);
 
+/* Moves `start` on to a state that play reached from the first one. Not while a search is using the engine. */
+void fy_engine_set_start(fy_engine *engine, const uint64_t *state);
+
 /* After FY_HORIZON, replaces *engine by one that covers more: a circuit with a farther horizon or, failing that and
  * unless a circuit was asked for, the evaluator. Free its machines first. Packed states and move numbers do not carry
- * over; terms do. On failure *engine is unchanged. */
+ * over; terms and the start do. On failure *engine is unchanged. */
 fy_status fy_engine_widen(fy_engine **engine, const fy_budget *budget, fy_error *error);
 
 /* Runs `job`, and again from its beginning on a wider *engine for as long as it returns FY_HORIZON. */

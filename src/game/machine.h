@@ -52,6 +52,7 @@ typedef struct {
     uint64_t *wins;      /* By start, then role: games scored 100 or more. May be NULL. */
     uint64_t played;     /* All of the games, unless the budget ran out. */
     uint64_t unfinished; /* Of those, the ones that did not end in a terminal state. */
+    uint64_t stuck;      /* Of those, the ones in which a role had no move. */
     uint64_t moves;      /* Joint moves made. */
     uint64_t lane_steps; /* Joint moves that there was room for: `moves` over this is the lanes' occupancy. */
 } fy_playouts;

@@ -1,1 +1,7 @@
-core_sources += files()
+core_sources += files(
+  'circuit_backend.c',
+  'engine.c',
+  'game.c',
+  'machine.c',
+  'rules_backend.c',
+)

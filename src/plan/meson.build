@@ -1,1 +1,9 @@
-core_sources += files()
+core_sources += files(
+  'binding.c',
+  'call_site.c',
+  'compile.c',
+  'estimate.c',
+  'instance.c',
+  'order.c',
+  'planner.c',
+)

@@ -1,0 +1,263 @@
+/* Every call is derived once and remembered. A join that meets a call still under way waits on it, and each new answer
+ * is later pushed forward through the joins that wait, so that every pair meets once: semi-naive evaluation, a row at
+ * a time. A call is finished when nothing waits and it depends on no earlier unfinished call, as in Tarjan's search
+ * for strongly connected components. */
+#include "eval/frame.h"
+
+#include "plan/variables.h"
+
+#include <string.h>
+
+enum { LARGEST_TERM = 1 << 24 };
+
+typedef struct fy_waiter {
+    struct fy_waiter *next;
+    const fy_step *step;
+    const fy_row *source, *latest; /* The call that it waits on, and the last answer that it took. */
+    const fy_procedure *procedure;
+    fy_row *call;
+    fy_condition when;
+    bool on_agenda;
+    const fy_term *slots[];
+} waiter;
+
+static fy_flow check_growth(fy_eval *eval, const fy_step *step, const fy_term *const *terms) {
+    for (uint32_t i = 0; i < step->term_count; i++) {
+        if (terms[i]->depth <= FY_MAX_TERM_DEPTH && terms[i]->size <= LARGEST_TERM)
+            continue;
+        fy_fail(&eval->failure, FY_LIMIT, step->rule->head_span,
+                "this rule builds ever larger terms, past the limit of %d levels or %d symbols", FY_MAX_TERM_DEPTH,
+                LARGEST_TERM);
+        fy_suggest(&eval->failure, "bound the recursion with a condition that only finitely many terms meet");
+        return FY_FAILED;
+    }
+    return FY_MORE;
+}
+
+/* On a relaxed game the place of an answer in Prolog's order depends on which derivation holds, so each is a row. */
+static bool merges_repeats(const fy_eval *eval, const fy_procedure *procedure) {
+    return !procedure->ordered || !eval->formula;
+}
+
+static fy_condition stored_condition(const fy_eval *eval, const fy_term_vector *rows, size_t row) {
+    if (!eval->formula || (rows != &eval->facts && rows != &eval->moves))
+        return FY_ALWAYS;
+    size_t input = rows == &eval->facts ? row : eval->facts.count + row;
+    return fy_is_sketch(eval->formula) ? FY_PERHAPS : (fy_condition)(2 * (1 + input));
+}
+
+/* Answers every call of a stored procedure at once. */
+static fy_flow build_index(fy_eval *eval, fy_procedure *procedure, fy_table *table) {
+    if (procedure->ordered && procedure->rows == &eval->facts && !eval->facts_in_order) {
+        fy_terms_sort(eval->facts.items, eval->facts.count);
+        eval->facts_in_order = true;
+    }
+    size_t width = procedure->slot_count;
+    bool may_repeat = procedure->input_count + procedure->output_count < width && merges_repeats(eval, procedure);
+    const fy_term **values = eval->top, **picked = values + width;
+    eval->steps += procedure->rows->count;
+    for (size_t row = 0; row < procedure->rows->count; row++) {
+        for (size_t i = 0; i < width; i++)
+            values[i] = NULL;
+        if (!fy_match(procedure->pattern, procedure->rows->items[row], values))
+            continue;
+        for (uint32_t i = 0; i < procedure->input_count; i++)
+            picked[i] = values[procedure->inputs[i]];
+        bool is_new;
+        fy_row *call = fy_table_insert(table, procedure, picked, procedure->input_count, &is_new);
+        for (uint32_t i = 0; i < procedure->output_count; i++)
+            picked[i] = values[procedure->outputs[i]];
+        if (!call || !fy_table_add(table, eval->formula, call, picked, procedure->output_count, may_repeat,
+                                   stored_condition(eval, procedure->rows, row)))
+            return fy_no_memory(eval);
+    }
+    procedure->indexed_at = table->clearings + 1;
+    return FY_MORE;
+}
+
+static fy_frame push_frame(fy_eval *eval, const fy_procedure *procedure, fy_row *call) {
+    fy_frame frame = {eval, procedure, call, &eval->tables[procedure->scope], eval->top, .cut = FY_NEVER};
+    eval->top += procedure->slot_count;
+    return frame;
+}
+
+static fy_flow start(fy_eval *eval, uint32_t place) {
+    fy_unfinished *entry = &eval->unfinished.items[place - 1];
+    const fy_procedure *procedure = entry->procedure;
+    entry->started = true;
+    fy_frame frame = push_frame(eval, procedure, entry->call);
+    for (uint32_t i = 0; i < procedure->input_count; i++)
+        frame.slots[procedure->inputs[i]] = frame.call->terms[i];
+    fy_flow flow = fy_run(&frame, procedure->first, FY_ALWAYS);
+    eval->top = frame.slots;
+    return flow == FY_FAILED ? flow : FY_MORE;
+}
+
+static fy_flow resume(fy_eval *eval, waiter *waiting) {
+    uint32_t place = waiting->source->unfinished;
+    fy_flow flow = eval->unfinished.items[place - 1].started ? FY_MORE : start(eval, place);
+    fy_frame frame = push_frame(eval, waiting->procedure, waiting->call);
+    memcpy((void *)frame.slots, (void *)waiting->slots, frame.procedure->slot_count * sizeof(const fy_term *));
+    while (flow == FY_MORE && waiting->latest != waiting->source->last) {
+        waiting->latest = waiting->latest ? waiting->latest->next : waiting->source->first;
+        flow =
+            fy_run(&frame, waiting->step->next, fy_take_answer(&frame, waiting->step, waiting->latest, waiting->when));
+    }
+    waiting->on_agenda = false;
+    eval->top = frame.slots;
+    return flow == FY_FAILED ? flow : FY_MORE;
+}
+
+static bool wake(fy_eval *eval, waiter *waiting) {
+    if (waiting->on_agenda)
+        return true;
+    waiting->on_agenda = true;
+    return FY_PUSH(&eval->agenda, waiting);
+}
+
+static fy_flow wait_for(fy_frame *frame, const fy_step *step, fy_condition when, const fy_row *source) {
+    fy_eval *eval = frame->eval;
+    size_t slot_bytes = frame->procedure->slot_count * sizeof(const fy_term *);
+    waiter *waiting = fy_arena_take(&frame->table->arena, sizeof *waiting + slot_bytes);
+    if (!waiting)
+        return fy_no_memory(eval);
+    fy_unfinished *entry = &eval->unfinished.items[source->unfinished - 1];
+    *waiting = (waiter){entry->waiters, step, source, NULL, frame->procedure, frame->call, .on_agenda = false};
+    waiting->when = fy_both(eval->formula, when, fy_unless(frame->cut));
+    memcpy((void *)waiting->slots, (void *)frame->slots, slot_bytes);
+    entry->waiters = waiting;
+    return wake(eval, waiting) ? FY_MORE : fy_no_memory(eval);
+}
+
+/* Calls that depend on each other finish together, and share whatever errors they may raise. */
+static void finish_from(fy_eval *eval, uint32_t place) {
+    fy_condition faults = FY_NEVER;
+    for (size_t i = place - 1; i < eval->unfinished.count; i++)
+        faults = fy_either(eval->formula, faults, eval->unfinished.items[i].call->condition);
+    while (eval->unfinished.count >= place) {
+        fy_row *call = eval->unfinished.items[--eval->unfinished.count].call;
+        call->unfinished = 0;
+        call->condition = faults;
+    }
+}
+
+static bool is_short_of_stack(const fy_eval *eval) {
+    return eval->top - eval->slots > FY_STACK_SLOTS / 2 || eval->depth > FY_DEEPEST / 2;
+}
+
+/* Derives a new call as far as it can go. If it is `urgent`, its caller cannot wait for answers. */
+static fy_flow derive(fy_eval *eval, const fy_procedure *procedure, fy_row *call, bool urgent) {
+    if (!FY_PUSH(&eval->unfinished, (fy_unfinished){.call = call, .procedure = procedure}))
+        return fy_no_memory(eval);
+    uint32_t place = call->unfinished = (uint32_t)eval->unfinished.count;
+    if (!urgent && is_short_of_stack(eval) && eval->depth > eval->floor.depth + 100) {
+        /* It will be started from the agenda, once the stack has unwound. */
+        eval->oldest_needed = FY_MIN(eval->oldest_needed, eval->floor.call);
+        return FY_MORE;
+    }
+    if (eval->top - eval->slots > FY_STACK_SLOTS - 4 * FY_MAX_SLOTS && procedure->first)
+        return fy_too_deep(eval, procedure->first);
+    fy_floor outer_floor = eval->floor;
+    uint32_t outer_needed = eval->oldest_needed;
+    size_t outer_agenda = eval->agenda.count;
+    if (urgent)
+        eval->floor = (fy_floor){place, eval->depth};
+    eval->oldest_needed = place;
+
+    fy_flow flow = start(eval, place);
+    while (flow == FY_MORE && eval->oldest_needed == place && eval->agenda.count > outer_agenda)
+        flow = resume(eval, eval->agenda.items[--eval->agenda.count]);
+    if (eval->oldest_needed == place)
+        finish_from(eval, place);
+    eval->oldest_needed = FY_MIN(eval->oldest_needed, outer_needed);
+    eval->floor = outer_floor;
+    return flow;
+}
+
+static bool is_settled(const fy_row *call, const fy_procedure *procedure) {
+    return procedure->output_count == 0 && call->first && call->first->condition == FY_ALWAYS;
+}
+
+static fy_flow refuse_to_wait(fy_eval *eval, const fy_step *step) {
+    fy_fail(&eval->failure, FY_INVALID, step->span,
+            "this goal depends on its own outcome, through a cut, a condition or an aggregate");
+    fy_suggest(&eval->failure, "make the recursion go through smaller arguments, or move it to a relation of its own");
+    return FY_FAILED;
+}
+
+fy_flow fy_call(fy_frame *frame, const fy_step *step, fy_condition when, const fy_row **answers) {
+    fy_eval *eval = frame->eval;
+    fy_procedure *callee = step->callee;
+    fy_table *table = &eval->tables[callee->scope];
+    if (callee->rows && callee->indexed_at != table->clearings + 1 && build_index(eval, callee, table) == FY_FAILED)
+        return FY_FAILED;
+    const fy_term **inputs = fy_values(frame, step);
+    if (!inputs)
+        return fy_no_memory(eval);
+    if (callee->rows) {
+        const fy_row *call = fy_table_find(table, callee, inputs, step->term_count);
+        *answers = call ? call->first : NULL;
+        return FY_MORE;
+    }
+
+    bool is_new, urgent = frame->search || step->before_cut;
+    fy_row *call = fy_table_insert(table, callee, inputs, step->term_count, &is_new);
+    if (!call)
+        return fy_no_memory(eval);
+    if (is_new && (check_growth(eval, step, inputs) == FY_FAILED || derive(eval, callee, call, urgent) == FY_FAILED))
+        return FY_FAILED;
+    if (call->unfinished && !is_settled(call, callee)) {
+        eval->oldest_needed = FY_MIN(eval->oldest_needed, call->unfinished);
+        return urgent ? refuse_to_wait(eval, step) : wait_for(frame, step, when, call);
+    }
+    if (call->condition != FY_NEVER)
+        fy_note_fault(frame, fy_both(eval->formula, when, call->condition));
+    *answers = call->first;
+    return FY_MORE;
+}
+
+fy_flow fy_answer(fy_frame *frame, const fy_step *step, fy_condition when) {
+    fy_eval *eval = frame->eval;
+    fy_row *call = frame->call;
+    const fy_row *last = call->last;
+    const fy_term **outputs = fy_values(frame, step);
+    when = fy_both(eval->formula, when, fy_unless(frame->cut));
+    if (!outputs || !fy_table_add(frame->table, eval->formula, call, outputs, step->term_count,
+                                  merges_repeats(eval, frame->procedure), when))
+        return fy_no_memory(eval);
+    if (call->last != last) {
+        if (check_growth(eval, step, outputs) == FY_FAILED)
+            return FY_FAILED;
+        for (waiter *waiting = eval->unfinished.items[call->unfinished - 1].waiters; waiting; waiting = waiting->next)
+            if (!wake(eval, waiting))
+                return fy_no_memory(eval);
+    }
+    return is_settled(call, frame->procedure) ? FY_ENOUGH : FY_MORE;
+}
+
+fy_status fy_derive(fy_eval *eval, fy_procedure *procedure, const fy_term *const *inputs, const fy_row **call,
+                    fy_error *error) {
+    fy_table *table = &eval->tables[procedure->scope];
+    eval->steps_at_start = eval->steps;
+    eval->term_bytes_at_start = fy_terms_bytes(eval->planner.program->terms);
+    fy_flow flow = FY_MORE;
+    if (procedure->rows && procedure->indexed_at != table->clearings + 1)
+        flow = build_index(eval, procedure, table);
+    bool is_new = false;
+    fy_row *row = fy_table_insert(table, procedure, inputs, procedure->input_count, &is_new);
+    if (!row)
+        flow = fy_no_memory(eval);
+    else if (is_new && !procedure->rows)
+        flow = derive(eval, procedure, row, true);
+    if (flow != FY_FAILED && eval->formula && eval->formula->failed)
+        flow = fy_no_memory(eval);
+    *call = row;
+    if (flow != FY_FAILED)
+        return FY_OK;
+
+    /* What was half derived must not be taken for the whole. */
+    eval->unfinished.count = eval->agenda.count = 0;
+    fy_forget_from(eval, FY_STATIC);
+    *error = eval->failure;
+    return error->status;
+}

@@ -1,0 +1,94 @@
+/* The evaluator's life, and the position that it looks at. */
+#include "eval/frame.h"
+#include "eval/relaxed.h"
+
+#include <string.h>
+
+/* What is remembered across positions is dropped when it grows past this. */
+enum { MOST_KEPT_BYTES = 64 << 20 };
+
+fy_eval *fy_eval_new(const fy_program *program, const fy_statics *statics) {
+    fy_eval *eval = FY_ALLOCATE(fy_eval, 1);
+    if (!eval)
+        return NULL;
+    eval->planner = (fy_planner){program, statics, &eval->facts, &eval->moves, .relaxed = false};
+    eval->limits = FY_USUAL_EVAL_LIMITS;
+    eval->top = eval->slots = FY_ALLOCATE(const fy_term *, FY_STACK_SLOTS);
+    if (eval->slots)
+        return eval;
+    free(eval);
+    return NULL;
+}
+
+void fy_eval_free(fy_eval *eval) {
+    if (!eval)
+        return;
+    fy_planner_free(&eval->planner);
+    for (int scope = 0; scope < FY_SCOPE_COUNT; scope++)
+        fy_table_free(&eval->tables[scope]);
+    fy_map_free(&eval->rule_questions);
+    free((void *)eval->facts.items);
+    free((void *)eval->moves.items);
+    free((void *)eval->scratch.items);
+    free((void *)eval->slots);
+    free((void *)eval->agenda.items);
+    free(eval->unfinished.items);
+    free(eval);
+}
+
+void fy_forget_from(fy_eval *eval, fy_scope first) {
+    for (int scope = (int)first; scope < FY_SCOPE_COUNT; scope++)
+        fy_table_clear(&eval->tables[scope]);
+}
+
+static void forget_plans(fy_eval *eval) {
+    fy_forget_from(eval, FY_STATIC);
+    fy_planner_free(&eval->planner);
+    fy_map_clear(&eval->rule_questions);
+    memset((void *)eval->questions, 0, sizeof eval->questions);
+}
+
+void fy_forget_if_crowded(fy_eval *eval) {
+    if (eval->planner.arena.bytes > MOST_KEPT_BYTES + 4096 * eval->planner.program->rules.count)
+        forget_plans(eval);
+    else if (eval->tables[FY_STATIC].arena.bytes > MOST_KEPT_BYTES)
+        fy_forget_from(eval, FY_STATIC);
+}
+
+void fy_eval_relax(fy_eval *eval, fy_formula *formula) {
+    eval->formula = formula;
+    eval->planner.relaxed = true;
+    forget_plans(eval);
+}
+
+/* Fills `rows` with terms of a keyword: name(last), or name(first, last). */
+static fy_status set_rows(fy_eval *eval, fy_keyword keyword, const fy_term *const *firsts, const fy_term *const *lasts,
+                          size_t count, fy_error *error) {
+    const fy_program *program = eval->planner.program;
+    const fy_relation *relation = program->keywords[keyword];
+    fy_term_vector *rows = keyword == FY_TRUE ? &eval->facts : &eval->moves;
+    rows->count = 0;
+    if (!FY_RESERVE(rows, count))
+        return fy_out_of_memory(error);
+    for (size_t i = 0; i < count; i++) {
+        const fy_term *args[] = {firsts ? firsts[i] : NULL, lasts[i]};
+        if (!(rows->items[i] = fy_compound(program->terms, relation->name, relation->arity, args + !firsts)))
+            return fy_out_of_memory(error);
+    }
+    rows->count = count;
+    return FY_OK;
+}
+
+fy_status fy_eval_set_state(fy_eval *eval, const fy_term *const *facts, size_t count, fy_error *error) {
+    fy_forget_if_crowded(eval);
+    fy_forget_from(eval, FY_PER_STATE);
+    eval->moves.count = 0;
+    eval->facts_in_order = eval->formula != NULL;
+    return set_rows(eval, FY_TRUE, NULL, facts, count, error);
+}
+
+fy_status fy_eval_set_moves(fy_eval *eval, const fy_term *const *roles, const fy_term *const *moves, size_t count,
+                            fy_error *error) {
+    fy_forget_from(eval, FY_PER_MOVE);
+    return set_rows(eval, FY_DOES, roles, moves, count, error);
+}

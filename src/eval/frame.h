@@ -1,0 +1,135 @@
+/* The inside of the evaluator. steps.c runs plans, calls.c remembers their answers and finishes recursions, and
+ * aggregate.c folds solutions. */
+#ifndef FY_EVAL_FRAME_H
+#define FY_EVAL_FRAME_H
+
+#include "eval/eval.h"
+#include "eval/table.h"
+#include "plan/plan.h"
+#include "syntax/pattern.h"
+
+typedef enum {
+    FY_MORE,   /* Look for further solutions. */
+    FY_ENOUGH, /* The call, or the condition being tested, needs no more. */
+    FY_FAILED, /* See the evaluator's `failure`. */
+} fy_flow;
+
+/* A call that may get more answers, and the joins that wait for them. */
+typedef struct {
+    fy_row *call;
+    const fy_procedure *procedure;
+    struct fy_waiter *waiters;
+    bool started;
+} fy_unfinished;
+
+/* The latest call that must finish before it returns: its place among the unfinished, and the depth it runs at. */
+typedef struct {
+    uint32_t call, depth;
+} fy_floor;
+
+struct fy_eval {
+    fy_planner planner;
+    fy_procedure *questions[FY_KEYWORD_COUNT];
+    fy_map rule_questions;       /* Likewise for single rules of a keyword. */
+    fy_term_vector facts, moves; /* As rows: true(Fact) and does(Role, Move). */
+    bool facts_in_order;
+    fy_table tables[FY_SCOPE_COUNT];
+    fy_formula *formula; /* NULL unless the game is relaxed. */
+
+    const fy_term **slots, **top; /* A stack of frames' slots. The space above `top` is scratch. */
+    FY_VECTOR(fy_unfinished) unfinished;
+    FY_VECTOR(struct fy_waiter *) agenda; /* Waiters that have answers to catch up with. */
+    uint32_t oldest_needed;               /* The earliest unfinished call that the current one has used. */
+    uint32_t depth;
+    fy_floor floor;
+
+    fy_eval_limits limits;
+    uint64_t steps, steps_at_start, next_check;
+    size_t term_bytes_at_start;
+    const fy_budget *budget;
+    fy_error failure;
+    fy_term_vector scratch;
+};
+
+enum { FY_STACK_SLOTS = 1 << 18, FY_DEEPEST = 12000 };
+
+/* An if or an aggregate whose solutions are being gathered. */
+typedef struct fy_search {
+    const fy_step *step;
+    struct fy_search *outer;
+    fy_condition when;  /* That the step itself was reached. Conditions within start afresh. */
+    fy_condition found; /* That some solution so far holds. */
+    fy_flow flow;       /* From what came after a solution. */
+    fy_row *solutions;
+} fy_search;
+
+/* One call of a procedure, being run. */
+typedef struct {
+    fy_eval *eval;
+    const fy_procedure *procedure;
+    fy_row *call;
+    fy_table *table;
+    const fy_term **slots;
+    fy_search *search;
+    fy_condition cut; /* That a cut has already ruled out whatever is found from now on. */
+} fy_frame;
+
+void fy_forget_from(fy_eval *eval, fy_scope first);
+/* Keeps a long-lived evaluator small. Only between questions. */
+void fy_forget_if_crowded(fy_eval *eval);
+
+/* Runs `step` and all that follows it. */
+fy_flow fy_run(fy_frame *frame, const fy_step *step, fy_condition when);
+
+/* Sets *answers to those of a call step, or to NULL if they will be passed on later. */
+fy_flow fy_call(fy_frame *frame, const fy_step *step, fy_condition when, const fy_row **answers);
+fy_flow fy_answer(fy_frame *frame, const fy_step *step, fy_condition when);
+/* A call from outside the rules. */
+fy_status fy_derive(fy_eval *eval, fy_procedure *procedure, const fy_term *const *inputs, const fy_row **call,
+                    fy_error *error);
+
+fy_flow fy_aggregate(fy_frame *frame, const fy_step *step, fy_condition when);
+fy_flow fy_aggregate_solution(fy_frame *frame, const fy_step *found, fy_condition when);
+
+/* Deals with a built-in's failure, which on a relaxed game only might happen. */
+fy_flow fy_raise(fy_frame *frame, fy_condition when);
+/* Notes that the current call raises an error under this condition. */
+void fy_note_fault(fy_frame *frame, fy_condition when);
+/* Checks the limits and the budget, blaming `step`'s rule. */
+fy_flow fy_checkpoint(fy_eval *eval, const fy_step *step);
+fy_flow fy_too_deep(fy_eval *eval, const fy_step *step);
+
+static inline fy_flow fy_no_memory(fy_eval *eval) {
+    fy_out_of_memory(&eval->failure);
+    return FY_FAILED;
+}
+
+static inline const fy_term *fy_value(const fy_frame *frame, const fy_term *term) {
+    if (term->kind == FY_VARIABLE && frame->slots[term->variable])
+        return frame->slots[term->variable];
+    return term->ground ? term : fy_substitute(frame->eval->planner.program->terms, term, frame->slots);
+}
+
+/* The values of a step's terms, in scratch space. NULL when memory runs out. */
+static inline const fy_term **fy_values(const fy_frame *frame, const fy_step *step) {
+    const fy_term **values = frame->eval->top;
+    for (uint32_t i = 0; i < step->term_count; i++)
+        if (!(values[i] = fy_value(frame, step->terms[i])))
+            return NULL;
+    return values;
+}
+
+static inline void fy_empty_slots(const fy_frame *frame, const fy_step *step) {
+    for (uint32_t i = 0; i < step->slot_count; i++)
+        frame->slots[step->slots[i]] = NULL;
+}
+
+/* Puts an answer to a call step in its slots, and returns the condition from there on. */
+static inline fy_condition fy_take_answer(const fy_frame *frame, const fy_step *step, const fy_row *answer,
+                                          fy_condition when) {
+    for (uint32_t i = 0; i < step->slot_count; i++)
+        frame->slots[step->slots[i]] = answer->terms[i];
+    return fy_both(frame->eval->formula, when, answer->condition);
+}
+
+#endif

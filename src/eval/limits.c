@@ -1,0 +1,51 @@
+/* Stops a derivation that would go on for ever, and names the rule that was at work. */
+#include "eval/frame.h"
+
+enum { STEPS_BETWEEN_CHECKS = 1 << 13 };
+
+static size_t bytes_in_use(const fy_eval *eval) {
+    size_t bytes = fy_terms_bytes(eval->planner.program->terms) - eval->term_bytes_at_start;
+    for (int scope = 0; scope < FY_SCOPE_COUNT; scope++)
+        bytes += fy_table_bytes(&eval->tables[scope]);
+    return bytes + (eval->formula ? eval->formula->nodes.count * sizeof(fy_conjunction) : 0);
+}
+
+static fy_status check_limits(fy_eval *eval, fy_span rule) {
+    fy_error *failure = &eval->failure;
+    if (bytes_in_use(eval) > eval->limits.bytes)
+        return fy_fail(failure, FY_LIMIT, rule, "this rule keeps deriving new facts, past the limit of %zu MiB",
+                       eval->limits.bytes >> 20);
+    if (eval->steps - eval->steps_at_start > eval->limits.steps)
+        return fy_fail(failure, FY_LIMIT, rule, "this rule is still at work after the limit of %llu steps",
+                       (unsigned long long)eval->limits.steps);
+    return FY_OK;
+}
+
+fy_flow fy_too_deep(fy_eval *eval, const fy_step *step) {
+    fy_fail(&eval->failure, FY_LIMIT, step->rule->head_span,
+            "this rule recurses too deeply within a negation, a condition or an aggregate, or before a cut");
+    return FY_FAILED;
+}
+
+fy_flow fy_checkpoint(fy_eval *eval, const fy_step *step) {
+    if (eval->depth >= FY_DEEPEST)
+        return fy_too_deep(eval, step);
+    eval->next_check = eval->steps + STEPS_BETWEEN_CHECKS;
+    if (check_limits(eval, step->rule->head_span) != FY_OK) {
+        fy_suggest(&eval->failure, "if it recurses or counts, add a condition that bounds it");
+        return FY_FAILED;
+    }
+    return fy_budget_check(eval->budget, &eval->failure) == FY_OK ? FY_MORE : FY_FAILED;
+}
+
+void fy_eval_set_limits(fy_eval *eval, fy_eval_limits limits) {
+    eval->limits = limits;
+}
+
+void fy_eval_set_budget(fy_eval *eval, const fy_budget *budget) {
+    eval->budget = budget;
+}
+
+uint64_t fy_eval_steps(const fy_eval *eval) {
+    return eval->steps;
+}

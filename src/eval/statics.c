@@ -1,0 +1,61 @@
+/* Forward chaining over the relations that never change. */
+#include "eval/prepare.h"
+
+/* A relation that takes more than this is cheaper to derive where it is needed. */
+static const fy_eval_limits allowance = {.steps = 60000, .bytes = 32 << 20};
+
+static bool list_facts(const fy_relation *relation, fy_map *seen, fy_term_vector *rows) {
+    for (size_t i = 0; i < relation->rules.count; i++) {
+        const fy_term *fact = relation->rules.items[i]->head;
+        size_t before = seen->count;
+        if (!fy_map_insert(seen, FY_KEY(fact)) || (seen->count > before && !FY_PUSH(rows, fact)))
+            return false;
+    }
+    return true;
+}
+
+static fy_status derive_in_full(fy_eval *eval, fy_terms *terms, const fy_relation *relation, fy_static_table *table,
+                                fy_error *error) {
+    const fy_term *variables[FY_MAX_VARIABLES];
+    for (uint32_t i = 0; i < relation->arity; i++)
+        variables[i] = fy_variable(terms, i);
+    const fy_term *literal = fy_compound(terms, relation->name, relation->arity, variables);
+    fy_status status =
+        literal ? fy_eval_literal(eval, relation, literal, &table->rows, error) : fy_out_of_memory(error);
+    table->known = status == FY_OK;
+    return status == FY_MEMORY ? status : FY_OK;
+}
+
+fy_status fy_statics_derive(fy_statics *statics, const fy_program *program, fy_error *error) {
+    *statics = (fy_statics){.tables = FY_ALLOCATE(fy_static_table, program->relations.count)};
+    fy_eval *eval = statics->tables ? fy_eval_new(program, statics) : NULL;
+    if (!eval)
+        return fy_out_of_memory(error);
+    fy_eval_set_limits(eval, allowance);
+    statics->count = program->relations.count;
+
+    fy_map seen = {0};
+    fy_status status = FY_OK;
+    for (size_t i = 0; status == FY_OK && i < statics->count; i++) {
+        const fy_relation *relation = program->relations.items[i];
+        fy_static_table *table = &statics->tables[i];
+        if (relation->scope != FY_STATIC)
+            continue;
+        if (relation->only_facts) {
+            table->known = true;
+            status = list_facts(relation, &seen, &table->rows) ? FY_OK : fy_out_of_memory(error);
+        } else if (relation->in_play && !relation->has_cut && relation->arity <= FY_MAX_VARIABLES) {
+            status = derive_in_full(eval, program->terms, relation, table, error);
+        }
+    }
+    fy_map_free(&seen);
+    fy_eval_free(eval);
+    return status;
+}
+
+void fy_statics_free(fy_statics *statics) {
+    for (size_t i = 0; i < statics->count; i++)
+        free((void *)statics->tables[i].rows.items);
+    free(statics->tables);
+    *statics = (fy_statics){0};
+}

@@ -1,0 +1,133 @@
+#include "game/backend.h"
+
+#include <string.h>
+
+enum { FIRST_HORIZON = 32, FARTHEST_HORIZON = 4096 };
+
+static fy_status choose_backend(fy_engine *engine, uint32_t horizon, const fy_budget *budget, fy_error *error) {
+    const fy_engine_options *options = &engine->inside->options;
+    bool optional = options->kind == FY_ENGINE_AUTO;
+    if (options->kind == FY_ENGINE_RULES || (optional && options->brief))
+        return fy_open_rules_backend(engine, error);
+    fy_error *refusal = &engine->report.refusal;
+    if (horizon == 0 || horizon > FARTHEST_HORIZON)
+        fy_fail(refusal, FY_LIMIT, FY_NOWHERE, "play goes beyond what a circuit can cover");
+    else if (fy_open_circuit_backend(engine, horizon, budget, refusal) == FY_OK)
+        return FY_OK;
+    if (optional && refusal->status == FY_LIMIT)
+        return fy_open_rules_backend(engine, error);
+    *error = *refusal;
+    return error->status;
+}
+
+static fy_status start_at(fy_engine *engine, const fy_term_vector *facts, fy_error *error) {
+    engine->start = engine->inside->start = FY_ALLOCATE(uint64_t, engine->state_words);
+    if (!engine->start)
+        return fy_out_of_memory(error);
+    return fy_engine_pack(engine, facts->items, facts->count, engine->inside->start, error);
+}
+
+/* Builds an engine that covers play from `options->start`, and stands at `here`. */
+static fy_status build(const fy_game *game, const fy_engine_options *options, uint32_t horizon,
+                       const fy_term_vector *here, fy_engine **result, fy_error *error) {
+    fy_engine *engine = FY_ALLOCATE(fy_engine, 1);
+    struct fy_engine_inside *inside = FY_ALLOCATE(struct fy_engine_inside, 1);
+    if (!engine || !inside || !FY_RESIZE(&inside->origin, options->start->count)) {
+        free(engine);
+        free(inside);
+        return fy_out_of_memory(error);
+    }
+    *engine = (fy_engine){.game = game, .roles = game->roles.count, .inside = inside};
+    for (size_t i = 0; i < inside->origin.count; i++)
+        inside->origin.items[i] = options->start->items[i];
+    inside->options = (fy_engine_options){options->kind, options->isa, options->brief, .start = &inside->origin};
+
+    fy_status status = choose_backend(engine, horizon, options->budget, error);
+    if (status == FY_OK)
+        status = start_at(engine, here, error);
+    if (status == FY_OK)
+        *result = engine;
+    else
+        fy_engine_free(engine);
+    return status;
+}
+
+fy_status fy_engine_open(const fy_game *game, const fy_engine_options *options, fy_engine **engine, fy_error *error) {
+    fy_engine_options complete = *options;
+    if (!complete.start)
+        complete.start = &game->initial;
+    *engine = NULL;
+    return build(game, &complete, FIRST_HORIZON, complete.start, engine, error);
+}
+
+void fy_engine_free(fy_engine *engine) {
+    if (!engine)
+        return;
+    if (engine->inside->backend)
+        engine->inside->backend->free_engine(engine->inside->data);
+    free((void *)engine->inside->origin.items);
+    free(engine->inside->start);
+    free(engine->inside);
+    free(engine);
+}
+
+void fy_engine_set_start(fy_engine *engine, const uint64_t *state) {
+    memmove(engine->inside->start, state, engine->state_words * sizeof *state);
+}
+
+fy_status fy_engine_widen(fy_engine **engine, const fy_budget *budget, fy_error *error) {
+    fy_engine *narrow = *engine;
+    fy_engine_options options = narrow->inside->options;
+    options.budget = budget;
+    fy_term_vector here = {0};
+    fy_status status = fy_engine_unpack(narrow, narrow->start, &here, error);
+    uint32_t horizon = narrow->report.horizon;
+    if (status == FY_OK) {
+        do
+            status = build(narrow->game, &options, horizon *= 2, &here, engine, error);
+        while (status == FY_HORIZON);
+    }
+    free((void *)here.items);
+    if (status == FY_OK)
+        fy_engine_free(narrow);
+    return status;
+}
+
+fy_status fy_engine_run(fy_engine **engine, fy_engine_job *job, void *context, const fy_budget *budget,
+                        fy_error *error) {
+    for (;;) {
+        fy_status status = job(*engine, context, error);
+        if (status != FY_HORIZON)
+            return status;
+        FY_TRY(fy_engine_widen(engine, budget, error));
+    }
+}
+
+const char *fy_engine_name(const fy_engine *engine) {
+    return engine->kind == FY_ENGINE_CIRCUIT ? "circuit" : "rules";
+}
+
+size_t fy_engine_bytes(const fy_engine *engine) {
+    return engine->inside->backend->bytes(engine);
+}
+
+fy_status fy_engine_pack(const fy_engine *engine, const fy_term *const *facts, size_t count, uint64_t *state,
+                         fy_error *error) {
+    return engine->inside->backend->pack(engine, facts, count, state, error);
+}
+
+fy_status fy_engine_unpack(const fy_engine *engine, const uint64_t *state, fy_term_vector *facts, fy_error *error) {
+    if (!engine->inside->backend->unpack(engine, state, facts))
+        return fy_out_of_memory(error);
+    if (engine->kind == FY_ENGINE_RULES) /* A circuit's facts are in order already. */
+        fy_terms_sort(facts->items, facts->count);
+    return FY_OK;
+}
+
+const fy_term *fy_engine_move_term(const fy_engine *engine, fy_move move) {
+    return engine->inside->backend->move_term(engine, move);
+}
+
+bool fy_engine_find_move(const fy_engine *engine, size_t role, const fy_term *term, fy_move *move) {
+    return engine->inside->backend->find_move(engine, role, term, move);
+}

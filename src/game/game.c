@@ -1,0 +1,79 @@
+#include "game/game.h"
+
+#include "eval/prepare.h"
+#include "syntax/parse.h"
+
+static fy_status read_program(fy_game *game, fy_syntax syntax, fy_diagnostics *diagnostics) {
+    fy_tree tree = {0};
+    fy_status status = fy_parse_rules(game->source, syntax, game->terms, &tree, diagnostics);
+    if (status == FY_OK)
+        status = fy_program_build(&game->program, &tree, game->terms, diagnostics);
+    fy_tree_free(&tree);
+    return status;
+}
+
+/* The roles in the order in which they are written. */
+static fy_status list_roles(fy_game *game, fy_eval *eval, fy_error *error) {
+    const fy_relation *role = game->program.keywords[FY_ROLE];
+    const fy_term *variable = fy_variable(game->terms, 0);
+    fy_goal call = {.kind = FY_GOAL_CALL, .term = fy_compound(game->terms, role->name, 1, &variable), .relation = role};
+    if (!call.term)
+        return fy_out_of_memory(error);
+    FY_TRY(fy_eval_rule(eval, &(fy_rule){variable, &call, .variable_count = 1}, NULL, &game->roles, error));
+    if (game->roles.count > 0)
+        return FY_OK;
+    fy_span span = role->rules.count ? role->rules.items[0]->head_span : (fy_span){0, 1};
+    return fy_fail(error, FY_INVALID, span, "the game has no role: no rule for `role` succeeds");
+}
+
+static fy_status find_start(fy_game *game, fy_error *error) {
+    fy_eval *eval = fy_eval_new(&game->program, &game->statics);
+    fy_status status = eval ? list_roles(game, eval, error) : fy_out_of_memory(error);
+    if (status == FY_OK)
+        status = fy_eval_ask(eval, FY_INIT, NULL, &game->initial, error);
+    fy_terms_sort(game->initial.items, game->initial.count);
+    fy_eval_free(eval);
+    return status;
+}
+
+static fy_status load(fy_game *game, fy_syntax syntax, fy_diagnostics *diagnostics) {
+    fy_error error;
+    FY_TRY(read_program(game, syntax, diagnostics));
+    if (fy_statics_derive(&game->statics, &game->program, &error) != FY_OK)
+        return fy_report(diagnostics, &error);
+    FY_TRY(fy_check_safety(&game->program, &game->statics, diagnostics));
+    return find_start(game, &error) == FY_OK ? FY_OK : fy_report(diagnostics, &error);
+}
+
+fy_status fy_game_load(const fy_source *source, fy_syntax syntax, fy_game **game, fy_diagnostics *diagnostics) {
+    *game = FY_ALLOCATE(fy_game, 1);
+    if (!*game)
+        return fy_report_out_of_memory(diagnostics);
+    **game = (fy_game){.source = source, .terms = fy_terms_new()};
+    fy_status status = (*game)->terms ? load(*game, syntax, diagnostics) : fy_report_out_of_memory(diagnostics);
+    if (status != FY_OK) {
+        fy_game_free(*game);
+        *game = NULL;
+    }
+    return status;
+}
+
+void fy_game_free(fy_game *game) {
+    if (!game)
+        return;
+    free((void *)game->roles.items);
+    free((void *)game->initial.items);
+    fy_statics_free(&game->statics);
+    fy_program_free(&game->program);
+    fy_terms_free(game->terms);
+    free(game);
+}
+
+fy_eval *fy_game_evaluator(const fy_game *game) {
+    fy_error error;
+    fy_eval *eval = fy_eval_new(&game->program, &game->statics);
+    if (eval && fy_eval_set_state(eval, game->initial.items, game->initial.count, &error) == FY_OK)
+        return eval;
+    fy_eval_free(eval);
+    return NULL;
+}

@@ -1,0 +1,251 @@
+/* Turns assessed tasks into steps. It works backwards: each task is given the step that follows it. */
+#include "plan/draft.h"
+
+typedef struct {
+    fy_planner *planner;
+    const fy_rule *rule;
+    fy_draft *draft;
+    fy_step spare; /* Stands in for a step that could not be allocated, so that callers need not check. */
+} compiler;
+
+static fy_step *compile(compiler *self, const fy_task *task, bool before_cut, fy_step *next);
+
+static fy_step *new_step(compiler *self, fy_step_kind kind, fy_span span, fy_step *next) {
+    fy_step *step = fy_planner_keep(self->planner, FY_NEW(&self->planner->arena, fy_step, 1));
+    step = step ? step : &self->spare;
+    *step = (fy_step){.kind = kind, .next = next, .rule = self->rule, .span = span.end ? span : self->rule->head_span};
+    return step;
+}
+
+static void set_terms(compiler *self, fy_step *step, const fy_term *const *terms, uint32_t count) {
+    void *copy = fy_arena_copy(&self->planner->arena, (const void *)terms, count, sizeof(const fy_term *));
+    step->terms = fy_planner_keep(self->planner, copy);
+    step->term_count = count;
+}
+
+static void set_slots(compiler *self, fy_step *step, const uint16_t *slots, uint32_t count) {
+    step->slots = fy_planner_keep(self->planner, fy_arena_copy(&self->planner->arena, slots, count, sizeof *slots));
+    step->slot_count = count;
+}
+
+static fy_step *filling(compiler *self, fy_step *step, fy_variables variables) {
+    uint16_t slots[FY_MAX_SLOTS];
+    uint32_t count = 0;
+    FY_EACH_VARIABLE (slot, &variables)
+        slots[count++] = (uint16_t)slot;
+    set_slots(self, step, slots, count);
+    return step;
+}
+
+/* Sets a step's terms to `leading` ones followed by `variables`. */
+static fy_step *reading(compiler *self, fy_step *step, const fy_term *const *leading, uint32_t count,
+                        fy_variables variables) {
+    const fy_term *terms[FY_MAX_SLOTS + 2];
+    for (uint32_t i = 0; i < count; i++)
+        terms[i] = leading[i];
+    FY_EACH_VARIABLE (slot, &variables)
+        terms[count++] = fy_planner_keep(self->planner, fy_variable(self->planner->program->terms, slot));
+    set_terms(self, step, terms, count);
+    return step;
+}
+
+/* A step over the task's own arguments, which fills whatever the task binds. */
+static fy_step *step_for(compiler *self, fy_step_kind kind, const fy_task *task, fy_step *next) {
+    fy_step *step = new_step(self, kind, task->goal->span, next);
+    set_terms(self, step, task->term->args, task->term->arity);
+    return filling(self, step, fy_without(task->outlook.bound, task->setting.bound));
+}
+
+static fy_step *call_step(compiler *self, const fy_call_site *site, fy_span span, fy_step *next) {
+    const fy_term *inputs[FY_MAX_VARIABLES];
+    uint16_t outputs[FY_MAX_VARIABLES];
+    fy_step *step = new_step(self, FY_STEP_CALL, span, next);
+    step->callee = site->callee;
+    for (uint32_t i = 0; i < site->callee->input_count; i++)
+        inputs[i] = site->parts[site->callee->inputs[i]];
+    for (uint32_t i = 0; i < site->callee->output_count; i++)
+        outputs[i] = (uint16_t)site->parts[site->callee->outputs[i]]->variable;
+    set_terms(self, step, inputs, site->callee->input_count);
+    set_slots(self, step, outputs, site->callee->output_count);
+    return step;
+}
+
+static fy_step *compile_call(compiler *self, const fy_task *task, bool before_cut, fy_step *next) {
+    fy_call_site site;
+    if (!fy_call_site_of(self->planner, task, &task->setting, &site))
+        return NULL;
+    fy_step *step = call_step(self, &site, task->goal->span, next);
+    step->before_cut = before_cut;
+    return step;
+}
+
+static fy_step *compile_builtin(compiler *self, const fy_task *task, fy_step *next) {
+    fy_step *step = step_for(self, FY_STEP_BUILTIN, task, next);
+    step->builtin = task->goal->builtin;
+    for (uint32_t i = 0; i < task->term->arity; i++)
+        step->known |= (uint8_t)(fy_within(fy_variables_of(task->term->args[i]), task->setting.bound) << i);
+    return step;
+}
+
+static fy_step *compile_unify(compiler *self, const fy_task *task, fy_step *next) {
+    const fy_term *const *sides = task->term->args;
+    bool left_known = fy_within(fy_variables_of(sides[0]), task->setting.bound);
+    bool right_known = fy_within(fy_variables_of(sides[1]), task->setting.bound);
+    int value = right_known && !(left_known && sides[0]->kind == FY_VARIABLE); /* A slot needs no building. */
+    fy_step *step = step_for(self, FY_STEP_MATCH, task, next);
+    set_terms(self, step, (const fy_term *[]){sides[!value], sides[value]}, 2);
+    return step;
+}
+
+static fy_step *compile_conjunction(compiler *self, const fy_task *task, bool before_cut, fy_step *next) {
+    const fy_task **order =
+        fy_planner_keep(self->planner, FY_NEW(&self->draft->arena, const fy_task *, task->part_count));
+    size_t count = 0;
+    for (const fy_task *part = task->first; order && part; part = part->following)
+        order[count++] = part;
+
+    fy_variables live = task->setting.live;
+    while (count > 0) {
+        const fy_task *part = order[--count];
+        if (part->merges) {
+            fy_variables key = fy_without(fy_common(part->outlook.bound, live), task->setting.bound);
+            next = reading(self, new_step(self, FY_STEP_MERGE, part->goal->span, next), NULL, 0, key);
+        }
+        next = compile(self, part, before_cut, next);
+        live = fy_union(live, part->mentions);
+        before_cut |= part->cuts;
+    }
+    return next;
+}
+
+/* One way through a choice. If it leaves a counted variable alone, that must not keep a value from another way. */
+static fy_step *compile_way(compiler *self, const fy_task *choice, const fy_task *way, bool before_cut, fy_step *next) {
+    fy_variables skipped = fy_without(fy_common(choice->gives, choice->setting.counted), way->setting.bound);
+    fy_step *first = compile(self, way, before_cut, next);
+    if (fy_within(skipped, way->outlook.bound))
+        return first;
+    return filling(self, new_step(self, FY_STEP_FORGET, way->goal->span, first), skipped);
+}
+
+static fy_step *compile_branches(compiler *self, const fy_task *task, bool before_cut, fy_step *next) {
+    fy_step *rest = NULL;
+    for (size_t i = task->part_count; i-- > 0;) {
+        fy_step *branch = compile_way(self, task, &task->parts[i], before_cut, next);
+        if (rest) {
+            branch = new_step(self, FY_STEP_EITHER, task->goal->span, branch);
+            branch->otherwise = rest;
+        }
+        rest = branch;
+    }
+    return rest;
+}
+
+static fy_step *if_step(compiler *self, const fy_task *task, fy_step *then, fy_step *otherwise) {
+    fy_step *step = new_step(self, FY_STEP_IF, task->goal->span, then);
+    step->otherwise = otherwise;
+    step->inner = new_step(self, FY_STEP_FOUND, task->goal->span, NULL);
+    return step;
+}
+
+static fy_step *compile_or(compiler *self, const fy_task *task, bool before_cut, fy_step *next) {
+    fy_variables useful = fy_common(task->gives, fy_union(task->setting.live, task->setting.counted));
+    if (fy_within(useful, task->setting.bound) && !task->cuts && !task->recursive && task->part_count > 1) {
+        fy_step *test = if_step(self, task, next, NULL); /* It binds nothing, so one solution is enough. */
+        test->inner = compile_branches(self, task, false, test->inner);
+        return test;
+    }
+    return compile_branches(self, task, before_cut, next);
+}
+
+static fy_step *compile_if(compiler *self, const fy_task *task, bool before_cut, fy_step *next) {
+    const fy_task *condition = &task->parts[0];
+    fy_step *step = if_step(self, task, NULL, NULL);
+    step->binds = condition->setting.ordered;
+    step->inner = compile(self, condition, false, step->inner);
+    if (condition->outlook.certainty != FY_NEVER_HOLDS)
+        step->next = compile_way(self, task, &task->parts[1], before_cut, next);
+    if (condition->outlook.certainty != FY_ALWAYS_HOLDS)
+        step->otherwise = compile_way(self, task, &task->parts[2], before_cut, next);
+    return step;
+}
+
+static fy_step *compile_not(compiler *self, const fy_task *task, fy_step *next) {
+    fy_step *step = if_step(self, task, NULL, next);
+    step->inner = compile(self, &task->parts[0], false, step->inner);
+    return step;
+}
+
+static fy_step *compile_aggregate(compiler *self, const fy_task *task, fy_step *next) {
+    const fy_task *inner = &task->parts[0];
+    const fy_term *const *args = task->term->args;
+    bool has_discriminator = task->term->arity > 2;
+    bool needs_template = has_discriminator || task->goal->aggregate != FY_COUNT_OF;
+    const fy_term *identity[] = {needs_template ? args[0] : fy_nil(self->planner->program->terms),
+                                 args[task->term->arity - 1]};
+    fy_step *found = new_step(self, FY_STEP_FOUND, task->goal->span, NULL);
+    reading(self, found, identity, 1 + has_discriminator, inner->setting.counted);
+
+    fy_step *step = step_for(self, FY_STEP_AGGREGATE, task, next);
+    set_terms(self, step, &args[1], 1);
+    step->aggregate = task->goal->aggregate;
+    step->inner = compile(self, inner, false, found);
+    step->inner = filling(self, new_step(self, FY_STEP_FORGET, task->goal->span, step->inner), inner->setting.counted);
+    return step;
+}
+
+static fy_step *compile(compiler *self, const fy_task *task, bool before_cut, fy_step *next) {
+    if (task->outlook.certainty == FY_ALWAYS_HOLDS)
+        return next;
+    if (task->outlook.certainty == FY_NEVER_HOLDS && !task->cuts)
+        return NULL;
+    switch (task->goal->kind) {
+    case FY_GOAL_CALL:
+        return compile_call(self, task, before_cut, next);
+    case FY_GOAL_BUILTIN:
+        return compile_builtin(self, task, next);
+    case FY_GOAL_UNIFY:
+        return compile_unify(self, task, next);
+    case FY_GOAL_DISTINCT:
+        return step_for(self, FY_STEP_DISTINCT, task, next);
+    case FY_GOAL_AND:
+        return compile_conjunction(self, task, before_cut, next);
+    case FY_GOAL_OR:
+        return compile_or(self, task, before_cut, next);
+    case FY_GOAL_NOT:
+        return compile_not(self, task, next);
+    case FY_GOAL_IF:
+        return compile_if(self, task, before_cut, next);
+    case FY_GOAL_AGGREGATE:
+        return compile_aggregate(self, task, next);
+    case FY_GOAL_CUT:
+        return new_step(self, FY_STEP_CUT, task->goal->span, next);
+    case FY_GOAL_IS_FREE: /* Always certain. */
+        break;
+    }
+    return NULL;
+}
+
+fy_step *fy_compile(fy_draft *draft) {
+    compiler self = {.planner = draft->planner, .rule = draft->rule, .draft = draft};
+    fy_step *answer = new_step(&self, FY_STEP_ANSWER, FY_NOWHERE, NULL);
+    set_terms(&self, answer, draft->answer, draft->procedure->output_count);
+    fy_step *first = compile(&self, &draft->body, false, answer);
+    return fy_planner_failed(draft->planner) ? NULL : first;
+}
+
+fy_step *fy_compile_forwarding(fy_planner *planner, const fy_procedure *procedure, fy_procedure *source,
+                               const fy_rule *rule) {
+    compiler self = {.planner = planner, .rule = rule};
+    fy_call_site site = {.callee = source};
+    fy_variables outputs = {0};
+    for (uint32_t slot = 0; procedure->mode[slot]; slot++) {
+        site.parts[slot] = fy_planner_keep(planner, fy_variable(planner->program->terms, slot));
+        if (procedure->mode[slot] == FY_WANTED)
+            fy_include(&outputs, slot);
+    }
+    if (fy_planner_failed(planner))
+        return NULL;
+    fy_step *answer = reading(&self, new_step(&self, FY_STEP_ANSWER, FY_NOWHERE, NULL), NULL, 0, outputs);
+    fy_step *first = call_step(&self, &site, FY_NOWHERE, answer);
+    return fy_planner_failed(planner) ? NULL : first;
+}

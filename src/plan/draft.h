@@ -1,0 +1,95 @@
+/* A rule on its way to becoming part of a plan. It is instantiated for the call (instance.c), its goals are put in an
+ * order that binds every variable in time (binding.c, order.c), and that order is turned into steps (compile.c). */
+#ifndef FY_PLAN_DRAFT_H
+#define FY_PLAN_DRAFT_H
+
+#include "plan/plan.h"
+#include "plan/variables.h"
+
+/* The circumstances in which a goal runs. */
+typedef struct {
+    fy_variables bound;
+    fy_variables live;     /* Needed afterwards. */
+    fy_variables counted;  /* An enclosing aggregate tells solutions apart by them. */
+    fy_variables bindable; /* Some other goal can bind them, so a negation waits for them. */
+    bool ordered;          /* The order of its solutions matters. */
+} fy_setting;
+
+typedef enum { FY_SOMETIMES, FY_NEVER_HOLDS, FY_ALWAYS_HOLDS } fy_certainty;
+
+/* What running it brings. */
+typedef struct {
+    fy_variables bound;
+    fy_certainty certainty;
+    double solutions, cost; /* Estimates. */
+} fy_outlook;
+
+typedef struct fy_task {
+    const fy_goal *goal;
+    const fy_term *term; /* The goal's, over slots. */
+    struct fy_task *parts;
+    size_t part_count;
+    fy_variables mentions, gives; /* All of its variables, and those that it can bind for others. */
+    bool cuts;                    /* It holds a cut. */
+    bool sensitive;               /* Its meaning depends on which of its variables are bound. */
+    bool impure;                  /* It may fail with an error, or run for ever, if moved ahead of its guards. */
+    bool recursive;               /* It calls a recursive relation. */
+
+    /* From the latest assessment, which in the end is the one that was chosen. */
+    fy_setting setting;
+    fy_outlook outlook;
+    fy_procedure *callee;
+    struct fy_task *first, *following; /* The order of a conjunction's parts. */
+    bool placed;
+    bool merges; /* Solutions that agree on what is still live become one after it. */
+} fy_task;
+
+typedef struct {
+    fy_planner *planner;
+    const fy_procedure *procedure;
+    const fy_rule *rule;
+    uint32_t first_own_slot; /* The rule's variables follow the pattern's. */
+    fy_task body;
+    const fy_term **answer;
+    float variety[FY_MAX_SLOTS]; /* An estimate of how many values each slot takes. */
+    fy_blame blame;              /* For the latest assessment that failed. */
+    fy_arena arena;
+} fy_draft;
+
+/* Unifies the rule's head with the pattern, and makes the tasks. False if they cannot unify. */
+bool fy_instantiate(fy_draft *draft);
+
+/* Whether the task can run in `setting`. If so, fills in its outlook; if not, the draft's blame. */
+bool fy_assess(fy_draft *draft, fy_task *task, const fy_setting *setting);
+bool fy_order_conjunction(fy_draft *draft, fy_task *conjunction);
+/* Blames a variable of `needed` that is not in `bound`, and returns false. */
+bool fy_blame_unbound(fy_draft *draft, fy_span span, fy_variables needed, fy_variables bound);
+
+/* The steps of an assessed draft. NULL if it never holds, or the planner has failed. */
+fy_step *fy_compile(fy_draft *draft);
+/* Steps that answer `procedure` from what `source`, with the same pattern, answers. */
+fy_step *fy_compile_forwarding(fy_planner *planner, const fy_procedure *procedure, fy_procedure *source,
+                               const fy_rule *rule);
+
+/* Finds or makes a procedure, planned unless that is under way or has to wait. NULL if the planner has failed. */
+fy_procedure *fy_procedure_for(fy_planner *planner, const fy_request *request);
+/* The rows that hold the whole of a relation, or NULL if it has to be derived. */
+const fy_term_vector *fy_stored_rows(const fy_planner *planner, const fy_relation *relation, bool ordered);
+void fy_estimate_stored(fy_planner *planner, fy_procedure *procedure);
+
+/* A literal as a call: its procedure, and what stands in the literal for each of the pattern's variables. */
+typedef struct {
+    fy_procedure *callee;
+    const fy_term *parts[FY_MAX_VARIABLES];
+} fy_call_site;
+
+bool fy_call_site_of(fy_planner *planner, const fy_task *call, const fy_setting *setting, fy_call_site *site);
+
+/* Records a failed allocation if `result` is NULL, and passes it on. */
+void *fy_planner_keep(fy_planner *planner, const void *result);
+
+static inline bool fy_planner_failed(const fy_planner *planner) {
+    return planner->failure.status != FY_OK;
+}
+
+#endif

@@ -1,0 +1,206 @@
+/* Instantiates a rule for one call. Unification happens here, once, so that run time only ever matches ground terms. */
+#include "plan/draft.h"
+
+#include "syntax/pattern.h"
+
+/* A partly known term passes from a call into the rule's body only if it is small, so that procedures stay few. */
+enum { LARGEST_PASSED_TERM = 24 };
+
+typedef struct {
+    fy_draft *draft;
+    fy_terms *terms;
+    fy_variables given;
+    const fy_term *aliases[FY_MAX_SLOTS];
+    const fy_term *meanings[FY_MAX_VARIABLES]; /* Of the rule's variables, over slots. */
+    fy_term_vector equations;                  /* What is left of unification for run time. */
+} instance;
+
+static const fy_goal equation_goal = {.kind = FY_GOAL_UNIFY};
+static const fy_goal conjunction_goal = {.kind = FY_GOAL_AND};
+
+static const fy_term *resolve(instance *self, const fy_term *term) {
+    for (const fy_term *before = NULL; term && term != before;) {
+        before = term;
+        term = fy_substitute(self->terms, term, self->aliases);
+    }
+    return fy_planner_keep(self->draft->planner, term);
+}
+
+static const fy_term *over_slots(instance *self, const fy_term *term) {
+    return resolve(self, fy_substitute(self->terms, term, self->meanings));
+}
+
+static bool is_open(const instance *self, const fy_term *term) {
+    return term->kind == FY_VARIABLE && !fy_has(&self->given, term->variable);
+}
+
+static bool try_alias(instance *self, const fy_term *variable, const fy_term *value) {
+    if (!is_open(self, variable))
+        return false;
+    fy_variables inside = fy_variables_of(value);
+    bool is_callers = variable->variable < self->draft->first_own_slot;
+    bool worth_passing = !fy_within(inside, self->given) && value->size <= LARGEST_PASSED_TERM;
+    if (fy_has(&inside, variable->variable) || !(is_callers || value->kind == FY_VARIABLE || worth_passing))
+        return false;
+    self->aliases[variable->variable] = value;
+    return true;
+}
+
+static bool unify(instance *self, const fy_term *asked, const fy_term *head) {
+    asked = resolve(self, asked);
+    head = resolve(self, head);
+    if (!asked || !head)
+        return false;
+    if (asked == head || try_alias(self, asked, head) || try_alias(self, head, asked))
+        return true;
+    if (asked->kind == FY_VARIABLE || head->kind == FY_VARIABLE) {
+        const fy_term *equation =
+            fy_compound(self->terms, fy_atom(self->terms, "="), 2, (const fy_term *[]){asked, head});
+        return fy_planner_keep(self->draft->planner, equation && FY_PUSH(&self->equations, equation) ? equation : NULL);
+    }
+    if ((asked->ground && head->ground) || asked->arity != head->arity || asked->functor != head->functor)
+        return false;
+    for (uint32_t i = 0; i < asked->arity; i++)
+        if (!unify(self, asked->args[i], head->args[i]))
+            return false;
+    return true;
+}
+
+static void tally_goal(instance *self, const fy_goal *goal, fy_variables *seen) {
+    const fy_term *term = goal->term ? over_slots(self, goal->term) : NULL;
+    if (term)
+        fy_tally_variables(term, seen, seen);
+    for (size_t i = 0; i < goal->part_count; i++)
+        tally_goal(self, goal->parts[i], seen);
+}
+
+/* `X = f(Y)`, where X is new, only names a term that may be completed later. */
+static void absorb_definitions(instance *self, const fy_goal *const *goals, size_t count) {
+    fy_variables seen = {0};
+    for (size_t i = 0; i < self->equations.count; i++)
+        fy_tally_variables(self->equations.items[i], &seen, &seen);
+    for (size_t i = 0; i < count; i++) {
+        const fy_term *pair = goals[i]->kind == FY_GOAL_UNIFY ? over_slots(self, goals[i]->term) : NULL;
+        for (int side = 0; pair && side < 2; side++) {
+            const fy_term *name = pair->args[side];
+            if (name->kind == FY_VARIABLE && !fy_has(&seen, name->variable) && try_alias(self, name, pair->args[!side]))
+                break;
+        }
+        tally_goal(self, goals[i], &seen);
+    }
+}
+
+static fy_variables builtin_outputs(const fy_task *task) {
+    const fy_builtin *builtin = task->goal->builtin;
+    unsigned always_known = ~0U;
+    for (size_t i = 0; i < FY_COUNT(builtin->modes) && builtin->modes[i]; i++)
+        always_known &= builtin->modes[i];
+    fy_variables outputs = {0};
+    for (uint32_t i = 0; i < builtin->arity; i++)
+        if (!(always_known >> i & 1))
+            fy_tally_variables(task->term->args[i], &outputs, &outputs);
+    return outputs;
+}
+
+/* Sums up a task from its term and its parts. */
+static void describe(fy_task *task) {
+    fy_goal_kind kind = task->goal->kind;
+    if (task->term)
+        task->mentions = fy_variables_of(task->term);
+    for (const fy_task *part = task->parts; part < task->parts + task->part_count; part++) {
+        task->mentions = fy_union(task->mentions, part->mentions);
+        task->gives = fy_union(task->gives, part->gives);
+        task->cuts |= part->cuts;
+        task->sensitive |= part->sensitive;
+        task->impure |= part->impure;
+        task->recursive |= part->recursive;
+    }
+    task->cuts |= kind == FY_GOAL_CUT;
+    task->sensitive |= kind == FY_GOAL_IF || kind == FY_GOAL_AGGREGATE || kind == FY_GOAL_IS_FREE;
+    task->impure |= task->cuts || task->sensitive || kind == FY_GOAL_BUILTIN;
+    if (kind == FY_GOAL_CALL) {
+        task->sensitive = task->goal->relation->has_cut;
+        task->impure = !task->goal->relation->pure;
+        task->recursive = task->goal->relation->recursive;
+    }
+    if (kind == FY_GOAL_CALL || kind == FY_GOAL_UNIFY)
+        task->gives = task->mentions;
+    else if (kind == FY_GOAL_BUILTIN)
+        task->gives = builtin_outputs(task);
+    else if (kind == FY_GOAL_AGGREGATE)
+        task->gives = fy_variables_of(task->term->args[1]);
+    else if (kind == FY_GOAL_NOT)
+        task->gives = (fy_variables){0};
+}
+
+static bool make_parts(instance *self, fy_task *task, size_t count) {
+    task->part_count = count;
+    task->parts = FY_NEW(&self->draft->arena, fy_task, count);
+    return fy_planner_keep(self->draft->planner, task->parts);
+}
+
+static bool make_task(instance *self, const fy_goal *goal, fy_task *task) {
+    task->goal = goal;
+    task->term = goal->term ? over_slots(self, goal->term) : NULL;
+    if ((goal->term && !task->term) || !make_parts(self, task, goal->part_count))
+        return false;
+    for (size_t i = 0; i < goal->part_count; i++)
+        if (!make_task(self, goal->parts[i], &task->parts[i]))
+            return false;
+    describe(task);
+    return true;
+}
+
+static bool make_body(instance *self) {
+    const fy_goal *const *goals = &self->draft->rule->body;
+    size_t count = *goals ? 1 : 0;
+    if (*goals && (*goals)->kind == FY_GOAL_AND) {
+        count = (*goals)->part_count;
+        goals = (*goals)->parts;
+    }
+    absorb_definitions(self, goals, count);
+
+    fy_task *body = &self->draft->body;
+    body->goal = &conjunction_goal;
+    if (!make_parts(self, body, self->equations.count + count))
+        return false;
+    fy_task *part = body->parts;
+    for (size_t i = 0; i < self->equations.count; i++, part++) {
+        *part = (fy_task){.goal = &equation_goal, .term = resolve(self, self->equations.items[i])};
+        if (!part->term)
+            return false;
+        describe(part);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!make_task(self, goals[i], part++))
+            return false;
+    describe(body);
+    return true;
+}
+
+static bool make_answer(instance *self) {
+    const fy_procedure *procedure = self->draft->procedure;
+    const fy_term **answer = FY_NEW(&self->draft->planner->arena, const fy_term *, procedure->output_count);
+    for (uint32_t i = 0; answer && i < procedure->output_count; i++)
+        answer[i] = resolve(self, fy_variable(self->terms, procedure->outputs[i]));
+    self->draft->answer = fy_planner_keep(self->draft->planner, (const void *)answer);
+    return !fy_planner_failed(self->draft->planner);
+}
+
+bool fy_instantiate(fy_draft *draft) {
+    instance *self = fy_planner_keep(draft->planner, FY_NEW(&draft->arena, instance, 1));
+    if (!self)
+        return false;
+    self->draft = draft;
+    self->terms = draft->planner->program->terms;
+    for (uint32_t i = 0; i < draft->procedure->input_count; i++)
+        fy_include(&self->given, draft->procedure->inputs[i]);
+    for (uint32_t i = 0; i < draft->rule->variable_count; i++)
+        self->meanings[i] = fy_planner_keep(draft->planner, fy_variable(self->terms, draft->first_own_slot + i));
+
+    bool applies = !fy_planner_failed(draft->planner) &&
+                   unify(self, draft->procedure->pattern, over_slots(self, draft->rule->head)) && make_body(self) &&
+                   make_answer(self);
+    free((void *)self->equations.items);
+    return applies;
+}

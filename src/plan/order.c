@@ -1,0 +1,220 @@
+/* Orders the goals of a conjunction. Where order can be seen, each goal runs as early as it was written or, failing
+ * that, as soon as its variables are bound. Elsewhere the cheapest join is chosen. */
+#include "plan/draft.h"
+
+#include <math.h>
+
+enum {
+    WINDOW = 48,          /* How many goals compete for the next place. */
+    LONGEST_EXPLORED = 12 /* Up to this many goals, every opening is tried. */
+};
+
+typedef struct {
+    fy_draft *draft;
+    fy_task *conjunction;
+    fy_task *start, *end; /* The goals before `start` are placed. */
+    fy_task **link;
+    fy_outlook so_far;
+    bool keeps_order;
+
+    /* About the goals that are not placed, worked out only when one of them has something to bind. */
+    bool surveyed;
+    fy_variables mentioned, shared, bindable;
+    bool cut_ahead;
+
+    fy_variables merged; /* Live at the last merge, or bound since. */
+    fy_task *opening;    /* The first goal that multiplies solutions, if it is dictated. */
+} schedule;
+
+static void survey(schedule *self) {
+    if (self->surveyed)
+        return;
+    self->surveyed = true;
+    self->mentioned = self->shared = self->bindable = (fy_variables){0};
+    self->cut_ahead = false;
+    for (const fy_task *task = self->start; task < self->end; task++) {
+        if (task->placed)
+            continue;
+        self->shared = fy_union(self->shared, fy_common(self->mentioned, task->mentions));
+        self->mentioned = fy_union(self->mentioned, task->mentions);
+        if (!self->cut_ahead)
+            self->bindable = fy_union(self->bindable, task->gives);
+        self->cut_ahead |= task->cuts;
+    }
+}
+
+static fy_variables live_after(schedule *self, const fy_task *task) {
+    survey(self);
+    fy_variables others = fy_union(self->shared, fy_without(self->mentioned, task->mentions));
+    return fy_union(self->conjunction->setting.live, others);
+}
+
+static bool assess_next(schedule *self, fy_task *task) {
+    fy_setting setting = self->conjunction->setting;
+    setting.bound = self->so_far.bound;
+    if (!fy_within(task->mentions, setting.bound)) {
+        setting.live = live_after(self, task);
+        fy_variables own = fy_without(task->gives, self->shared);
+        setting.bindable = fy_union(setting.bindable, fy_without(self->bindable, own));
+        setting.ordered |= self->cut_ahead;
+    }
+    return fy_assess(self->draft, task, &setting);
+}
+
+/* Whether `earlier`, which is still waiting, would have bound something that changes the meaning of `later`. */
+static bool must_precede(const schedule *self, const fy_task *earlier, const fy_task *later) {
+    fy_goal_kind kind = earlier->goal->kind;
+    if (earlier->cuts || later->cuts)
+        return earlier->cuts || (kind != FY_GOAL_UNIFY && kind != FY_GOAL_DISTINCT);
+    if (!later->sensitive || fy_within(fy_common(earlier->gives, later->mentions), self->so_far.bound))
+        return false;
+    for (int side = 0; kind == FY_GOAL_UNIFY && side < 2; side++) {
+        const fy_term *name = earlier->term->args[side];
+        if (name->kind == FY_VARIABLE && !fy_has(&later->mentions, name->variable))
+            return false;
+    }
+    return true;
+}
+
+static bool is_held_back(const schedule *self, const fy_task *task) {
+    for (const fy_task *earlier = self->start; earlier < task; earlier++)
+        if (!earlier->placed && must_precede(self, earlier, task))
+            return true;
+    return false;
+}
+
+/* How many solutions can differ in the variables of `set`, those that the conjunction was given aside. */
+static double combinations(const schedule *self, fy_variables set) {
+    fy_variables varying = fy_without(set, self->conjunction->setting.bound);
+    double product = 1;
+    FY_EACH_VARIABLE (slot, &varying)
+        product *= self->draft->variety[slot];
+    return product;
+}
+
+/* A derived goal is worked out once for each value of its inputs, however often it is asked. */
+static double cost_for_each(const schedule *self, const fy_task *task) {
+    double inputs = combinations(self, fy_common(task->mentions, self->so_far.bound));
+    double share = fmin(1, inputs / fmax(self->so_far.solutions, 1));
+    return fmin(task->outlook.cost, 1 + task->outlook.cost * share) + task->outlook.solutions;
+}
+
+static double solutions_after(schedule *self, const fy_task *task) {
+    double solutions = self->so_far.solutions * task->outlook.solutions;
+    return fmin(solutions, combinations(self, fy_common(task->outlook.bound, live_after(self, task))));
+}
+
+static bool is_filter(const fy_task *task) {
+    return task->outlook.solutions <= 1 && fy_within(task->outlook.bound, task->setting.bound);
+}
+
+/* Lower is better. Filters go first, those that remove the most for their cost ahead. */
+static double rank(schedule *self, const fy_task *task) {
+    if (is_filter(task))
+        return (task->outlook.solutions - 1.01) / cost_for_each(self, task);
+    if (task == self->opening)
+        return 0;
+    double growth = solutions_after(self, task) / self->so_far.solutions;
+    return growth + 0.25 * task->outlook.solutions + 0.05 * cost_for_each(self, task);
+}
+
+static fy_task *choose(schedule *self) {
+    fy_task *best = NULL;
+    double best_rank = INFINITY;
+    fy_blame blame = {0};
+    for (fy_task *task = self->start; task < self->end && !(best && task >= self->start + WINDOW); task++) {
+        if (task->placed || (self->keeps_order && is_held_back(self, task)))
+            continue;
+        if (!assess_next(self, task)) {
+            blame = blame.rule ? blame : self->draft->blame;
+            continue;
+        }
+        if (self->keeps_order)
+            return task;
+        double task_rank = rank(self, task);
+        if (!best || task_rank < best_rank) {
+            best = task;
+            best_rank = task_rank;
+        }
+    }
+    self->draft->blame = blame;
+    return best;
+}
+
+/* Merging is what splits a long body into projected joins. When grounding it always pays, since it also shares gates;
+ * in play it pays only if it saves enough. */
+static bool should_merge(schedule *self, const fy_task *task, size_t remaining) {
+    const fy_task *whole = self->conjunction;
+    if (whole != &self->draft->body || whole->cuts || whole->setting.ordered || remaining == 0 ||
+        fy_within(task->mentions, whole->setting.bound))
+        return false;
+    fy_variables live = live_after(self, task);
+    self->merged = fy_union(self->merged, fy_without(task->outlook.bound, task->setting.bound));
+    if (fy_within(self->merged, live))
+        return false;
+    double unmerged = self->so_far.solutions * task->outlook.solutions;
+    if (!self->draft->planner->relaxed && remaining < 4 && unmerged < 2 * solutions_after(self, task))
+        return false;
+    self->merged = fy_common(self->merged, live);
+    return true;
+}
+
+static void place(schedule *self, fy_task *task, size_t remaining) {
+    fy_outlook *so_far = &self->so_far;
+    so_far->cost += so_far->solutions * cost_for_each(self, task);
+    task->merges = should_merge(self, task, remaining);
+    double solutions = task->merges ? solutions_after(self, task) : so_far->solutions * task->outlook.solutions;
+    so_far->solutions = fmin(fmax(solutions, 1e-6), 1e15);
+    so_far->bound = task->outlook.bound;
+    if (task->outlook.certainty != FY_ALWAYS_HOLDS)
+        so_far->certainty = task->outlook.certainty;
+
+    task->placed = true;
+    task->following = NULL;
+    *self->link = task;
+    self->link = &task->following;
+    self->surveyed = false;
+    while (self->start < self->end && self->start->placed)
+        self->start++;
+}
+
+static bool order_from(fy_draft *draft, fy_task *conjunction, fy_task *opening) {
+    schedule self = {.draft = draft, .conjunction = conjunction, .link = &conjunction->first, .opening = opening};
+    self.start = conjunction->parts;
+    self.end = self.start + conjunction->part_count;
+    self.so_far = (fy_outlook){conjunction->setting.bound, FY_ALWAYS_HOLDS, .solutions = 1};
+    self.keeps_order = conjunction->impure || conjunction->setting.ordered;
+    conjunction->first = NULL;
+    for (fy_task *task = self.start; task < self.end; task++)
+        task->placed = false;
+
+    for (size_t remaining = conjunction->part_count; remaining > 0 && self.so_far.certainty != FY_NEVER_HOLDS;) {
+        fy_task *task = choose(&self);
+        if (!task)
+            return false;
+        place(&self, task, --remaining);
+    }
+    conjunction->outlook = self.so_far;
+    return true;
+}
+
+bool fy_order_conjunction(fy_draft *draft, fy_task *conjunction) {
+    if (!order_from(draft, conjunction, NULL))
+        return false;
+    /* A greedy order goes wrong mostly at its first choice, so a costly body tries the others. */
+    bool worth_exploring = conjunction == &draft->body && !conjunction->impure && !conjunction->setting.ordered &&
+                           conjunction->part_count <= LONGEST_EXPLORED && conjunction->outlook.cost > 30;
+    if (!worth_exploring)
+        return true;
+    fy_task *best = NULL;
+    double least_cost = conjunction->outlook.cost;
+    for (fy_task *task = conjunction->parts; task < conjunction->parts + conjunction->part_count; task++) {
+        if (fy_within(task->gives, conjunction->setting.bound) || !order_from(draft, conjunction, task))
+            continue;
+        if (conjunction->outlook.cost < 0.8 * least_cost) {
+            best = task;
+            least_cost = conjunction->outlook.cost;
+        }
+    }
+    return order_from(draft, conjunction, best);
+}

@@ -1,0 +1,110 @@
+/* Plans: how to derive a relation for one way of calling it. A plan works on numbered slots that hold ground terms,
+ * and knows at each step which of them are filled. */
+#ifndef FY_PLAN_PLAN_H
+#define FY_PLAN_PLAN_H
+
+#include "plan/statics.h"
+
+typedef struct fy_procedure fy_procedure;
+
+/* Each step continues at `next` once for each of its solutions. A NULL step has none. */
+typedef enum {
+    FY_STEP_CALL,      /* Ask `callee` about `terms`, and put each answer in `slots`. */
+    FY_STEP_BUILTIN,   /* Give `builtin` the `known` ones of `terms`, and match the others with each solution. */
+    FY_STEP_MATCH,     /* Match `terms[0]` with the value of `terms[1]`. */
+    FY_STEP_DISTINCT,  /* The values of the two `terms` differ. */
+    FY_STEP_EITHER,    /* Go on at `next`, and afterwards at `otherwise`. */
+    FY_STEP_IF,        /* Go on at `next` if `inner` has a solution, and at `otherwise` if not. */
+    FY_STEP_AGGREGATE, /* Fold the solutions of `inner`, and match `terms[0]` with the result. */
+    FY_STEP_FOUND,     /* The end of an `inner`. In an aggregate, `terms` are the template and what tells it apart. */
+    FY_STEP_CUT,       /* Go on, and then look for nothing more. */
+    FY_STEP_MERGE,     /* Go on only the first time that this call gets here with these `terms`. */
+    FY_STEP_FORGET,    /* Empty `slots`. */
+    FY_STEP_ANSWER,    /* `terms` answer the call. */
+} fy_step_kind;
+
+typedef struct fy_step {
+    fy_step_kind kind;
+    bool before_cut; /* A call whose answers cannot wait for a recursion to finish. */
+    bool binds;      /* An if whose `next` uses what its `inner` found. */
+    uint8_t known;   /* Bit i for argument i of a built-in. */
+    uint32_t term_count, slot_count;
+    const fy_term **terms;
+    uint16_t *slots; /* Those that the step fills. */
+    struct fy_step *next, *otherwise, *inner;
+    union {
+        fy_procedure *callee;
+        const fy_builtin *builtin;
+        fy_aggregate_kind aggregate;
+    };
+    const fy_rule *rule;
+    fy_span span;
+} fy_step;
+
+/* Why a call is unsafe: in `rule`, the goal at `span` (or the head) needs a variable that nothing binds. */
+typedef struct {
+    const fy_rule *rule;
+    fy_span span;
+    bool in_head;
+    uint32_t variable; /* The rule's number for it, or FY_MAX_VARIABLES if it is the caller's. */
+} fy_blame;
+
+typedef enum { FY_UNPLANNED, FY_PLANNING, FY_PLANNED, FY_UNSAFE } fy_progress;
+
+/* One way of calling a relation: a literal whose variables are each given, wanted or ignored. */
+struct fy_procedure {
+    const fy_relation *relation;
+    const fy_term *pattern; /* Its variables are slots, numbered as they occur. */
+    const char *mode;       /* For each of them: FY_GIVEN, FY_WANTED or FY_IGNORED. */
+    uint32_t input_count, output_count, slot_count;
+    uint16_t *inputs, *outputs;
+    bool ordered; /* The caller depends on Prolog's order of answers. */
+    fy_scope scope;
+
+    /* It is either an index over stored rows, or derived by rules from `first` on. */
+    const fy_term_vector *rows;
+    uint64_t indexed_at; /* For the evaluator: when it last built the index. */
+    const fy_rule *only_rule;
+    fy_step *first;
+
+    fy_progress progress;
+    bool presumed_safe; /* A caller relied on it before it was planned. */
+    fy_blame blame;
+    double answers, cost; /* Estimates for one call. */
+    double *variety;      /* Of stored rows: how many values each variable takes. */
+};
+
+enum { FY_GIVEN = '+', FY_WANTED = '-', FY_IGNORED = '_' };
+
+/* A planner serves one evaluator. Fill in the first five fields, and zero the rest. */
+typedef struct {
+    const fy_program *program;
+    const fy_statics *statics;
+    const fy_term_vector *facts, *moves; /* The rows of true/1 and does/2. Plans point to them, and are shaped by what
+                                            they hold at the time. */
+    bool relaxed;                        /* They hold all that might be true, rather than one position. */
+
+    fy_map procedures;
+    FY_VECTOR(fy_procedure *) fresh, postponed; /* Met during the current request. */
+    bool misled;                                /* One that was presumed safe is not. */
+    uint32_t depth;
+    uint64_t effort;
+    fy_error failure; /* Of memory or of a limit. Everything looks unsafe from then on. */
+    fy_arena arena;
+} fy_planner;
+
+/* Frees every procedure, and leaves the planner ready to start afresh. */
+void fy_planner_free(fy_planner *planner);
+
+typedef struct {
+    const fy_relation *relation; /* May be NULL with `only_rule`. */
+    const fy_term *pattern;
+    const char *mode;
+    bool ordered;
+    const fy_rule *only_rule; /* If not NULL, a new procedure is made from this rule alone. */
+} fy_request;
+
+/* Finds or makes the procedure, and plans all that it calls. FY_INVALID if the call is unsafe. */
+fy_status fy_plan(fy_planner *planner, const fy_request *request, fy_procedure **procedure, fy_error *error);
+
+#endif

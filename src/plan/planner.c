@@ -1,0 +1,267 @@
+/* Keeps the procedures, and plans each from its rules. A recursive call is presumed safe while its procedure is being
+ * planned; if that proves wrong, whatever was planned meanwhile is planned again. */
+#include "plan/draft.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    DEEPEST = 64,       /* Beyond this many nested calls, planning is postponed rather than recursive. */
+    SHORTEST_TABLE = 4, /* This many facts in a row, among rules, get an index. */
+    USUAL_VARIETY = 8,
+};
+
+void *fy_planner_keep(fy_planner *planner, const void *result) {
+    if (!result && !fy_planner_failed(planner))
+        fy_out_of_memory(&planner->failure);
+    return (void *)result;
+}
+
+const fy_term_vector *fy_stored_rows(const fy_planner *planner, const fy_relation *relation, bool ordered) {
+    if (relation == planner->program->keywords[FY_TRUE])
+        return planner->facts;
+    if (relation == planner->program->keywords[FY_DOES])
+        return planner->moves;
+    const fy_static_table *table = &planner->statics->tables[relation->index];
+    return table->known && (relation->only_facts || !ordered) ? &table->rows : NULL;
+}
+
+static fy_procedure *new_procedure(fy_planner *planner, const fy_request *request) {
+    size_t width = strlen(request->mode);
+    fy_procedure *procedure = FY_NEW(&planner->arena, fy_procedure, 1);
+    uint16_t *slots = FY_NEW(&planner->arena, uint16_t, 2 * width);
+    char *mode = fy_arena_string(&planner->arena, request->mode, width);
+    if (!procedure || !slots || !mode)
+        return fy_planner_keep(planner, NULL);
+    *procedure = (fy_procedure){request->relation, request->pattern, mode, .inputs = slots, .outputs = slots + width};
+    procedure->ordered = request->ordered;
+    procedure->only_rule = request->only_rule;
+    procedure->scope = request->relation ? request->relation->scope : FY_PER_MOVE;
+    procedure->slot_count = (uint32_t)width;
+    for (uint16_t slot = 0; mode[slot]; slot++) {
+        if (mode[slot] == FY_GIVEN)
+            procedure->inputs[procedure->input_count++] = slot;
+        if (mode[slot] == FY_WANTED)
+            procedure->outputs[procedure->output_count++] = slot;
+    }
+    return procedure;
+}
+
+/* A variable takes no more values than the narrowest stored column that it is in. */
+static void estimate_variety(fy_draft *draft) {
+    for (size_t slot = 0; slot < draft->first_own_slot + draft->rule->variable_count; slot++)
+        draft->variety[slot] = INFINITY;
+    for (const fy_task *task = draft->body.parts; task < draft->body.parts + draft->body.part_count; task++) {
+        fy_call_site site;
+        if (task->goal->kind != FY_GOAL_CALL || task->term->ground ||
+            !fy_stored_rows(draft->planner, task->goal->relation, false) ||
+            !fy_call_site_of(draft->planner, task, &(fy_setting){.live = task->mentions}, &site))
+            continue;
+        for (uint32_t i = 0; i < site.callee->output_count; i++) {
+            float *variety = &draft->variety[site.parts[site.callee->outputs[i]]->variable];
+            *variety = fminf(*variety, fmaxf((float)site.callee->variety[site.callee->outputs[i]], 1));
+        }
+    }
+    for (size_t slot = 0; slot < draft->first_own_slot + draft->rule->variable_count; slot++)
+        if (isinf(draft->variety[slot]))
+            draft->variety[slot] = USUAL_VARIETY;
+}
+
+static bool assess_rule(fy_draft *draft) {
+    const fy_procedure *procedure = draft->procedure;
+    fy_setting setting = {.ordered = procedure->ordered};
+    for (uint32_t i = 0; i < procedure->input_count; i++)
+        fy_include(&setting.bound, procedure->inputs[i]);
+    for (uint32_t i = 0; i < procedure->output_count; i++)
+        fy_tally_variables(draft->answer[i], &setting.live, &setting.live);
+    estimate_variety(draft);
+    if (!fy_assess(draft, &draft->body, &setting))
+        return false;
+    if (draft->body.outlook.certainty == FY_NEVER_HOLDS || fy_within(setting.live, draft->body.outlook.bound))
+        return true;
+    fy_blame_unbound(draft, draft->rule->head_span, setting.live, draft->body.outlook.bound);
+    draft->blame.in_head = true;
+    return false;
+}
+
+/* A procedure's plan as it grows, clause by clause. */
+typedef struct {
+    fy_planner *planner;
+    fy_procedure *procedure;
+    fy_step **last;
+    double answers, cost;
+} clause_list;
+
+static void append_clause(clause_list *list, fy_step *first, const fy_rule *rule) {
+    if (first && *list->last) {
+        fy_step *either = fy_planner_keep(list->planner, FY_NEW(&list->planner->arena, fy_step, 1));
+        if (!either)
+            return;
+        *either = (fy_step){FY_STEP_EITHER, .next = *list->last, .rule = rule, .span = rule->head_span};
+        *list->last = either;
+        list->last = &either->otherwise;
+    }
+    if (first)
+        *list->last = first;
+}
+
+static bool append_rule(clause_list *list, const fy_rule *rule) {
+    fy_procedure *procedure = list->procedure;
+    fy_draft draft = {list->planner, procedure, rule, .first_own_slot = (uint32_t)strlen(procedure->mode)};
+    bool applies = fy_instantiate(&draft);
+    bool safe = !applies || assess_rule(&draft);
+    if (applies && safe) {
+        append_clause(list, fy_compile(&draft), rule);
+        procedure->slot_count = FY_MAX(procedure->slot_count, draft.first_own_slot + rule->variable_count);
+        list->answers += draft.body.outlook.solutions;
+        list->cost += draft.body.outlook.cost;
+    }
+    procedure->blame = draft.blame;
+    fy_arena_free(&draft.arena);
+    return safe && !fy_planner_failed(list->planner);
+}
+
+static bool append_table(clause_list *list, const fy_rule *const *facts, size_t count) {
+    fy_planner *planner = list->planner;
+    const fy_procedure *procedure = list->procedure;
+    fy_request same = {procedure->relation, procedure->pattern, procedure->mode, .ordered = procedure->ordered};
+    fy_procedure *table = new_procedure(planner, &same);
+    fy_term_vector *rows = FY_NEW(&planner->arena, fy_term_vector, 1);
+    const fy_term **heads = FY_NEW(&planner->arena, const fy_term *, count);
+    if (!table || !rows || !heads)
+        return fy_planner_keep(planner, NULL);
+    for (size_t i = 0; i < count; i++)
+        heads[i] = facts[i]->head;
+    *rows = (fy_term_vector){heads, count, count};
+    table->rows = rows;
+    table->scope = FY_STATIC;
+    append_clause(list, fy_compile_forwarding(planner, procedure, table, facts[0]), facts[0]);
+    list->answers += procedure->input_count ? 1 : (double)count;
+    return !fy_planner_failed(planner);
+}
+
+static bool append_rules(clause_list *list, const fy_rule *const *rules, size_t count) {
+    for (size_t i = 0; i < count;) {
+        size_t facts = 0;
+        while (i + facts < count && !rules[i + facts]->body && rules[i + facts]->head->ground)
+            facts++;
+        bool as_table = facts >= SHORTEST_TABLE;
+        if (!(as_table ? append_table(list, rules + i, facts) : append_rule(list, rules[i])))
+            return false;
+        i += as_table ? facts : 1;
+    }
+    return true;
+}
+
+static void plan_rules(fy_planner *planner, fy_procedure *procedure) {
+    procedure->progress = FY_PLANNING;
+    procedure->first = NULL;
+    clause_list list = {planner, procedure, &procedure->first, .cost = 2};
+    fy_rule_vector rules = {0};
+    bool listed = procedure->only_rule ? FY_PUSH(&rules, procedure->only_rule)
+                                       : fy_rules_matching(procedure->relation, procedure->pattern, &rules);
+    if (!listed || !FY_PUSH(&planner->fresh, procedure))
+        fy_planner_keep(planner, NULL);
+    planner->depth++;
+    bool safe = !fy_planner_failed(planner) && append_rules(&list, rules.items, rules.count);
+    planner->depth--;
+    free((void *)rules.items);
+
+    procedure->progress = fy_planner_failed(planner) ? FY_UNPLANNED : safe ? FY_PLANNED : FY_UNSAFE;
+    procedure->answers =
+        fmin(list.answers, procedure->output_count ? pow(4 * USUAL_VARIETY, procedure->output_count) : 0.9);
+    procedure->cost = fmin(list.cost, 1e12);
+    planner->misled |= !safe && procedure->presumed_safe;
+}
+
+static fy_procedure *find_or_make(fy_planner *planner, const fy_request *request) {
+    if (request->only_rule)
+        return new_procedure(planner, request);
+    fy_terms *terms = planner->program->terms;
+    const fy_term *parts[] = {request->pattern,
+                              fy_integer(terms, 2 * (int64_t)request->relation->index + request->ordered)};
+    const fy_term *key = fy_compound(terms, fy_atom(terms, request->mode), 2, parts);
+    fy_map_entry *entry = fy_planner_keep(planner, key ? fy_map_insert(&planner->procedures, FY_KEY(key)) : NULL);
+    if (entry && !entry->pointer)
+        entry->pointer = new_procedure(planner, request);
+    return entry ? entry->pointer : NULL;
+}
+
+static void start_planning(fy_planner *planner, fy_procedure *procedure) {
+    procedure->rows = procedure->only_rule ? NULL : fy_stored_rows(planner, procedure->relation, procedure->ordered);
+    if (procedure->rows) {
+        procedure->answers = 0;
+        fy_estimate_stored(planner, procedure);
+        procedure->progress = fy_planner_failed(planner) ? FY_UNPLANNED : FY_PLANNED;
+        return;
+    }
+    procedure->answers = procedure->output_count ? 2 : 0.5; /* What a recursive call will have to go by. */
+    procedure->cost = 10;
+    if (planner->depth < DEEPEST)
+        plan_rules(planner, procedure);
+    else if (!FY_PUSH(&planner->postponed, procedure))
+        fy_planner_keep(planner, NULL);
+}
+
+fy_procedure *fy_procedure_for(fy_planner *planner, const fy_request *request) {
+    fy_procedure *procedure = find_or_make(planner, request);
+    if (procedure && procedure->progress == FY_UNPLANNED)
+        start_planning(planner, procedure);
+    return fy_planner_failed(planner) ? NULL : procedure;
+}
+
+static fy_status explain(const fy_blame *blame, fy_error *error) {
+    const fy_rule *rule = blame->rule;
+    bool named = blame->variable < rule->variable_count;
+    const char *name = named ? rule->variable_names[blame->variable] : "a variable that the caller leaves open";
+    if (blame->in_head) {
+        fy_span span =
+            named && rule->variable_spans[blame->variable].end ? rule->variable_spans[blame->variable] : blame->span;
+        fy_fail(error, FY_INVALID, span, "unsafe rule: nothing gives a value to %s, which the head needs", name);
+    } else {
+        fy_fail(error, FY_INVALID, blame->span, "unsafe rule: nothing gives a value to %s before this goal needs it",
+                name);
+    }
+    fy_suggest(error, "add a positive condition that lists the values it can take");
+    return FY_INVALID;
+}
+
+/* Forgets the plans of this request if they cannot be trusted. A verdict of unsafe always can be. */
+static void end_attempt(fy_planner *planner) {
+    for (size_t i = 0; i < planner->fresh.count; i++) {
+        fy_procedure *procedure = planner->fresh.items[i];
+        if ((planner->misled || fy_planner_failed(planner)) && procedure->progress == FY_PLANNED)
+            procedure->progress = FY_UNPLANNED;
+    }
+    planner->fresh.count = planner->postponed.count = 0;
+}
+
+fy_status fy_plan(fy_planner *planner, const fy_request *request, fy_procedure **procedure, fy_error *error) {
+    planner->failure.status = FY_OK;
+    planner->effort = 0;
+    do {
+        planner->misled = false;
+        *procedure = fy_procedure_for(planner, request);
+        while (planner->postponed.count > 0 && !fy_planner_failed(planner)) {
+            fy_procedure *waiting = planner->postponed.items[--planner->postponed.count];
+            if (waiting->progress == FY_UNPLANNED)
+                plan_rules(planner, waiting);
+        }
+        end_attempt(planner);
+    } while (planner->misled && !fy_planner_failed(planner));
+
+    if (fy_planner_failed(planner) || !*procedure) {
+        *error = planner->failure;
+        return error->status;
+    }
+    return (*procedure)->progress == FY_UNSAFE ? explain(&(*procedure)->blame, error) : FY_OK;
+}
+
+void fy_planner_free(fy_planner *planner) {
+    fy_map_free(&planner->procedures);
+    free((void *)planner->fresh.items);
+    free((void *)planner->postponed.items);
+    fy_arena_free(&planner->arena);
+    *planner =
+        (fy_planner){planner->program, planner->statics, planner->facts, planner->moves, .relaxed = planner->relaxed};
+}
