@@ -1,1 +1,8 @@
-core_sources += files()
+core_sources += files(
+  'arithmetic.c',
+  'builtin.c',
+  'lists.c',
+  'numbers.c',
+  'sets.c',
+  'terms.c',
+)

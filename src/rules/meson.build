@@ -1,1 +1,16 @@
-core_sources += files()
+core_sources += files(
+  'aggregates.c',
+  'analysis.c',
+  'builder.c',
+  'chain.c',
+  'components.c',
+  'cuts.c',
+  'goals.c',
+  'heads.c',
+  'keywords.c',
+  'missing.c',
+  'operations.c',
+  'program.c',
+  'recursion.c',
+  'sentences.c',
+)
