@@ -31,14 +31,6 @@ struct fy_viewer {
     fy_text text;
 };
 
-static bool assign(fy_term_vector *copy, const fy_term_vector *original) {
-    if (!FY_RESIZE(copy, original->count))
-        return false;
-    for (size_t i = 0; i < original->count; i++)
-        copy->items[i] = original->items[i];
-    return true;
-}
-
 /* Where a coordinate is, or would go. */
 static size_t axis_index(const fy_term_vector *axis, const fy_term *coordinate) {
     size_t low = 0;
@@ -112,7 +104,7 @@ static fy_status mark_state(fy_viewer *viewer, const fy_term_vector *facts, fy_e
         FY_TRY(mark_authored(viewer, facts, error));
     if (viewer->marks.count > 0)
         return FY_OK;
-    if (!assign(&viewer->answers, facts))
+    if (!FY_ASSIGN(&viewer->answers, facts))
         return fy_out_of_memory(error);
     fy_terms_sort(viewer->answers.items, facts->count);
     for (size_t i = 0; i < facts->count; i++) {
@@ -139,7 +131,7 @@ static fy_status wander(fy_viewer *viewer, fy_random *random, const fy_term **mo
         moves[role] = over ? NULL : answers->items[fy_random_below(random, (uint32_t)answers->count)];
     }
     if (over)
-        return assign(facts, &viewer->game->initial) ? FY_OK : fy_out_of_memory(error);
+        return FY_ASSIGN(facts, &viewer->game->initial) ? FY_OK : fy_out_of_memory(error);
     FY_TRY(fy_eval_set_moves(viewer->eval, roles->items, moves, roles->count, error));
     FY_TRY(fy_eval_ask(viewer->eval, FY_NEXT, NULL, facts, error));
     fy_terms_sort(facts->items, facts->count);
@@ -159,7 +151,7 @@ static bool take_sample(fy_viewer *viewer, fy_sample *sample) {
     fy_error error;
     fy_term_vector facts = {0};
     const fy_term **moves = FY_ALLOCATE(const fy_term *, viewer->game->roles.count);
-    fy_status status = moves && assign(&facts, &viewer->game->initial) ? FY_OK : FY_MEMORY;
+    fy_status status = moves && FY_ASSIGN(&facts, &viewer->game->initial) ? FY_OK : FY_MEMORY;
     while (status == FY_OK && sample->ends.count < SAMPLE_STATES && sample->facts.count < SAMPLE_FACTS)
         status = add_to_sample(sample, &facts) ? wander(viewer, &random, moves, &facts, &error) : FY_MEMORY;
     free((void *)moves);
@@ -290,7 +282,7 @@ fy_status fy_view_state(fy_viewer *viewer, const fy_term_vector *facts, const fy
     viewer->view = (fy_view){.syntax = viewer->game->program.syntax, .rest = viewer->view.rest, .narrow = true};
     fy_arena_clear(&viewer->arena);
     FY_TRY(mark_state(viewer, facts, error));
-    if (!assign(&viewer->axes.rows, &viewer->usual.rows) || !assign(&viewer->axes.columns, &viewer->usual.columns))
+    if (!FY_ASSIGN(&viewer->axes.rows, &viewer->usual.rows) || !FY_ASSIGN(&viewer->axes.columns, &viewer->usual.columns))
         return fy_out_of_memory(error);
     FY_TRY(extend_axes(viewer, &viewer->axes, error));
     if (viewer->axes.rows.count == 0 || viewer->axes.columns.count == 0)

@@ -64,6 +64,10 @@ fy_finding *fy_add_finding(fy_findings *findings, fy_finding_kind kind, fy_span 
     return keep(findings, (fy_finding){.kind = kind, .diagnostic = diagnostic});
 }
 
+fy_finding *fy_add_rule_error(fy_findings *findings, const fy_error *cause) {
+    return keep(findings, (fy_finding){.kind = FY_RULE_ERROR, .diagnostic = {FY_ERROR, codes[FY_RULE_ERROR], *cause}});
+}
+
 void fy_add_note(fy_findings *findings, fy_finding *finding, fy_span span, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -93,7 +97,7 @@ void fy_set_witness(fy_findings *findings, fy_finding *finding, fy_witness witne
     finding->played = true;
     finding->shortest = witness.shortest;
     finding->subject = witness.subject;
-    findings->failed |= !FY_APPEND(&finding->line, witness.line->items, witness.line->count);
+    findings->failed |= !FY_ASSIGN(&finding->line, witness.line);
     drop_repeat(findings, finding);
 }
 

@@ -1,0 +1,49 @@
+/* unused-rule: the rules that fire in no reachable state. */
+#include "workbench/check/audit.h"
+
+/* Taken alone, a rule has the solutions of all its calls together, unless a cut makes them depend on the call. Then it
+ * can be judged only if it is called just as it is probed. */
+static bool can_judge(const fy_program *program, const fy_rule *rule) {
+    const fy_relation *relation = rule->relation;
+    if (!rule->body || rule->implied || !relation->in_play)
+        return false;
+    return !relation->has_cut || rule->head->ground || fy_is_keyword(program, relation);
+}
+
+static fy_status report_unused(fy_audit *audit, const fy_rule *rule) {
+    fy_obstacle obstacle;
+    fy_status status = fy_find_obstacle(audit, rule, NULL, &obstacle);
+    fy_finding *finding = fy_add_finding(audit->findings, FY_UNUSED_RULE, rule->head_span,
+                                         "this rule for %s fires in no reachable state",
+                                         fy_quote(audit->game, rule->head_span).text);
+    fy_note_obstacle(audit, finding, obstacle);
+    return status == FY_STOPPED ? FY_OK : status;
+}
+
+/* Lowering may make several rules of one sentence, which is in use if any of them is. They are neighbours. */
+static fy_status report_sentences(fy_audit *audit, const fy_probe *probes, size_t count) {
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        bool unused = true;
+        for (; end < count && probes[end].rule->span.start == probes[first].rule->span.start; end++)
+            unused &= probes[end].verdict == FY_NOT_SEEN;
+        if (unused)
+            FY_TRY(report_unused(audit, probes[first].rule));
+    }
+    return FY_OK;
+}
+
+fy_status fy_audit_coverage(fy_audit *audit) {
+    const fy_program *program = &audit->game->program;
+    fy_probe *probes = FY_NEW(&audit->arena, fy_probe, program->rules.count);
+    if (!probes)
+        return fy_out_of_memory(audit->error);
+    size_t count = 0;
+    for (size_t i = 0; i < program->rules.count; i++)
+        if (can_judge(program, program->rules.items[i]))
+            probes[count++] = (fy_probe){.rule = program->rules.items[i], .original = program->rules.items[i]};
+    audit->budget = fy_checker_budget(audit->checker, 0.7);
+    FY_TRY(fy_run_probes(audit, probes, count));
+    audit->checker->checkup->rules_covered = true;
+    audit->budget = fy_checker_budget(audit->checker, 0.3);
+    return report_sentences(audit, probes, count);
+}

@@ -1,0 +1,141 @@
+#include "workbench/check/audit.h"
+
+#include "syntax/pattern.h"
+
+/* Probes are given up once they have gone this long without news, if at that pace they cannot finish. */
+static const double PATIENCE_SECONDS = 0.3;
+
+static bool needs_moves(const fy_goal *goal) {
+    bool needs = goal->kind == FY_GOAL_CALL && goal->relation->scope == FY_PER_MOVE;
+    for (size_t i = 0; i < goal->part_count && !needs; i++)
+        needs = needs_moves(goal->parts[i]);
+    return needs;
+}
+
+static fy_status try_probe(fy_audit *audit, fy_probe *probe) {
+    const fy_term *head = probe->original->head;
+    const fy_term *bindings[FY_MAX_VARIABLES] = {0};
+    for (uint32_t i = 0; probe->call && i < head->arity; i++)
+        if (probe->call->args[i]->ground)
+            fy_match(head->args[i], probe->call->args[i], bindings);
+    bool each_role = fy_takes_role(&audit->game->program, probe->original->relation) &&
+                     head->args[0]->kind == FY_VARIABLE && !bindings[head->args[0]->variable];
+    for (size_t role = 0; role < (each_role ? audit->game->roles.count : 1) && probe->verdict == FY_NOT_SEEN; role++) {
+        if (each_role)
+            bindings[head->args[0]->variable] = audit->game->roles.items[role];
+        bool answered = false;
+        FY_TRY(fy_audit_ask(audit, probe->rule, bindings, &answered));
+        probe->verdict = !answered ? FY_CANNOT_TELL : audit->answers.count > 0 ? FY_SEEN : FY_NOT_SEEN;
+    }
+    return FY_OK;
+}
+
+typedef FY_VECTOR(fy_probe *) probe_list;
+
+/* Tries each probe, and keeps those that are still open. */
+static fy_status try_probes(fy_audit *audit, probe_list *open) {
+    size_t kept = 0;
+    for (size_t i = 0; i < open->count; i++) {
+        fy_probe *probe = open->items[i];
+        if (audit->terminal || !probe->at_end)
+            FY_TRY(try_probe(audit, probe));
+        if (probe->verdict == FY_NOT_SEEN)
+            open->items[kept++] = probe;
+    }
+    open->count = kept;
+    return FY_OK;
+}
+
+static fy_status sweep(fy_audit *audit, probe_list *of_states, probe_list *of_moves) {
+    size_t total = audit->exploration->count, news_turn = 0;
+    double news_time = fy_wall_seconds();
+    for (size_t turn = 0; turn < total && of_states->count + of_moves->count > 0; turn++) {
+        size_t open = of_states->count + of_moves->count;
+        FY_TRY(fy_audit_visit(audit, fy_audit_state_at(audit, turn)));
+        FY_TRY(try_probes(audit, of_states));
+        for (uint32_t choice = 0; choice < audit->choices && of_moves->count > 0; choice++) {
+            FY_TRY(fy_audit_play(audit, choice));
+            FY_TRY(try_probes(audit, of_moves));
+        }
+        double now = fy_wall_seconds();
+        if (of_states->count + of_moves->count < open) {
+            news_turn = turn;
+            news_time = now;
+        }
+        double needed = (now - news_time) * (double)(total - turn) / (double)(turn - news_turn + 1);
+        if (audit->budget.deadline > 0 && now - news_time > PATIENCE_SECONDS && now + needed > audit->budget.deadline)
+            return fy_fail(audit->error, FY_STOPPED, FY_NOWHERE, "there are too many states to try the rules in");
+    }
+    return FY_OK;
+}
+
+fy_status fy_run_probes(fy_audit *audit, fy_probe *probes, size_t count) {
+    probe_list of_states = {0}, of_moves = {0};
+    bool listed = true;
+    for (size_t i = 0; listed && i < count; i++) {
+        listed = probes[i].rule != NULL;
+        probe_list *list = listed && probes[i].rule->body && needs_moves(probes[i].rule->body) ? &of_moves : &of_states;
+        listed = listed && (probes[i].verdict != FY_NOT_SEEN || FY_PUSH(list, &probes[i]));
+    }
+    fy_status status = listed ? sweep(audit, &of_states, &of_moves) : fy_out_of_memory(audit->error);
+    free((void *)of_states.items);
+    free((void *)of_moves.items);
+    return status;
+}
+
+/* Only a call or a ground test means the same without the goals around it. */
+static bool stands_alone(const fy_goal *goal) {
+    if (goal->kind == FY_GOAL_CALL)
+        return !goal->relation->has_cut || goal->term->ground;
+    return goal->kind == FY_GOAL_NOT && goal->parts[0]->kind == FY_GOAL_CALL && goal->parts[0]->term->ground;
+}
+
+/* A test that comes before its binder fails in a short prefix and yet holds in a longer one, so the obstacle is the
+ * goal after the longest prefix that holds. */
+static fy_obstacle judge(const fy_goal_list *goals, const fy_probe *alone, const fy_probe *prefixes) {
+    for (size_t i = 0; i < goals->count; i++)
+        if (alone[i].verdict == FY_NOT_SEEN)
+            return (fy_obstacle){goals->items[i], true};
+    size_t passed = goals->count;
+    while (passed > 0 && prefixes[passed - 1].verdict != FY_SEEN)
+        passed--;
+    while (passed < goals->count && prefixes[passed].verdict == FY_CANNOT_TELL)
+        passed++;
+    return passed < goals->count ? (fy_obstacle){goals->items[passed], passed == 0} : (fy_obstacle){0};
+}
+
+static fy_status probe_goals(fy_audit *audit, const fy_rule *rule, const fy_term *call, const fy_goal_list *goals,
+                             fy_obstacle *obstacle) {
+    fy_probe *probes = FY_NEW(&audit->arena, fy_probe, 2 * goals->count);
+    if (!probes)
+        return fy_out_of_memory(audit->error);
+    fy_probe *prefixes = probes + goals->count;
+    const fy_term *head = rule->relation->name;
+    for (size_t i = 0; i < goals->count; i++) {
+        probes[i] = (fy_probe){.rule = fy_audit_rule(audit, rule, head, &goals->items[i], 1), call, rule};
+        prefixes[i] = (fy_probe){.rule = fy_audit_rule(audit, rule, head, goals->items, i + 1), call, rule};
+        if (!stands_alone(goals->items[i]))
+            probes[i].verdict = FY_CANNOT_TELL;
+    }
+    FY_TRY(fy_run_probes(audit, probes, 2 * goals->count));
+    *obstacle = judge(goals, probes, prefixes);
+    return FY_OK;
+}
+
+fy_status fy_find_obstacle(fy_audit *audit, const fy_rule *rule, const fy_term *call, fy_obstacle *obstacle) {
+    *obstacle = (fy_obstacle){0};
+    if (!rule->body)
+        return FY_OK;
+    fy_goal_list goals = {0};
+    fy_status status = fy_goal_conjuncts(rule->body, &goals) ? probe_goals(audit, rule, call, &goals, obstacle)
+                                                             : fy_out_of_memory(audit->error);
+    free((void *)goals.items);
+    return status;
+}
+
+void fy_note_obstacle(fy_audit *audit, fy_finding *finding, fy_obstacle obstacle) {
+    if (obstacle.goal && obstacle.goal->span.end != 0)
+        fy_add_note(audit->findings, finding, obstacle.goal->span, "%s never holds%s",
+                    fy_quote(audit->game, obstacle.goal->span).text,
+                    obstacle.alone ? "" : " together with the conditions before it");
+}
