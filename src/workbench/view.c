@@ -1,6 +1,7 @@
 #include "workbench/view.h"
 
 #include "base/random.h"
+#include "game/position.h"
 #include "syntax/print.h"
 #include "syntax/render.h"
 #include "workbench/board.h"
@@ -116,26 +117,15 @@ static fy_status mark_state(fy_viewer *viewer, const fy_term_vector *facts, fy_e
     return FY_OK;
 }
 
-/* Replaces *facts by the state after a random joint move, or by the initial state if there is none. */
-static fy_status wander(fy_viewer *viewer, fy_random *random, const fy_term **moves, fy_term_vector *facts,
-                        fy_error *error) {
-    const fy_term_vector *roles = &viewer->game->roles;
-    fy_term_vector *answers = &viewer->answers;
-    FY_TRY(fy_eval_set_state(viewer->eval, facts->items, facts->count, error));
-    FY_TRY(fy_eval_ask(viewer->eval, FY_TERMINAL, NULL, answers, error));
-    bool over = answers->count > 0;
-    for (size_t role = 0; role < roles->count && !over; role++) {
-        FY_TRY(fy_eval_ask(viewer->eval, FY_LEGAL, roles->items[role], answers, error));
-        fy_terms_sort(answers->items, answers->count);
-        over = answers->count == 0;
-        moves[role] = over ? NULL : answers->items[fy_random_below(random, (uint32_t)answers->count)];
+/* Makes a random joint move, or starts again if there is none. */
+static fy_status wander(fy_position *position, fy_random *random, const fy_term **moves, fy_error *error) {
+    for (size_t role = 0; role < position->game->roles.count; role++) {
+        const fy_term_vector *legal = &position->legal[role];
+        if (legal->count == 0)
+            return fy_position_set(position, &position->game->initial, error);
+        moves[role] = legal->items[fy_random_below(random, (uint32_t)legal->count)];
     }
-    if (over)
-        return FY_ASSIGN(facts, &viewer->game->initial) ? FY_OK : fy_out_of_memory(error);
-    FY_TRY(fy_eval_set_moves(viewer->eval, roles->items, moves, roles->count, error));
-    FY_TRY(fy_eval_ask(viewer->eval, FY_NEXT, NULL, facts, error));
-    fy_terms_sort(facts->items, facts->count);
-    return FY_OK;
+    return fy_position_play(position, moves, error);
 }
 
 static bool add_to_sample(fy_sample *sample, const fy_term_vector *facts) {
@@ -146,16 +136,24 @@ static bool add_to_sample(fy_sample *sample, const fy_term_vector *facts) {
 }
 
 /* A fault in the rules only cuts the sample short: whoever plays into it will be told. */
-static bool take_sample(fy_viewer *viewer, fy_sample *sample) {
+static bool take_sample(const fy_game *game, const fy_budget *budget, fy_sample *sample) {
     fy_random random = {1};
     fy_error error;
-    fy_term_vector facts = {0};
-    const fy_term **moves = FY_ALLOCATE(const fy_term *, viewer->game->roles.count);
-    fy_status status = moves && FY_ASSIGN(&facts, &viewer->game->initial) ? FY_OK : FY_MEMORY;
-    while (status == FY_OK && sample->ends.count < SAMPLE_STATES && sample->facts.count < SAMPLE_FACTS)
-        status = add_to_sample(sample, &facts) ? wander(viewer, &random, moves, &facts, &error) : FY_MEMORY;
+    fy_position position;
+    const fy_term **moves = FY_ALLOCATE(const fy_term *, game->roles.count);
+    fy_status status = fy_position_start(&position, game) && moves && add_to_sample(sample, &game->initial) ? FY_OK : FY_MEMORY;
+    if (status == FY_OK) {
+        fy_eval_set_budget(position.eval, budget);
+        status = fy_position_set(&position, &game->initial, &error);
+    }
+    while (status == FY_OK && sample->ends.count < SAMPLE_STATES && sample->facts.count < SAMPLE_FACTS &&
+           !fy_budget_spent(budget)) {
+        status = wander(&position, &random, moves, &error);
+        if (status == FY_OK && !add_to_sample(sample, &position.facts))
+            status = FY_MEMORY;
+    }
+    fy_position_free(&position);
     free((void *)moves);
-    free((void *)facts.items);
     return status != FY_MEMORY;
 }
 
@@ -176,7 +174,7 @@ static bool learn_board(fy_viewer *viewer) {
     fy_budget budget = {.deadline = fy_wall_seconds() + SAMPLE_SECONDS};
     fy_sample sample = {0};
     fy_eval_set_budget(viewer->eval, &budget);
-    bool complete = take_sample(viewer, &sample) && (viewer->authored || fy_board_guess(&sample, &viewer->board)) &&
+    bool complete = take_sample(viewer->game, &budget, &sample) && (viewer->authored || fy_board_guess(&sample, &viewer->board)) &&
                     learn_axes(viewer, &sample);
     fy_eval_set_budget(viewer->eval, NULL);
     free((void *)sample.facts.items);
@@ -246,7 +244,8 @@ static bool name_axes(fy_viewer *viewer) {
     fy_view *view = &viewer->view;
     const board_axes *axes = &viewer->axes;
     bool board = viewer->authored ? view->rows > 2 && view->columns > 2 : viewer->board.kind != FY_BOARD_LIST;
-    bool rows = (board && view->rows > 1) || axes->rows.items[0]->kind != FY_INTEGER;
+    view->named_rows = viewer->authored && axes->rows.items[0]->kind != FY_INTEGER;
+    bool rows = (board && view->rows > 1) || view->named_rows;
     bool columns = board || axes->columns.items[0]->kind != FY_INTEGER;
     view->row_names = rows ? axis_names(viewer, &axes->rows, viewer->board.upward) : NULL;
     view->column_names = columns ? axis_names(viewer, &axes->columns, false) : NULL;

@@ -18,6 +18,7 @@ typedef struct {
     const char **row_names;    /* NULL if they would tell the reader nothing. */
     const char **column_names; /* Likewise. */
     fy_term_vector rest;       /* The facts that a guessed board does not show, in the standard order. */
+    bool named_rows;           /* The rows' names are words that the author chose, and not coordinates. */
     bool narrow;               /* No cell has more than one character. */
     fy_syntax syntax;          /* The game's. */
 } fy_view;

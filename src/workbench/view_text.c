@@ -2,35 +2,16 @@
 #include "workbench/view.h"
 
 #include "syntax/print.h"
+#include "syntax/unicode.h"
 
 enum { LINE_WIDTH = 78 };
 
-/* East Asian scripts and emoji take two columns of a terminal, and combining marks none. wcwidth would need a locale,
- * which a library cannot choose. */
-static const struct {
-    uint32_t first, last;
-    size_t width;
-} unusual_widths[] = {
-    {0x0300, 0x036F, 0}, {0x1100, 0x115F, 2},   {0x200B, 0x200D, 0},   {0x26AA, 0x26AB, 2},
-    {0x2B1B, 0x2B1C, 2}, {0x2E80, 0xA4CF, 2},   {0xAC00, 0xD7A3, 2},   {0xFE00, 0xFE0F, 0},
-    {0xFF01, 0xFF60, 2}, {0x1F300, 0x1FAFF, 2}, {0x20000, 0x3FFFD, 2},
-};
-
-static size_t character_width(uint32_t code) {
-    for (size_t i = 0; i < FY_COUNT(unusual_widths) && code >= unusual_widths[i].first; i++)
-        if (code <= unusual_widths[i].last)
-            return unusual_widths[i].width;
-    return 1;
-}
-
 static size_t text_width(const char *text) {
     size_t width = 0;
-    for (const unsigned char *next = (const unsigned char *)text; *next;) {
-        uint32_t code = *next++;
-        code &= code >= 0xF0 ? 0x07 : code >= 0xE0 ? 0x0F : code >= 0xC0 ? 0x1F : 0x7F;
-        while ((*next & 0xC0) == 0x80)
-            code = code << 6 | (*next++ & 0x3F);
-        width += character_width(code);
+    for (size_t at = 0, length = strlen(text); at < length;) {
+        fy_character character = fy_utf8_next(text + at, length - at);
+        width += fy_character_width(character.code);
+        at += character.length;
     }
     return width;
 }

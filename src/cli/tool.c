@@ -1,0 +1,65 @@
+#include "cli/tool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+extern char **environ;
+
+static const struct timespec poll_interval = {.tv_nsec = 2000000};
+
+/* 0, or an error number. */
+static int spawn(const fy_tool *tool, pid_t *child) {
+    posix_spawn_file_actions_t actions;
+    int failure = posix_spawn_file_actions_init(&actions);
+    if (failure)
+        return failure;
+    failure = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (!failure)
+        failure = posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, tool->log, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    if (!failure)
+        failure = posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    if (!failure)
+        failure = posix_spawnp(child, tool->arguments[0], &actions, NULL, (char *const *)tool->arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
+static fy_status report_failure(const fy_tool *tool, int outcome, fy_error *error) {
+    char line[200] = "", last[sizeof line] = "";
+    FILE *log = fopen(tool->log, "r");
+    while (log && fgets(line, sizeof line, log))
+        if (strcspn(line, "\n") > 0)
+            snprintf(last, sizeof last, "%.*s", (int)strcspn(line, "\n"), line);
+    if (log)
+        fclose(log);
+    bool exited = WIFEXITED(outcome);
+    return fy_fail(error, FY_INVALID, FY_NOWHERE, "%s %s %d%s%s", tool->arguments[0],
+                   exited ? "failed with status" : "was ended by signal", exited ? WEXITSTATUS(outcome) : WTERMSIG(outcome),
+                   *last ? ": " : "", last);
+}
+
+fy_status fy_run_tool(const fy_tool *tool, const fy_budget *budget, fy_error *error) {
+    pid_t child = 0, ended = 0;
+    int failure = spawn(tool, &child), outcome = 0;
+    if (failure) {
+        fy_fail(error, FY_INVALID, FY_NOWHERE, "cannot run %s: %s", tool->arguments[0], strerror(failure));
+        fy_suggest(error, "it comes in the package %s: sudo apt install %s", tool->package, tool->package);
+        return FY_INVALID;
+    }
+    while ((ended = waitpid(child, &outcome, WNOHANG)) == 0) {
+        if (fy_budget_spent(budget))
+            kill(child, SIGKILL);
+        nanosleep(&poll_interval, NULL);
+    }
+    FY_TRY(fy_budget_check(budget, error));
+    if (ended < 0)
+        return fy_fail(error, FY_INVALID, FY_NOWHERE, "cannot wait for %s: %s", tool->arguments[0], strerror(errno));
+    return WIFEXITED(outcome) && WEXITSTATUS(outcome) == 0 ? FY_OK : report_failure(tool, outcome, error);
+}
