@@ -12,9 +12,14 @@ enum { DEEPEST_ARGUMENT = 3, MOST_CALLS_OF_A_RELATION = 64 };
 enum { CUTS = 1 << FY_GOAL_CUT, SEEING_OTHER_BINDINGS = CUTS | 1 << FY_GOAL_IF | 1 << FY_GOAL_AGGREGATE };
 
 typedef struct {
+    const fy_relation *relation;
+    const fy_term *literal;
+} pending_call;
+
+typedef struct {
     const fy_program *program;
     fy_relevance *relevance;
-    fy_term_vector pending;
+    FY_VECTOR(pending_call) pending;
     fy_map seen;
     uint32_t *call_counts; /* By relation. */
 } tracer;
@@ -57,11 +62,11 @@ static bool add_call(tracer *self, const fy_relation *relation, const fy_term *l
     bool many = *count >= MOST_CALLS_OF_A_RELATION;
     bool of_fact = relation == self->program->keywords[FY_TRUE] || relation == self->program->keywords[FY_NEXT];
     const fy_term *call = outline(self->program->terms, literal, many ? of_fact : DEEPEST_ARGUMENT);
-    fy_map_entry *entry = call ? fy_map_insert(&self->seen, FY_KEY(call)) : NULL;
+    fy_map_entry *entry = call ? fy_map_insert(&self->seen, (uint64_t)(relation->index + 1) << 32 | call->id) : NULL;
     if (!entry || entry->index++ > 0)
         return entry != NULL;
     ++*count;
-    return FY_PUSH(&self->pending, call);
+    return FY_PUSH(&self->pending, (pending_call){relation, call});
 }
 
 /* Gives the head's variables what the call knows about them. */
@@ -96,8 +101,9 @@ static bool follow_rule(tracer *self, const fy_rule *rule, const fy_term *call) 
     return !rule->body || follow_goal(self, rule->body, bindings);
 }
 
-static bool follow_call(tracer *self, const fy_term *call) {
-    const fy_relation *relation = fy_program_relation(self->program, fy_functor(call), call->arity);
+static bool follow_call(tracer *self, pending_call pending) {
+    const fy_relation *relation = pending.relation;
+    const fy_term *call = pending.literal;
     const fy_relation *next = self->program->keywords[FY_NEXT];
     if (relation == self->program->keywords[FY_TRUE])
         return matters(self->relevance, call->args[0], covers) ||
@@ -159,7 +165,7 @@ bool fy_find_relevance(const fy_program *program, bool with_goals, fy_relevance 
     relevance->total = gives_only_relevant(relevance, program->keywords[FY_INIT]) &&
                        gives_only_relevant(relevance, program->keywords[FY_NEXT]);
     free(self.call_counts);
-    free((void *)self.pending.items);
+    free(self.pending.items);
     fy_map_free(&self.seen);
     return traced;
 }

@@ -4,6 +4,7 @@
 #include "game/position.h"
 #include "syntax/print.h"
 #include "syntax/render.h"
+#include "syntax/unicode.h"
 #include "workbench/board.h"
 
 #include <string.h>
@@ -253,9 +254,7 @@ static bool name_axes(fy_viewer *viewer) {
 }
 
 static bool is_one_character(const char *text) {
-    while (*text && (*++text & 0xC0) == 0x80)
-        continue;
-    return !*text;
+    return *text && !text[fy_utf8_next(text, strlen(text)).length];
 }
 
 static bool fill_cells(fy_viewer *viewer) {

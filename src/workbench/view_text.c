@@ -7,13 +7,7 @@
 enum { LINE_WIDTH = 78 };
 
 static size_t text_width(const char *text) {
-    size_t width = 0;
-    for (size_t at = 0, length = strlen(text); at < length;) {
-        fy_character character = fy_utf8_next(text + at, length - at);
-        width += fy_character_width(character.code);
-        at += character.length;
-    }
-    return width;
+    return fy_display_width(text, strlen(text));
 }
 
 static size_t widest(const char *const *texts, size_t count, size_t stride) {

@@ -1,6 +1,7 @@
 #include "workbench/check/calls.h"
 
 #include "syntax/pattern.h"
+#include "syntax/unicode.h"
 
 #include <string.h>
 
@@ -54,7 +55,7 @@ fy_quotation fy_quote(const fy_game *game, fy_span span) {
     fy_quotation quotation = {{0}};
     size_t length = 0;
     for (const char *next = game->source->text + span.start; next < game->source->text + span.end; next++) {
-        bool starts_character = (*next & 0xC0) != 0x80;
+        bool starts_character = !fy_utf8_continues(*next);
         if ((starts_character ? length + 4 : length) + sizeof more >= sizeof quotation.text) {
             memcpy(quotation.text + length, more, sizeof more);
             break;

@@ -67,9 +67,7 @@ static bool is_used(const linter *self, const fy_relation *relation) {
 
 /* How surely a relation is what its name was meant to be. */
 static int standing(const linter *self, const fy_relation *relation) {
-    bool defined = relation->rules.count > 0 || relation == self->program->keywords[FY_TRUE] ||
-                   relation == self->program->keywords[FY_DOES];
-    return 2 * defined + is_used(self, relation);
+    return 2 * relation->defined + is_used(self, relation);
 }
 
 static void find_namesakes(linter *self) {
@@ -130,7 +128,7 @@ static void check_relation(linter *self, const fy_relation *relation) {
         return;
     const fy_goal *call = self->first_calls[relation->index];
     const fy_relation *meant = fy_map_find(&self->namesakes, FY_KEY(relation->name))->pointer;
-    if (relation->rules.count == 0 && call && standing(self, meant) > standing(self, relation))
+    if (!relation->defined && call && standing(self, meant) > standing(self, relation))
         report_arity(self, relation, meant, call->span);
     if (relation->rules.count > 0 && !call && !relation->rules.items[0]->implied && !is_for_others(self, relation))
         report_unused(self, relation);
