@@ -1,4 +1,18 @@
 core_sources += files(
+  'detect.c',
+  'encoding.c',
+  'faults.c',
+  'names.c',
+  'operators.c',
+  'parse.c',
   'pattern.c',
+  'prefix.c',
+  'print.c',
+  'reader.c',
+  'render.c',
+  'source.c',
   'term.c',
+  'tokens.c',
+  'tree.c',
+  'unicode.c',
 )

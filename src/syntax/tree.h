@@ -28,6 +28,8 @@ typedef enum {
 typedef struct fy_node {
     fy_node_kind kind;
     uint32_t count;
+    uint16_t depth; /* Of nesting below it: at most FY_MAX_NESTING. */
+    bool chain;     /* Written as a chain of connectives, which KIF's (& a b c) and Prolog's ';'(a, b, c) are not. */
     fy_span span;
     const fy_term *symbol;
     struct fy_node **children;
@@ -41,5 +43,13 @@ typedef struct {
 } fy_tree;
 
 void fy_tree_free(fy_tree *tree);
+
+/* Whether `node` is a constant or a compound with this name, of any arity. */
+bool fy_node_named(const fy_node *node, const char *name);
+
+/* The term that `node` stands for, in which `variable` supplies each variable. NULL when memory runs out, or when
+ * `variable` gives NULL. A chain may make a term that is deeper than FY_MAX_TERM_DEPTH. */
+typedef const fy_term *fy_variable_maker(void *context, const fy_node *variable);
+const fy_term *fy_node_term(const fy_node *node, fy_terms *terms, fy_variable_maker *variable, void *context);
 
 #endif

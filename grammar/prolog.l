@@ -1,0 +1,133 @@
+/* The tokens of Prolog. What a name is depends on its neighbours: `-` may be a binary operator, a prefix operator, a
+ * functor, an atom or a number's sign. That is settled here, so that the grammar needs only fixed precedences. */
+%option reentrant prefix="fy_prolog_" extra-type="fy_reader *"
+%option 8bit nodefault never-interactive warn
+%option noyywrap nounput noyyalloc noyyrealloc noyyfree
+
+%{
+#include "prolog.tab.h"
+#include "scanner.h"
+%}
+
+%{
+static int operator_kind(const fy_operator *operation);
+
+#define OPERAND(node) TOKEN(OPERAND, node, PROLOG_OPERAND)
+#define UNSUPPORTED(what, help) OPERAND(fy_prolog_unsupported(yyextra, what, help))
+#define FAULT() TOKEN(FAULT, NULL, PROLOG_FY_PROLOG_error)
+%}
+
+/* Only here does a minus sign belong to a number; after an operand it subtracts. */
+%s BEFORE_OPERAND
+
+tail        [\x80-\xBF]
+sign2       \xC2[\xA1-\xA9\xAB-\xB4\xB6-\xB9\xBB-\xBF]|\xC3[\x97\xB7]
+sign        {sign2}|\xE2\x80[\x80-\x97\xA0-\xBF]|\xE2[\x81-\xAF]{tail}|\xF0\x9F{tail}{2}
+/* Every other character beyond ASCII, but for controls and curly quotes, is taken for a letter. */
+letter2     \xC2[\xAA\xB5\xBA]|\xC3[\x80-\x96\x98-\xB6\xB8-\xBF]|[\xC4-\xDF]{tail}
+letter3     [\xE0\xE1\xE3-\xEF]{tail}{2}|\xE2[\xB0-\xBF]{tail}
+letter4     \xF0[\x90-\x9E\xA0-\xBF]{tail}{2}|[\xF1-\xF4]{tail}{3}
+letter      [A-Za-z_]|{letter2}|{letter3}|{letter4}
+word        {letter}({letter}|[0-9])*
+symbol      [-+*/\\^<>=~:.?@#&$]|{sign}
+/* Any run of symbols that does not start a comment. */
+symbols     ([-+*\\^<>=~:.?@#&$]|{sign}|"/"([-+/\\^<>=~:.?@#&$]|{sign})){symbol}*|"/"
+quoted      '([^'\\\n]|''|{escape})*
+escape      \\(x[0-9A-Fa-f]+\\|[0-7]+\\|.|\n)
+digits      [0-9]+(_[0-9]+)*
+float       [0-9]+("."[0-9]+([eE][-+]?[0-9]+|Inf|NaN)?|[eE][-+]?[0-9]+)
+
+%%
+
+%{
+    if (yyextra->phrases && !yyextra->started)
+        return TOKEN(STOP, NULL, PROLOG_PHRASES);
+    BEGIN(fy_reader_after_operand(yyextra) ? INITIAL : BEFORE_OPERAND);
+%}
+
+[ \t\n\v\f]+                    ;
+"%".*                           |
+"/*"([^*]|"*"+[^*/])*"*"+"/"    fy_reader_comment(yyextra);
+"/*"([^*]|"*"+[^*/])*"*"* {
+    fy_span marker = {yyextra->match.start, yyextra->match.start + 2};
+    fy_fault(yyextra, marker, "end it with '*/'", "this comment is never closed");
+    return FAULT();
+}
+
+[(\[]           return TOKEN(OPEN, NULL, yytext[0]);
+[)\]]           return TOKEN(CLOSE, NULL, yytext[0]);
+","             return TOKEN(BINARY, NULL, fy_prolog_in_arguments(yyextra) ? ',' : PROLOG_AND);
+"|"             return TOKEN(BINARY, NULL, fy_prolog_in_list(yyextra) ? '|' : PROLOG_OR);
+
+"." {
+    if (!strchr(" \t\n\v\f%", yyextra->source->text[yyextra->match.end]))
+        fy_fault(yyextra, yyextra->match, "add a space if the clause ends here, or put the name in single quotes",
+                 "a full stop must be followed by a space or a new line");
+    yyextra->in_rule = false;
+    return TOKEN(STOP, NULL, '.');
+}
+
+<BEFORE_OPERAND>"-"{digits}         |
+{digits}                            return OPERAND(fy_prolog_integer(yyextra, 0, 10));
+<BEFORE_OPERAND>"-0x"[0-9A-Fa-f]+   |
+"0x"[0-9A-Fa-f]+                    return OPERAND(fy_prolog_integer(yyextra, 2, 16));
+"0o"[0-7]+                          return OPERAND(fy_prolog_integer(yyextra, 2, 8));
+"0b"[01]+                           return OPERAND(fy_prolog_integer(yyextra, 2, 2));
+"0'"([^'\\\n]{tail}*|''|{escape})   return OPERAND(fy_prolog_character_code(yyextra));
+
+<BEFORE_OPERAND>"-"{float}  |
+{float}                     return UNSUPPORTED("floating-point numbers", "scale the quantity to a whole number");
+\"([^"\\\n]|\"\"|\\.)*\"?   return UNSUPPORTED("strings", "write an atom, between single quotes");
+`([^`\\\n]|``|\\.)*`?       return UNSUPPORTED("back-quoted strings", "write an atom, between single quotes");
+"{"[^{}\n]+"}"|"{"          return UNSUPPORTED("terms in braces", "write a list, between square brackets");
+
+{word}|{symbols}|{quoted}'|[!;]|"{}" {
+    if (fy_names_variable(yytext, (size_t)yyleng))
+        return OPERAND(LEAF(VARIABLE));
+    const fy_operator *operation = fy_prolog_operator(yyextra);
+    fy_node *atom = fy_prolog_atom(yyextra);
+    if (operation) {
+        yyextra->in_rule |= operation->priority == FY_CLAUSE_PRIORITY;
+        int kind = operator_kind(operation);
+        return operation->fixity >= FY_FX ? TOKEN(PREFIX, atom, kind) : TOKEN(BINARY, atom, kind);
+    }
+    if (yyextra->source->text[yyextra->match.end] != '(')
+        return OPERAND(atom);
+    input(yyscanner); /* A functor and its bracket are one token, since `f (a)` is no compound. */
+    yyextra->match.end++;
+    return TOKEN(OPEN, atom, PROLOG_FUNCTOR);
+}
+
+{quoted}\\? {
+    fy_fault_odd_characters(yyextra);
+    fy_fault(yyextra, yyextra->match, "add the closing quote; one within a name is written twice",
+             "this quote is never closed");
+    return FAULT();
+}
+.{tail}* {
+    fy_fault_character(yyextra);
+    return FAULT();
+}
+
+<<EOF>>         return TOKEN(END, NULL, PROLOG_END);
+
+%%
+
+static int operator_kind(const fy_operator *operation) {
+    static const struct {
+        unsigned priority;
+        fy_fixity fixity;
+        int kind;
+    } kinds[] = {
+        {1200, FY_XFX, PROLOG_NECK},   {1200, FY_FX, PROLOG_DIRECTIVE}, {1150, FY_FX, PROLOG_DECLARATION},
+        {1100, FY_XFY, PROLOG_OR},     {1050, FY_XFY, PROLOG_THEN},     {900, FY_FY, PROLOG_FY_900},
+        {700, FY_XFX, PROLOG_XFX_700}, {600, FY_XFY, PROLOG_XFY_600},   {500, FY_YFX, PROLOG_YFX_500},
+        {400, FY_YFX, PROLOG_YFX_400}, {200, FY_XFX, PROLOG_POWER},     {200, FY_XFY, PROLOG_POWER},
+    };
+    for (size_t i = 0; i < FY_COUNT(kinds); i++)
+        if (kinds[i].priority == operation->priority && kinds[i].fixity == operation->fixity)
+            return kinds[i].kind;
+    return PROLOG_FY_200;
+}
+
+const fy_grammar fy_prolog_grammar = {yylex_init_extra, yylex, fy_prolog_parse};

@@ -1,0 +1,149 @@
+#include "syntax/source.h"
+
+#include "syntax/encoding.h"
+#include "syntax/unicode.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Formats that people mistake for a rule file, by how they begin. */
+static const struct {
+    const char *magic, *what, *help;
+} foreign_formats[] = {
+    {"\x1F\x8B", "compressed with gzip", "unpack it with gunzip"},
+    {"PK\x03\x04", "a zip archive or a word processor's document", "unpack it, or save the rules as plain text"},
+    {"%PDF-", "a PDF document", "copy the rules into a plain text file"},
+    {"{\\rtf", "a rich text (RTF) document", "save the rules as plain text"},
+};
+
+static fy_status refuse_foreign_format(const char *bytes, size_t size, fy_diagnostics *diagnostics) {
+    for (size_t i = 0; i < FY_COUNT(foreign_formats); i++) {
+        size_t length = strlen(foreign_formats[i].magic);
+        if (size < length || memcmp(bytes, foreign_formats[i].magic, length) != 0)
+            continue;
+        fy_suggest(fy_report_error(diagnostics, FY_NOWHERE, "this file is %s", foreign_formats[i].what), "%s",
+                   foreign_formats[i].help);
+        return diagnostics->status;
+    }
+    return FY_OK;
+}
+
+static fy_status refuse_size(fy_diagnostics *diagnostics) {
+    fy_error error;
+    fy_fail(&error, FY_LIMIT, FY_NOWHERE, "the text is larger than the limit of %d MiB", FY_MAX_SOURCE_BYTES >> 20);
+    return fy_report(diagnostics, &error);
+}
+
+static bool index_lines(fy_source *source) {
+    for (const char *line = source->text; FY_PUSH(&source->line_starts, (uint32_t)(line - source->text)); line++)
+        if (!(line = strchr(line, '\n')))
+            return true;
+    return false;
+}
+
+static fy_status take_text(fy_source *source, const char *bytes, size_t size, fy_diagnostics *diagnostics) {
+    if (size > FY_MAX_SOURCE_BYTES)
+        return refuse_size(diagnostics);
+    FY_TRY(refuse_foreign_format(bytes, size, diagnostics));
+    fy_text text = {0};
+    bool is_text = fy_decode_text(&text, bytes, size);
+    fy_text_add_char(&text, '\0'); /* So that even an empty text has storage. */
+    if (text.failed || !is_text) {
+        if (text.failed)
+            fy_report_out_of_memory(diagnostics);
+        else
+            fy_report_error(diagnostics, FY_NOWHERE, "this is a binary file, not text: it holds a zero byte");
+        fy_text_free(&text);
+        return diagnostics->status;
+    }
+    source->text = text.bytes;
+    source->size = text.length - 1;
+    return index_lines(source) ? FY_OK : fy_report_out_of_memory(diagnostics);
+}
+
+static fy_status take_name(fy_source *source, const char *name, fy_diagnostics *diagnostics) {
+    *source = (fy_source){.name = strdup(name)};
+    return source->name ? FY_OK : fy_report_out_of_memory(diagnostics);
+}
+
+fy_status fy_source_decode(fy_source *source, const char *name, const char *bytes, size_t size,
+                           fy_diagnostics *diagnostics) {
+    FY_TRY(take_name(source, name, diagnostics));
+    return take_text(source, bytes, size, diagnostics);
+}
+
+/* Reads to the end, or to just past the limit. Returns an errno. */
+static int read_all(int descriptor, fy_text *bytes) {
+    char block[1 << 14];
+    while (bytes->length <= FY_MAX_SOURCE_BYTES && !bytes->failed) {
+        ssize_t count = read(descriptor, block, sizeof block);
+        if (count == 0)
+            break;
+        if (count > 0)
+            fy_text_add_bytes(bytes, block, (size_t)count);
+        else if (errno != EINTR)
+            return errno;
+    }
+    return 0;
+}
+
+static int read_file(const char *path, fy_text *bytes) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return errno;
+    int failure = read_all(descriptor, bytes);
+    close(descriptor);
+    return failure;
+}
+
+static fy_status refuse_unreadable(int failure, fy_diagnostics *diagnostics) {
+    char reason[128] = "";
+    strerror_r(failure, reason, sizeof reason);
+    if (failure == EISDIR)
+        fy_report_error(diagnostics, FY_NOWHERE, "this is a directory, not a file");
+    else
+        fy_report_error(diagnostics, FY_NOWHERE, "cannot read this file: %s", reason);
+    return diagnostics->status;
+}
+
+fy_status fy_source_read(fy_source *source, const char *path, fy_diagnostics *diagnostics) {
+    bool standard_input = strcmp(path, "-") == 0;
+    FY_TRY(take_name(source, standard_input ? "<stdin>" : path, diagnostics));
+    fy_text bytes = {0};
+    int failure = standard_input ? read_all(STDIN_FILENO, &bytes) : read_file(path, &bytes);
+    fy_status status;
+    if (bytes.failed)
+        status = fy_report_out_of_memory(diagnostics);
+    else if (failure != 0)
+        status = refuse_unreadable(failure, diagnostics);
+    else
+        status = take_text(source, fy_text_string(&bytes), bytes.length, diagnostics);
+    fy_text_free(&bytes);
+    return status;
+}
+
+void fy_source_free(fy_source *source) {
+    free(source->name);
+    free(source->text);
+    free(source->line_starts.items);
+    *source = (fy_source){0};
+}
+
+fy_location fy_source_locate(const fy_source *source, fy_span span) {
+    if (span.end == 0 || span.start > source->size || source->line_starts.count == 0)
+        return (fy_location){0, 0};
+    size_t line = 0;
+    for (size_t beyond = source->line_starts.count; beyond - line > 1;) {
+        size_t middle = (line + beyond) / 2;
+        if (source->line_starts.items[middle] <= span.start)
+            line = middle;
+        else
+            beyond = middle;
+    }
+    uint32_t column = 1;
+    for (uint32_t at = source->line_starts.items[line]; at < span.start; at++)
+        column += !fy_utf8_continues(source->text[at]);
+    return (fy_location){(uint32_t)line + 1, column};
+}

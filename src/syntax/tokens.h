@@ -1,0 +1,26 @@
+/* The tokens whose reading takes more than a pattern. Each function works on the reader's latest match, and where that
+ * is wrong it reports so and still gives a node, so that parsing goes on. */
+#ifndef FY_SYNTAX_TOKENS_H
+#define FY_SYNTAX_TOKENS_H
+
+#include "syntax/operators.h"
+#include "syntax/reader.h"
+
+/* A constant or a variable, folded to lower case. */
+fy_node *fy_kif_word(fy_reader *reader, fy_node_kind kind);
+
+/* An atom, with or without quotes. */
+fy_node *fy_prolog_atom(fy_reader *reader);
+/* `digits_at` is how far into the match, past its sign, the digits start. */
+fy_node *fy_prolog_integer(fy_reader *reader, size_t digits_at, int base);
+fy_node *fy_prolog_character_code(fy_reader *reader);
+/* Something that Prolog has and rules do not. */
+fy_node *fy_prolog_unsupported(fy_reader *reader, const char *what, const char *help);
+
+/* The operator that the match is, judging by what stands before and after it, or NULL if it is an atom. */
+const fy_operator *fy_prolog_operator(const fy_reader *reader);
+/* Whether a comma here separates arguments or elements, and whether a bar starts a list's tail. */
+bool fy_prolog_in_arguments(const fy_reader *reader);
+bool fy_prolog_in_list(const fy_reader *reader);
+
+#endif
