@@ -55,7 +55,8 @@ typedef struct {
     fy_wire holds;
 } fy_circuit_goal;
 
-/* Recursion. The feedbacks of one loop start low, and rise with their sources until none changes. */
+/* Recursion. The feedbacks of one loop start low, and rise with their sources until none changes. Loops
+ * are numbered from 1, and one that needs the result of another has the higher number. */
 typedef struct {
     uint32_t loop;
     fy_wire source;
@@ -70,7 +71,7 @@ typedef struct {
     FY_VECTOR(fy_circuit_fact) facts;         /* In the standard order. */
     FY_VECTOR(fy_circuit_move) moves;         /* By role, then in the standard order. */
     FY_VECTOR(fy_circuit_goal) goals;         /* By role, then ascending. */
-    FY_VECTOR(fy_circuit_feedback) feedbacks; /* By loop. */
+    FY_VECTOR(fy_circuit_feedback) feedbacks;
     size_t roles;
     fy_wire terminal;
     /* High when that cone's answer cannot be trusted: the next state has a fact beyond the horizon, or a rule may have
@@ -79,5 +80,26 @@ typedef struct {
 } fy_circuit;
 
 void fy_circuit_free(fy_circuit *circuit);
+
+static inline fy_wire fy_fact_wire(size_t fact) {
+    return fy_wire_of(1 + fact);
+}
+
+static inline fy_wire fy_move_wire(const fy_circuit *circuit, size_t move) {
+    return fy_wire_of(1 + circuit->facts.count + move);
+}
+
+/* A gate's inputs, in ascending order. Other kinds of node have none. */
+static inline const fy_wire *fy_gate_inputs(const fy_circuit *circuit, fy_gate gate) {
+    return gate.count ? circuit->inputs.items + gate.index : NULL;
+}
+
+/* The wires that leave the circuit, as one list. */
+size_t fy_output_count(const fy_circuit *circuit);
+fy_wire *fy_output(fy_circuit *circuit, size_t index);
+
+/* Adds 1 to `uses`, by node, for each of `roots` and for each input of the gates that they need. False when memory
+ * runs out. */
+bool fy_count_uses(const fy_circuit *circuit, const fy_wire *roots, size_t count, uint32_t *uses);
 
 #endif

@@ -3,10 +3,9 @@
 #define FY_CIRCUIT_REPORT_H
 
 #include "base/error.h"
+#include "circuit/circuit.h"
 
-#include <stddef.h>
-
-enum { FY_MAX_STAGES = 16 };
+enum { FY_MAX_STAGES = 24 };
 
 typedef struct {
     const char *name;
@@ -19,7 +18,13 @@ typedef struct {
     size_t stage_count;
     uint32_t horizon; /* The number of moves that the circuit was grounded for, or 0 if it covers all play. */
     size_t phases;    /* The length of the cycle of turns that playouts are specialised for. */
+    size_t step_operations; /* Vector operations for one move of random play, the choice of it aside. */
+    size_t machine_code_bytes; /* 0 if the kernel interprets. */
     fy_error refusal; /* Why there is no circuit, if its status is not FY_OK. */
 } fy_circuit_report;
+
+/* A stage is timed from the first of these calls to the second, which also measures `circuit` unless it is NULL. */
+fy_stage *fy_begin_stage(fy_circuit_report *report, const char *name);
+void fy_end_stage(fy_stage *stage, const fy_circuit *circuit);
 
 #endif

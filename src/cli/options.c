@@ -1,6 +1,6 @@
 #include "cli/options.h"
 
-#include "circuit/isa.h"
+#include "kernel/isa.h"
 #include "syntax/tree.h"
 
 #include <string.h>

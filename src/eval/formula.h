@@ -11,7 +11,9 @@ typedef uint32_t fy_condition;
 enum { FY_NEVER = 0, FY_ALWAYS = 1, FY_PERHAPS = 2 };
 
 typedef struct {
-    fy_condition left, right;
+    fy_condition left : 31;
+    fy_condition gathers_ways : 1; /* What holds, and grows in a recursion, is this node's negation. */
+    fy_condition right;
 } fy_conjunction;
 
 /* Nodes 1 to `inputs` stand for facts and moves, and the rest are conjunctions, which may form cycles. A formula with

@@ -53,13 +53,4 @@ fy_status fy_open_circuit_backend(fy_engine *engine, uint32_t horizon, const fy_
 fy_status fy_machine_look_at(fy_machine *machine, const uint64_t *state, const fy_move *joint_move, fy_error *error);
 fy_status fy_machine_suppose(fy_machine *machine, const fy_move *joint_move, fy_error *error);
 
-/* Adds `games` finished games with this goal to the results of one start and role. */
-static inline void fy_record_goal(fy_playouts *playouts, size_t place, int goal, uint64_t games) {
-    playouts->goal_sums[place] += (int64_t)games * goal;
-    if (playouts->best_goals && goal > playouts->best_goals[place])
-        playouts->best_goals[place] = goal;
-    if (playouts->wins && goal >= 100)
-        playouts->wins[place] += games;
-}
-
 #endif

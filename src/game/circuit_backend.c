@@ -1,6 +1,303 @@
+/* The state machine on a circuit. A batch of states is transposed into the lanes, and the results out of them. */
+#include "circuit/ground/ground.h"
+#include "circuit/simplify.h"
 #include "game/backend.h"
+#include "kernel/kernel.h"
+
+#include <string.h>
+
+/* What grounding may take when the evaluator would do instead, and when a circuit was asked for. */
+static const fy_eval_limits optional_limits = {.steps = 20000000, .bytes = (size_t)512 << 20};
+static const fy_eval_limits demanded_limits = {.steps = 60000000, .bytes = (size_t)1280 << 20};
+
+typedef struct {
+    fy_circuit circuit;
+    fy_code code;
+    fy_map places; /* Of the facts and moves. */
+} compiled_game;
+
+typedef struct {
+    fy_lanes lanes;
+    fy_packing states, findings;
+    uint64_t *found; /* A survey's results, a record for each lane. */
+} workspace;
+
+static uint64_t fact_key(const fy_term *fact) {
+    return (uint64_t)fact->id + 1;
+}
+
+static uint64_t move_key(size_t role, const fy_term *move) {
+    return (uint64_t)(role + 1) << 32 | move->id;
+}
+
+static const fy_map_entry *place_of(const fy_engine *engine, uint64_t key) {
+    return fy_map_find(&((const compiled_game *)engine->inside->data)->places, key);
+}
+
+static void free_engine(void *data) {
+    compiled_game *compiled = data;
+    if (!compiled)
+        return;
+    fy_code_free(&compiled->code);
+    fy_circuit_free(&compiled->circuit);
+    fy_map_free(&compiled->places);
+    free(compiled);
+}
+
+static size_t bytes(const fy_engine *engine) {
+    (void)engine;
+    return 0;
+}
+
+static fy_status pack(const fy_engine *engine, const fy_term *const *facts, size_t count, uint64_t *state,
+                      fy_error *error) {
+    memset(state, 0, engine->state_words * sizeof *state);
+    for (size_t i = 0; i < count; i++) {
+        const fy_map_entry *place = place_of(engine, fact_key(facts[i]));
+        if (!place)
+            return fy_escaped(error);
+        state[place->index / 64] |= (uint64_t)1 << place->index % 64;
+    }
+    return FY_OK;
+}
+
+static bool unpack(const fy_engine *engine, const uint64_t *state, fy_term_vector *facts) {
+    facts->count = 0;
+    for (size_t word = 0; word < engine->state_words; word++)
+        for (uint64_t bits = state[word]; bits; bits &= bits - 1)
+            if (!FY_PUSH(facts, engine->circuit->facts.items[64 * word + (size_t)__builtin_ctzll(bits)].term))
+                return false;
+    return true;
+}
+
+static const fy_term *move_term(const fy_engine *engine, fy_move move) {
+    return engine->circuit->moves.items[move].term;
+}
+
+static bool find_move(const fy_engine *engine, size_t role, const fy_term *term, fy_move *move) {
+    const fy_map_entry *place = place_of(engine, move_key(role, term));
+    *move = place ? (fy_move)place->index : 0;
+    return place != NULL;
+}
+
+static void free_machine(void *data) {
+    workspace *space = data;
+    if (!space)
+        return;
+    fy_lanes_close(&space->lanes);
+    free(space->found);
+    free(space);
+}
+
+static void *new_machine(fy_machine *machine) {
+    const fy_engine *engine = machine->engine;
+    const fy_code *code = &((const compiled_game *)engine->inside->data)->code;
+    workspace *space = FY_ALLOCATE(workspace, 1);
+    if (!space)
+        return NULL;
+    uint32_t findings = code->first_row + (uint32_t)engine->circuit->moves.count - FY_SLOT_TERMINAL;
+    space->states = (fy_packing){engine->state_words, 0, code->first_fact, (uint32_t)engine->circuit->facts.count};
+    space->findings = (fy_packing){fy_words_for(findings), 0, FY_SLOT_TERMINAL, findings};
+    space->found = FY_ALLOCATE(uint64_t, space->findings.words * engine->lanes);
+    if (space->found && fy_lanes_open(&space->lanes, code, fy_random_next(&machine->random)))
+        return space;
+    free_machine(space);
+    return NULL;
+}
+
+/* The circuit only knows that something is amiss. If a rule has raised an error, the evaluator can say which. */
+static fy_status explain_escape(fy_machine *machine, fy_cone cone, const uint64_t *state, const fy_move *joint_move,
+                                fy_error *error) {
+    const fy_term_vector *roles = &machine->engine->game->roles;
+    FY_TRY(fy_machine_look_at(machine, state, joint_move, error));
+    if (cone != FY_CONE_GOAL)
+        FY_TRY(fy_eval_ask(machine->eval, cone == FY_CONE_NEXT ? FY_NEXT : FY_TERMINAL, NULL, &machine->facts, error));
+    for (size_t role = 0; role < roles->count; role++) {
+        if (cone == FY_CONE_LEGAL)
+            FY_TRY(fy_eval_ask(machine->eval, FY_LEGAL, roles->items[role], &machine->facts, error));
+        if (cone == FY_CONE_GOAL)
+            FY_TRY(fy_eval_scores(machine->eval, FY_GOAL, roles->items[role], &machine->scores, error));
+    }
+    return fy_escaped(error);
+}
+
+static void survey_lanes(workspace *space, const uint64_t *states, size_t count) {
+    fy_lanes *lanes = &space->lanes;
+    space->states.count = space->findings.count = count;
+    lanes->kernel->load(lanes, space->states, states, NULL);
+    lanes->kernel->run(lanes, lanes->code->survey);
+    lanes->kernel->store(lanes, space->findings, space->found);
+}
+
+static bool was_found(const uint64_t *record, size_t slot) {
+    return record[(slot - FY_SLOT_TERMINAL) / 64] >> (slot - FY_SLOT_TERMINAL) % 64 & 1;
+}
+
+static void read_goals(const fy_engine *engine, const uint64_t *record, int *goals, uint32_t *counts) {
+    for (size_t i = 0; i < engine->circuit->goals.count; i++) {
+        fy_circuit_goal goal = engine->circuit->goals.items[i];
+        if (was_found(record, FY_SLOT_GOALS + i)) {
+            goals[goal.role] = goal.value;
+            counts[goal.role]++;
+        }
+    }
+    for (size_t role = 0; engine->game->program.operator_style && role < engine->roles; role++)
+        counts[role] = FY_MAX(counts[role], 1);
+}
+
+/* Appends the legal moves, and notes in `ends` where each role's end. */
+static bool read_moves(const fy_machine *machine, const uint64_t *record, fy_u32_vector *moves, uint32_t *ends) {
+    const workspace *space = machine->data;
+    const fy_circuit *circuit = machine->engine->circuit;
+    if (!FY_RESERVE(moves, moves->count + circuit->moves.count))
+        return false;
+    size_t first = space->lanes.code->first_row - FY_SLOT_TERMINAL, role = 0, count = moves->count;
+    uint64_t wanted = UINT64_MAX << first % 64;
+    for (size_t word = first / 64; word < space->findings.words; word++, wanted = UINT64_MAX) {
+        for (uint64_t bits = record[word] & wanted; bits; bits &= bits - 1) {
+            size_t move = 64 * word + (size_t)__builtin_ctzll(bits) - first;
+            while (role < circuit->moves.items[move].role)
+                ends[role++] = (uint32_t)count;
+            moves->items[count++] = (fy_move)move;
+        }
+    }
+    while (role < circuit->roles)
+        ends[role++] = (uint32_t)count;
+    moves->count = count;
+    return true;
+}
+
+static fy_status survey(fy_machine *machine, const uint64_t *states, size_t count, fy_survey *out, fy_error *error) {
+    const fy_engine *engine = machine->engine;
+    workspace *space = machine->data;
+    for (size_t i = 0, lane = 0; i < count; i++, lane = lane + 1 < engine->lanes ? lane + 1 : 0) {
+        const uint64_t *state = states + i * engine->state_words, *record = space->found + lane * space->findings.words;
+        if (lane == 0)
+            survey_lanes(space, state, FY_MIN(count - i, engine->lanes));
+        bool terminal = out->terminal.items[i] = was_found(record, FY_SLOT_TERMINAL);
+        if (was_found(record, FY_SLOT_ESCAPES + FY_CONE_LEGAL))
+            return explain_escape(machine, FY_CONE_LEGAL, state, NULL, error);
+        if (terminal && was_found(record, FY_SLOT_ESCAPES + FY_CONE_GOAL))
+            return explain_escape(machine, FY_CONE_GOAL, state, NULL, error);
+
+        size_t place = i * engine->roles;
+        uint32_t *ends = out->first_move.items + place + 1;
+        if (terminal)
+            read_goals(engine, record, out->goals.items + place, out->goal_counts.items + place);
+        else if (!read_moves(machine, record, &out->moves, ends))
+            return fy_out_of_memory(error);
+        for (size_t role = 0; terminal && role < engine->roles; role++)
+            ends[role] = (uint32_t)out->moves.count;
+    }
+    return FY_OK;
+}
+
+static fy_status advance_lanes(fy_machine *machine, const uint64_t *states, const fy_move *joint_moves, size_t count,
+                               uint64_t *children, fy_error *error) {
+    const fy_engine *engine = machine->engine;
+    workspace *space = machine->data;
+    const fy_lanes *lanes = &space->lanes;
+    size_t words = engine->lanes / 64, roles = engine->roles;
+    uint64_t *rows = fy_slot_words(lanes, lanes->code->first_row);
+    memset(rows, 0, engine->circuit->moves.count * words * sizeof *rows);
+    for (size_t lane = 0; lane < count; lane++)
+        for (size_t role = 0; role < roles; role++)
+            rows[joint_moves[lane * roles + role] * words + lane / 64] |= (uint64_t)1 << lane % 64;
+    space->states.count = count;
+    lanes->kernel->load(lanes, space->states, states, NULL);
+    lanes->kernel->run(lanes, lanes->code->advance);
+    lanes->kernel->store(lanes, space->states, children);
+
+    const uint64_t *escapes = fy_slot_words(lanes, FY_SLOT_ESCAPES + FY_CONE_NEXT);
+    for (size_t word = 0; word < words; word++) {
+        size_t lane = escapes[word] ? 64 * word + (size_t)__builtin_ctzll(escapes[word]) : count;
+        if (lane < count)
+            return explain_escape(machine, FY_CONE_NEXT, states + lane * engine->state_words, joint_moves + lane * roles, error);
+    }
+    return FY_OK;
+}
+
+static fy_status advance(fy_machine *machine, const uint64_t *states, const fy_move *joint_moves, size_t count,
+                         uint64_t *children, fy_error *error) {
+    const fy_engine *engine = machine->engine;
+    for (size_t i = 0; i < count; i += engine->lanes)
+        FY_TRY(advance_lanes(machine, states + i * engine->state_words, joint_moves + i * engine->roles,
+                             FY_MIN(count - i, engine->lanes), children + i * engine->state_words, error));
+    return FY_OK;
+}
+
+static fy_status goals(fy_machine *machine, const uint64_t *state, size_t role, fy_int_vector *values,
+                       fy_error *error) {
+    const fy_circuit *circuit = machine->engine->circuit;
+    workspace *space = machine->data;
+    survey_lanes(space, state, 1);
+    if (was_found(space->found, FY_SLOT_ESCAPES + FY_CONE_GOAL))
+        return explain_escape(machine, FY_CONE_GOAL, state, NULL, error);
+    if (!FY_RESERVE(values, circuit->goals.count + 1))
+        return fy_out_of_memory(error);
+    values->count = 0;
+    for (size_t i = 0; i < circuit->goals.count; i++)
+        if (circuit->goals.items[i].role == role && was_found(space->found, FY_SLOT_GOALS + i))
+            values->items[values->count++] = circuit->goals.items[i].value;
+    if (values->count == 0 && machine->engine->game->program.operator_style)
+        values->items[values->count++] = 0;
+    return FY_OK;
+}
+
+static fy_status playouts(fy_machine *machine, fy_playouts *request, fy_error *error) {
+    fy_lanes *lanes = &((workspace *)machine->data)->lanes;
+    return lanes->kernel->play(lanes, request, machine->budget, error);
+}
+
+static const fy_backend backend = {free_engine, bytes,        pack,   unpack,  move_term, find_move,
+                                   new_machine, free_machine, survey, advance, goals,     playouts};
+
+static bool index_places(compiled_game *compiled) {
+    const fy_circuit *circuit = &compiled->circuit;
+    for (size_t i = 0; i < circuit->facts.count + circuit->moves.count; i++) {
+        bool is_fact = i < circuit->facts.count;
+        size_t place = is_fact ? i : i - circuit->facts.count;
+        uint64_t key = is_fact ? fact_key(circuit->facts.items[place].term)
+                               : move_key(circuit->moves.items[place].role, circuit->moves.items[place].term);
+        fy_map_entry *entry = fy_map_insert(&compiled->places, key);
+        if (!entry)
+            return false;
+        entry->index = place;
+    }
+    return true;
+}
+
+static fy_status compile(fy_engine *engine, compiled_game *compiled, uint32_t horizon, const fy_budget *budget,
+                         fy_error *error) {
+    const fy_game *game = engine->game;
+    const fy_engine_options *options = &engine->inside->options;
+    fy_isa isa = options->isa == FY_ISA_NONE ? fy_widest_isa() : options->isa;
+    if (!fy_isa_available(isa))
+        return fy_fail(error, FY_LIMIT, FY_NOWHERE, "this processor does not have %s", fy_isa_name(isa));
+    fy_ground_request request = {&game->program, &game->statics, &game->roles, options->start, horizon, .budget = budget};
+    request.limits = options->kind == FY_ENGINE_CIRCUIT ? demanded_limits : optional_limits;
+    FY_TRY(fy_ground(&request, &compiled->circuit, &engine->report, error));
+    FY_TRY(fy_simplify(&compiled->circuit, &engine->report, budget, error));
+    FY_TRY(fy_code_build(&compiled->code, &compiled->circuit, isa, &engine->report, budget, error));
+    return index_places(compiled) ? FY_OK : fy_out_of_memory(error);
+}
 
 fy_status fy_open_circuit_backend(fy_engine *engine, uint32_t horizon, const fy_budget *budget, fy_error *error) {
-    (void)engine, (void)horizon, (void)budget;
-    return fy_fail(error, FY_LIMIT, FY_NOWHERE, "this build has no grounder");
+    compiled_game *compiled = FY_ALLOCATE(compiled_game, 1);
+    if (!compiled)
+        return fy_out_of_memory(error);
+    fy_error failure;
+    if (compile(engine, compiled, horizon, budget, &failure) != FY_OK) {
+        free_engine(compiled);
+        *error = failure;
+        return error->status;
+    }
+    engine->kind = FY_ENGINE_CIRCUIT;
+    engine->isa = compiled->code.isa;
+    engine->lanes = fy_kernel_for(engine->isa)->lanes;
+    engine->state_words = fy_words_for(compiled->circuit.facts.count);
+    engine->circuit = &compiled->circuit;
+    engine->inside->backend = &backend;
+    engine->inside->data = compiled;
+    return FY_OK;
 }

@@ -4,7 +4,7 @@
 #define FY_GAME_ENGINE_H
 
 #include "circuit/circuit.h"
-#include "circuit/isa.h"
+#include "kernel/isa.h"
 #include "circuit/report.h"
 #include "game/game.h"
 

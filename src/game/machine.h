@@ -4,6 +4,7 @@
 #define FY_GAME_MACHINE_H
 
 #include "game/engine.h"
+#include "kernel/playouts.h"
 
 typedef struct fy_machine fy_machine;
 
@@ -37,25 +38,6 @@ fy_status fy_machine_goals(fy_machine *machine, const uint64_t *state, size_t ro
  * does/2; failing that the goal; failing that 50. This runs on the evaluator, whatever the engine. */
 fy_status fy_machine_estimate(fy_machine *machine, const uint64_t *state, const fy_move *joint_move, int *values,
                               fy_error *error);
-
-/* Uniformly random play. A game ends in a terminal state, where some role has no move, or at `max_length`, and is
- * scored by the goals there. For full speed, `count` times `games` should be several times `engine->lanes`. */
-typedef struct {
-    const uint64_t *starts;
-    size_t count;
-    uint64_t games;      /* From each start. */
-    uint32_t max_length; /* 0 for no limit but the budget. */
-
-    /* Results, which are added to what is there. */
-    int64_t *goal_sums;  /* By start, then role. */
-    int *best_goals;     /* By start, then role: raised to the highest goal of any one game. May be NULL. */
-    uint64_t *wins;      /* By start, then role: games scored 100 or more. May be NULL. */
-    uint64_t played;     /* All of the games, unless the budget ran out. */
-    uint64_t unfinished; /* Of those, the ones that did not end in a terminal state. */
-    uint64_t stuck;      /* Of those, the ones in which a role had no move. */
-    uint64_t moves;      /* Joint moves made. */
-    uint64_t lane_steps; /* Joint moves that there was room for: `moves` over this is the lanes' occupancy. */
-} fy_playouts;
 
 fy_status fy_machine_playouts(fy_machine *machine, fy_playouts *playouts, fy_error *error);
 

@@ -1,6 +1,6 @@
 /* The instruction sets that there is a kernel for. */
-#ifndef FY_CIRCUIT_ISA_H
-#define FY_CIRCUIT_ISA_H
+#ifndef FY_KERNEL_ISA_H
+#define FY_KERNEL_ISA_H
 
 #include <stdbool.h>
 

@@ -1,5 +1,5 @@
 /* Built without -m flags, because it must run on every processor. */
-#include "circuit/isa.h"
+#include "kernel/isa.h"
 
 const char *fy_isa_name(fy_isa isa) {
     static const char *const names[FY_ISA_COUNT] = {"none", "portable", "avx2", "avx512"};

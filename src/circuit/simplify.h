@@ -1,0 +1,11 @@
+/* The order in which the passes run. */
+#ifndef FY_CIRCUIT_SIMPLIFY_H
+#define FY_CIRCUIT_SIMPLIFY_H
+
+#include "base/budget.h"
+#include "circuit/report.h"
+
+/* `report` and `budget` may be NULL. */
+fy_status fy_simplify(fy_circuit *circuit, fy_circuit_report *report, const fy_budget *budget, fy_error *error);
+
+#endif

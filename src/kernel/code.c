@@ -1,0 +1,81 @@
+#include "kernel/code.h"
+
+#include "circuit/passes/passes.h"
+#include "circuit/simplify.h"
+
+static void lay_out(fy_code *code) {
+    const fy_circuit *circuit = code->circuit;
+    size_t rows = circuit->moves.count + FY_BLOCK_ROWS * circuit->roles;
+    code->first_row = FY_SLOT_GOALS + (uint32_t)circuit->goals.count;
+    code->first_fact = code->first_row + (uint32_t)rows;
+    code->first_start = code->first_fact + (uint32_t)circuit->facts.count;
+    code->first_count = code->first_start + (uint32_t)circuit->facts.count;
+    code->slot_count = code->first_count + (uint32_t)(rows / FY_BLOCK_ROWS * fy_bits_for(rows));
+}
+
+static bool note_fixed_facts(fy_phase_code *phase, const fy_wire *values, size_t facts) {
+    size_t words = fy_words_for(facts);
+    phase->fixed = FY_ALLOCATE(uint64_t, words);
+    phase->fixed_high = FY_ALLOCATE(uint64_t, words);
+    for (size_t fact = 0; phase->fixed && phase->fixed_high && fact < facts; fact++) {
+        phase->fixed[fact / 64] |= (uint64_t)(values[fact] <= FY_HIGH) << fact % 64;
+        phase->fixed_high[fact / 64] |= (uint64_t)(values[fact] == FY_HIGH) << fact % 64;
+    }
+    return phase->fixed && phase->fixed_high;
+}
+
+static fy_status add_phase(fy_code *code, const fy_wire *values, bool specialise, const fy_budget *budget,
+                           fy_error *error) {
+    fy_phase_code *phase = &code->phases[code->phase_count++];
+    fy_circuit special = {0};
+    if (!note_fixed_facts(phase, values, code->circuit->facts.count) ||
+        (specialise && !fy_assume(code->circuit, values, &special)))
+        return fy_out_of_memory(error);
+    fy_status status = specialise ? fy_simplify(&special, NULL, budget, error) : FY_OK;
+    if (status == FY_OK && !fy_lower_phase(code, specialise ? &special : code->circuit, phase))
+        status = fy_out_of_memory(error);
+    fy_circuit_free(&special);
+    return status;
+}
+
+static fy_status add_phases(fy_code *code, const fy_budget *budget, fy_error *error) {
+    fy_phases phases;
+    fy_status status = fy_find_phases(code->circuit, &phases) ? FY_OK : fy_out_of_memory(error);
+    for (size_t i = 0; status == FY_OK && i < phases.count; i++)
+        status = add_phase(code, phases.values[i], phases.count > 1, budget, error);
+    fy_phases_free(&phases);
+    return status;
+}
+
+fy_status fy_code_build(fy_code *code, const fy_circuit *circuit, fy_isa isa, fy_circuit_report *report,
+                        const fy_budget *budget, fy_error *error) {
+    *code = (fy_code){.circuit = circuit, .isa = isa};
+    lay_out(code);
+    fy_stage *stage = fy_begin_stage(report, "specialise");
+    fy_status status = add_phases(code, budget, error);
+    fy_end_stage(stage, circuit);
+    FY_TRY(status);
+    code->step_cost /= code->phase_count;
+    code->score_cost /= code->phase_count;
+    report->phases = code->phase_count;
+    report->step_operations = code->step_cost;
+
+    stage = fy_begin_stage(report, "compile");
+    bool compiled = fy_lower_general(code) && fy_allocate_slots(code);
+    if (compiled)
+        fy_emit_machine_code(code);
+    fy_end_stage(stage, circuit);
+    report->machine_code_bytes = code->machine_code_bytes;
+    return compiled ? FY_OK : fy_out_of_memory(error);
+}
+
+void fy_code_free(fy_code *code) {
+    for (size_t i = 0; i < code->phase_count; i++) {
+        free(code->phases[i].rows);
+        free(code->phases[i].fixed);
+        free(code->phases[i].fixed_high);
+    }
+    fy_release_machine_code(code);
+    free(code->ops.items);
+    free(code->entries.items);
+}

@@ -1,0 +1,50 @@
+/* Runs code on as many games at once as a vector has bits. The sources in vector/ are built once for each width. */
+#ifndef FY_KERNEL_KERNEL_H
+#define FY_KERNEL_KERNEL_H
+
+#include "base/random.h"
+#include "kernel/code.h"
+#include "kernel/playouts.h"
+
+typedef struct fy_lanes fy_lanes;
+
+/* Packed bits, `words` to a record: a state, say, or all that a survey found. */
+typedef struct {
+    size_t words, count;
+    uint32_t first_slot, bits;
+} fy_packing;
+
+typedef struct {
+    size_t lanes;
+    void (*run)(const fy_lanes *lanes, fy_routine routine);
+    /* Record i, or record `picks[i]`, goes into lane i; and lane i comes out as record i. */
+    void (*load)(const fy_lanes *lanes, fy_packing packing, const uint64_t *records, const uint32_t *picks);
+    void (*store)(const fy_lanes *lanes, fy_packing packing, uint64_t *records);
+    /* FY_HORIZON if a game escapes. */
+    fy_status (*play)(fy_lanes *lanes, fy_playouts *playouts, const fy_budget *budget, fy_error *error);
+} fy_kernel;
+
+/* One thread's slots. */
+struct fy_lanes {
+    const fy_code *code;
+    const fy_kernel *kernel;
+    uint64_t *slots;
+    fy_random random;
+};
+
+/* The instruction set must be available. */
+const fy_kernel *fy_kernel_for(fy_isa isa);
+fy_isa fy_widest_isa(void);
+
+/* False when memory runs out. */
+bool fy_lanes_open(fy_lanes *lanes, const fy_code *code, uint64_t seed);
+void fy_lanes_close(fy_lanes *lanes);
+
+/* A slot as words: lane i is bit i % 64 of word i / 64. */
+static inline uint64_t *fy_slot_words(const fy_lanes *lanes, size_t slot) {
+    return lanes->slots + slot * (lanes->kernel->lanes / 64);
+}
+
+fy_status fy_escaped(fy_error *error);
+
+#endif

@@ -1,0 +1,60 @@
+/* What the kernel's sources share. The build defines FY_VECTOR_BYTES, and FY_KERNEL as the name of the width. */
+#ifndef FY_KERNEL_VECTOR_VECTOR_H
+#define FY_KERNEL_VECTOR_VECTOR_H
+
+#include "kernel/kernel.h"
+
+/* Each width has its own copy of these functions. */
+#define FY_JOIN(name, width) name##_##width
+#define FY_FOR_WIDTH(name, width) FY_JOIN(name, width)
+#define fy_run_routine FY_FOR_WIDTH(fy_run_routine, FY_KERNEL)
+#define fy_load_lanes FY_FOR_WIDTH(fy_load_lanes, FY_KERNEL)
+#define fy_store_lanes FY_FOR_WIDTH(fy_store_lanes, FY_KERNEL)
+#define fy_choose_row FY_FOR_WIDTH(fy_choose_row, FY_KERNEL)
+#define fy_play_lanes FY_FOR_WIDTH(fy_play_lanes, FY_KERNEL)
+
+/* Exactly as wide as the hardware's: a wider type runs several times slower. */
+typedef uint64_t fy_vector __attribute__((vector_size(FY_VECTOR_BYTES), may_alias));
+
+enum { FY_WORDS = FY_VECTOR_BYTES / 8, FY_LANES = FY_VECTOR_BYTES * 8 };
+
+static inline fy_vector *fy_slots(const fy_lanes *lanes) {
+    return (fy_vector *)lanes->slots;
+}
+
+static inline bool fy_any(fy_vector bits) {
+    uint64_t any = 0;
+    for (int i = 0; i < FY_WORDS; i++)
+        any |= bits[i];
+    return any != 0;
+}
+
+static inline unsigned fy_population(fy_vector bits) {
+    unsigned count = 0;
+    for (int i = 0; i < FY_WORDS; i++)
+        count += (unsigned)__builtin_popcountll(bits[i]);
+    return count;
+}
+
+/* An xorshift128+ generator in each word. */
+typedef struct {
+    fy_vector older, newer;
+} fy_dice;
+
+static inline fy_vector fy_roll(fy_dice *dice) {
+    fy_vector mixed = dice->older ^ dice->older << 23, kept = dice->newer;
+    dice->older = kept;
+    dice->newer = mixed ^ kept ^ mixed >> 18 ^ kept >> 5;
+    return dice->newer + kept;
+}
+
+void fy_run_routine(const fy_lanes *lanes, fy_routine routine);
+void fy_load_lanes(const fy_lanes *lanes, fy_packing packing, const uint64_t *records, const uint32_t *picks);
+void fy_store_lanes(const fy_lanes *lanes, fy_packing packing, uint64_t *records);
+fy_status fy_play_lanes(fy_lanes *lanes, fy_playouts *playouts, const fy_budget *budget, fy_error *error);
+
+/* In each lane, leaves high just one of the rows that are high: for the `active` lanes, each with the same chance.
+ * Returns the lanes that have any. `counts` is scratch space. */
+fy_vector fy_choose_row(fy_vector *rows, size_t count, fy_vector *counts, fy_vector active, fy_dice *dice);
+
+#endif

@@ -1,0 +1,193 @@
+/* Plays the same seeded random games on the evaluator and on every kernel, and compares them position by position. */
+#include "base/random.h"
+#include "base/text.h"
+#include "engines.h"
+#include "game/position.h"
+
+#include <string.h>
+
+enum { GAMES = 70, LONGEST = 40 }; /* More games than one word of a slot holds. */
+
+typedef struct {
+    const fy_game *game;
+    fy_position positions[GAMES];
+    size_t compared;
+    fy_random random;
+} comparison;
+
+static void compare_position(const fy_engine *engine, const uint64_t *state, const fy_survey *survey, size_t index,
+                             const fy_position *position) {
+    fy_error error;
+    fy_term_vector facts = {0};
+    ASSERT_OK(fy_engine_unpack(engine, state, &facts, &error), error);
+    bool same = facts.count == position->facts.count && survey->terminal.items[index] == position->terminal;
+    for (size_t i = 0; same && i < facts.count; i++)
+        same = facts.items[i] == position->facts.items[i];
+    free((void *)facts.items);
+    for (size_t role = 0, place = index * engine->roles; same && role < engine->roles; role++, place++) {
+        const uint32_t *first = survey->first_move.items + place;
+        const fy_int_vector *goals = &position->goals[role];
+        same = first[1] - first[0] == position->legal[role].count && survey->goal_counts.items[place] == goals->count &&
+               survey->goals.items[place] == (goals->count ? goals->items[goals->count - 1] : 0);
+        for (uint32_t i = first[0]; same && i < first[1]; i++)
+            same = fy_engine_move_term(engine, survey->moves.items[i]) == position->legal[role].items[i - first[0]];
+    }
+    ck_assert_msg(same, "the %s kernel differs on:\n%.3000s", fy_isa_name(engine->isa), engine->game->source->text);
+}
+
+/* Picks a joint move and plays it on the evaluator. False if the game is over. */
+static bool play_on(comparison *self, const fy_survey *survey, size_t index, fy_move *joint_move) {
+    fy_position *position = &self->positions[index];
+    const fy_term *terms[8];
+    fy_error error;
+    for (size_t role = 0; role < self->game->roles.count; role++) {
+        if (position->legal[role].count == 0)
+            return false;
+        uint32_t pick = fy_random_below(&self->random, (uint32_t)position->legal[role].count);
+        terms[role] = position->legal[role].items[pick];
+        joint_move[role] = survey->moves.items[survey->first_move.items[index * self->game->roles.count + role] + pick];
+    }
+    ASSERT_OK(fy_position_play(position, terms, &error), error);
+    return true;
+}
+
+static fy_status play_games(const fy_engine *engine, void *context, fy_error *error) {
+    comparison *self = context;
+    size_t words = engine->state_words;
+    uint64_t *states = test_keep(calloc(GAMES * words, 8)), *parents = test_keep(calloc(GAMES * words, 8));
+    fy_move moves[GAMES * 8];
+    for (size_t i = 0; i < GAMES; i++) {
+        memcpy(states + i * words, engine->start, words * 8);
+        ASSERT_OK(fy_position_set(&self->positions[i], &self->game->initial, error), *error);
+    }
+    fy_machine *machine = fy_machine_new(engine, 1, NULL);
+    fy_survey survey = {0};
+    fy_status status = FY_OK;
+    for (size_t ply = 0, playing = GAMES; status == FY_OK && playing > 0 && ply < LONGEST; ply++) {
+        status = fy_machine_survey(machine, states, playing, &survey, error);
+        size_t going = 0;
+        for (size_t i = 0; status == FY_OK && i < playing; i++, self->compared++) {
+            compare_position(engine, states + i * words, &survey, i, &self->positions[i]);
+            if (!play_on(self, &survey, i, moves + going * engine->roles))
+                continue;
+            memcpy(parents + going * words, states + i * words, words * 8);
+            fy_position moved = self->positions[i];
+            self->positions[i] = self->positions[going];
+            self->positions[going++] = moved;
+        }
+        if (status == FY_OK)
+            status = fy_machine_advance(machine, parents, moves, playing = going, states, error);
+    }
+    fy_survey_free(&survey);
+    fy_machine_free(machine);
+    return status;
+}
+
+static void compare_engines(const fy_game *game) {
+    comparison *self = test_keep(calloc(1, sizeof *self));
+    self->game = game;
+    for (size_t i = 0; i < GAMES; i++)
+        ck_assert(fy_position_start(&self->positions[i], game));
+    for (int kind = 0; kind < engine_kinds(); kind++) {
+        fy_error error;
+        fy_engine *engine = open_engine(game, kind);
+        self->random = (fy_random){2026};
+        self->compared = 0;
+        ASSERT_OK(fy_engine_run(&engine, play_games, self, NULL, &error), error);
+        ck_assert_uint_ge(self->compared, GAMES);
+        fy_engine_free(engine);
+    }
+    for (size_t i = 0; i < GAMES; i++)
+        fy_position_free(&self->positions[i]);
+}
+
+static const char *const bundled[] = {
+    "breakthrough.gdl", "connect_four.gdl", "eight_puzzle.gdl", "frogs_six.gdl", "hanoi.gdl", "lights_out.gdl",
+    "missionaries.gdl", "nim.gdl", "peg_solitaire.gdl", "rock_paper_scissors.gdl", "sokoban.gdl", "three_in_a_row.gdl",
+    "tic_tac_toe.gdl", "water_jugs.gdl", "wolf_goat_cabbage.gdl",
+};
+
+START_TEST(bundled_games_agree) {
+    compare_engines(load_bundled(bundled[_i]));
+}
+END_TEST
+
+/* Twelve lamps, any of which may be toggled. Each row adds goals that stress one part of grounding. The state space is
+ * too large to explore, so the rules are relaxed. */
+#define LAMPS                                                                                                          \
+    "role(r). init(t(0)). lamp(X) :- between(1, 12, X). on(X) :- true(on(X)).\n"                                       \
+    "legal(r, flip(X)) :- lamp(X). next(on(X)) :- does(r, flip(X)), \\+ on(X).\n"                                      \
+    "next(on(X)) :- on(X), \\+ does(r, flip(X)). next(t(N)) :- true(t(M)), N is M + 1.\n"
+#define SHORT LAMPS "terminal :- true(t(9)).\n"
+
+static const char *const hard_cases[] = {
+    LAMPS "terminal :- true(t(37)). goal(r, N) :- true(t(N)).", /* Past the first horizon. */
+    SHORT "goal(r, X) :- on(X), !. goal(r, 0).",
+    SHORT "goal(r, V) :- on(X), ( X > 6, ! ; X < 3 ), V is X * 2. goal(r, 99).",
+    SHORT "goal(r, V) :- ( on(X), on(Y), X + Y =:= 13 -> V = Y ; on(1) -> V = 50 ; V = 0 ).",
+    SHORT "pick(X) :- on(X), X > 8. pick(X) :- on(Y), X is 13 - Y. goal(r, X) :- once(pick(X)).",
+    SHORT "goal(r, N) :- aggregate_all(count, on(_), N).",
+    SHORT "goal(r, N) :- aggregate_all(sum(X), on(X), N). goal(r, N) :- aggregate_all(max(X), on(X), N).",
+    SHORT "goal(r, N) :- aggregate_all(count, P, (on(X), P is X mod 3), N).",
+    SHORT "goal(r, X) :- findall(Y, (on(Y), Y < 6 ; on(Z), Y is Z - 8, Y > 0), [_, X|_]).",
+    SHORT "goal(r, X) :- setof(Y, Z^(on(Z), Y is Z mod 4), [X|_]).",
+    SHORT "goal(r, V) :- on(X), \\+ on(5), V is 60 // (X - 5).", /* An error that is possible only when relaxed. */
+    SHORT "near(X, Y) :- lamp(X), ( Y is X mod 12 + 1 ; Y is (X + 4) mod 12 + 1 ; Y is X - 1, Y > 0 ).\n"
+          "lit(1). lit(Y) :- lit(X), near(X, Y), on(Y).\n"
+          "dim(12) :- \\+ lit(12). dim(Y) :- dim(X), near(X, Y), \\+ lit(Y), \\+ on(Y).\n"
+          "legal(r, rest(X)) :- dim(X). next(seen(X)) :- lit(X), does(r, flip(X)). goal(r, X) :- lit(X).",
+};
+
+START_TEST(hard_cases_agree) {
+    compare_engines(load_rules(hard_cases[_i]));
+}
+END_TEST
+
+/* A literal over relations below `level`, or also at it if it is positive, which makes recursion. */
+static void add_literal(fy_text *rules, fy_random *random, unsigned level, bool negated) {
+    static const char *const names[] = {"?x", "?y", "?z", "1", "2"};
+    unsigned relation = fy_random_below(random, level + (negated ? 2 : 3));
+    const char *first = names[fy_random_below(random, 5)], *second = names[fy_random_below(random, 4)];
+    fy_text_add(rules, negated ? " (not" : "");
+    if (relation < 2)
+        fy_text_format(rules, " (true (%c %s %s))", "ab"[relation], first, second);
+    else
+        fy_text_format(rules, " (p%u %s %s)", relation - 2, first, second);
+    fy_text_add(rules, negated ? ")" : "");
+}
+
+static void add_rule(fy_text *rules, fy_random *random, const char *head, unsigned level, const char *condition) {
+    fy_text_format(rules, "(<= %s %s", head, condition);
+    for (unsigned count = 1 + fy_random_below(random, 2); count > 0; count--) {
+        bool either = fy_random_below(random, 4) == 0;
+        fy_text_add(rules, either ? " (or (distinct ?x ?z)" : "");
+        add_literal(rules, random, level, fy_random_below(random, 3) == 0);
+        fy_text_add(rules, either ? ")" : "");
+    }
+    fy_text_add(rules, " (n ?x) (n ?y) (n ?z))\n");
+}
+
+START_TEST(random_rules_agree) {
+    fy_random random = {(uint64_t)_i};
+    fy_text rules = {0};
+    fy_text_add(&rules, "(role u) (role v) (n 1) (n 2) (n 3) (init (a 1 2)) (init (b 3 1)) (init (t 1))\n"
+                        "(<= (legal ?r pass) (role ?r)) (<= (next (t 2)) (true (t 1))) (<= (next (t 1)) (true (t 2)))\n"
+                        "(<= (legal u (m ?x ?y)) (true (t 1)) (n ?x) (n ?y))\n");
+    for (unsigned i = 0; i < 9; i++)
+        add_rule(&rules, &random, test_format("(p%u ?x ?y)", i / 3), i / 3, "");
+    add_rule(&rules, &random, "(legal v (m ?x ?y))", 2, "(true (t 2))");
+    add_rule(&rules, &random, "(next (a ?x ?y))", 2, "(does ?r (m ?x ?z))");
+    add_rule(&rules, &random, "(next (b ?y ?x))", 2, "(does ?r (m ?x ?y))");
+    add_rule(&rules, &random, "(next (a ?x ?y))", 2, "(true (a ?x ?y)) (does u (m ?z ?w)) (distinct ?w ?y)");
+    add_rule(&rules, &random, "terminal", 2, "(true (a 3 3)) (true (b ?x ?x))");
+    add_rule(&rules, &random, "(goal ?r ?x)", 2, "(role ?r)");
+    compare_engines(load_rules(fy_text_string(&rules)));
+    fy_text_free(&rules);
+}
+END_TEST
+
+void test_cases(TCase *tests) {
+    ADD_TABLE_TEST(tests, bundled_games_agree, bundled);
+    ADD_TABLE_TEST(tests, hard_cases_agree, hard_cases);
+    tcase_add_loop_test(tests, random_rules_agree, 0, 16);
+}
