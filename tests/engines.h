@@ -1,4 +1,5 @@
-/* Opens each kind of engine that this processor can run. Kind 0 is the evaluator, and kind i the kernel for fy_isa i. */
+/* Opens each kind of engine that this processor can run. Kind 0 is the evaluator, and kind i the kernel for fy_isa i.
+ */
 #ifndef FY_TESTS_ENGINES_H
 #define FY_TESTS_ENGINES_H
 

@@ -1,6 +1,8 @@
 # A topic is a file test_TOPIC.c that defines `test_cases`; see harness.h. Run one with `meson test -C build TOPIC`.
 topics = [
   'arguments',
+  'engines',
+  'playouts',
 ]
 
 # These run under ThreadSanitizer too.

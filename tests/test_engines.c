@@ -102,9 +102,9 @@ static void compare_engines(const fy_game *game) {
 }
 
 static const char *const bundled[] = {
-    "breakthrough.gdl", "connect_four.gdl", "eight_puzzle.gdl", "frogs_six.gdl", "hanoi.gdl", "lights_out.gdl",
-    "missionaries.gdl", "nim.gdl", "peg_solitaire.gdl", "rock_paper_scissors.gdl", "sokoban.gdl", "three_in_a_row.gdl",
-    "tic_tac_toe.gdl", "water_jugs.gdl", "wolf_goat_cabbage.gdl",
+    "breakthrough.gdl", "connect_four.gdl",   "eight_puzzle.gdl", "frogs_six.gdl",     "hanoi.gdl",
+    "lights_out.gdl",   "missionaries.gdl",   "nim.gdl",          "peg_solitaire.gdl", "rock_paper_scissors.gdl",
+    "sokoban.gdl",      "three_in_a_row.gdl", "tic_tac_toe.gdl",  "water_jugs.gdl",    "wolf_goat_cabbage.gdl",
 };
 
 START_TEST(bundled_games_agree) {

@@ -39,9 +39,7 @@ static void assert_frequency(uint64_t hits, uint64_t trials, double chance) {
 }
 
 /* Of `possible` moves, those that `gap` does not divide are legal. The sizes straddle the kernel's blocks. */
-static const struct {
-    int possible, gap;
-} menus[] = {{2, 9}, {3, 9}, {9, 4}, {16, 99}, {17, 99}, {40, 3}, {70, 99}};
+static const struct { int possible, gap; } menus[] = {{2, 9}, {3, 9}, {9, 4}, {16, 99}, {17, 99}, {40, 3}, {70, 99}};
 
 /* Each possible move has a role that wins if it is played, so the wins count the first moves. */
 START_TEST(first_moves_are_uniform) {
@@ -104,7 +102,8 @@ START_TEST(each_start_gets_its_own_games) {
     fy_error error;
     for (int i = 0; i < MOST_STARTS; i++) {
         const fy_term *count = fy_integer(game->terms, i % 6);
-        const fy_term *facts[] = {fy_compound(game->terms, fy_atom(game->terms, "tails"), 1, &count), fy_atom(game->terms, "even")};
+        const fy_term *facts[] = {fy_compound(game->terms, fy_atom(game->terms, "tails"), 1, &count),
+                                  fy_atom(game->terms, "even")};
         ASSERT_OK(fy_engine_pack(engine, facts, i % 2 ? 1 : 2, &starts[i], &error), error);
     }
     const results *out = play(engine, (fy_playouts){starts, MOST_STARTS - MOST_STARTS % 6, .games = 21});

@@ -39,7 +39,8 @@ static uint32_t *probe(const fy_builder *builder, const fy_wire *wires, size_t c
     for (;; hash++) {
         uint32_t *slot = &builder->slots[hash & (builder->capacity - 1)];
         fy_gate gate = circuit->gates.items[*slot];
-        if (*slot == 0 || (gate.count == count && memcmp(circuit->inputs.items + gate.index, wires, count * sizeof *wires) == 0))
+        if (*slot == 0 ||
+            (gate.count == count && memcmp(circuit->inputs.items + gate.index, wires, count * sizeof *wires) == 0))
             return slot;
     }
 }

@@ -68,9 +68,9 @@ typedef enum { FY_CONE_LEGAL, FY_CONE_GOAL, FY_CONE_NEXT, FY_CONE_COUNT } fy_con
 typedef struct {
     FY_VECTOR(fy_gate) gates;
     fy_u32_vector inputs;
-    FY_VECTOR(fy_circuit_fact) facts;         /* In the standard order. */
-    FY_VECTOR(fy_circuit_move) moves;         /* By role, then in the standard order. */
-    FY_VECTOR(fy_circuit_goal) goals;         /* By role, then ascending. */
+    FY_VECTOR(fy_circuit_fact) facts; /* In the standard order. */
+    FY_VECTOR(fy_circuit_move) moves; /* By role, then in the standard order. */
+    FY_VECTOR(fy_circuit_goal) goals; /* By role, then ascending. */
     FY_VECTOR(fy_circuit_feedback) feedbacks;
     size_t roles;
     fy_wire terminal;

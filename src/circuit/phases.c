@@ -107,7 +107,8 @@ static bool simulate(simulation *self) {
         reached |= (uint64_t)1 << shift;
     for (size_t i = 0; i < self->clocks.count; i++) {
         bool initial = self->circuit->facts.items[self->clocks.items[i]].initial;
-        self->values[fy_wire_node(fy_fact_wire(self->clocks.items[i]))] = (ternary){{initial ? 0 : reached, initial ? reached : 0}};
+        self->values[fy_wire_node(fy_fact_wire(self->clocks.items[i]))] =
+            (ternary){{initial ? 0 : reached, initial ? reached : 0}};
     }
     for (size_t work = 0; step(self, reached); reached |= rotate_fields(reached))
         if ((work += self->gates.count + self->clocks.count) > MOST_WORK)
@@ -150,7 +151,8 @@ static bool record_best(const simulation *self, bool settled, fy_phases *phases)
 
 bool fy_find_phases(const fy_circuit *circuit, fy_phases *phases) {
     *phases = (fy_phases){0};
-    simulation self = {circuit, FY_ALLOCATE(ternary, circuit->gates.count), .next = FY_ALLOCATE(ternary, circuit->facts.count)};
+    simulation self = {circuit, FY_ALLOCATE(ternary, circuit->gates.count),
+                       .next = FY_ALLOCATE(ternary, circuit->facts.count)};
     bool found = self.values && self.next && find_clocks(&self) && record_best(&self, simulate(&self), phases);
     free(self.values);
     free(self.next);

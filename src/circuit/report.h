@@ -16,11 +16,11 @@ typedef struct {
 typedef struct {
     fy_stage stages[FY_MAX_STAGES];
     size_t stage_count;
-    uint32_t horizon; /* The number of moves that the circuit was grounded for, or 0 if it covers all play. */
-    size_t phases;    /* The length of the cycle of turns that playouts are specialised for. */
-    size_t step_operations; /* Vector operations for one move of random play, the choice of it aside. */
+    uint32_t horizon;          /* The number of moves that the circuit was grounded for, or 0 if it covers all play. */
+    size_t phases;             /* The length of the cycle of turns that playouts are specialised for. */
+    size_t step_operations;    /* Vector operations for one move of random play, the choice of it aside. */
     size_t machine_code_bytes; /* 0 if the kernel interprets. */
-    fy_error refusal; /* Why there is no circuit, if its status is not FY_OK. */
+    fy_error refusal;          /* Why there is no circuit, if its status is not FY_OK. */
 } fy_circuit_report;
 
 /* A stage is timed from the first of these calls to the second, which also measures `circuit` unless it is NULL. */

@@ -216,7 +216,7 @@ fy_flow fy_call(fy_frame *frame, const fy_step *step, fy_condition when, const f
     return FY_MORE;
 }
 
-fy_flow fy_answer(fy_frame *frame, const fy_step *step, fy_condition when) {
+fy_flow fy_record_answer(fy_frame *frame, const fy_step *step, fy_condition when) {
     fy_eval *eval = frame->eval;
     fy_row *call = frame->call;
     const fy_row *last = call->last;

@@ -83,7 +83,7 @@ fy_flow fy_run(fy_frame *frame, const fy_step *step, fy_condition when);
 
 /* Sets *answers to those of a call step, or to NULL if they will be passed on later. */
 fy_flow fy_call(fy_frame *frame, const fy_step *step, fy_condition when, const fy_row **answers);
-fy_flow fy_answer(fy_frame *frame, const fy_step *step, fy_condition when);
+fy_flow fy_record_answer(fy_frame *frame, const fy_step *step, fy_condition when);
 /* A call from outside the rules. */
 fy_status fy_derive(fy_eval *eval, fy_procedure *procedure, const fy_term *const *inputs, const fy_row **call,
                     fy_error *error);

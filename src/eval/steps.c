@@ -171,7 +171,7 @@ static inline fy_flow run_steps(fy_frame *frame, const fy_step *step, fy_conditi
         case FY_STEP_CUT:
             return cut(frame, step, when);
         case FY_STEP_ANSWER:
-            return fy_answer(frame, step, when);
+            return fy_record_answer(frame, step, when);
         }
         step = next;
     }

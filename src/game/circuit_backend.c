@@ -212,7 +212,8 @@ static fy_status advance_lanes(fy_machine *machine, const uint64_t *states, cons
     for (size_t word = 0; word < words; word++) {
         size_t lane = escapes[word] ? 64 * word + (size_t)__builtin_ctzll(escapes[word]) : count;
         if (lane < count)
-            return explain_escape(machine, FY_CONE_NEXT, states + lane * engine->state_words, joint_moves + lane * roles, error);
+            return explain_escape(machine, FY_CONE_NEXT, states + lane * engine->state_words,
+                                  joint_moves + lane * roles, error);
     }
     return FY_OK;
 }
@@ -274,7 +275,8 @@ static fy_status compile(fy_engine *engine, compiled_game *compiled, uint32_t ho
     fy_isa isa = options->isa == FY_ISA_NONE ? fy_widest_isa() : options->isa;
     if (!fy_isa_available(isa))
         return fy_fail(error, FY_LIMIT, FY_NOWHERE, "this processor does not have %s", fy_isa_name(isa));
-    fy_ground_request request = {&game->program, &game->statics, &game->roles, options->start, horizon, .budget = budget};
+    fy_ground_request request = {&game->program, &game->statics, &game->roles,
+                                 options->start, horizon,        .budget = budget};
     request.limits = options->kind == FY_ENGINE_CIRCUIT ? demanded_limits : optional_limits;
     FY_TRY(fy_ground(&request, &compiled->circuit, &engine->report, error));
     FY_TRY(fy_simplify(&compiled->circuit, &engine->report, budget, error));

@@ -4,9 +4,9 @@
 #define FY_GAME_ENGINE_H
 
 #include "circuit/circuit.h"
-#include "kernel/isa.h"
 #include "circuit/report.h"
 #include "game/game.h"
+#include "kernel/isa.h"
 
 typedef enum { FY_ENGINE_AUTO, FY_ENGINE_RULES, FY_ENGINE_CIRCUIT } fy_engine_kind;
 

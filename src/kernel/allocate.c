@@ -1,5 +1,5 @@
-/* Gives each temporary a slot, by a linear scan. One that is short-lived gets a register. The others reuse the slot that
- * was freed last, which is the likeliest to be in the cache. */
+/* Gives each temporary a slot, by a linear scan. One that is short-lived gets a register. The others reuse the slot
+ * that was freed last, which is the likeliest to be in the cache. */
 #include "kernel/code.h"
 
 enum { LONGEST_IN_REGISTER = 64 }; /* In operations. */
@@ -37,7 +37,8 @@ static void find_last_uses(allocation *self) {
             loop_start = at;
             loop_end = next_of_kind(code, at, FY_OP_REPEAT);
         }
-        temporary *used[] = {temporary_of(self, op.left), temporary_of(self, op.right)}, *made = temporary_of(self, op.to);
+        temporary *used[] = {temporary_of(self, op.left), temporary_of(self, op.right)},
+                  *made = temporary_of(self, op.to);
         for (size_t i = 0; i < FY_COUNT(used); i++)
             if (used[i])
                 used[i]->last_use = 1 + (uint32_t)(at < loop_end && used[i]->place <= loop_start ? loop_end : at);
@@ -109,7 +110,8 @@ static void assign(allocation *self) {
 }
 
 bool fy_allocate_slots(fy_code *code) {
-    allocation self = {code, FY_ALLOCATE(temporary, code->temporaries), .free_registers = (1U << FY_REGISTER_COUNT) - 1};
+    allocation self = {code, FY_ALLOCATE(temporary, code->temporaries),
+                       .free_registers = (1U << FY_REGISTER_COUNT) - 1};
     if (!self.temporaries)
         return false;
     find_last_uses(&self);

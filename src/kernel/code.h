@@ -3,9 +3,9 @@
 #ifndef FY_KERNEL_CODE_H
 #define FY_KERNEL_CODE_H
 
+#include "base/budget.h"
 #include "circuit/phases.h"
 #include "circuit/report.h"
-#include "base/budget.h"
 #include "kernel/isa.h"
 
 typedef enum {
@@ -48,11 +48,11 @@ typedef struct {
 
 /* One step of random play, specialised for a phase. */
 typedef struct {
-    fy_routine survey;  /* From the facts: terminal, and the rows. */
-    fy_routine park;    /* Sets aside, for the lanes that are ending, what their goals depend on. */
-    fy_routine advance; /* From the facts and rows: the next facts, in place. */
-    fy_routine score;   /* From what was parked: the goals. */
-    fy_rows *rows;      /* By role. */
+    fy_routine survey;            /* From the facts: terminal, and the rows. */
+    fy_routine park;              /* Sets aside, for the lanes that are ending, what their goals depend on. */
+    fy_routine advance;           /* From the facts and rows: the next facts, in place. */
+    fy_routine score;             /* From what was parked: the goals. */
+    fy_rows *rows;                /* By role. */
     uint64_t *fixed, *fixed_high; /* As packed states: the facts that this phase fixes, and those that are true. */
 } fy_phase_code;
 

@@ -12,7 +12,8 @@ static void add_output(lowering *self, uint32_t slot, fy_wire wire) {
     self->schedule.failed |= !FY_PUSH(&self->slots, slot) || !FY_PUSH(&self->wires, wire);
 }
 
-/* A fact is updated in place, so whatever still needs its old value is given a copy. Unused copies are dropped later. */
+/* A fact is updated in place, so whatever still needs its old value is given a copy. Unused copies are dropped later.
+ */
 static void store(lowering *self, uint32_t slot, fy_wire wire) {
     fy_schedule *schedule = &self->schedule;
     uint32_t fact = slot - schedule->code->first_fact;
@@ -21,7 +22,8 @@ static void store(lowering *self, uint32_t slot, fy_wire wire) {
         return;
     fy_operand value = fy_schedule_wire(schedule, wire);
     if (is_fact)
-        schedule->operands[fy_wire_node(fy_fact_wire(fact))] = 2 * fy_emit_value(schedule, FY_OP_COPY, slot, FY_SLOT_ZERO);
+        schedule->operands[fy_wire_node(fy_fact_wire(fact))] =
+            2 * fy_emit_value(schedule, FY_OP_COPY, slot, FY_SLOT_ZERO);
     fy_emit_store(schedule, slot, value);
 }
 

@@ -7,7 +7,8 @@ typedef struct fy_pending_gate {
 } pending_gate;
 
 bool fy_schedule_start(fy_schedule *self, fy_code *code, const fy_circuit *circuit) {
-    *self = (fy_schedule){code, circuit, FY_ALLOCATE(fy_operand, circuit->gates.count), .loops = FY_ALLOCATE(uint32_t, circuit->gates.count)};
+    *self = (fy_schedule){code, circuit, FY_ALLOCATE(fy_operand, circuit->gates.count),
+                          .loops = FY_ALLOCATE(uint32_t, circuit->gates.count)};
     self->failed = !self->operands || !self->loops;
     if (self->failed)
         return false;

@@ -114,7 +114,9 @@ void fy_emit_machine_code(fy_code *code) {
     if (code->isa == FY_ISA_PORTABLE || code->slot_count > INT32_MAX / 64 || mapped_bytes(code) > INT32_MAX)
         return;
     uint32_t *entries = FY_ALLOCATE(uint32_t, code->entries.count);
-    uint8_t *memory = entries ? mmap(NULL, mapped_bytes(code), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) : MAP_FAILED;
+    uint8_t *memory = entries
+                          ? mmap(NULL, mapped_bytes(code), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                          : MAP_FAILED;
     if (memory == MAP_FAILED) {
         free(entries);
         return;

@@ -14,7 +14,7 @@ typedef struct {
     fy_term_vector facts;
     fy_term_vector movers, moves; /* `movers.items[i]` might make `moves.items[i]`. */
     fy_map known;
-    bool exact;    /* Play was followed to every end, so nothing outside the domain can occur. */
+    bool exact;     /* Play was followed to every end, so nothing outside the domain can occur. */
     bool cut_short; /* The horizon stopped the search for more. */
 } fy_domain;
 

@@ -58,5 +58,6 @@ fy_status fy_ground(const fy_ground_request *request, fy_circuit *circuit, fy_ci
             reason = *error;
         fy_circuit_free(circuit);
     }
-    return fy_fail(error, FY_LIMIT, reason.span, "the game is too large for a circuit: when grounded, %s", reason.message);
+    return fy_fail(error, FY_LIMIT, reason.span, "the game is too large for a circuit: when grounded, %s",
+                   reason.message);
 }

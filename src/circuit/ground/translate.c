@@ -53,7 +53,8 @@ static void enter(translation *self, uint32_t node) {
     size_t base = self->builder.stack.count;
     self->marks[node] = (mark){++self->discovered, NO_WIRE};
     push(self, &self->unfinished, node);
-    self->builder.failed |= !FY_PUSH(&self->path, (visit){node, self->discovered, base, base, self->open_feedbacks.count});
+    self->builder.failed |=
+        !FY_PUSH(&self->path, (visit){node, self->discovered, base, base, self->open_feedbacks.count});
     for (push(self, &self->waiting, node); self->waiting.count > 0;) {
         fy_conjunction inner = self->formula->nodes.items[self->waiting.items[--self->waiting.count]];
         const fy_condition sides[] = {inner.left, inner.right};
@@ -86,7 +87,8 @@ static void leave(translation *self) {
     mark *own = &self->marks[done.node];
     fy_wire wire = fy_pop_and(&self->builder, done.first_input);
     if (own->wire != NO_WIRE)
-        circuit->feedbacks.items[circuit->gates.items[fy_wire_node(own->wire)].index].source = wire ^ is_inverted(self, done.node);
+        circuit->feedbacks.items[circuit->gates.items[fy_wire_node(own->wire)].index].source =
+            wire ^ is_inverted(self, done.node);
     own->wire = wire;
 
     if (done.oldest_reached < own->order) {
@@ -119,7 +121,8 @@ static void translate_from(translation *self, uint32_t root) {
 }
 
 bool fy_translate(const fy_formula *formula, fy_circuit *circuit) {
-    translation self = {formula, .uses = FY_ALLOCATE(uint8_t, formula->nodes.count), .marks = FY_ALLOCATE(mark, formula->nodes.count)};
+    translation self = {formula, .uses = FY_ALLOCATE(uint8_t, formula->nodes.count),
+                        .marks = FY_ALLOCATE(mark, formula->nodes.count)};
     fy_builder_start(&self.builder, circuit);
     if (self.uses && self.marks) {
         for (size_t node = 0; node <= formula->inputs; node++)

@@ -11,7 +11,8 @@ typedef struct {
 
 static int compare_goals(const void *left, const void *right) {
     const fy_circuit_goal *a = left, *b = right;
-    return a->role != b->role ? (a->role > b->role) - (a->role < b->role) : (a->value > b->value) - (a->value < b->value);
+    return a->role != b->role ? (a->role > b->role) - (a->role < b->role)
+                              : (a->value > b->value) - (a->value < b->value);
 }
 
 static int compare_moves(const void *left, const void *right) {
@@ -104,7 +105,8 @@ static fy_status wire_legal(wiring *self, fy_error *error) {
     /* A finished game is not asked for its moves, so whatever would go wrong there does not. */
     FY_TRY(fy_domain_ask(self->domain, FY_TERMINAL, NULL, NULL, &self->possible, error));
     circuit->terminal = self->possible.answers.count ? self->possible.answers.items[0].when : FY_NEVER;
-    circuit->escapes[FY_CONE_LEGAL] = fy_both(&self->formula, circuit->escapes[FY_CONE_LEGAL], fy_unless(circuit->terminal));
+    circuit->escapes[FY_CONE_LEGAL] =
+        fy_both(&self->formula, circuit->escapes[FY_CONE_LEGAL], fy_unless(circuit->terminal));
     escape(self, FY_CONE_LEGAL, self->possible.fault);
     return FY_OK;
 }

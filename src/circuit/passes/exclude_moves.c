@@ -77,7 +77,7 @@ static fy_wire rewrite_gate(fy_rewrite *rewrite, uint32_t node, void *context) {
     size_t count = fy_sort_unique_u32(inputs, gate.count), base = builder->stack.count;
     for (size_t i = 0, end; i < count; i = end) {
         size_t role = role_of(&rewrite->new, inputs[i]);
-        for (end = i + 1; end < count && role < rewrite->new.roles && role_of(&rewrite->new, inputs[end]) == role;)
+        for (end = i + 1; end < count && role < rewrite->new.roles &&role_of(&rewrite->new, inputs[end]) == role;)
             end++;
         if (role < rewrite->new.roles)
             push_moves(self, builder, role, inputs + i, end - i);

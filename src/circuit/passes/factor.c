@@ -24,7 +24,8 @@ static void tally(factoring *self, const product *products, size_t count, uint32
 
 static int compare_shared(const void *left, const void *right) {
     const product *a = left, *b = right;
-    return a->shared != b->shared ? (a->shared > b->shared) - (a->shared < b->shared) : (a->first > b->first) - (a->first < b->first);
+    return a->shared != b->shared ? (a->shared > b->shared) - (a->shared < b->shared)
+                                  : (a->first > b->first) - (a->first < b->first);
 }
 
 static void group(factoring *self, product *products, size_t count) {

@@ -140,5 +140,6 @@ static fy_vector choose_among_many(fy_vector *rows, size_t count, fy_vector *tot
 fy_vector fy_choose_row(fy_vector *rows, size_t count, fy_vector *counts, fy_vector active, fy_dice *dice) {
     if (count <= 1)
         return count ? rows[0] : (fy_vector){0};
-    return count <= FY_BLOCK_ROWS ? choose_among_few(rows, count, active, dice) : choose_among_many(rows, count, counts, active, dice);
+    return count <= FY_BLOCK_ROWS ? choose_among_few(rows, count, active, dice)
+                                  : choose_among_many(rows, count, counts, active, dice);
 }

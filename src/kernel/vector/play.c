@@ -111,7 +111,8 @@ static void refill(table *self, size_t phase) {
     for (size_t fact = 0; fact < self->starts.bits; fact++)
         facts[fact] ^= (facts[fact] ^ starts[fact]) & dealt;
     for (unsigned bit = 0; bit < self->length_bits; bit++)
-        self->moves_left[bit] = self->request->max_length >> bit & 1 ? self->moves_left[bit] | dealt : self->moves_left[bit] & ~dealt;
+        self->moves_left[bit] =
+            self->request->max_length >> bit & 1 ? self->moves_left[bit] | dealt : self->moves_left[bit] & ~dealt;
     self->active |= dealt;
 }
 
@@ -132,7 +133,8 @@ static fy_status step(table *self, size_t phase, fy_error *error) {
     fy_vector escaped = slots[FY_SLOT_ESCAPES + FY_CONE_LEGAL] & self->active;
     fy_vector unended = self->active & ~slots[FY_SLOT_TERMINAL], in_time = unended & ~count_down(self), going = in_time;
     for (size_t role = 0; role < self->code->circuit->roles && fy_any(going); role++)
-        going &= fy_choose_row(slots + code->rows[role].first, code->rows[role].count, slots + self->code->first_count, going, &self->dice);
+        going &= fy_choose_row(slots + code->rows[role].first, code->rows[role].count, slots + self->code->first_count,
+                               going, &self->dice);
 
     slots[FY_SLOT_ENDING] = self->active & ~going;
     if (fy_any(slots[FY_SLOT_ENDING])) {

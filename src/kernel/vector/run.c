@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-const fy_kernel FY_FOR_WIDTH(fy_kernel, FY_KERNEL) = {FY_LANES, fy_run_routine, fy_load_lanes, fy_store_lanes, fy_play_lanes};
+const fy_kernel FY_FOR_WIDTH(fy_kernel, FY_KERNEL) = {FY_LANES, fy_run_routine, fy_load_lanes, fy_store_lanes,
+                                                      fy_play_lanes};
 
 /* Every logical operation is an AND with some negations, so masks can stand in for a branch that would mispredict. */
 static const struct {
@@ -37,7 +38,7 @@ void fy_run_routine(const fy_lanes *lanes, fy_routine routine) {
         return;
     }
     const char *address = (const char *)code->machine_code + code->entries.items[routine];
-    void (*function)(uint64_t *slots);
+    void (*function)(uint64_t * slots);
     memcpy((void *)&function, (const void *)&address, sizeof function); /* ISO C has no cast for this. */
     function(lanes->slots);
 }
