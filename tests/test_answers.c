@@ -20,7 +20,8 @@ static void print_answers(fy_text *out, const fy_rule *query, const fy_term_vect
         fy_text_add(out, i > 0 ? " ; " : "");
         fy_text_add(out, query->head->arity == 0 ? "true" : "");
         for (uint32_t arg = 0; arg < query->head->arity; arg++) {
-            fy_text_format(out, "%s%s = ", arg > 0 ? ", " : "", query->variable_names[query->head->args[arg]->variable]);
+            fy_text_format(out, "%s%s = ", arg > 0 ? ", " : "",
+                           query->variable_names[query->head->args[arg]->variable]);
             fy_print_term(out, answers->items[i]->args[arg], syntax, NULL);
         }
     }

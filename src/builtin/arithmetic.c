@@ -137,10 +137,9 @@ static const function functions[] = {
     {"<<", shift, NULL},         {">>", shift_right, NULL},
     {"\\", NULL, complement},    {"**", power, NULL},
     {"^", power, NULL},          {"gcd", common_divisor, NULL},
-    {"succ", NULL, successor},   {"plus", add, NULL},
-    {"truncate", NULL, exact},   {"integer", NULL, exact},
-    {"round", NULL, exact},      {"floor", NULL, exact},
-    {"ceiling", NULL, exact},
+    {"succ", NULL, successor},   {"truncate", NULL, exact},
+    {"integer", NULL, exact},    {"round", NULL, exact},
+    {"floor", NULL, exact},      {"ceiling", NULL, exact},
 };
 
 static const function *find_function(const fy_term *term) {
