@@ -1,8 +1,11 @@
 # A topic is a file test_TOPIC.c that defines `test_cases`; see harness.h. Run one with `meson test -C build TOPIC`.
 topics = [
+  'answers',
   'arguments',
   'engines',
   'playouts',
+  'rules',
+  'traps',
 ]
 
 # These run under ThreadSanitizer too.
