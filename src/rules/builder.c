@@ -15,11 +15,6 @@ static void report_limit(fy_builder *builder, fy_span span, const char *subject,
     fy_report(builder->diagnostics, &error);
 }
 
-bool fy_node_named(const fy_node *node, const char *name) {
-    return (node->kind == FY_NODE_CONSTANT || node->kind == FY_NODE_COMPOUND) && node->symbol->kind == FY_ATOM &&
-           strcmp(node->symbol->name, name) == 0;
-}
-
 fy_relation *fy_new_relation(fy_builder *builder, const fy_term *name, size_t arity) {
     fy_program *program = builder->growing;
     fy_relation *relation = name ? FY_NEW(builder->arena, fy_relation, 1) : NULL;
@@ -96,7 +91,8 @@ const fy_term *fy_new_variable(fy_builder *builder, const char *name, fy_span sp
     return fy_variable(builder->program->terms, builder->draft.variable_count++);
 }
 
-static const fy_term *lower_variable(fy_builder *builder, const fy_node *node) {
+static const fy_term *lower_variable(void *context, const fy_node *node) {
+    fy_builder *builder = context;
     const char *name = node->symbol->name; /* Interned, so its address identifies it. */
     for (uint32_t i = strcmp(name, "_") == 0 ? UINT32_MAX : 0; i < builder->draft.variable_count; i++)
         if (builder->variable_names[i] == name)
@@ -104,37 +100,8 @@ static const fy_term *lower_variable(fy_builder *builder, const fy_node *node) {
     return fy_new_variable(builder, name, node->span);
 }
 
-static bool is_chain(const fy_builder *builder, const fy_node *node) {
-    if (builder->program->syntax == FY_SYNTAX_KIF || node->count <= 2)
-        return false;
-    return fy_node_named(node, ",") || fy_node_named(node, ";") || fy_node_named(node, "&") || fy_node_named(node, "|");
-}
-
-static const fy_term *combine(fy_builder *builder, const fy_node *node, const fy_term *const *args) {
-    fy_terms *terms = builder->program->terms;
-    bool is_list = node->kind == FY_NODE_LIST;
-    if (!is_list && !is_chain(builder, node))
-        return fy_compound(terms, node->symbol, node->count, args);
-    const fy_term *rest = args[node->count - 1];
-    for (size_t i = node->count - 1; i-- > 0;)
-        rest = is_list ? fy_cons(terms, args[i], rest) : fy_compound(terms, node->symbol, FY_TERMS(args[i], rest));
-    return rest;
-}
-
 const fy_term *fy_lower_term(fy_builder *builder, const fy_node *node) {
-    if (node->kind == FY_NODE_VARIABLE)
-        return lower_variable(builder, node);
-    if (node->count == 0)
-        return node->symbol;
-    const fy_term *few[8];
-    const fy_term **args = node->count <= FY_COUNT(few) ? few : FY_ALLOCATE(const fy_term *, node->count);
-    if (!args)
-        return NULL;
-    for (uint32_t i = 0; i < node->count; i++)
-        args[i] = fy_lower_term(builder, node->children[i]);
-    const fy_term *term = combine(builder, node, args);
-    if (args != few)
-        free((void *)args);
+    const fy_term *term = fy_node_term(node, builder->program->terms, lower_variable, builder);
     if (!term || term->depth <= FY_MAX_TERM_DEPTH)
         return term;
     report_limit(builder, node->span, "this term", FY_MAX_TERM_DEPTH, "levels of nesting");

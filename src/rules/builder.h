@@ -38,8 +38,6 @@ static inline uint64_t fy_signature(const fy_term *name, size_t arity) {
     return ((uint64_t)name->id + 1) << 32 | (uint32_t)arity;
 }
 
-/* Whether `node` is the constant or compound `name`, of any arity. */
-bool fy_node_named(const fy_node *node, const char *name);
 static inline bool fy_node_has_form(const fy_node *node, const char *name, size_t arity) {
     return node->count == arity && fy_node_named(node, name);
 }
