@@ -54,7 +54,7 @@ START_TEST(says_when_games_do_not_end) {
     ASSERT_CONTAINS(endless.err, "5 of the 5 games");
     ASSERT_CONTAINS(endless.err, "cut short at 40 moves");
     run_result stuck = bench(STUCK, setups[_i], "--games 5");
-    ck_assert(figure(stuck, "unfinished") == 5 && figure(stuck, "mean_length") == 1);
+    ck_assert(figure(stuck, "stuck") == 5 && figure(stuck, "mean_length") == 1);
     ASSERT_CONTAINS(stuck.err, "no legal move");
 }
 END_TEST

@@ -52,19 +52,19 @@ static json_t *result_json(const fy_engine *engine, const fy_measurement *measur
     json_t *goals = json_array();
     for (size_t role = 0; role < engine->roles; role++)
         goals = fy_json_append(goals, json_real(per_game(measured, (double)measured->goal_sums[role])));
-    return json_pack("{sI sf sf sf so sf ss ss sI si sf sI}",                    //
-                     "playouts", (json_int_t)measured->played,                   //
-                     "playouts_per_s", per_second(measured, measured->played),   //
-                     "states_per_s", per_second(measured, measured->moves),      //
-                     "mean_length", per_game(measured, (double)measured->moves), //
-                     "mean_goals", goals,                                        //
-                     "load_s", load_seconds,                                     //
-                     "engine", fy_engine_name(engine),                           //
-                     "isa", fy_isa_name(engine->isa),                            //
-                     "unfinished", (json_int_t)measured->unfinished,             //
-                     "threads", (int)measured->threads,                          //
-                     "seconds", measured->seconds,                               //
-                     "peak_bytes", (json_int_t)peak_bytes());
+    json_t *result = json_pack("{sI}", "playouts", (json_int_t)measured->played);
+    result = fy_json_set(result, "playouts_per_s", json_real(per_second(measured, measured->played)));
+    result = fy_json_set(result, "states_per_s", json_real(per_second(measured, measured->moves)));
+    result = fy_json_set(result, "mean_length", json_real(per_game(measured, (double)measured->moves)));
+    result = fy_json_set(result, "mean_goals", goals);
+    result = fy_json_set(result, "load_s", json_real(load_seconds));
+    result = fy_json_set(result, "engine", json_string(fy_engine_name(engine)));
+    result = fy_json_set(result, "isa", json_string(fy_isa_name(engine->isa)));
+    result = fy_json_set(result, "unfinished", json_integer((json_int_t)measured->unfinished));
+    result = fy_json_set(result, "stuck", json_integer((json_int_t)measured->stuck));
+    result = fy_json_set(result, "threads", json_integer(measured->threads));
+    result = fy_json_set(result, "seconds", json_real(measured->seconds));
+    return fy_json_set(result, "peak_bytes", json_integer((json_int_t)peak_bytes()));
 }
 
 static void print_details(const fy_engine *engine, const fy_measurement *measured) {
@@ -106,10 +106,12 @@ static void print_result(const fy_engine *engine, const fy_measurement *measured
 
 static fy_exit report(const fy_options *options, const fy_engine *engine, const fy_measurement *measured,
                       double load_seconds) {
-    if (measured->unfinished > 0)
-        fy_remark("%s of the %s games did not end: a role had no legal move, or they were cut short at %s moves; "
-                  "'ferry check' looks for both faults",
-                  fy_grouped(measured->unfinished).text, fy_grouped(measured->played).text,
+    if (measured->stuck > 0)
+        fy_remark("%s of the %s games got stuck where a role had no legal move; 'ferry check' shows how",
+                  fy_grouped(measured->stuck).text, fy_grouped(measured->played).text);
+    if (measured->unfinished > measured->stuck)
+        fy_remark("%s of the %s games were cut short at %s moves; --depth changes that",
+                  fy_grouped(measured->unfinished - measured->stuck).text, fy_grouped(measured->played).text,
                   fy_grouped(measured->max_length).text);
     if (options->json) {
         json_t *result = result_json(engine, measured, load_seconds);

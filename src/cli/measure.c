@@ -40,6 +40,7 @@ static void count_batch(attempt *self, const fy_playouts *batch, double seconds)
     pthread_mutex_lock(&self->lock);
     total->played += batch->played;
     total->unfinished += batch->unfinished;
+    total->stuck += batch->stuck;
     total->moves += batch->moves;
     total->lane_steps += batch->lane_steps;
     total->seconds += seconds / total->threads;
@@ -100,7 +101,8 @@ static fy_status work(void *context, unsigned worker, fy_error *error) {
 static bool start_afresh(fy_measurement *measurement, const fy_engine *engine) {
     free(measurement->goal_sums);
     measurement->goal_sums = FY_ALLOCATE(int64_t, engine->roles);
-    measurement->played = measurement->unfinished = measurement->moves = measurement->lane_steps = 0;
+    measurement->played = measurement->unfinished = measurement->stuck = 0;
+    measurement->moves = measurement->lane_steps = 0;
     measurement->seconds = 0;
     measurement->kind = engine->kind;
     return measurement->goal_sums != NULL;

@@ -18,7 +18,7 @@ typedef struct {
     /* Results, as in fy_playouts. */
     fy_engine_kind kind;
     int64_t *goal_sums; /* By role, for the caller to free. */
-    uint64_t played, unfinished, moves, lane_steps;
+    uint64_t played, unfinished, stuck, moves, lane_steps;
     double seconds;
 } fy_measurement;
 
