@@ -16,6 +16,20 @@ const fy_command fy_command_table[] = {
      .example = "ferry new my_puzzle"},
 
     /* Measuring and comparing engines. */
+    {.name = "bench",
+     .operands = "FILE",
+     .run = fy_run_bench,
+     .summary = "measure how fast random games are played",
+     .details = "Plays uniformly random games from the start to the end, for two seconds unless told otherwise. "
+                "Rates are by CPU time with one thread, and by wall time with more.",
+     .example = "ferry bench connect_four --threads 1"},
+    {.name = "replay",
+     .operands = "FILE [MATCHES]",
+     .run = fy_run_replay,
+     .summary = "print each position of recorded matches",
+     .details = "Reads matches as JSON Lines, from standard input unless MATCHES names a file. Ply 0 returns to the "
+                "start. Each position is printed in full, and then the line's move, if it has one, is played.",
+     .example = "echo '{\"ply\":0}' | ferry replay tic_tac_toe"},
 
     /* Meeting other players. */
 

@@ -1,5 +1,6 @@
 cli_sources = files(
   'arguments.c',
+  'bench.c',
   'commands.c',
   'completions.c',
   'console.c',
@@ -10,8 +11,10 @@ cli_sources = files(
   'json.c',
   'load.c',
   'manual.c',
+  'measure.c',
   'new.c',
   'options.c',
   'record.c',
+  'replay.c',
   'shelf.c',
 )

@@ -3,5 +3,6 @@ core_sources += files(
   'engine.c',
   'game.c',
   'machine.c',
+  'position.c',
   'rules_backend.c',
 )
