@@ -22,6 +22,7 @@ static const struct {
     {"help --seconds nan", "--seconds needs a number of seconds above 0"},
     {"help --memory 5X", "--memory needs a size such as 512M or 4G, not '5X'"},
     {"help --engine fast", "--engine needs one of auto|rules|circuit, not 'fast'"},
+    {"help --engine \033[2J", "not '\\x1B[2J'"},
     {"help help help", "unexpected argument 'help'"},
 };
 

@@ -1,5 +1,7 @@
 #include "cli/console.h"
 
+#include "syntax/render.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -29,12 +31,17 @@ bool fy_use_colour(FILE *stream) {
     return is_capable_terminal(stream) && !(refusal && *refusal);
 }
 
+/* A message may quote a file or an argument, which must not be able to drive the terminal. */
 static void say(const char *place, const char *colour, const char *label, const char *message) {
     bool coloured = fy_use_colour(stderr);
+    fy_text line = {0};
+    fy_render_harmless(&line, place, strlen(place));
+    fy_text_format(&line, "%s%s%s:%s ", *place ? ": " : "", coloured ? colour : "", label, coloured ? PLAIN : "");
+    fy_render_harmless(&line, message, strlen(message));
     fflush(stdout);
     fy_progress_clear();
-    fprintf(stderr, "%s%s%s%s:%s %s\n", place, *place ? ": " : "", coloured ? colour : "", label, coloured ? PLAIN : "",
-            message);
+    fprintf(stderr, "%s\n", line.failed ? "ferry: error: out of memory" : line.bytes);
+    fy_text_free(&line);
 }
 
 fy_exit fy_complain_about(const char *place, const fy_error *error) {
