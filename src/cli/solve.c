@@ -14,15 +14,20 @@ static const char *const end_names[] = {
     [FY_MEMORY_SPENT] = "memory",      [FY_CANCELLED] = "interrupt", [FY_TOO_LARGE] = "size",
 };
 
+typedef struct {
+    double began, due;
+} stopwatch;
+
 static void show_progress(void *context, const fy_solve_progress *progress) {
-    double *due = context, now = fy_wall_seconds();
-    if (now < *due)
+    stopwatch *watch = context;
+    double now = fy_wall_seconds();
+    if (now < watch->due)
         return;
-    *due = now + PROGRESS_INTERVAL;
+    watch->due = now + PROGRESS_INTERVAL;
     char best[32] = "";
     if (progress->found)
         snprintf(best, sizeof best, ", best goal %d", progress->goal);
-    fy_progress("%s states, depth %u%s: %s", fy_grouped(progress->states).text, progress->depth, best,
+    fy_progress("%.0f s, %s states, depth %u%s: %s", now - watch->began, fy_grouped(progress->states).text, progress->depth, best,
                 progress->method);
 }
 
@@ -94,7 +99,7 @@ fy_exit fy_solve_game(const fy_game *game, const fy_term_vector *start, const fy
     fy_engine *engine;
     FY_OR_EXIT(fy_open_engine(game, &engine_options, &engine));
 
-    double due = fy_wall_seconds() + QUIET_SECONDS;
+    stopwatch watch = {fy_wall_seconds(), fy_wall_seconds() + QUIET_SECONDS};
     fy_solve_options solving = {.depth = options->depth == FY_NOT_GIVEN ? FY_ANY_DEPTH : (uint32_t)options->depth,
                                 .all = options->all,
                                 .shortest = options->shortest,
@@ -102,7 +107,7 @@ fy_exit fy_solve_game(const fy_game *game, const fy_term_vector *start, const fy
                                 .seed = options->seed,
                                 .budget = &budget,
                                 .progress = show_progress,
-                                .context = &due};
+                                .context = &watch};
     fy_solution solution = {0};
     fy_error error;
     fy_status status = fy_solve_widening(&engine, &solving, &solution, &error);

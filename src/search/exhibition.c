@@ -7,6 +7,7 @@ enum {
     LONGEST_GAME = 1000, /* The line is given up if it is still going, since it may never end. */
     FIRST_SHARE = 2,     /* Of the time left. A proof is of the first choice, so that gets the most. */
     LATER_SHARE = 12,
+    GRACE_SECONDS = 2, /* In which to finish the line after the time is up. */
 };
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     bool timed;
     fy_player *player;
     fy_position position;
+    fy_budget grace;
     int *goals;
     size_t choices;
     bool proven; /* Every choice so far. */
@@ -70,6 +72,7 @@ static bool playable(const fy_position *position) {
 
 static fy_status play_out(exhibition *self, fy_error *error) {
     self->quest->line.count = 0;
+    fy_eval_set_budget(self->position.eval, &self->grace);
     FY_TRY(fy_position_set(&self->position, &self->quest->start, error));
     for (size_t ply = 0; ply < LONGEST_GAME && playable(&self->position); ply++) {
         fy_quest_report(self->quest, "self-play");
@@ -88,7 +91,7 @@ fy_status fy_play_exhibition(fy_quest *quest, bool timed, fy_error *error) {
                        .timed = timed,
                        .player = fy_player_new(engine->game, &playing),
                        .goals = FY_ALLOCATE(int, engine->roles),
-                       .proven = true};
+                       .grace.deadline = quest->budget.deadline + GRACE_SECONDS, .proven = true};
     bool ready = fy_position_start(&self.position, engine->game) && self.player && self.goals;
     fy_status status = ready ? play_out(&self, error) : fy_out_of_memory(error);
     fy_player_free(self.player);

@@ -25,6 +25,8 @@ typedef struct {
     pthread_mutex_t lock; /* For the quest. */
     double work;
     fy_budget budget;
+    pthread_t caller;
+    const char *activity; /* The caller's. */
     atomic_size_t next;
     atomic_bool recalled;
 } mission;
@@ -35,20 +37,26 @@ double fy_edge_work(const fy_engine *engine) {
     return 40 + 10 * (double)engine->state_words + (double)engine->circuit->inputs.count / 256;
 }
 
+/* Scouts poll this often, so it is also where progress is reported. */
 static bool recalled(void *context) {
     mission *self = context;
+    if (pthread_equal(pthread_self(), self->caller) && self->activity) {
+        pthread_mutex_lock(&self->lock);
+        fy_quest_report(self->quest, self->activity);
+        pthread_mutex_unlock(&self->lock);
+    }
     return self->recalled || fy_budget_spent(&self->quest->budget);
 }
 
-static void brief(mission *self, size_t scout, unsigned worker, fy_sortie *sortie) {
+static void brief(mission *self, size_t scout, fy_sortie *sortie) {
     const fy_solution *solution = self->quest->solution;
     pthread_mutex_lock(&self->lock);
     sortie->level = self->scouts->records[scout].level++;
     sortie->random.state = fy_hash_mix(fy_hash_mix(self->quest->options->seed, scout), sortie->level);
     sortie->found = solution->found;
     sortie->goal = solution->found ? solution->goals.items[0] : 0;
-    if (worker == 0)
-        fy_quest_report(self->quest, roster[scout].name);
+    if (pthread_equal(pthread_self(), self->caller))
+        self->activity = roster[scout].name;
     pthread_mutex_unlock(&self->lock);
 }
 
@@ -72,29 +80,31 @@ static fy_status debrief(mission *self, size_t scout, fy_sortie *sortie, fy_erro
     return status;
 }
 
-static fy_status send(mission *self, size_t scout, unsigned worker, fy_machine *machine, fy_error *error) {
+static fy_status send(mission *self, size_t scout, fy_machine *machine, fy_error *error) {
     const fy_quest *quest = self->quest;
     fy_sortie sortie = {.engine = quest->engine,
                         .machine = machine,
                         .budget = &self->budget,
                         .max_length = quest->options->depth,
                         .ceiling = quest->ceiling};
-    brief(self, scout, worker, &sortie);
+    brief(self, scout, &sortie);
     fy_status status = roster[scout].run(&sortie, error);
-    sortie.retired |= status == FY_STOPPED && !recalled(self); /* It ran out of memory. */
+    bool beyond = status == FY_HORIZON && quest->engine->report.horizon >= FARTHEST_HORIZON;
+    bool halted = status == FY_STOPPED || status == FY_LIMIT || beyond;
+    sortie.retired |= halted;
     FY_TRY(debrief(self, scout, &sortie, error));
-    bool far = status == FY_HORIZON && quest->engine->report.horizon >= FARTHEST_HORIZON;
-    return status == FY_STOPPED || far ? FY_OK : status;
+    return halted ? FY_OK : status;
 }
 
 static fy_status work(void *context, unsigned worker, fy_error *error) {
     mission *self = context;
+    (void)worker;
     fy_machine *machine = fy_machine_new(self->quest->engine, 0, &self->budget);
     fy_status status = machine ? FY_OK : fy_out_of_memory(error);
     for (size_t scout; status == FY_OK && (scout = self->next++) < FY_SCOUT_COUNT;)
         while (status == FY_OK && !recalled(self) && !self->scouts->records[scout].retired &&
                self->scouts->records[scout].work < self->work)
-            status = send(self, scout, worker, machine, error);
+            status = send(self, scout, machine, error);
     if (status != FY_OK)
         self->recalled = true;
     fy_machine_free(machine);
@@ -106,7 +116,7 @@ fy_status fy_send_scouts(fy_scouts *scouts, fy_quest *quest, double amount, size
         scouts->records[scout].retired |= roster[scout].reads_circuit && !quest->engine->circuit;
     unsigned workers = FY_MIN(FY_MAX(quest->options->threads, 1), (unsigned)FY_SCOUT_COUNT);
     size_t room = (quest->budget.memory - FY_MIN(used, quest->budget.memory)) / workers;
-    mission self = {.scouts = scouts, .quest = quest, .lock = PTHREAD_MUTEX_INITIALIZER, .work = amount};
+    mission self = {.scouts = scouts, .quest = quest, .lock = PTHREAD_MUTEX_INITIALIZER, .caller = pthread_self(), .work = amount};
     self.budget = (fy_budget){.memory = room + 1, .cancelled = recalled, .context = &self};
     FY_TRY(fy_parallel(workers, work, &self, error));
     return fy_quest_won(quest) ? FY_OK : fy_budget_check(&quest->budget, error);
