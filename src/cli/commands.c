@@ -5,6 +5,14 @@
 /* In the order that help lists them. */
 const fy_command fy_command_table[] = {
     /* Playing and solving. */
+    {.name = "solve",
+     .operands = "FILE",
+     .run = fy_run_solve,
+     .summary = "find a puzzle's solution, or a game's best play",
+     .details = "Prints the best line that it can find, and says whether that is proven best and shortest. It stops "
+                "after 60 s unless --seconds says otherwise, or at Ctrl-C, with the best line so far. Exits 0 for a "
+                "puzzle won with 100 or a game proven.",
+     .example = "ferry solve wolf_goat_cabbage"},
 
     /* Writing rules. */
     {.name = "new",
@@ -16,6 +24,13 @@ const fy_command fy_command_table[] = {
      .example = "ferry new my_puzzle"},
 
     /* Measuring and comparing engines. */
+    {.name = "perft",
+     .operands = "FILE DEPTH",
+     .run = fy_run_perft,
+     .summary = "count the lines of play of each length",
+     .details = "Counts the sequences of joint moves of each length up to DEPTH. Terminal states are not expanded. "
+                "Two engines that read the rules alike give the same counts.",
+     .example = "ferry perft tic_tac_toe 9"},
     {.name = "bench",
      .operands = "FILE",
      .run = fy_run_bench,

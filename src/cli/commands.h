@@ -27,6 +27,8 @@ fy_command_function fy_run_completions;
 fy_command_function fy_run_games;
 fy_command_function fy_run_help;
 fy_command_function fy_run_new;
+fy_command_function fy_run_perft;
 fy_command_function fy_run_replay;
+fy_command_function fy_run_solve;
 
 #endif

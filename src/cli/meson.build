@@ -14,7 +14,10 @@ cli_sources = files(
   'measure.c',
   'new.c',
   'options.c',
+  'perft.c',
   'record.c',
   'replay.c',
   'shelf.c',
+  'solution.c',
+  'solve.c',
 )

@@ -27,8 +27,8 @@ static void show_progress(void *context, const fy_solve_progress *progress) {
     char best[32] = "";
     if (progress->found)
         snprintf(best, sizeof best, ", best goal %d", progress->goal);
-    fy_progress("%.0f s, %s states, depth %u%s: %s", now - watch->began, fy_grouped(progress->states).text, progress->depth, best,
-                progress->method);
+    fy_progress("%.0f s, %s states, depth %u%s: %s", now - watch->began, fy_grouped(progress->states).text,
+                progress->depth, best, progress->method);
 }
 
 static json_t *json_lines(const fy_game *game, const fy_solution *solution) {

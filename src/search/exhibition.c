@@ -91,7 +91,8 @@ fy_status fy_play_exhibition(fy_quest *quest, bool timed, fy_error *error) {
                        .timed = timed,
                        .player = fy_player_new(engine->game, &playing),
                        .goals = FY_ALLOCATE(int, engine->roles),
-                       .grace.deadline = quest->budget.deadline + GRACE_SECONDS, .proven = true};
+                       .grace.deadline = quest->budget.deadline + GRACE_SECONDS,
+                       .proven = true};
     bool ready = fy_position_start(&self.position, engine->game) && self.player && self.goals;
     fy_status status = ready ? play_out(&self, error) : fy_out_of_memory(error);
     fy_player_free(self.player);

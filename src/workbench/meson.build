@@ -1,1 +1,5 @@
-core_sources += files()
+core_sources += files(
+  'board.c',
+  'view.c',
+  'view_text.c',
+)

@@ -116,7 +116,8 @@ fy_status fy_send_scouts(fy_scouts *scouts, fy_quest *quest, double amount, size
         scouts->records[scout].retired |= roster[scout].reads_circuit && !quest->engine->circuit;
     unsigned workers = FY_MIN(FY_MAX(quest->options->threads, 1), (unsigned)FY_SCOUT_COUNT);
     size_t room = (quest->budget.memory - FY_MIN(used, quest->budget.memory)) / workers;
-    mission self = {.scouts = scouts, .quest = quest, .lock = PTHREAD_MUTEX_INITIALIZER, .caller = pthread_self(), .work = amount};
+    mission self = {
+        .scouts = scouts, .quest = quest, .lock = PTHREAD_MUTEX_INITIALIZER, .caller = pthread_self(), .work = amount};
     self.budget = (fy_budget){.memory = room + 1, .cancelled = recalled, .context = &self};
     FY_TRY(fy_parallel(workers, work, &self, error));
     return fy_quest_won(quest) ? FY_OK : fy_budget_check(&quest->budget, error);
