@@ -2,14 +2,17 @@
 topics = [
   'answers',
   'arguments',
+  'bench',
   'engines',
   'playouts',
+  'replay',
   'rules',
   'traps',
 ]
 
 # These run under ThreadSanitizer too.
 threaded_topics = [
+  'bench',
 ]
 
 check = dependency('check', required: get_option('tests'))

@@ -55,7 +55,8 @@ static uint64_t next_batch_size(const attempt *self, uint64_t previous, double t
     double left = finish > 0 ? finish - fy_wall_seconds() : 2;
     if (left <= 0)
         return 0;
-    double growth = finish > 0 ? FY_MIN(FY_MAX(left / 2, 0.05), 1) / FY_MAX(took, 1e-6) : 2;
+    double aim = left < 0.1 ? left : FY_MIN(left / 2, 1);
+    double growth = finish > 0 ? aim / FY_MAX(took, 1e-6) : 2; /* Without a clock, the seed decides everything. */
     uint64_t size = (uint64_t)((double)previous * FY_MIN(growth, MOST_GROWTH));
     return FY_MAX(size, self->engine->lanes);
 }
