@@ -1,0 +1,182 @@
+/* ferry match, between built-in players and against a scripted remote one. */
+#include "loopback.h"
+
+#include "config.h"
+#include "net/referee.h"
+
+#include <pthread.h>
+
+static void write_stones(void) {
+    write_text("stones.kif", STONES);
+}
+
+START_TEST(rotates_roles_and_reports) {
+    write_stones();
+    run_result result = run_ferry(NULL, "match stones.kif --player deepening --player mcts --games 4");
+    ASSERT_EXIT(result, 0);
+    ck_assert_str_eq(result.out, "game 1: deepening 100 as west, mcts 0 as east, in 3 moves\n"
+                                 "game 2: mcts 100 as west, deepening 0 as east, in 3 moves\n"
+                                 "game 3: deepening 100 as west, mcts 0 as east, in 3 moves\n"
+                                 "game 4: mcts 100 as west, deepening 0 as east, in 3 moves\n"
+                                 "\n"
+                                 "player     games  mean goal  95% within  errors\n"
+                                 "deepening      4       50.0        91.9       0\n"
+                                 "mcts           4       50.0        91.9       0\n");
+}
+END_TEST
+
+START_TEST(lets_extra_players_sit_out) {
+    write_stones();
+    run_result result = run_ferry(NULL, "match stones.kif --player auto mcts random --games 1 --json");
+    ASSERT_EXIT(result, 0);
+    ASSERT_CONTAINS(result.out, "{\"games\":1,\"players\":[{\"spec\":\"auto\",\"mean_goal\":100.0,\"errors\":0,");
+    ASSERT_CONTAINS(result.out, "{\"spec\":\"random\",\"mean_goal\":null,\"errors\":0,\"games\":0,\"interval\":null,");
+}
+END_TEST
+
+START_TEST(saves_what_replay_reads) {
+    write_stones();
+    const char *command = "match stones.kif --player random --player random --games 9 --seed 4 --save games.jsonl";
+    ASSERT_EXIT(run_ferry(NULL, command), 0);
+    const char *saved = read_text("games.jsonl");
+    ASSERT_CONTAINS(saved, "{\"match\":8,\"ply\":0,");
+    ck_assert_str_eq(FERRY(saved, "replay", "stones.kif").out, saved);
+    run_ferry(NULL, command);
+    ck_assert_str_eq(read_text("games.jsonl"), saved);
+}
+END_TEST
+
+static const struct {
+    const char *rules, *arguments;
+    int status;
+    const char *complaint;
+} troubles[] = {
+    {STONES, "--player auto", 2, "this game has 2 roles, so it needs as many players"},
+    {STONES, "--player auto --player mtcs", 2, "there is no player 'mtcs'"},
+    {STONES, "--player auto --player file:///x", 2, FY_HAVE_CURL ? "not of the form http://HOST:PORT" : "libcurl"},
+    {STONES, "--player auto --player auto --save missing/games.jsonl", 3, "missing/games.jsonl"},
+    {STONES, "--player auto --player auto --seconds 0.000001", 4, "the time limit was reached"},
+    {"(role r) (init a) (<= (legal r go) (true a)) (<= terminal (true b)) (goal r 0)", "--player random", 3,
+     "r has no legal move, though the game is not over"},
+    {"(role r) (legal r go) (<= terminal (true b)) (goal r 0)", "--player random", 0,
+     "1 of the games had not ended after 10,000 moves"},
+};
+
+START_TEST(says_what_is_wrong) {
+    write_text("game.kif", troubles[_i].rules);
+    run_result result = run_ferry(NULL, test_format("match game.kif %s", troubles[_i].arguments));
+    ASSERT_EXIT(result, troubles[_i].status);
+    ASSERT_CONTAINS(result.err, troubles[_i].complaint);
+}
+END_TEST
+
+/* The references are from tables of Student's t. */
+static const struct {
+    fy_standing standing;
+    double margin;
+} samples[] = {
+    {{2, 100, 10000, {0}}, 635.3},
+    {{20, 1400, 140000, {0}}, 22.0},
+    {{1000, 50000, 5000000, {0}}, 3.1},
+    {{7, 350, 17500, {0}}, 0},
+};
+
+START_TEST(gives_confidence_intervals) {
+    ck_assert_double_eq_tol(fy_standing_margin(&samples[_i].standing), samples[_i].margin, 0.05);
+}
+END_TEST
+
+#define SILENCE "silence"
+#define HANG_UP "hang up"
+
+/* A remote player that gives its replies in order, and keeps the messages. */
+typedef struct {
+    int listener;
+    const char *const *replies;
+    fy_text heard;
+} puppet;
+
+static void hear(puppet *self, int connection) {
+    char request[8192] = {0};
+    size_t length = 0;
+    for (ssize_t got = 1; got > 0; length += (size_t)FY_MAX(got, 0)) {
+        const char *body = strstr(request, "\r\n\r\n"), *size = strstr(request, "Content-Length: ");
+        if (body && size && strlen(body + 4) == strtoul(strchr(size, ' '), NULL, 10)) {
+            fy_text_format(&self->heard, "%s\n", body + 4);
+            return;
+        }
+        got = recv(connection, request + length, sizeof request - 1 - length, 0);
+    }
+}
+
+static void *perform(void *context) {
+    puppet *self = context;
+    for (const char *const *reply = self->replies; *reply; reply++) {
+        int connection = accept(self->listener, NULL, NULL);
+        hear(self, connection);
+        if (strcmp(*reply, SILENCE) == 0) {
+            recv(connection, (char[1]){0}, 1, 0);
+        } else if (strcmp(*reply, HANG_UP) != 0) {
+            send_text(connection, "HTTP/1.0 200 OK\r\nContent-type: text/acl\r\n\r\n");
+            send_text(connection, *reply);
+        }
+        close(connection);
+    }
+    return NULL;
+}
+
+/* The puppet takes the second role. Returns what it heard. */
+static const char *play_puppet(const char *file, const char *const *replies, const char *options, run_result *result) {
+    puppet self = {socket(AF_INET, SOCK_STREAM, 0), replies, {0}};
+    struct sockaddr_in address = loopback_address(0);
+    pthread_t thread;
+    ck_assert(bind(self.listener, (struct sockaddr *)&address, sizeof address) == 0 && listen(self.listener, 1) == 0 &&
+              getsockname(self.listener, (struct sockaddr *)&address, &(socklen_t){sizeof address}) == 0 &&
+              pthread_create(&thread, NULL, perform, &self) == 0);
+    *result = run_ferry(NULL, test_format("match %s --games 1 --json --player auto --player http://127.0.0.1:%u %s",
+                                          file, ntohs(address.sin_port), options));
+    ASSERT_EXIT(*result, 0);
+    pthread_join(thread, NULL);
+    close(self.listener);
+    return test_keep(self.heard.bytes);
+}
+
+START_TEST(sends_a_remote_player_the_whole_match) {
+    write_text("stones.kif", "; A comment.\n" STONES);
+    run_result result;
+    const char *const replies[] = {"READY", "(wait)", " ( TAKEAWAY 1 )\r\n", "Wait", "done", NULL};
+    const char *heard = play_puppet("stones.kif", replies, "--clock 59.5 --start-clock 90", &result);
+    ASSERT_CONTAINS(result.err, "the clocks are 90 s to start and 60 s a move");
+    ASSERT_CONTAINS(result.out, "\"mean_goal\":0.0,\"errors\":0,");
+    ASSERT_CONTAINS(heard, " east ((role west) (role east) (rival west east)");
+    ASSERT_CONTAINS(heard, "(rival ?o ?r))) 90 60)\n(PLAY ferry.");
+    ASSERT_CONTAINS(heard, " NIL)\n(PLAY ferry.");
+    ASSERT_CONTAINS(heard, " (wait (takeaway 1)))\n(STOP ferry.");
+    ASSERT_CONTAINS(heard, " ((takeaway 2) wait))\n");
+}
+END_TEST
+
+START_TEST(replaces_and_counts_bad_moves) {
+    write_stones();
+    run_result result;
+    const char *const replies[] = {"busy", SILENCE, "(takeAway \x1b[2J 3)", HANG_UP, HANG_UP, NULL};
+    play_puppet("stones.kif", replies, "--clock 1", &result);
+    ASSERT_CONTAINS(result.out, "\"mean_goal\":0.0,\"errors\":3,");
+    ASSERT_CONTAINS(result.out, "\"late\":1,\"illegal\":1,\"unreachable\":1}");
+    ASSERT_CONTAINS(result.err, "the reply 'busy' is not 'ready'");
+    ASSERT_CONTAINS(result.err, "game 1, ply 0: a random move stands in for http://127.0.0.1:");
+    ck_assert_ptr_null(strchr(result.err, '\x1b'));
+}
+END_TEST
+
+void test_cases(TCase *tests) {
+    tcase_add_test(tests, rotates_roles_and_reports);
+    tcase_add_test(tests, lets_extra_players_sit_out);
+    tcase_add_test(tests, saves_what_replay_reads);
+    ADD_TABLE_TEST(tests, says_what_is_wrong, troubles);
+    ADD_TABLE_TEST(tests, gives_confidence_intervals, samples);
+    if (FY_HAVE_CURL) {
+        tcase_add_test(tests, sends_a_remote_player_the_whole_match);
+        tcase_add_test(tests, replaces_and_counts_bad_moves);
+    }
+}
