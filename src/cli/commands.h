@@ -26,6 +26,7 @@ fy_command_function fy_run_bench;
 fy_command_function fy_run_completions;
 fy_command_function fy_run_games;
 fy_command_function fy_run_help;
+fy_command_function fy_run_match;
 fy_command_function fy_run_new;
 fy_command_function fy_run_perft;
 fy_command_function fy_run_replay;
