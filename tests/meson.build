@@ -4,15 +4,23 @@ topics = [
   'arguments',
   'bench',
   'engines',
+  'match',
+  'player',
   'playouts',
   'replay',
   'rules',
   'traps',
 ]
+if microhttpd.found()
+  topics += 'serve'
+endif
 
 # These run under ThreadSanitizer too.
 threaded_topics = [
   'bench',
+  'match',
+  'player',
+  'serve',
 ]
 
 check = dependency('check', required: get_option('tests'))

@@ -30,6 +30,7 @@ fy_command_function fy_run_match;
 fy_command_function fy_run_new;
 fy_command_function fy_run_perft;
 fy_command_function fy_run_replay;
+fy_command_function fy_run_serve;
 fy_command_function fy_run_solve;
 
 #endif
