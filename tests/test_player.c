@@ -166,13 +166,14 @@ END_TEST
 
 /* The game is too long to search to its end, so only utility/2 tells the moves apart. */
 START_TEST(heeds_the_rules_utility) {
-    const fy_game *game = load_rules(
-        "role(a). role(b). other(a, b). other(b, a). init(turn(a)). init(trail([])).\n"
-        "legal(R, M) :- true(turn(R)), between(1, 9, M). legal(R, wait) :- other(R, O), true(turn(O)).\n"
-        "next(turn(O)) :- true(turn(R)), other(R, O). next(trail([M|T])) :- true(trail(T)), true(turn(R)), does(R, M).\n"
-        "terminal :- true(trail(T)), length(T, 40). goal(R, 50) :- role(R).\n"
-        "lucky :- true(trail(T)), last(T, 7).\n"
-        "utility(a, 90) :- lucky. utility(b, 10) :- lucky. utility(R, 50) :- role(R), \\+ lucky.");
+    const fy_game *game =
+        load_rules("role(a). role(b). other(a, b). other(b, a). init(turn(a)). init(trail([])).\n"
+                   "legal(R, M) :- true(turn(R)), between(1, 9, M). legal(R, wait) :- other(R, O), true(turn(O)).\n"
+                   "next(turn(O)) :- true(turn(R)), other(R, O). next(trail([M|T])) :- true(trail(T)), true(turn(R)), "
+                   "does(R, M).\n"
+                   "terminal :- true(trail(T)), length(T, 40). goal(R, 50) :- role(R).\n"
+                   "lucky :- true(trail(T)), last(T, 7).\n"
+                   "utility(a, 90) :- lucky. utility(b, 10) :- lucky. utility(R, 50) :- role(R), \\+ lucky.");
     fy_choice choice = first_choice(game, (fy_player_options){.engine = FY_ENGINE_RULES}, NULL);
     ck_assert_str_eq(spelt(choice.move), "7");
     ck_assert(choice.value == 90 && !choice.proven);

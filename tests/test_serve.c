@@ -216,7 +216,8 @@ END_TEST
 static const struct {
     const char *role, *rules, *complaint;
 } bad_games[] = {
-    {"r", "", "role"},
+    {"r", "", "is empty"},
+    {"r", "(init x)", "role"},
     {"North", STONES, "north is not a role in this game"},
     {"r", "(role r)\n(<= (legal r ?x) (not (true ?x)))", "rules:2:"},
     {"r", "(role r) (<= p (not q)) (<= q (not p)) (<= (legal r go) p)", "rules:1:"},

@@ -31,8 +31,8 @@ fy_status fy_itinerary_adopt(fy_itinerary *itinerary, const fy_game *game, const
     itinerary->goal = solution->goals.items[0];
     itinerary->proven = solution->proven;
     fy_position position;
-    fy_status status =
-        fy_position_start(&position, game) ? walk(itinerary, &position, facts, solution, error) : fy_out_of_memory(error);
+    fy_status status = fy_position_start(&position, game) ? walk(itinerary, &position, facts, solution, error)
+                                                          : fy_out_of_memory(error);
     fy_position_free(&position);
     return status;
 }

@@ -50,9 +50,9 @@ static bool start_worker(fy_mcts *self, worker *each, fy_random *seeds) {
     each->prober = (fy_prober){.engine = self->engine, .random = {fy_random_next(seeds)}};
     each->prober.machine = fy_machine_new(self->engine, fy_random_next(seeds), &self->budget);
     return each->prober.machine && FY_RESERVE(&each->leaves, leaves) &&
-           FY_RESERVE(&each->joint_moves, leaves * self->engine->roles) &&
-           FY_RESERVE(&each->parents, leaves * words) && FY_RESERVE(&each->states, leaves * words) &&
-           FY_RESERVE(&each->plies, leaves) && FY_RESERVE(&each->key, words + 1);
+           FY_RESERVE(&each->joint_moves, leaves * self->engine->roles) && FY_RESERVE(&each->parents, leaves * words) &&
+           FY_RESERVE(&each->states, leaves * words) && FY_RESERVE(&each->plies, leaves) &&
+           FY_RESERVE(&each->key, words + 1);
 }
 
 fy_mcts *fy_mcts_new(const fy_engine *engine, unsigned threads, uint64_t seed) {

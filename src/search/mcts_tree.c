@@ -143,9 +143,9 @@ static void credit_probe(fy_mcts_tree *tree, uint32_t node, const fy_prober *pro
 
 static void score_ending(fy_mcts_tree *tree, uint32_t node, const fy_survey *survey, size_t state) {
     for (size_t role = 0; role < tree->roles; role++)
-        fy_mcts_node_values(tree, node)[role] = (float)(survey->terminal.items[state]
-                                                            ? survey->goals.items[state * tree->roles + role]
-                                                            : fy_stuck_utility(tree->roles));
+        fy_mcts_node_values(tree, node)[role] =
+            (float)(survey->terminal.items[state] ? survey->goals.items[state * tree->roles + role]
+                                                  : fy_stuck_utility(tree->roles));
     tree->nodes.items[node].proven = true;
 }
 

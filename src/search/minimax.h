@@ -15,7 +15,8 @@ typedef struct {
 
 /* What the last complete round found. The arrays, by role, last until the next search. */
 typedef struct {
-    uint32_t depth; /* 0 if no round was completed, or the state has no joint move: then only `states` means anything. */
+    uint32_t
+        depth; /* 0 if no round was completed, or the state has no joint move: then only `states` means anything. */
     const fy_move *joint_move;
     const int *utilities;
     uint32_t distance; /* Moves to where those were read, this one included. */

@@ -42,7 +42,8 @@ void fy_player_free(fy_player *player);
 /* Chooses a legal move for the role with that index in the game's `roles`. Any position and role may be asked about,
  * in any order. A budget that runs out is no failure: the choice is the best so far. Without a deadline the player
  * does a fixed amount of work, so that on one thread the seed decides the move, except that `auto` gives a hard puzzle
- * two seconds. A forced move is returned at once. FY_INVALID if the game is over or the role has no move. Never FY_HORIZON. */
+ * two seconds. A forced move is returned at once. FY_INVALID if the game is over or the role has no move. Never
+ * FY_HORIZON. */
 fy_status fy_player_choose(fy_player *player, const fy_term_vector *facts, size_t role, const fy_budget *budget,
                            fy_choice *choice, fy_error *error);
 

@@ -3,9 +3,9 @@
 #include <string.h>
 
 enum {
-    MAX_GAME_LENGTH = 500,  /* Random play need not end. */
-    MAX_PROBE_GAMES = 32,   /* More say little about a forced move. */
-    GAMES_A_LANE = 32,      /* In one call, whose results are all lost if the budget runs out during it. */
+    MAX_GAME_LENGTH = 500, /* Random play need not end. */
+    MAX_PROBE_GAMES = 32,  /* More say little about a forced move. */
+    GAMES_A_LANE = 32,     /* In one call, whose results are all lost if the budget runs out during it. */
 };
 
 void fy_prober_free(fy_prober *prober) {
