@@ -3,13 +3,16 @@ topics = [
   'answers',
   'arguments',
   'bench',
+  'check',
   'engines',
   'match',
+  'picture',
   'player',
   'playouts',
   'replay',
   'rules',
   'traps',
+  'view',
 ]
 if microhttpd.found()
   topics += 'serve'
@@ -18,6 +21,7 @@ endif
 # These run under ThreadSanitizer too.
 threaded_topics = [
   'bench',
+  'check',
   'match',
   'player',
   'serve',

@@ -29,7 +29,8 @@ static json_t *json_finding(const fy_game *game, const fy_finding *finding) {
     json_t *object = json_pack("{ss ss}", "code", diagnostic->code, "severity",
                                diagnostic->severity == FY_ERROR ? "error" : "warning");
     object = json_located(game, object, &diagnostic->detail);
-    object = fy_json_set(object, "moves", fy_json_line(game, finding->line.items, finding->line.count / game->roles.count));
+    object =
+        fy_json_set(object, "moves", fy_json_line(game, finding->line.items, finding->line.count / game->roles.count));
     object = fy_json_set(object, "shortest", finding->played ? json_boolean(finding->shortest) : json_null());
     object = fy_json_set(object, "help", *diagnostic->detail.help ? json_string(diagnostic->detail.help) : json_null());
     json_t *notes = json_array();
@@ -67,8 +68,9 @@ static json_t *json_checkup(const fy_game *game, const fy_checkup *checkup) {
         roles = fy_json_append(roles, json_role(game, checkup, role));
     return json_pack("{sb sI so sI sI so so so sI sb ss}", "exhaustive", census->end == FY_TOUR_COMPLETE, "states",
                      (json_int_t)census->states, "findings", findings, "depth", (json_int_t)census->depth, "dead_ends",
-                     (json_int_t)census->dead_ends, "branching", json_ratio(census->joint_moves, (double)census->branching),
-                     "acyclic", census->cycles == FY_CYCLES_UNKNOWN ? json_null() : json_boolean(census->cycles == FY_ACYCLIC),
+                     (json_int_t)census->dead_ends, "branching",
+                     json_ratio(census->joint_moves, (double)census->branching), "acyclic",
+                     census->cycles == FY_CYCLES_UNKNOWN ? json_null() : json_boolean(census->cycles == FY_ACYCLIC),
                      "roles", roles, "random_games", (json_int_t)checkup->random_games, "unused_rules_checked",
                      checkup->rules_covered, "engine", checkup->engine);
 }

@@ -15,6 +15,21 @@ const fy_command fy_command_table[] = {
      .example = "ferry solve wolf_goat_cabbage"},
 
     /* Writing rules. */
+    {.name = "check",
+     .operands = "FILE",
+     .run = fy_run_check,
+     .summary = "look for mistakes in the rules",
+     .details = "Reads the rules for slips, and then plays: through every state if there is time, 10 seconds by "
+                "default, and otherwise in random games too. Each fault comes with a line of moves that shows it. "
+                "Exits 1 if there is an error.",
+     .example = "ferry check frogs_six"},
+    {.name = "graph",
+     .operands = "FILE",
+     .run = fy_run_graph,
+     .summary = "draw the states and the moves between them",
+     .details = "Prints DOT, or writes a picture through Graphviz. Wins are green, dead ends red and the winning line "
+                "bold, and each edge carries its move and the best that can be reached through it.",
+     .example = "ferry graph wolf_goat_cabbage --ignore step -o river.svg"},
     {.name = "new",
      .operands = "NAME",
      .run = fy_run_new,

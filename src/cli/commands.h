@@ -23,8 +23,10 @@ const fy_command *fy_find_command(const char *name); /* NULL if there is none. *
 
 /* In alphabetical order. */
 fy_command_function fy_run_bench;
+fy_command_function fy_run_check;
 fy_command_function fy_run_completions;
 fy_command_function fy_run_games;
+fy_command_function fy_run_graph;
 fy_command_function fy_run_help;
 fy_command_function fy_run_match;
 fy_command_function fy_run_new;

@@ -18,9 +18,10 @@ static json_t *json_node(const fy_chart *chart, size_t node, const char *label) 
     bool terminal = graph->nodes.items[node].terminal;
     fy_node_class class = fy_chart_class(chart, last_round(chart), node);
     return json_pack("{sI ss so sb sb sb sb sI so}", "id", (json_int_t)node, "label", label, "state",
-                     fy_json_term_set(chart->engine->game, facts->items, facts->count), "terminal", terminal, "dead_end",
-                     class == FY_NODE_DEAD_END, "win", class == FY_NODE_WIN, "frontier", class == FY_NODE_FRONTIER,
-                     "depth", (json_int_t)fy_exploration_depth_of(&graph->exploration, (uint32_t)node), "goals",
+                     fy_json_term_set(chart->engine->game, facts->items, facts->count), "terminal", terminal,
+                     "dead_end", class == FY_NODE_DEAD_END, "win", class == FY_NODE_WIN, "frontier",
+                     class == FY_NODE_FRONTIER, "depth",
+                     (json_int_t)fy_exploration_depth_of(&graph->exploration, (uint32_t)node), "goals",
                      terminal ? fy_json_integers(&graph->goals.items[node * graph->roles], graph->roles) : json_null());
 }
 
@@ -29,8 +30,8 @@ static json_t *json_edge(const fy_chart *chart, size_t index, const char *label)
     const fy_edge_value *value = &last_round(chart)->values[index];
     return json_pack("{sI so sI si sI ss ss sb}", "parent", (json_int_t)edge->parent, "move",
                      fy_json_joint_move(chart->engine, fy_graph_moves(&chart->graph, index)), "child",
-                     (json_int_t)edge->child, "utility", value->utility, "distance", (json_int_t)value->distance, "label",
-                     label, "outcome", outcome_names[value->outcome], "on_line", value->on_line);
+                     (json_int_t)edge->child, "utility", value->utility, "distance", (json_int_t)value->distance,
+                     "label", label, "outcome", outcome_names[value->outcome], "on_line", value->on_line);
 }
 
 static fy_exit print_json(fy_chart *chart) {

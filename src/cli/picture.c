@@ -59,7 +59,8 @@ static fy_status draw(const workshop *self, size_t round, const char *format, co
     fy_text_free(&text);
     FY_TRY(status);
     const char *size = strcmp(format, "png") == 0 ? largest_bitmap : NULL;
-    return run(self, "graphviz", (const char *[]){"dot", "-T", format, "-o", picture->text, source.text, size, NULL}, error);
+    return run(self, "graphviz", (const char *[]){"dot", "-T", format, "-o", picture->text, source.text, size, NULL},
+               error);
 }
 
 /* Given the first frame, apngasm finds the others by their numbers. Each is shown for 1/1 seconds. */

@@ -22,7 +22,8 @@ static int spawn(const fy_tool *tool, pid_t *child) {
         return failure;
     failure = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     if (!failure)
-        failure = posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, tool->log, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+        failure =
+            posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, tool->log, O_WRONLY | O_CREAT | O_TRUNC, 0600);
     if (!failure)
         failure = posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     if (!failure)
@@ -41,8 +42,8 @@ static fy_status report_failure(const fy_tool *tool, int outcome, fy_error *erro
         fclose(log);
     bool exited = WIFEXITED(outcome);
     return fy_fail(error, FY_INVALID, FY_NOWHERE, "%s %s %d%s%s", tool->arguments[0],
-                   exited ? "failed with status" : "was ended by signal", exited ? WEXITSTATUS(outcome) : WTERMSIG(outcome),
-                   *last ? ": " : "", last);
+                   exited ? "failed with status" : "was ended by signal",
+                   exited ? WEXITSTATUS(outcome) : WTERMSIG(outcome), *last ? ": " : "", last);
 }
 
 fy_status fy_run_tool(const fy_tool *tool, const fy_budget *budget, fy_error *error) {

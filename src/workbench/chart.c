@@ -7,7 +7,8 @@
 static bool is_ignored(const void *context, const fy_term *fact) {
     const fy_chart *chart = context;
     const fy_term *name = fy_functor(fact);
-    int (*compare)(const char *, const char *) = chart->engine->game->program.syntax == FY_SYNTAX_KIF ? strcasecmp : strcmp;
+    int (*compare)(const char *, const char *) =
+        chart->engine->game->program.syntax == FY_SYNTAX_KIF ? strcasecmp : strcmp;
     for (size_t i = 0; name->kind == FY_ATOM && i < chart->options.ignored_count; i++)
         if (compare(name->name, chart->options.ignored[i]) == 0)
             return true;
@@ -28,7 +29,8 @@ static void mark_line(const fy_graph *graph, fy_edge_value *values) {
     uint32_t edge = graph->nodes.items[0].best_edge;
     if (edge == FY_NO_EDGE || values[edge].outcome != FY_ENDS || (graph->roles == 1 && values[edge].utility < FY_WIN))
         return;
-    for (; edge != FY_NO_EDGE && !values[edge].on_line; edge = graph->nodes.items[graph->edges.items[edge].child].best_edge)
+    for (; edge != FY_NO_EDGE && !values[edge].on_line;
+         edge = graph->nodes.items[graph->edges.items[edge].child].best_edge)
         values[edge].on_line = true;
 }
 

@@ -9,7 +9,7 @@
 enum { FY_MAX_CHART_NODES = 3000, FY_MAX_CHART_EDGES = 15000, FY_MAX_CHART_ROUNDS = 100 };
 
 typedef struct {
-    uint32_t depth; /* The most moves from the start, or UINT32_MAX. */
+    uint32_t depth;             /* The most moves from the start, or UINT32_MAX. */
     const char *const *ignored; /* Names of facts. States that differ only in those are one node. */
     size_t ignored_count;
     bool every_round; /* Keeps each round of deepening, and not only the last. */
@@ -47,7 +47,8 @@ typedef struct {
     fy_arena arena;
 } fy_chart;
 
-/* Its context is a fy_chart, which is to be freed before the engine whatever the result. FY_LIMIT if it is too large. */
+/* Its context is a fy_chart, which is to be freed before the engine whatever the result. FY_LIMIT if it is too large.
+ */
 fy_engine_job fy_chart_build;
 void fy_chart_free(fy_chart *chart);
 

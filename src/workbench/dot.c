@@ -174,8 +174,7 @@ static fy_status add_edge(writer *self, size_t index, fy_error *error) {
                 fy_exploration_depth_of(&graph->exploration, edge->parent);
     fy_text_truncate(&self->words, 0);
     FY_TRY(fy_chart_label_edge(self->chart, index, &self->words, error));
-    fy_text_format(self->out,
-                   "  n%u -> n%u [label=<<TABLE BORDER=\"0\" CELLSPACING=\"0\" CELLPADDING=\"0\"><TR><TD>",
+    fy_text_format(self->out, "  n%u -> n%u [label=<<TABLE BORDER=\"0\" CELLSPACING=\"0\" CELLPADDING=\"0\"><TR><TD>",
                    edge->parent, edge->child);
     add_escaped(self->out, fy_text_string(&self->words));
     fy_text_add(self->out, "</TD></TR><TR><TD WIDTH=\"56\">");

@@ -142,7 +142,8 @@ static bool take_sample(const fy_game *game, const fy_budget *budget, fy_sample 
     fy_error error;
     fy_position position;
     const fy_term **moves = FY_ALLOCATE(const fy_term *, game->roles.count);
-    fy_status status = fy_position_start(&position, game) && moves && add_to_sample(sample, &game->initial) ? FY_OK : FY_MEMORY;
+    fy_status status =
+        fy_position_start(&position, game) && moves && add_to_sample(sample, &game->initial) ? FY_OK : FY_MEMORY;
     if (status == FY_OK) {
         fy_eval_set_budget(position.eval, budget);
         status = fy_position_set(&position, &game->initial, &error);
@@ -175,8 +176,8 @@ static bool learn_board(fy_viewer *viewer) {
     fy_budget budget = {.deadline = fy_wall_seconds() + SAMPLE_SECONDS};
     fy_sample sample = {0};
     fy_eval_set_budget(viewer->eval, &budget);
-    bool complete = take_sample(viewer->game, &budget, &sample) && (viewer->authored || fy_board_guess(&sample, &viewer->board)) &&
-                    learn_axes(viewer, &sample);
+    bool complete = take_sample(viewer->game, &budget, &sample) &&
+                    (viewer->authored || fy_board_guess(&sample, &viewer->board)) && learn_axes(viewer, &sample);
     fy_eval_set_budget(viewer->eval, NULL);
     free((void *)sample.facts.items);
     free(sample.ends.items);
@@ -280,7 +281,8 @@ fy_status fy_view_state(fy_viewer *viewer, const fy_term_vector *facts, const fy
     viewer->view = (fy_view){.syntax = viewer->game->program.syntax, .rest = viewer->view.rest, .narrow = true};
     fy_arena_clear(&viewer->arena);
     FY_TRY(mark_state(viewer, facts, error));
-    if (!FY_ASSIGN(&viewer->axes.rows, &viewer->usual.rows) || !FY_ASSIGN(&viewer->axes.columns, &viewer->usual.columns))
+    if (!FY_ASSIGN(&viewer->axes.rows, &viewer->usual.rows) ||
+        !FY_ASSIGN(&viewer->axes.columns, &viewer->usual.columns))
         return fy_out_of_memory(error);
     FY_TRY(extend_axes(viewer, &viewer->axes, error));
     if (viewer->axes.rows.count == 0 || viewer->axes.columns.count == 0)

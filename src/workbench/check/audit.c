@@ -74,7 +74,8 @@ const fy_rule *fy_audit_rule(fy_audit *audit, const fy_rule *rule, const fy_term
 /* Play never calls view/3 or move_label/2, so nothing else would notice an error in them. */
 static fy_status try_views(fy_audit *audit, const fy_term *question) {
     const fy_engine *engine = audit->exploration->engine;
-    FY_TRY(fy_eval_literal(audit->eval, audit->game->program.keywords[FY_VIEW], question, &audit->answers, audit->error));
+    FY_TRY(
+        fy_eval_literal(audit->eval, audit->game->program.keywords[FY_VIEW], question, &audit->answers, audit->error));
     for (size_t i = 0; i < audit->survey.moves.count; i++)
         FY_TRY(fy_eval_ask(audit->eval, FY_MOVE_LABEL, fy_engine_move_term(engine, audit->survey.moves.items[i]),
                            &audit->answers, audit->error));

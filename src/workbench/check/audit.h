@@ -51,9 +51,9 @@ typedef enum { FY_NOT_SEEN, FY_SEEN, FY_CANNOT_TELL } fy_verdict;
 
 typedef struct {
     const fy_rule *rule;
-    const fy_term *call; /* Whatever is ground in it is given to the head of `original`. May be NULL. */
+    const fy_term *call;     /* Whatever is ground in it is given to the head of `original`. May be NULL. */
     const fy_rule *original; /* The program's rule, of which `rule` may be only a part. */
-    bool at_end;         /* Only terminal states count. */
+    bool at_end;             /* Only terminal states count. */
     fy_verdict verdict;
 } fy_probe;
 

@@ -13,9 +13,9 @@ static bool can_judge(const fy_program *program, const fy_rule *rule) {
 static fy_status report_unused(fy_audit *audit, const fy_rule *rule) {
     fy_obstacle obstacle;
     fy_status status = fy_find_obstacle(audit, rule, NULL, &obstacle);
-    fy_finding *finding = fy_add_finding(audit->findings, FY_UNUSED_RULE, rule->head_span,
-                                         "this rule for %s fires in no reachable state",
-                                         fy_quote(audit->game, rule->head_span).text);
+    fy_finding *finding =
+        fy_add_finding(audit->findings, FY_UNUSED_RULE, rule->head_span, "this rule for %s fires in no reachable state",
+                       fy_quote(audit->game, rule->head_span).text);
     fy_note_obstacle(audit, finding, obstacle);
     return status == FY_STOPPED ? FY_OK : status;
 }

@@ -13,8 +13,8 @@ typedef struct {
     fy_span span;
     const fy_goal *const *goals;
     size_t first, end;
-    const fy_rule *choices; /* Lists the variables that are bound by then. */
-    const fy_rule *rest;    /* What follows, with the rule's head. */
+    const fy_rule *choices;       /* Lists the variables that are bound by then. */
+    const fy_rule *rest;          /* What follows, with the rule's head. */
     bool given[FY_MAX_VARIABLES]; /* The variable has its value before those goals begin. */
     bool closed;                  /* It has been reported, or cannot be judged. */
 } commitment;
@@ -124,18 +124,24 @@ static bool lay_out(const fy_goal_list *conjuncts, size_t at, commitment *site, 
     bool is_if = goal->kind == FY_GOAL_IF;
     site->span = goal->span;
     site->first = is_if ? at : 0;
-    if (!FY_APPEND(goals, conjuncts->items, at) || (is_if && !fy_goal_conjuncts(goal->parts[0], goals)))
-        return false;
-    site->end = goals->count;
-    return (!is_if || fy_goal_conjuncts(goal->parts[1], goals)) &&
-           FY_APPEND(goals, conjuncts->items + at + 1, conjuncts->count - at - 1);
+    bool complete = true;
+    for (size_t i = 0; complete && i < conjuncts->count; i++) {
+        if (i != at) {
+            complete = FY_PUSH(goals, conjuncts->items[i]);
+            continue;
+        }
+        complete = !is_if || fy_goal_conjuncts(goal->parts[0], goals);
+        site->end = goals->count;
+        complete = complete && (!is_if || fy_goal_conjuncts(goal->parts[1], goals));
+    }
+    return complete;
 }
 
 static bool add_site(fy_audit *audit, const fy_rule *rule, const fy_goal_list *conjuncts, size_t at,
                      commitment_list *sites) {
     commitment site = {.rule = rule};
     fy_goal_list goals = {0};
-    if (lay_out(conjuncts, at, &site, &goals))
+    if (lay_out(conjuncts, at, &site, &goals) && FY_RESERVE(&goals, 1))
         site.goals = fy_arena_copy(&audit->arena, (const void *)goals.items, goals.count, sizeof *goals.items);
     free((void *)goals.items);
     if (!site.goals)
@@ -213,10 +219,11 @@ static fy_status report(fy_audit *audit, commitment *site, const fy_term *first,
     fy_finding *finding = fy_add_finding(
         audit->findings, FY_ORDER_DEPENDENT, site->span,
         "the outcome depends on the order of the state's facts: this keeps %s = %s, and %s would give another",
-        site->rule->variable_names[site->choices->head->args[place]->variable], fy_brief(first->args[place], syntax).text,
-        fy_brief(other->args[place], syntax).text);
+        site->rule->variable_names[site->choices->head->args[place]->variable],
+        fy_brief(first->args[place], syntax).text, fy_brief(other->args[place], syntax).text);
     fy_suggest(&finding->diagnostic.detail, "other engines may keep their facts in another order; say which is meant");
-    fy_set_witness(audit->findings, finding, (fy_witness){site->span.start, &audit->line, audit->state < MOST_STATES / 2});
+    fy_set_witness(audit->findings, finding,
+                   (fy_witness){site->span.start, &audit->line, audit->state < MOST_STATES / 2});
     site->closed = true;
     return FY_OK;
 }

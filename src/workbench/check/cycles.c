@@ -185,8 +185,8 @@ static fy_status settle(replayer *self, fy_error *error) {
     return FY_OK;
 }
 
-fy_status fy_find_cycle(const fy_checker *checker, fy_cycle_clues *clues, fy_exploration *exploration,
-                        fy_cycles *verdict, fy_error *error) {
+fy_status fy_settle_cycles(const fy_checker *checker, fy_cycle_clues *clues, fy_exploration *exploration,
+                           fy_cycles *verdict, fy_error *error) {
     const fy_engine *engine = exploration->engine;
     bool complete = fy_exploration_complete(exploration);
     fy_budget budget = fy_checker_budget(checker, complete ? 0.7 : 0.1);
@@ -214,11 +214,11 @@ void fy_report_repeat(const fy_game *game, fy_findings *findings, fy_witness wit
     size_t length = witness.line->count / game->roles.count;
     fy_span span = fy_keyword_span(game, FY_TERMINAL, NULL);
     fy_finding *finding =
-        earlier == 0 ? fy_add_finding(findings, FY_MAY_NOT_END, span,
-                                      "play may never end: move %zu brings back the starting position", length)
-                     : fy_add_finding(findings, FY_MAY_NOT_END, span,
-                                      "play may never end: move %zu brings back the position after move %zu", length,
-                                      earlier);
+        earlier == 0
+            ? fy_add_finding(findings, FY_MAY_NOT_END, span,
+                             "play may never end: move %zu brings back the starting position", length)
+            : fy_add_finding(findings, FY_MAY_NOT_END, span,
+                             "play may never end: move %zu brings back the position after move %zu", length, earlier);
     fy_suggest(&finding->diagnostic.detail, "if it must end, count the moves and make the last count terminal");
     fy_set_witness(findings, finding, witness);
 }

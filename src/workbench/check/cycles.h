@@ -17,10 +17,11 @@ fy_status fy_note_links(fy_cycle_clues *clues, const fy_exploration *exploration
 void fy_cycle_clues_free(fy_cycle_clues *clues);
 
 /* Settles what the clues leave open, as far as the budget allows, and reports any cycle as may-not-end. */
-fy_status fy_find_cycle(const fy_checker *checker, fy_cycle_clues *clues, fy_exploration *exploration,
-                        fy_cycles *verdict, fy_error *error);
+fy_status fy_settle_cycles(const fy_checker *checker, fy_cycle_clues *clues, fy_exploration *exploration,
+                           fy_cycles *verdict, fy_error *error);
 
-/* Reports a line whose last state repeats the one after `earlier` moves, but for facts that cannot affect the ending. */
+/* Reports a line whose last state repeats the one after `earlier` moves, but for facts that cannot affect the ending.
+ */
 void fy_report_repeat(const fy_game *game, fy_findings *findings, fy_witness witness, size_t earlier);
 
 #endif

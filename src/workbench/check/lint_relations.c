@@ -39,7 +39,8 @@ static void check_role(linter *self, const fy_relation *relation, const fy_term 
     self->findings->failed |= !seen;
     if (!seen || seen->index++ > 0)
         return;
-    fy_finding *finding = fy_add_finding(self->findings, FY_NOT_A_ROLE, span, "%s is not a role", name_of(self, name).text);
+    fy_finding *finding =
+        fy_add_finding(self->findings, FY_NOT_A_ROLE, span, "%s is not a role", name_of(self, name).text);
     if (meant)
         fy_suggest(&finding->diagnostic.detail, "did you mean %s?", name_of(self, meant).text);
 }
@@ -81,10 +82,10 @@ static void find_namesakes(linter *self) {
 }
 
 static void report_arity(linter *self, const fy_relation *relation, const fy_relation *meant, fy_span span) {
-    fy_finding *finding = fy_add_finding(self->findings, FY_ARITY_MISMATCH, span, "%s has %u argument%s here, but %s %u",
-                                         name_of(self, relation->name).text, relation->arity,
-                                         relation->arity == 1 ? "" : "s",
-                                         fy_is_keyword(self->program, meant) ? "takes" : "elsewhere", meant->arity);
+    fy_finding *finding =
+        fy_add_finding(self->findings, FY_ARITY_MISMATCH, span, "%s has %u argument%s here, but %s %u",
+                       name_of(self, relation->name).text, relation->arity, relation->arity == 1 ? "" : "s",
+                       fy_is_keyword(self->program, meant) ? "takes" : "elsewhere", meant->arity);
     if (meant->rules.count > 0 && !fy_is_keyword(self->program, meant))
         fy_add_note(self->findings, finding, meant->rules.items[0]->head_span, "it is defined here");
 }

@@ -15,9 +15,9 @@ typedef struct {
 typedef struct {
     FY_VECTOR(mention) list;
     fy_map terms;
-    fy_map arities; /* From a name to the set of arities that it has. */
+    fy_map arities;      /* From a name to the set of arities that it has. */
     fy_term_vector open; /* Those with variables. */
-    bool anything;  /* One of them is a bare variable. */
+    bool anything;       /* One of them is a bare variable. */
 } mentions;
 
 typedef struct {
@@ -58,7 +58,8 @@ static void gather(linter *self, fy_keyword maker, fy_keyword reader) {
         self->findings->failed |= !fy_goal_calls(rule->body, &calls);
         for (size_t j = 0; j < calls.count; j++) {
             const fy_goal *call = calls.items[j];
-            if (call->relation == program->keywords[reader] && !(frame && last_argument(call->term)->kind == FY_VARIABLE))
+            if (call->relation == program->keywords[reader] &&
+                !(frame && last_argument(call->term)->kind == FY_VARIABLE))
                 add_mention(self, &self->read, last_argument(call->term), call->span);
         }
     }
@@ -90,7 +91,8 @@ static void check_arities(linter *self, const mentions *side, const mentions *ot
             arities &= arities_of(side, here->term);
         if (arities == 0 || (arities & arity_bit(here->term)) || here->span.end == 0)
             continue;
-        fy_add_finding(self->findings, FY_ARITY_MISMATCH, here->span, "%s has %u argument%s here, but %d where it is %s",
+        fy_add_finding(self->findings, FY_ARITY_MISMATCH, here->span,
+                       "%s has %u argument%s here, but %d where it is %s",
                        fy_brief(fy_functor(here->term), self->game->program.syntax).text, here->term->arity,
                        here->term->arity == 1 ? "" : "s", __builtin_ctzll(arities), verb);
     }
@@ -106,9 +108,9 @@ static bool may_be_made(const mentions *made, const fy_term *fact) {
 }
 
 static void report_never_true(linter *self, const mention *read) {
-    fy_finding *finding = fy_add_finding(self->findings, FY_NEVER_TRUE, read->span,
-                                         "%s never holds: no init or next gives such a fact",
-                                         fy_quote(self->game, read->span).text);
+    fy_finding *finding =
+        fy_add_finding(self->findings, FY_NEVER_TRUE, read->span, "%s never holds: no init or next gives such a fact",
+                       fy_quote(self->game, read->span).text);
     const fy_term *name = fy_functor(read->term);
     if (name->kind != FY_ATOM || arities_of(&self->made, name) != 0)
         return;
@@ -116,10 +118,12 @@ static void report_never_true(linter *self, const mention *read) {
     for (size_t i = 0; i < self->made.list.count; i++) {
         const fy_term *other = fy_functor(self->made.list.items[i].term);
         if (other->kind == FY_ATOM && fy_spelling_consider(&spelling, other->name))
-            fy_suggest(&finding->diagnostic.detail, "did you mean %s?", fy_brief(other, self->game->program.syntax).text);
+            fy_suggest(&finding->diagnostic.detail, "did you mean %s?",
+                       fy_brief(other, self->game->program.syntax).text);
     }
     if (fy_program_relation(&self->game->program, name, read->term->arity))
-        fy_suggest(&finding->diagnostic.detail, "this is a relation rather than a fact of the state, so leave out true");
+        fy_suggest(&finding->diagnostic.detail,
+                   "this is a relation rather than a fact of the state, so leave out true");
 }
 
 static void release(mentions *side) {

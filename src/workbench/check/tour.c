@@ -68,7 +68,8 @@ static fy_status take_states(void *context, const fy_discovery *discovery, fy_er
         self->census.most_moves = FY_MAX(self->census.most_moves, choices);
     }
     self->census.states += discovery->count;
-    self->exploration.extra_bytes = (self->lines.count + self->next_lines.count) * sizeof(double) + self->clues.targets.count;
+    self->exploration.extra_bytes =
+        (self->lines.count + self->next_lines.count) * sizeof(double) + self->clues.targets.count;
     self->batch_first = discovery->first;
     fy_sighting sighting = {discovery->states, discovery->count, discovery->depth, true, line_to, self};
     return fy_watch_states(&self->watch, &sighting, discovery->survey, error);
@@ -132,7 +133,11 @@ static fy_status report_failure(tourist *self, fy_error *error) {
     fy_error failure = *error;
     self->batch_first = (uint32_t)exploration->expanded;
     fy_sighting sighting = {fy_exploration_state(exploration, self->batch_first),
-                            exploration->count - exploration->expanded, exploration->depth, true, line_to, self};
+                            exploration->count - exploration->expanded,
+                            exploration->depth,
+                            true,
+                            line_to,
+                            self};
     return fy_watch_failure(&self->watch, &sighting, &failure, error);
 }
 
@@ -157,7 +162,7 @@ static fy_status conclude(tourist *self, fy_tour_plan *plan, fy_error *error) {
     if (self->census.end == FY_TOUR_BROKEN)
         FY_TRY(report_failure(self, error));
     self->census.depth = self->exploration.depth;
-    FY_TRY(fy_find_cycle(checker, &self->clues, &self->exploration, &self->census.cycles, error));
+    FY_TRY(fy_settle_cycles(checker, &self->clues, &self->exploration, &self->census.cycles, error));
     if (self->census.states >= plan->census.states) {
         plan->census = self->census;
         memcpy(checker->checkup->roles, self->roles, checker->game->roles.count * sizeof *self->roles);

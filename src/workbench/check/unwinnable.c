@@ -93,8 +93,10 @@ static fy_status assume_every_fact(fy_audit *audit) {
     fy_term_vector *all = &audit->answers;
     fy_status status = FY_OK;
     all->count = 0;
-    for (uint32_t state = 0; status == FY_OK && state < exploration->count && !fy_budget_spent(&audit->budget); state++) {
-        status = fy_engine_unpack(exploration->engine, fy_exploration_state(exploration, state), &audit->facts, audit->error);
+    for (uint32_t state = 0; status == FY_OK && state < exploration->count && !fy_budget_spent(&audit->budget);
+         state++) {
+        status = fy_engine_unpack(exploration->engine, fy_exploration_state(exploration, state), &audit->facts,
+                                  audit->error);
         for (size_t i = 0; status == FY_OK && i < audit->facts.count; i++) {
             fy_map_entry *entry = fy_map_insert(&known, FY_KEY(audit->facts.items[i]));
             if (!entry || (entry->index++ == 0 && !FY_PUSH(all, audit->facts.items[i])))
@@ -177,8 +179,9 @@ fy_status fy_audit_unwinnable(fy_audit *audit, uint32_t best, int best_goal, con
     FY_TRY(fy_exploration_line(audit->exploration, best, &audit->line, audit->error));
     /* With facts set aside, only whether the goal is 100 is sure to be the same in the states that were merged. */
     bool merged = audit->exploration->options.filter.ignores != NULL;
-    fy_finding *finding = fy_add_finding(audit->findings, FY_UNWINNABLE, span, "the puzzle cannot be won: the best goal %s is %d",
-                                         merged ? "found" : "that can be reached", best_goal);
+    fy_finding *finding =
+        fy_add_finding(audit->findings, FY_UNWINNABLE, span, "the puzzle cannot be won: the best goal %s is %d",
+                       merged ? "found" : "that can be reached", best_goal);
     fy_set_witness(audit->findings, finding, (fy_witness){.line = &audit->line, .shortest = true});
     return explain(audit, finding, legal);
 }

@@ -80,7 +80,8 @@ static void score(walker *self, size_t index) {
 static void choose_moves(walker *self) {
     size_t roles = self->engine->roles, words = self->engine->state_words, kept = 0;
     for (size_t i = 0; i < self->playing.count; i++) {
-        if (self->survey.terminal.items[i] || self->ply == LONGEST_GAME || fy_choice_count(&self->survey, roles, i) == 0) {
+        if (self->survey.terminal.items[i] || self->ply == LONGEST_GAME ||
+            fy_choice_count(&self->survey, roles, i) == 0) {
             score(self, i);
             continue;
         }
@@ -193,8 +194,11 @@ fy_status fy_walk(const fy_engine *engine, void *context, fy_error *error) {
     bool settled = fy_checker_found(checker, FY_MAY_NOT_END) || checker->checkup->census.cycles == FY_ACYCLIC;
     fy_random seeds = {checker->options->seed};
     for (unsigned i = 0; i < workers; i++)
-        walkers[i] = (walker){.plan = plan, .engine = engine, .quota = (plan->games + i) / workers,
-                              .random = {fy_random_next(&seeds)}, .seeking_repeat = !settled};
+        walkers[i] = (walker){.plan = plan,
+                              .engine = engine,
+                              .quota = (plan->games + i) / workers,
+                              .random = {fy_random_next(&seeds)},
+                              .seeking_repeat = !settled};
     fy_status status = fy_parallel(workers, walk, walkers, error);
     for (unsigned i = 0; i < workers; i++)
         finish(&walkers[i], checker->checkup, status == FY_OK);

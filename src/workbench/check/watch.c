@@ -144,8 +144,9 @@ static fy_status meet_move(fy_watch *watch, sight seen, size_t role, fy_move mov
     FY_TRY(go_to(watch, seen, error));
     FY_TRY(find_source(watch, FY_LEGAL, args, &span, error));
     attest(watch,
-           fy_add_finding(watch->findings, FY_UNDECLARED_MOVE, span, "%s is legal for %s, but input does not declare it",
-                          brief(watch, args[1]).text, brief(watch, args[0]).text),
+           fy_add_finding(watch->findings, FY_UNDECLARED_MOVE, span,
+                          "%s is legal for %s, but input does not declare it", brief(watch, args[1]).text,
+                          brief(watch, args[0]).text),
            seen, fy_functor(args[1])->id);
     return FY_OK;
 }
