@@ -160,7 +160,7 @@ static const struct {
     {"one of two roles is stuck",
      "(role a) (role b) (init first) (legal a go)\n(<= (legal b go) (true first))\n(<= (next second) (true first)) (<= "
      "(next third) (true second)) (<= terminal (true third))\n(goal a 50) (goal b 50)",
-     "no-legal-move@2 go; unused-rule@3; unused-rule@3", 1},
+     "no-legal-move@2 go; unused-rule@3", 1},
 };
 
 START_TEST(finds_just_what_is_wrong) {

@@ -73,7 +73,7 @@ static const struct {
     const char *arguments, *part;
 } parts[] = {
     {"graph frogs_four", "n0 [label=\"AB_YZ\""},
-    {"graph frogs_four --json", "\"move\":[\"(slide b)\"]"},
+    {"graph frogs_four --json", "\"move\":[\"(slide ben)\"]"},
     {"graph frogs_four --json", "\"utility\":100,\"distance\":8,\"label\":\"B\""},
     {"graph river.gdl --ignore tick --json", "\"move\":[\"(row me)\"],\"child\":5,\"utility\":100,\"distance\":6"},
     {"graph river.gdl --ignore tick --json", "\"move\":[\"(row goat)\"],\"child\":0,\"utility\":100,\"distance\":8"},

@@ -177,8 +177,10 @@ static bool is_plausible(const fy_board *board, const board_trial *trial, size_t
         return false;
     if (board->kind == FY_BOARD_LIST)
         return trial->fewest == trial->most;
+    /* Two numbers alone, as in jug(3, 0), are more often a name and an amount. */
+    size_t least = parts == 2 ? 3 : 2;
     if (board->kind == FY_BOARD_GRID)
-        return is_axis(trial->rows, 2) && is_axis(trial->columns, 2) &&
+        return is_axis(trial->rows, least) && is_axis(trial->columns, least) &&
                !(has_letters(trial->rows) && has_letters(trial->columns));
     /* Pairs of numbers that come and go, such as queen(2, 4), are places on a grid. */
     bool places = parts == 2 && trial->numbers && trial->fewest != trial->most;

@@ -20,7 +20,7 @@ static const char haste[] = "  graph [splines=line, nslimit=2, nslimit1=2, mclim
 static const char *const node_styles[] = {
     [FY_NODE_INNER] = "",
     [FY_NODE_FRONTIER] = ", style=\"rounded,filled,dashed\", fillcolor=white",
-    [FY_NODE_WIN] = ", color=green4, fillcolor=darkseagreen1",
+    [FY_NODE_WIN] = ", color=green4, fillcolor=\"#d5f2d5\"",
     [FY_NODE_DEAD_END] = ", color=red3, fillcolor=mistyrose",
 };
 
@@ -121,7 +121,7 @@ static fy_status add_label(writer *self, size_t node, fy_error *error) {
         FY_TRY(fy_label_state(self->chart->viewer, facts, &self->words, error));
         fy_text_add_char(self->out, '"');
         add_escaped(self->out, fy_text_string(&self->words));
-        fy_text_add_char(self->out, '"');
+        fy_text_add(self->out, view->narrow ? "\", fontname=\"monospace\", fontsize=13" : "\"");
         return FY_OK;
     }
     fy_text_add(self->out, "<<TABLE BORDER=\"0\" CELLSPACING=\"0\" CELLPADDING=\"2\">");
@@ -174,10 +174,10 @@ static fy_status add_edge(writer *self, size_t index, fy_error *error) {
                 fy_exploration_depth_of(&graph->exploration, edge->parent);
     fy_text_truncate(&self->words, 0);
     FY_TRY(fy_chart_label_edge(self->chart, index, &self->words, error));
-    fy_text_format(self->out, "  n%u -> n%u [label=<<TABLE BORDER=\"0\" CELLSPACING=\"0\" CELLPADDING=\"0\"><TR><TD>",
+    fy_text_format(self->out, "  n%u -> n%u [label=<<TABLE BORDER=\"0\" CELLSPACING=\"0\" CELLPADDING=\"0\"><TR><TD> ",
                    edge->parent, edge->child);
     add_escaped(self->out, fy_text_string(&self->words));
-    fy_text_add(self->out, "</TD></TR><TR><TD WIDTH=\"56\">");
+    fy_text_add(self->out, " </TD></TR><TR><TD WIDTH=\"56\">");
     add_value(self, value);
     fy_text_add(self->out, "</TD></TR></TABLE>>");
     if (!value)
