@@ -178,8 +178,10 @@ static fy_procedure *find_or_make(fy_planner *planner, const fy_request *request
     if (request->only_rule)
         return new_procedure(planner, request);
     fy_terms *terms = planner->program->terms;
-    const fy_term *parts[] = {request->pattern,
-                              fy_integer(terms, 2 * (int64_t)request->relation->index + request->ordered)};
+    bool stored =
+        fy_stored_rows(planner, request->relation, request->ordered); /* Statics become so as they are derived. */
+    int64_t variant = 4 * (int64_t)request->relation->index + 2 * stored + request->ordered;
+    const fy_term *parts[] = {request->pattern, fy_integer(terms, variant)};
     const fy_term *key = fy_compound(terms, fy_atom(terms, request->mode), 2, parts);
     fy_map_entry *entry = fy_planner_keep(planner, key ? fy_map_insert(&planner->procedures, FY_KEY(key)) : NULL);
     if (entry && !entry->pointer)
