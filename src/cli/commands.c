@@ -5,6 +5,13 @@
 /* In the order that help lists them. */
 const fy_command fy_command_table[] = {
     /* Playing and solving. */
+    {.name = "play",
+     .operands = "FILE",
+     .run = fy_run_play,
+     .summary = "play and question a game at a prompt",
+     .details = "Opens the REPL, in which you play moves, get hints, and ask why a goal holds or fails. Type 'help' "
+                "there for its commands. They are read from standard input when that is not a terminal.",
+     .example = "ferry play wolf_goat_cabbage"},
     {.name = "solve",
      .operands = "FILE",
      .run = fy_run_solve,
@@ -30,6 +37,13 @@ const fy_command fy_command_table[] = {
      .details = "Prints DOT, or writes a picture through Graphviz. Wins are green, dead ends red and the winning line "
                 "bold, and each edge carries its move and the best that can be reached through it.",
      .example = "ferry graph wolf_goat_cabbage --ignore step -o river.svg"},
+    {.name = "test",
+     .operands = "SCRIPT...",
+     .run = fy_run_test,
+     .summary = "run scripts of assertions about a game",
+     .details = "Runs files of REPL commands, and reports each 'expect' as TAP, with the reason for any that fails. "
+                "Paths in a script are relative to it.",
+     .example = "ferry test my_puzzle.test"},
     {.name = "new",
      .operands = "NAME",
      .run = fy_run_new,

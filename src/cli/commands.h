@@ -31,8 +31,10 @@ fy_command_function fy_run_help;
 fy_command_function fy_run_match;
 fy_command_function fy_run_new;
 fy_command_function fy_run_perft;
+fy_command_function fy_run_play;
 fy_command_function fy_run_replay;
 fy_command_function fy_run_serve;
 fy_command_function fy_run_solve;
+fy_command_function fy_run_test;
 
 #endif

@@ -58,7 +58,7 @@ bool fy_goal_waits(const fy_goal *const *goals, size_t count, size_t index, fy_i
 uint64_t fy_goal_fingerprint(const fy_goal *goal, fy_instance instance) {
     fy_variables shown = fy_common(mentioned_by(goal), with_values(instance));
     uint64_t hash = 0;
-    FY_EACH_VARIABLE(v, &shown)
+    FY_EACH_VARIABLE (v, &shown)
         hash = fy_hash_mix(hash, instance.values[v]->id);
     return hash | 1;
 }
@@ -67,7 +67,7 @@ static const fy_term *list_unknowns(fy_terms *terms, fy_instance instance, const
     fy_variables found = fy_without(bound_by(goal), with_values(instance));
     const fy_term *unknowns[FY_MAX_VARIABLES];
     size_t count = 0;
-    FY_EACH_VARIABLE(v, &found)
+    FY_EACH_VARIABLE (v, &found)
         unknowns[count++] = fy_variable(terms, v);
     return fy_compound(terms, fy_atom(terms, "solution"), count, unknowns);
 }

@@ -110,12 +110,17 @@ static void word_parts(fy_explainer *self, const fy_goal *goal, fy_instance inst
 static void word_goal(fy_explainer *self, const fy_goal *goal, fy_instance instance) {
     const fy_source *source = instance.rule->relation ? self->question->game->source : self->question->source;
     /* A call reads better printed afresh, as [1, 2] rather than [1|[2]]. */
-    if (source && goal->span.end > 0 && goal->kind != FY_GOAL_CALL)
+    if (source && goal->span.end > 0 && goal->kind != FY_GOAL_CALL) {
+        bool loose =
+            goal->part_count > 1 && goal->parts[0]->span.start == goal->span.start && !fy_goal_is_one_call(goal);
+        fy_text_add(&self->words, loose ? "(" : "");
         word_span(self, source->text, goal->span, instance);
-    else if (goal->term)
+        fy_text_add(&self->words, loose ? ")" : "");
+    } else if (goal->term) {
         word_filled_in(self, goal->term, instance);
-    else
+    } else {
         word_parts(self, goal, instance);
+    }
 }
 
 static fy_status take_words(fy_explainer *self, const char **taken) {
