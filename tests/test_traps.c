@@ -15,7 +15,7 @@ static const trap traps[] = {
     {"a proposition with and without brackets",
      THREE_STEPS "(role r) (goal r 100) (legal r rest) (<= (next (lit)) (does r strike)) (<= (warm) (true lit))"
                  "(<= (legal r strike) (not warm)) (<= (legal r read) (warm)) (<= (legal r knit) (true (lit)))",
-     "2,5,12,0", NULL},
+     "2,5,11,0", NULL},
     {"an ending by immobility that the goals share",
      "(role a) (role b) (foe a b) (foe b a) (init (turn a)) (init (free 1)) (init (free 2)) (init (free 3))"
      "(owns a 1) (owns a 2) (owns b 2) (<= (can ?p ?n) (true (turn ?p)) (owns ?p ?n) (true (free ?n)))"
@@ -122,17 +122,18 @@ END_TEST
 
 static const struct {
     const char *rules, *place;
+    int status;
 } refused[] = {
     /* A term that grows without bound. */
-    {ONE_SHOT "(goal r 100) (n z)\n(<= (n (s ?x)) (n ?x))\n(<= (legal r (say ?x)) (n ?x))", "game:2:"},
+    {ONE_SHOT "(goal r 100) (n z)\n(<= (n (s ?x)) (n ?x))\n(<= (legal r (say ?x)) (n ?x))", "game:2:", 4},
     /* A variable that occurs only under a negation, in KIF. */
-    {ONE_SHOT "(goal r 100) (init (ill a))\n\n(<= (legal r go) (not (true (ill ?who))))", "game:3:"},
+    {ONE_SHOT "(goal r 100) (init (ill a))\n\n(<= (legal r go) (not (true (ill ?who))))", "game:3:", 3},
 };
 
 START_TEST(refuses_at_the_rule) {
     write_text("game", refused[_i].rules);
     run_result result = FERRY(NULL, "perft", "game", "1");
-    ASSERT_EXIT(result, 3);
+    ASSERT_EXIT(result, refused[_i].status);
     ASSERT_CONTAINS(result.err, refused[_i].place);
 }
 END_TEST

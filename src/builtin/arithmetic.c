@@ -115,10 +115,6 @@ static outcome complement(int64_t value, int64_t *result) {
     return exact(~value, result);
 }
 
-static outcome successor(int64_t value, int64_t *result) {
-    return add(value, 1, result);
-}
-
 typedef struct {
     const char *name;
     outcome (*binary)(int64_t left, int64_t right, int64_t *result);
@@ -137,9 +133,9 @@ static const function functions[] = {
     {"<<", shift, NULL},         {">>", shift_right, NULL},
     {"\\", NULL, complement},    {"**", power, NULL},
     {"^", power, NULL},          {"gcd", common_divisor, NULL},
-    {"succ", NULL, successor},   {"truncate", NULL, exact},
-    {"integer", NULL, exact},    {"round", NULL, exact},
-    {"floor", NULL, exact},      {"ceiling", NULL, exact},
+    {"truncate", NULL, exact},   {"integer", NULL, exact},
+    {"round", NULL, exact},      {"floor", NULL, exact},
+    {"ceiling", NULL, exact},
 };
 
 static const function *find_function(const fy_term *term) {

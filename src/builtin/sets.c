@@ -172,52 +172,57 @@ static fy_status set_union(fy_builtin_call *call) {
     return fy_answer_edited(call, 0, 2, add_members);
 }
 
-static void swap(keyed *left, keyed *right) {
-    keyed kept = *left;
+static void swap(size_t *left, size_t *right) {
+    size_t kept = *left;
     *left = *right;
     *right = kept;
 }
 
-/* Steps to the next arrangement in the order of the original positions, which is Prolog's. False after the last. */
-static bool next_arrangement(keyed *rows, size_t count) {
+/* Steps to the next arrangement in dictionary order. False after the last. */
+static bool next_arrangement(size_t *places, size_t count) {
     size_t run = count > 0 ? count - 1 : 0; /* Where the descending tail starts. */
-    while (run > 0 && rows[run - 1].position > rows[run].position)
+    while (run > 0 && places[run - 1] > places[run])
         run--;
     if (run == 0)
         return false;
     for (size_t low = run, high = count - 1; low < high; low++, high--)
-        swap(&rows[low], &rows[high]);
+        swap(&places[low], &places[high]);
     size_t larger = run;
-    while (rows[larger].position < rows[run - 1].position)
+    while (places[larger] < places[run - 1])
         larger++;
-    swap(&rows[run - 1], &rows[larger]);
+    swap(&places[run - 1], &places[larger]);
     return true;
 }
 
-static fy_status arrange(fy_builtin_call *call, size_t from) {
-    size_t count;
-    fy_list_end(call->args[from], &count);
-    keyed *rows = FY_ALLOCATE(keyed, count);
-    if (!rows)
-        return fy_out_of_memory(call->error);
-    const fy_term *cell = call->args[from];
-    for (size_t i = 0; i < count; i++, cell = cell->args[1])
-        rows[i] = (keyed){.element = cell->args[0], .position = i};
-    fy_status status = FY_OK;
-    for (int64_t ordinal = 0;; ordinal++) {
-        if (ordinal == FY_MAX_LIST_LENGTH) {
-            status = fy_fail(call->error, FY_LIMIT, call->span, "this goes through more than %d permutations",
-                             FY_MAX_LIST_LENGTH);
-            break;
-        }
-        const fy_term *list = fy_nil(call->terms);
-        for (size_t i = count; i-- > 0;)
-            list = fy_cons(call->terms, rows[i].element, list);
+/* Prolog's order is that of the arrangements which take the first list to the second, whichever is known. */
+static fy_status yield_arrangements(fy_builtin_call *call, const fy_term_vector *known, size_t *places,
+                                    const fy_term **arranged) {
+    bool forwards = call->args[0] != NULL;
+    for (size_t i = 0; i < known->count; i++)
+        places[i] = i;
+    for (int64_t ordinal = 0; ordinal < FY_MAX_LIST_LENGTH; ordinal++) {
+        for (size_t i = 0; i < known->count; i++)
+            arranged[forwards ? i : places[i]] = known->items[forwards ? places[i] : i];
+        const fy_term *list = fy_list(call->terms, known->count, arranged);
         if (!call->yield(call, FY_SOLUTION(list, list, fy_integer(call->terms, ordinal))) ||
-            !next_arrangement(rows, count))
-            break;
+            !next_arrangement(places, known->count))
+            return FY_OK;
     }
-    free(rows);
+    return fy_fail(call->error, FY_LIMIT, call->span, "this goes through more than %d permutations",
+                   FY_MAX_LIST_LENGTH);
+}
+
+static fy_status arrange(fy_builtin_call *call, const fy_term *list) {
+    fy_term_vector known = {0};
+    fy_status status = fy_list_elements(call, list, &known);
+    size_t *places = FY_ALLOCATE(size_t, known.count);
+    const fy_term **arranged = FY_ALLOCATE(const fy_term *, known.count);
+    if (status == FY_OK)
+        status =
+            places && arranged ? yield_arrangements(call, &known, places, arranged) : fy_out_of_memory(call->error);
+    free((void *)arranged);
+    free(places);
+    free((void *)known.items);
     return status;
 }
 
@@ -245,7 +250,7 @@ static fy_status permutation(fy_builtin_call *call) {
     for (size_t i = 0; i < 2; i++)
         if (call->args[i])
             FY_TRY(fy_require_list(call, call->args[i]));
-    return call->args[0] && call->args[1] ? same_elements(call) : arrange(call, call->args[0] ? 0 : 1);
+    return call->args[0] && call->args[1] ? same_elements(call) : arrange(call, call->args[call->args[0] ? 0 : 1]);
 }
 
 const fy_builtin fy_set_builtins[] = {

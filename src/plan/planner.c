@@ -90,6 +90,7 @@ typedef struct {
     fy_procedure *procedure;
     fy_step **last;
     double answers, cost;
+    bool closed; /* A clause is sure to reach its cut, so no later one is tried. */
 } clause_list;
 
 static void append_clause(clause_list *list, fy_step *first, const fy_rule *rule) {
@@ -105,6 +106,22 @@ static void append_clause(clause_list *list, fy_step *first, const fy_rule *rule
         *list->last = first;
 }
 
+static bool cannot_fail(const fy_task *task) {
+    for (int side = 0; task->goal->kind == FY_GOAL_UNIFY && side < 2; side++) {
+        const fy_term *term = task->term->args[side];
+        if (term->kind == FY_VARIABLE && !fy_has(&task->setting.bound, term->variable))
+            return true;
+    }
+    return task->outlook.certainty == FY_ALWAYS_HOLDS;
+}
+
+static bool always_cuts(const fy_task *body) {
+    const fy_task *task = body->first;
+    while (task && cannot_fail(task))
+        task = task->following;
+    return task && task->goal->kind == FY_GOAL_CUT;
+}
+
 static bool append_rule(clause_list *list, const fy_rule *rule) {
     fy_procedure *procedure = list->procedure;
     fy_draft draft = {list->planner, procedure, rule, .first_own_slot = (uint32_t)strlen(procedure->mode)};
@@ -113,6 +130,7 @@ static bool append_rule(clause_list *list, const fy_rule *rule) {
     if (applies && safe) {
         append_clause(list, fy_compile(&draft), rule);
         procedure->slot_count = FY_MAX(procedure->slot_count, draft.first_own_slot + rule->variable_count);
+        list->closed = always_cuts(&draft.body);
         list->answers += draft.body.outlook.solutions;
         list->cost += draft.body.outlook.cost;
     }
@@ -141,7 +159,7 @@ static bool append_table(clause_list *list, const fy_rule *const *facts, size_t 
 }
 
 static bool append_rules(clause_list *list, const fy_rule *const *rules, size_t count) {
-    for (size_t i = 0; i < count;) {
+    for (size_t i = 0; i < count && !list->closed;) {
         size_t facts = 0;
         while (i + facts < count && !rules[i + facts]->body && rules[i + facts]->head->ground)
             facts++;

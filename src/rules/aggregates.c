@@ -209,6 +209,22 @@ const fy_goal *fy_lower_aggregate_all(fy_builder *builder, const fy_node *node) 
     return make_aggregate(builder, node, wanted, part);
 }
 
+/* delete(List, key-_, Rest) deletes by a pattern, which no built-in can be given. */
+const fy_goal *fy_lower_delete(fy_builder *builder, const fy_node *node) {
+    const fy_term *term = fy_lower_term(builder, node), *anonymous = fy_atom(builder->program->terms, "_");
+    if (!term || !anonymous || !occurrences(node->children[1], FY_NODE_VARIABLE, anonymous))
+        return fy_make_builtin(builder, node->span, anonymous ? term : NULL);
+    const fy_term *place = fy_new_variable(builder, "_", FY_NOWHERE),
+                  *element = fy_new_variable(builder, "_", FY_NOWHERE);
+    const fy_goal *each =
+        fy_make_builtin(builder, node->span, fy_make_term(builder, "nth0", FY_TERMS(place, term->args[0], element)));
+    const fy_goal *fits =
+        fy_make_leaf(builder, FY_GOAL_UNIFY, node->span, fy_make_term(builder, "=", FY_TERMS(element, term->args[1])));
+    const fy_goal *kept =
+        both(builder, FY_NOWHERE, each, fy_make_branch(builder, FY_GOAL_NOT, FY_NOWHERE, FY_GOALS(fits)));
+    return make_aggregate(builder, node, (summary){FY_BAG_OF, element, term->args[2], NULL, false}, kept);
+}
+
 const fy_goal *fy_lower_countofall(fy_builder *builder, const fy_node *node) {
     summary wanted = {.kind = FY_COUNT_OF, .discriminates = true};
     wanted.template = wanted.discriminator = fy_lower_term(builder, node->children[0]);

@@ -16,8 +16,10 @@ typedef struct {
     size_t earlier_errors;
     uint32_t variable_count;
     fy_variable_bits bound; /* By the goals written before this one. */
-    bool counting;          /* Within an aggregate, where equal solutions of a built-in count separately. */
-    unsigned groupings;     /* How many setof and bagof goals enclose this one. */
+    fy_variable_bits in_head;
+    unsigned copies;    /* How often the rest of the body was copied into branches. */
+    bool counting;      /* Within an aggregate, where equal solutions of a built-in count separately. */
+    unsigned groupings; /* How many setof and bagof goals enclose this one. */
 } fy_draft;
 
 typedef struct {
@@ -85,6 +87,11 @@ static inline bool fy_has_variable(const fy_variable_bits *set, uint32_t variabl
 
 static inline void fy_remove_variable(fy_variable_bits *set, uint32_t variable) {
     set->words[variable / 64] &= ~((uint64_t)1 << variable % 64);
+}
+
+static inline void fy_remove_variables(fy_variable_bits *set, const fy_variable_bits *unwanted) {
+    for (size_t word = 0; word < FY_COUNT(set->words); word++)
+        set->words[word] &= ~unwanted->words[word];
 }
 
 void fy_add_variables(fy_variable_bits *set, const fy_term *term);

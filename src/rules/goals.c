@@ -5,6 +5,12 @@ static const fy_term *argument(fy_builder *builder, const fy_node *node, size_t 
     return fy_lower_term(builder, node->children[position]);
 }
 
+/* The arguments of `node` under another name. */
+static const fy_term *renamed(fy_builder *builder, const fy_node *node, const char *name) {
+    const fy_term *term = fy_lower_term(builder, node);
+    return term ? fy_make_term(builder, name, term->arity, term->args) : NULL;
+}
+
 static const fy_goal *negate(fy_builder *builder, fy_span span, const fy_goal *part, bool strict) {
     fy_goal *goal = fy_make_branch(builder, FY_GOAL_NOT, span, FY_GOALS(part));
     if (goal)
@@ -45,7 +51,7 @@ const fy_goal *fy_lower_conjunction(fy_builder *builder, fy_span span, size_t co
         parts[kept++] = part;
     }
     builder->draft.bound = before;
-    const fy_goal *goal = fy_make_chain(builder, FY_GOAL_AND, span, kept, parts);
+    const fy_goal *goal = fy_join_goals(builder, span, kept, parts);
     free((void *)parts);
     return goal;
 }
@@ -137,27 +143,35 @@ static const fy_goal *second_argument(fy_builder *builder, const fy_node *node) 
     return fy_lower_goal(builder, node->children[1]);
 }
 
-static const fy_goal *relate(fy_builder *builder, fy_goal_kind kind, fy_span span, const char *name,
-                             const fy_node *node) {
-    const fy_term *left = argument(builder, node, 0);
-    return fy_make_leaf(builder, kind, span, fy_make_term(builder, name, FY_TERMS(left, argument(builder, node, 1))));
+/* In f(X, b) = f(a, Y) neither side is known, but each pair of arguments has one that is. */
+static const fy_goal *equate(fy_builder *builder, fy_span span, const fy_term *left, const fy_term *right) {
+    enum { LARGEST_SPLIT = 64 };
+    if (!left || !right || left->ground || right->ground || left->arity == 0 || left->arity != right->arity ||
+        left->functor != right->functor || left->size > LARGEST_SPLIT)
+        return fy_make_leaf(builder, FY_GOAL_UNIFY, span, fy_make_term(builder, "=", FY_TERMS(left, right)));
+    const fy_goal **pairs = FY_NEW(builder->arena, const fy_goal *, left->arity);
+    for (uint32_t i = 0; pairs && i < left->arity; i++)
+        pairs[i] = equate(builder, span, left->args[i], right->args[i]);
+    return pairs ? fy_make_chain(builder, FY_GOAL_AND, span, left->arity, pairs) : NULL;
 }
 
 static const fy_goal *unify(fy_builder *builder, const fy_node *node) {
-    return relate(builder, FY_GOAL_UNIFY, node->span, "=", node);
+    const fy_term *left = argument(builder, node, 0);
+    return equate(builder, node->span, left, argument(builder, node, 1));
 }
 
 static const fy_goal *cannot_unify(fy_builder *builder, const fy_node *node) {
-    return negate(builder, node->span, relate(builder, FY_GOAL_UNIFY, node->span, "=", node), false);
+    return negate(builder, node->span, unify(builder, node), false);
 }
 
 static const fy_goal *distinct(fy_builder *builder, const fy_node *node) {
-    return relate(builder, FY_GOAL_DISTINCT, node->span, node->symbol->name, node);
+    return fy_make_leaf(builder, FY_GOAL_DISTINCT, node->span, fy_lower_term(builder, node));
 }
 
 /* Unlike unification, this binds neither side. */
 static const fy_goal *identical(fy_builder *builder, const fy_node *node) {
-    return negate(builder, node->span, relate(builder, FY_GOAL_DISTINCT, node->span, "\\==", node), true);
+    const fy_goal *differ = fy_make_leaf(builder, FY_GOAL_DISTINCT, node->span, renamed(builder, node, "\\=="));
+    return negate(builder, node->span, differ, true);
 }
 
 static const fy_goal *is_free(fy_builder *builder, fy_span span, const fy_term *term) {
@@ -187,17 +201,12 @@ static const fy_goal *ground(fy_builder *builder, const fy_node *node) {
     return negate(builder, node->span, fy_make_chain(builder, FY_GOAL_OR, FY_NOWHERE, tuple->arity, tests), false);
 }
 
-static const fy_goal *builtin_as(fy_builder *builder, const fy_node *node, const char *name) {
-    const fy_term *term = fy_lower_term(builder, node);
-    return term ? fy_make_builtin(builder, node->span, fy_make_term(builder, name, term->arity, term->args)) : NULL;
-}
-
 static const fy_goal *memberchk(fy_builder *builder, const fy_node *node) {
-    return first_solution(builder, node->span, builtin_as(builder, node, "member"));
+    return first_solution(builder, node->span, fy_make_builtin(builder, node->span, renamed(builder, node, "member")));
 }
 
 static const fy_goal *selectchk(fy_builder *builder, const fy_node *node) {
-    return first_solution(builder, node->span, builtin_as(builder, node, "select"));
+    return first_solution(builder, node->span, fy_make_builtin(builder, node->span, renamed(builder, node, "select")));
 }
 
 /* An aggregate counts distinct bindings, so these three get a variable that tells equal solutions apart. */
@@ -285,6 +294,7 @@ static const construct constructs[] = {
     {"member", 2, PROLOG, false, numbered},
     {"select", 3, PROLOG, false, numbered},
     {"permutation", 2, PROLOG, false, numbered},
+    {"delete", 3, PROLOG, false, fy_lower_delete},
     {"findall", 3, PROLOG, false, fy_lower_collection},
     {"bagof", 3, PROLOG, false, fy_lower_collection},
     {"setof", 3, PROLOG, false, fy_lower_collection},

@@ -16,9 +16,13 @@ bool fy_is_built_in(fy_syntax syntax, const fy_node *literal);
 /* cuts.c: the same goal with its cuts turned into conditions. */
 const fy_goal *fy_confine_cuts(fy_builder *builder, const fy_goal *goal);
 
+/* branches.c: a conjunction of `parts`, which it may change. */
+const fy_goal *fy_join_goals(fy_builder *builder, fy_span span, size_t count, const fy_goal **parts);
+
 /* aggregates.c */
 const fy_goal *fy_lower_collection(fy_builder *builder, const fy_node *node); /* findall, bagof and setof. */
 const fy_goal *fy_lower_aggregate_all(fy_builder *builder, const fy_node *node);
+const fy_goal *fy_lower_delete(fy_builder *builder, const fy_node *node);
 const fy_goal *fy_lower_countofall(fy_builder *builder, const fy_node *node);
 /* If `nodes[0]` collects a list only so that a later one can count or sum it, lowers the two as one aggregate into
  * *goal and returns the position of the later. Otherwise returns 0. */

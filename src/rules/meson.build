@@ -1,6 +1,7 @@
 core_sources += files(
   'aggregates.c',
   'analysis.c',
+  'branches.c',
   'builder.c',
   'chain.c',
   'components.c',

@@ -27,6 +27,7 @@ typedef struct {
     kinds facts, operations;
     const fy_node *first_operation;
     const fy_node *open_init; /* An `init` of a variable, after which the kinds of fact are not all known. */
+    fy_node control;          /* Stands for control/1, which the rules need not mention. */
 } operator_game;
 
 typedef struct condition {
@@ -153,6 +154,12 @@ static bool survey(operator_game *game, const fy_tree *tree) {
         const fy_node *sentence = tree->sentences.items[i];
         if ((fy_is_operation(FY_SYNTAX_INFIX, sentence) && !visit_operation(game, sentence, survey_effect)) ||
             (game->open_init && !survey_calls(game, sentence)))
+            return false;
+    }
+    if (game->open_init) {
+        game->control = (fy_node){.kind = FY_NODE_COMPOUND, .count = 1, .span = game->open_init->span};
+        game->control.symbol = fy_atom(game->builder->program->terms, "control");
+        if (!game->control.symbol || !survey_calls(game, &game->control))
             return false;
     }
     for (size_t i = 0; i < game->facts.list.count; i++) {

@@ -1,0 +1,88 @@
+/* Prolog programmers often start a term in a branch, and leave a hole for a later goal to fill:
+ *
+ *   (even(H) -> Out = [H | Rest] ; Out = Rest), evens(T, Rest)
+ *
+ * On ground terms the later goal must run between the condition and the unification, so it is copied into each branch.
+ */
+#include "rules/lower.h"
+
+enum { MOST_COPIES = 4 }; /* In one rule, since each may double its size. */
+
+static bool has_any(const fy_term *term, const fy_variable_bits *set) {
+    fy_variable_bits inside = {0};
+    fy_add_variables(&inside, term);
+    for (size_t word = 0; word < FY_COUNT(inside.words); word++)
+        if (inside.words[word] & set->words[word])
+            return true;
+    return false;
+}
+
+/* Whether `goal` unifies a compound that holds one of `holes`, before anything else in its branch can bind it. */
+static bool leaves_hole(const fy_goal *goal, fy_variable_bits holes) {
+    for (size_t side = 0; goal->kind == FY_GOAL_UNIFY && side < 2; side++)
+        if (goal->term->args[side]->kind == FY_COMPOUND && has_any(goal->term->args[side], &holes))
+            return true;
+    if (goal->kind != FY_GOAL_AND && goal->kind != FY_GOAL_OR && goal->kind != FY_GOAL_IF)
+        return false;
+    for (size_t i = goal->kind == FY_GOAL_IF; i < goal->part_count; i++) {
+        if (leaves_hole(goal->parts[i], holes))
+            return true;
+        fy_variable_bits bound = {0};
+        if (goal->kind == FY_GOAL_AND)
+            fy_add_bound_by(&bound, goal->parts[i]);
+        fy_remove_variables(&holes, &bound);
+    }
+    return false;
+}
+
+static const fy_goal *followed_by(fy_builder *builder, const fy_goal *goal, size_t count, const fy_goal *const *rest) {
+    bool is_choice = goal->kind == FY_GOAL_OR || goal->kind == FY_GOAL_IF;
+    size_t own = is_choice || goal->kind == FY_GOAL_AND ? goal->part_count : 1, total = own + (is_choice ? 0 : count);
+    const fy_goal **parts = FY_NEW(builder->arena, const fy_goal *, total);
+    if (!parts)
+        return NULL;
+    for (size_t i = 0; i < own; i++) {
+        parts[i] = is_choice || goal->kind == FY_GOAL_AND ? goal->parts[i] : goal;
+        if (is_choice && (goal->kind == FY_GOAL_OR || i > 0))
+            parts[i] = followed_by(builder, parts[i], count, rest);
+    }
+    for (size_t i = own; i < total; i++)
+        parts[i] = rest[i - own];
+    return fy_make_branch(builder, is_choice ? goal->kind : FY_GOAL_AND, is_choice ? goal->span : FY_NOWHERE, total,
+                          parts);
+}
+
+/* The position of the last choice that leaves a hole for the goals after it, or `count`. */
+static size_t last_with_hole(const fy_builder *builder, size_t count, const fy_goal *const *parts) {
+    enum { LONGEST_EXAMINED = 64 };
+    fy_variable_bits later = {0};
+    for (size_t i = count; count <= LONGEST_EXAMINED && i-- > 0; fy_add_bound_by(&later, parts[i])) {
+        if (parts[i]->kind != FY_GOAL_OR && parts[i]->kind != FY_GOAL_IF)
+            continue;
+        fy_variable_bits holes = later, known = builder->draft.bound;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            fy_add_bound_by(&known, parts[earlier]);
+        fy_remove_variables(&holes, &known);
+        fy_remove_variables(&holes, &builder->draft.in_head);
+        if (leaves_hole(parts[i], holes))
+            return i;
+    }
+    return count;
+}
+
+const fy_goal *fy_join_goals(fy_builder *builder, fy_span span, size_t count, const fy_goal **parts) {
+    for (size_t i = 0; i < count; i++)
+        if (!parts[i])
+            return NULL;
+    while (builder->program->syntax == FY_SYNTAX_PROLOG && builder->draft.copies < MOST_COPIES) {
+        size_t at = last_with_hole(builder, count, parts);
+        if (at == count)
+            break;
+        parts[at] = followed_by(builder, parts[at], count - at - 1, parts + at + 1);
+        if (!parts[at])
+            return NULL;
+        count = at + 1;
+        builder->draft.copies++;
+    }
+    return fy_make_chain(builder, FY_GOAL_AND, span, count, parts);
+}
