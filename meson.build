@@ -102,13 +102,20 @@ install_data('README.md', 'LICENSE', install_dir: manual_folder)
 install_data('examples/player.c', install_dir: manual_folder / 'examples')
 
 # The program writes these from its tables of commands and options.
-generated = {
+recipes = {
   'ferry.1': [['help', '--man'], get_option('mandir') / 'man1'],
   'ferry.bash': [['completions', 'bash'], get_option('datadir') / 'bash-completion' / 'completions'],
   '_ferry': [['completions', 'zsh'], get_option('datadir') / 'zsh' / 'site-functions'],
 }
-foreach name, recipe : meson.can_run_host_binaries() ? generated : {}
-  custom_target(output: name, command: [ferry, recipe[0]], capture: true, install: true, install_dir: recipe[1])
+generated_files = []
+foreach name, recipe : meson.can_run_host_binaries() ? recipes : {}
+  generated_files += custom_target(
+    output: name,
+    command: [ferry, recipe[0]],
+    capture: true,
+    install: true,
+    install_dir: recipe[1],
+  )
 endforeach
 
 subdir('tests')

@@ -1,11 +1,14 @@
 # A topic is a file test_TOPIC.c that defines `test_cases`; see harness.h. Run one with `meson test -C build TOPIC`.
 topics = [
+  'allocation',
   'answers',
   'arguments',
   'bench',
   'check',
   'engines',
   'explain',
+  'install',
+  'library',
   'match',
   'picture',
   'player',
@@ -27,6 +30,7 @@ endif
 threaded_topics = [
   'bench',
   'check',
+  'library',
   'match',
   'player',
   'serve',
@@ -52,10 +56,25 @@ harness = static_library(
   build_by_default: false,
 )
 
+# What a few topics need besides.
+sanitized = get_option('b_sanitize') != 'none'
+compiler = cc.cmd_array() + (sanitized ? ['-fsanitize=' + get_option('b_sanitize')] : [])
+compile_arguments = {
+  'install': [
+    '-DTEST_PREFIX="@0@"'.format(get_option('prefix')),
+    '-DTEST_CC="@0@"'.format(' '.join(compiler)),
+    '-DTEST_SANITIZED=@0@'.format(sanitized.to_int()),
+  ],
+}
+link_arguments = {'allocation': '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=strdup,--wrap=free'}
+prerequisites = {'install': [shared, generated_files]}
+
 foreach topic : topics
   program = executable(
     'test_' + topic,
     'test_@0@.c'.format(topic),
+    c_args: compile_arguments.get(topic, []),
+    link_args: link_arguments.get(topic, []),
     link_with: harness,
     dependencies: test_dependencies,
     build_by_default: false,
@@ -63,7 +82,7 @@ foreach topic : topics
   test(
     topic,
     program,
-    depends: ferry,
+    depends: [ferry, prerequisites.get(topic, [])],
     protocol: 'tap',
     env: {'CK_TAP_LOG_FILE_NAME': '-', 'CK_VERBOSITY': 'silent'},
     suite: topic in threaded_topics ? ['threaded'] : [],
