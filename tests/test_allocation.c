@@ -6,9 +6,10 @@
 
 #include <errno.h>
 #include <ferry/ferry.h>
+#include <stdatomic.h>
 
-static long countdown; /* The allocation that takes this to 0 fails. */
-static long live_blocks;
+static atomic_long countdown; /* The allocation that takes this to 0 fails. */
+static atomic_long live_blocks;
 
 static bool must_fail(void) {
     return countdown > 0 && --countdown == 0 && (errno = ENOMEM);

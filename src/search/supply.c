@@ -87,6 +87,7 @@ fy_status fy_supply_engine(fy_supply *supply, const fy_budget *patience, fy_engi
     await_circuit(supply, patience);
     bool settled = supply->stage == SETTLED;
     if (settled && supply->status != FY_OK && supply->options.kind == FY_ENGINE_CIRCUIT) {
+        supply->stage = supply->status == FY_MEMORY ? WANTED : SETTLED; /* There may be more memory next time. */
         *error = supply->error;
         return supply->status;
     }
