@@ -7,6 +7,7 @@ topics = [
   'check',
   'engines',
   'explain',
+  'files',
   'install',
   'library',
   'match',
