@@ -4,11 +4,14 @@
 #include "search/expand.h"
 #include "search/puzzle/scouts.h"
 
-#define FIRST_TURN (0.5 * FY_WORK_SECOND)
-#define SHORTENING (30 * FY_WORK_SECOND) /* What a shorter win, or the proof that there is none, is worth. */
+#define FIRST_TURN (0.05 * FY_WORK_SECOND)
+#define WITHIN_REACH (30 * FY_WORK_SECOND)
 #define METHOD "breadth-first search"
 
-enum { FORECAST_DEPTH = 4, SCOUT_SHARE = 4 };
+enum {
+    FORECAST_DEPTH = 4,
+    FAVOUR = 8, /* While the next few depths are within reach, the exploration's turn is this many times a scout's. */
+};
 
 typedef struct {
     fy_quest *quest;
@@ -76,26 +79,7 @@ static double work_per_state(const puzzle *self) {
     return fy_edge_work(self->quest->engine) * (1 + self->edges / (double)self->exploration.count);
 }
 
-static fy_status explore_until(puzzle *self, double work, fy_error *error) {
-    fy_exploration *exploration = &self->exploration;
-    fy_solution *solution = self->quest->solution;
-    while (!self->abandoned && !settled(self) && self->work < work) {
-        size_t expanded = exploration->expanded;
-        fy_status status = fy_exploration_step(exploration, error);
-        if (status != FY_OK && !exploration->full)
-            return status;
-        self->work += (double)(exploration->expanded - expanded) * work_per_state(self);
-        solution->depth = exploration->depth;
-        solution->exhausted = status == FY_OK && exploration->expanded >= self->open_end;
-        self->abandoned = exploration->full;
-        if (self->abandoned)
-            fy_exploration_free(exploration);
-        fy_quest_report(self->quest, METHOD);
-    }
-    return FY_OK;
-}
-
-/* The work of the next few layers, if they grow as the last one did. */
+/* The work of the next layers, if the first few grow as the last one did and the rest grow no more. */
 static double forecast(const puzzle *self, size_t layers) {
     const uint32_t *ends = self->exploration.layer_ends.items;
     uint32_t depth = self->exploration.depth;
@@ -103,33 +87,53 @@ static double forecast(const puzzle *self, size_t layers) {
         return 0;
     double size = ends[depth] - ends[depth - 1], growth = size / (ends[depth - 1] - ends[depth - 2]);
     double states = (double)(ends[depth] - self->exploration.expanded);
-    for (size_t i = 1; i < FY_MIN(layers, (size_t)FORECAST_DEPTH); i++)
-        states += size *= growth;
+    for (size_t i = 1; i < layers; i++) {
+        size *= i < FORECAST_DEPTH ? growth : 1;
+        states += size;
+    }
     return states * work_per_state(self);
+}
+
+static bool exploring(const puzzle *self) {
+    return !self->abandoned && !settled(self);
+}
+
+static fy_status explore(puzzle *self, fy_error *error) {
+    fy_exploration *exploration = &self->exploration;
+    fy_solution *solution = self->quest->solution;
+    size_t expanded = exploration->expanded;
+    fy_status status = fy_exploration_step(exploration, error);
+    if (status != FY_OK && !exploration->full)
+        return status;
+    self->work += (double)(exploration->expanded - expanded) * work_per_state(self);
+    solution->depth = exploration->depth;
+    solution->exhausted = status == FY_OK && exploration->expanded >= self->open_end;
+    self->abandoned = exploration->full;
+    if (self->abandoned)
+        fy_exploration_free(exploration);
+    fy_quest_report(self->quest, METHOD);
+    return FY_OK;
 }
 
 /* A scout has won. The exploration goes on for as long as it looks likely to get that deep. */
 static fy_status shorten(puzzle *self, fy_error *error) {
-    const fy_solve_options *options = self->quest->options;
     const fy_solution *solution = self->quest->solution;
-    while (!self->abandoned && !settled(self)) {
-        if (!options->shortest && !options->all &&
-            self->work + forecast(self, solution->length - solution->depth) > SHORTENING)
-            return FY_OK;
-        FY_TRY(explore_until(self, self->work + 1, error));
-    }
+    bool insist = self->quest->options->shortest || self->quest->options->all;
+    while (exploring(self) &&
+           (insist || self->work + forecast(self, solution->length - solution->depth) < WITHIN_REACH))
+        FY_TRY(explore(self, error));
     return FY_OK;
 }
 
 static fy_status take_turns(puzzle *self, fy_error *error) {
     fy_quest *quest = self->quest;
-    for (double turn = FIRST_TURN; !fy_quest_won(quest) || turn == FIRST_TURN; turn *= 2) {
-        bool promising = !self->abandoned && forecast(self, FORECAST_DEPTH) < 4 * SHORTENING;
-        FY_TRY(explore_until(self, promising ? turn : turn / SCOUT_SHARE, error));
+    for (double turn = FIRST_TURN; !fy_quest_won(quest); turn *= 2) {
+        while (exploring(self) && self->work < turn * (forecast(self, FORECAST_DEPTH) < WITHIN_REACH ? FAVOUR : 1))
+            FY_TRY(explore(self, error));
         if (settled(self))
             return FY_OK;
         size_t used = self->abandoned ? 0 : fy_exploration_bytes(&self->exploration);
-        FY_TRY(fy_send_scouts(&self->scouts, quest, turn / SCOUT_SHARE, used, error));
+        FY_TRY(fy_send_scouts(&self->scouts, quest, turn, used, error));
         if (self->abandoned && fy_scouts_retired(&self->scouts) && !fy_quest_won(quest))
             return fy_fail(error, FY_STOPPED, FY_NOWHERE, "the memory limit was reached");
     }
