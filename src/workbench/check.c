@@ -53,6 +53,8 @@ static fy_status tour(const fy_checker *checker, fy_engine **engine, fy_error *e
     if (checkup->core_states > 0 && core.census.cycles == FY_CYCLIC)
         whole.max_depth = core.census.depth + ENDLESS_MOVES;
     FY_TRY(run(engine, fy_tour, &whole, &whole.budget, error));
+    if (whole.refused)
+        return error->status;
     checkup->census = whole.census;
     if (checkup->core_states == whole.census.states)
         checkup->core_states = 0;

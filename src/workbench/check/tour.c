@@ -182,7 +182,9 @@ fy_status fy_tour(const fy_engine *engine, void *context, fy_error *error) {
     bool ready = fy_watch_start(&self.watch, engine, checker->options->engine.budget, &checker->checkup->findings);
     fy_status visited = ready && self.roles ? visit(&self, engine, plan, error) : fy_out_of_memory(error);
     self.census.end = end_of(&self, visited, error);
-    fy_status status = visited == FY_MEMORY ? visited : conclude(&self, plan, error);
+    /* Rules that fail in the very first state are no game at all, and are refused as by any other command. */
+    plan->refused = self.census.end == FY_TOUR_BROKEN && self.census.states == 0;
+    fy_status status = visited == FY_MEMORY || plan->refused ? visited : conclude(&self, plan, error);
     fy_exploration_free(&self.exploration);
     fy_watch_free(&self.watch);
     fy_cycle_clues_free(&self.clues);
