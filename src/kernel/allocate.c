@@ -13,7 +13,8 @@ typedef struct {
     fy_code *code;
     temporary *temporaries;
     uint32_t free_registers;
-    fy_u32_vector free_slots, held; /* `held` are temporaries that a loop will need again. */
+    fy_u32_vector free_slots, held; /* `held` are temporaries that the current loop is the last to need. */
+    size_t loop_end;                /* One past the repeat of the latest loop. */
     bool failed;
 } allocation;
 
@@ -66,7 +67,7 @@ static uint32_t slot_to_read(allocation *self, uint32_t operand, size_t at) {
         return operand;
     if (value->last_use == at + 1)
         release(self, value);
-    else if (value->last_use > 0 && self->code->ops.items[value->last_use - 1].kind == FY_OP_REPEAT)
+    else if (value->last_use > 0 && value->last_use == self->loop_end)
         self->failed |= !FY_PUSH(&self->held, operand);
     return value->place - 1;
 }
@@ -95,6 +96,8 @@ static void assign(allocation *self) {
             routine_end = next_of_kind(code, at, FY_OP_END) + 1;
         }
         fy_op op = code->ops.items[at];
+        if (op.kind == FY_OP_LOOP)
+            self->loop_end = next_of_kind(code, at, FY_OP_REPEAT) + 1;
         op.left = slot_to_read(self, op.left, at);
         op.right = slot_to_read(self, op.right, at);
         while (op.kind == FY_OP_REPEAT && self->held.count > 0)
