@@ -1,1 +1,8 @@
-core_sources += files()
+core_sources += files(
+  'convert.c',
+  'declarations.c',
+  'layout.c',
+  'naming.c',
+  'order.c',
+  'translate.c',
+)

@@ -1,0 +1,208 @@
+/* From the normal form of a rule to a clause in the target's own words. */
+#include "convert/converter.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    fy_variables bound;
+    fy_variables visible; /* Bound by the caller or by some goal, and so not local to a negation. */
+} scope;
+
+static const fy_term *translate(fy_converter *converter, const fy_goal *goal, scope at);
+
+void fy_note_obstacle(fy_converter *converter, fy_span span, const char *help, const char *format, ...) {
+    if (converter->obstacle.status != FY_OK)
+        return;
+    char what[320];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(what, sizeof what, format, arguments);
+    va_end(arguments);
+    fy_fail(&converter->obstacle, FY_INVALID, span, "%s cannot express %s", converter->dialect->title, what);
+    fy_suggest(&converter->obstacle, "%s", help);
+}
+
+static const fy_term *apply(fy_converter *converter, const char *name, size_t arity, const fy_term *const *args) {
+    fy_terms *terms = converter->program->terms;
+    return fy_checked(converter, fy_compound(terms, fy_atom(terms, name), arity, args));
+}
+
+#define APPLY(converter, name, ...)                                                                                    \
+    apply(converter, name, FY_COUNT(((const fy_term *[]){__VA_ARGS__})), (const fy_term *[]){__VA_ARGS__})
+
+static const fy_term *negate(fy_converter *converter, const fy_term *goal) {
+    return APPLY(converter, converter->dialect->negation, goal);
+}
+
+static const fy_term *literal(fy_converter *converter, const fy_term *name, const fy_term *term, fy_span span) {
+    fy_check_arguments(converter, term, span);
+    return fy_checked(converter, fy_compound(converter->program->terms, name, term->arity, term->args));
+}
+
+static const fy_term *distinct(fy_converter *converter, const fy_goal *goal) {
+    return literal(converter, fy_atom(converter->program->terms, converter->dialect->distinct), goal->term, goal->span);
+}
+
+static const fy_term *join(fy_converter *converter, bool all, size_t count, const fy_term *const *parts) {
+    const char *name = all ? converter->dialect->conjunction : converter->dialect->disjunction;
+    if (converter->target == FY_SYNTAX_KIF && count != 1)
+        return apply(converter, name, count, parts);
+    if (count == 0)
+        return all ? apply(converter, "true", 0, NULL) : negate(converter, apply(converter, "true", 0, NULL));
+    const fy_term *rest = parts[--count];
+    while (count > 0)
+        rest = APPLY(converter, name, parts[--count], rest);
+    return rest;
+}
+
+static const fy_term *connective(fy_converter *converter, const fy_goal *goal, scope at) {
+    bool all = goal->kind == FY_GOAL_AND;
+    const fy_goal **order = all ? fy_order_goals(converter, goal, at.bound, at.visible) : NULL;
+    const fy_term **parts = FY_ALLOCATE(const fy_term *, goal->part_count);
+    bool ready = parts && (order || !all);
+    for (size_t i = 0; ready && i < goal->part_count; i++) {
+        parts[i] = translate(converter, all ? order[i] : goal->parts[i], at);
+        if (all)
+            at.bound = fy_union(at.bound, fy_goal_binds(order[i]));
+    }
+    const fy_term *whole = ready ? join(converter, all, goal->part_count, parts) : NULL;
+    free((void *)order);
+    free((void *)parts);
+    return fy_checked(converter, whole);
+}
+
+static void add_helper(fy_converter *converter, const fy_term *head, const fy_term *body) {
+    converter->out_of_memory |= !head || !FY_PUSH(&converter->helpers, (fy_clause){head, body});
+}
+
+/* KIF's negation has no variables of its own, so "there is none" becomes the negation of a helper. */
+static const fy_term *project(fy_converter *converter, const fy_term *body, fy_variables kept) {
+    const fy_term *args[FY_MAX_VARIABLES];
+    size_t arity = 0;
+    FY_EACH_VARIABLE(variable, &kept)
+        args[arity++] = fy_variable(converter->program->terms, variable);
+    char stem[32];
+    snprintf(stem, sizeof stem, "exists_%zu", ++converter->helper_count);
+    const fy_term *head = fy_compound(converter->program->terms, fy_fresh_name(converter, stem), arity, args);
+    add_helper(converter, head, body);
+    return head;
+}
+
+static const fy_term *negation(fy_converter *converter, const fy_goal *goal, scope at) {
+    const fy_goal *part = goal->parts[0];
+    fy_variables mentioned = fy_goal_mentions(part);
+    bool has_locals = !fy_within(mentioned, at.visible);
+    if (part->kind == FY_GOAL_UNIFY && !has_locals)
+        return distinct(converter, part);
+    at.bound = at.visible;
+    const fy_term *inner = translate(converter, part, at);
+    if (has_locals && converter->target == FY_SYNTAX_KIF && converter->program->syntax != FY_SYNTAX_KIF)
+        inner = project(converter, inner, fy_common(mentioned, at.visible));
+    return negate(converter, inner);
+}
+
+static const fy_term *unification(fy_converter *converter, const fy_goal *goal, scope at) {
+    fy_terms *terms = converter->program->terms;
+    if (converter->target == FY_SYNTAX_PROLOG)
+        return literal(converter, fy_atom(terms, "="), goal->term, goal->span);
+    if (fy_within(fy_variables_of(goal->term), at.bound))
+        return negate(converter, distinct(converter, goal));
+    if (!converter->same)
+        converter->same = fy_fresh_name(converter, "equal");
+    return literal(converter, converter->same, goal->term, goal->span);
+}
+
+static const fy_term *inexpressible(fy_converter *converter, const fy_goal *goal, const char *what, const char *help) {
+    fy_note_obstacle(converter, goal->span, help, "%s", what);
+    return apply(converter, "true", 0, NULL);
+}
+
+/* Infix has sums, differences and one comparison, all of plain numbers. NULL if that is not enough. */
+static const fy_term *infix_arithmetic(fy_converter *converter, const fy_term *goal) {
+    if (fy_term_is(goal, "plus", 3))
+        return goal;
+    if (goal->arity != 2 || goal->args[0]->arity > 0)
+        return NULL;
+    const fy_term *left = goal->args[0], *right = goal->args[1];
+    bool adds = fy_term_is(right, "+", 2);
+    if (fy_term_is(goal, "is", 2) && (adds || fy_term_is(right, "-", 2)) && right->depth == 1)
+        return APPLY(converter, adds ? "plus" : "minus", right->args[0], right->args[1], left);
+    bool rising = fy_term_is(goal, "=<", 2) || fy_term_is(goal, ">", 2);
+    if (right->arity > 0 || !(rising || fy_term_is(goal, ">=", 2) || fy_term_is(goal, "<", 2)))
+        return NULL;
+    const fy_term *test = rising ? APPLY(converter, "leq", left, right) : APPLY(converter, "leq", right, left);
+    return strchr(goal->functor->name, '=') ? test : negate(converter, test);
+}
+
+/* Of infix's plus, minus and leq. */
+static const fy_term *prolog_arithmetic(fy_converter *converter, const fy_term *goal) {
+    const fy_term *const *args = goal->args;
+    if (fy_term_is(goal, "leq", 2))
+        return APPLY(converter, "=<", args[0], args[1]);
+    return APPLY(converter, "is", args[2], APPLY(converter, fy_term_is(goal, "plus", 3) ? "+" : "-", args[0], args[1]));
+}
+
+static const fy_term *builtin(fy_converter *converter, const fy_goal *goal) {
+    if (converter->target == FY_SYNTAX_PROLOG)
+        return prolog_arithmetic(converter, goal->term);
+    const fy_term *term = converter->target == FY_SYNTAX_INFIX ? infix_arithmetic(converter, goal->term) : NULL;
+    if (term)
+        return term;
+    char what[64];
+    snprintf(what, sizeof what, "the built-in `%s/%u`", goal->builtin->name, goal->builtin->arity);
+    return inexpressible(converter, goal, what, "define the relation by facts, as a table of successors does for sums");
+}
+
+static const fy_term *aggregate(fy_converter *converter, const fy_goal *goal, scope at) {
+    if (converter->target == FY_SYNTAX_KIF || goal->aggregate != FY_COUNT_OF || goal->term->arity != 3)
+        return inexpressible(converter, goal, "this aggregate", "count or collect with a recursive relation");
+    const fy_term *part = translate(converter, goal->parts[0], at);
+    const fy_term *count = goal->term->args[1], *counted = goal->term->args[2];
+    fy_check_arguments(converter, goal->term, goal->span);
+    if (converter->target == FY_SYNTAX_INFIX)
+        return APPLY(converter, "countofall", counted, part, count);
+    return APPLY(converter, "aggregate_all", apply(converter, "count", 0, NULL), counted, part, count);
+}
+
+static const fy_term *translate(fy_converter *converter, const fy_goal *goal, scope at) {
+    at.visible = fy_union(at.visible, fy_goal_binds(goal));
+    switch (goal->kind) {
+    case FY_GOAL_CALL:
+        return literal(converter, fy_relation_name(converter, goal->relation), goal->term, goal->span);
+    case FY_GOAL_DISTINCT:
+        return distinct(converter, goal);
+    case FY_GOAL_UNIFY:
+        return unification(converter, goal, at);
+    case FY_GOAL_AND:
+    case FY_GOAL_OR:
+        return connective(converter, goal, at);
+    case FY_GOAL_NOT:
+        return negation(converter, goal, at);
+    case FY_GOAL_BUILTIN:
+        return builtin(converter, goal);
+    case FY_GOAL_AGGREGATE:
+        return aggregate(converter, goal, at);
+    case FY_GOAL_IS_FREE:
+        return inexpressible(converter, goal, "a test for an unbound variable", "write a relation for each case");
+    case FY_GOAL_CUT:
+        return inexpressible(converter, goal, "a cut", "give each later rule the negation of this one's condition");
+    case FY_GOAL_IF:
+        break;
+    }
+    return inexpressible(converter, goal, "a commitment to the first solution",
+                         "write a rule for each case, and negate the condition in the second");
+}
+
+fy_clause fy_translate_rule(fy_converter *converter, const fy_rule *rule) {
+    converter->helpers.count = 0;
+    converter->obstacle.status = FY_OK;
+    fy_clause clause = {literal(converter, fy_relation_name(converter, rule->relation), rule->head, rule->head_span),
+                        NULL};
+    if (rule->body)
+        clause.body = translate(converter, rule->body, (scope){.visible = fy_variables_of(rule->head)});
+    if (converter->obstacle.status != FY_OK && converter->obstacle.span.end == 0)
+        converter->obstacle.span = rule->head_span;
+    return clause;
+}
