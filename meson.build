@@ -16,6 +16,9 @@ add_project_arguments(
 )
 # The shared library leaves out what only the program uses.
 add_project_link_arguments(cc.get_supported_link_arguments('-Wl,--gc-sections'), language: 'c')
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', language: 'c')
+endif
 
 curl = dependency('libcurl', required: get_option('curl'))
 microhttpd = dependency('libmicrohttpd', required: get_option('microhttpd'))
@@ -119,3 +122,6 @@ foreach name, recipe : meson.can_run_host_binaries() ? recipes : {}
 endforeach
 
 subdir('tests')
+if get_option('fuzz')
+  subdir('tests/fuzz')
+endif

@@ -44,6 +44,13 @@ const fy_command fy_command_table[] = {
      .details = "Runs files of REPL commands, and reports each 'expect' as TAP, with the reason for any that fails. "
                 "Paths in a script are relative to it.",
      .example = "ferry test my_puzzle.test"},
+    {.name = "convert",
+     .operands = "FILE",
+     .run = fy_run_convert,
+     .summary = "write the rules in another syntax",
+     .details = "Prints the rules and their comments in the syntax that --to names. Helper relations that it reserves "
+                "or cannot spell are renamed, and what it cannot express is an error.",
+     .example = "ferry convert rules.kif --to prolog"},
     {.name = "new",
      .operands = "NAME",
      .run = fy_run_new,

@@ -25,6 +25,7 @@ const fy_command *fy_find_command(const char *name); /* NULL if there is none. *
 fy_command_function fy_run_bench;
 fy_command_function fy_run_check;
 fy_command_function fy_run_completions;
+fy_command_function fy_run_convert;
 fy_command_function fy_run_games;
 fy_command_function fy_run_graph;
 fy_command_function fy_run_help;

@@ -6,6 +6,7 @@ cli_sources = files(
   'commands.c',
   'completions.c',
   'console.c',
+  'convert.c',
   'files.c',
   'games.c',
   'graph.c',

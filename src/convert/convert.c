@@ -17,7 +17,7 @@ typedef enum { NOTHING, COMMENT, FACT, SHORT_RULE, LONG_RULE } item_kind;
 typedef struct {
     fy_converter converter;
     fy_diagnostics *diagnostics;
-    fy_tree tree; /* For its comments. */
+    fy_tree tree;             /* For its comments. */
     fy_diagnostics reparsing; /* Repeats what loading has said. */
     size_t comments_written;
     uint32_t position; /* In the source: the end of what has been written. */
@@ -106,8 +106,8 @@ static void leave_out(writer *to, const fy_rule *rule) {
         fy_report(to->diagnostics, obstacle);
         return;
     }
-    fy_report_warning(to->diagnostics, NULL, obstacle->span, "%s; play does not need this rule, so it becomes a comment",
-                      obstacle->message);
+    fy_report_warning(to->diagnostics, NULL, obstacle->span,
+                      "%s; play does not need this rule, so it becomes a comment", obstacle->message);
     fy_text_format(&to->item, "%c ", to->converter.dialect->comment);
     add_comment_text(to, to->converter.source->text + rule->span.start, rule->span.end - rule->span.start);
     place_item(to, COMMENT, rule->span);

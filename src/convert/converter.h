@@ -57,7 +57,7 @@ const fy_goal **fy_order_goals(fy_converter *converter, const fy_goal *conjuncti
 
 /* translate.c */
 fy_clause fy_translate_rule(fy_converter *converter, const fy_rule *rule);
-void fy_note_obstacle(fy_converter *converter, fy_span span, const char *help, const char *format, ...) FY_PRINTF(4);
+void fy_cannot_express(fy_converter *converter, fy_span span, const char *help, const char *format, ...) FY_PRINTF(4);
 
 /* layout.c */
 void fy_write_clause(const fy_converter *converter, fy_clause clause, fy_text *out);

@@ -197,19 +197,19 @@ void fy_name_variables(fy_converter *converter, const fy_rule *rule, fy_clause c
 static void check_constant(fy_converter *converter, const fy_term *atom, bool is_functor, fy_span span) {
     fy_syntax syntax = converter->program->syntax;
     if (!can_spell(converter, atom, is_functor)) {
-        fy_note_obstacle(converter, span, "give it a plainer name", "the name %s", fy_brief(atom, syntax).text);
+        fy_cannot_express(converter, span, "give it a plainer name", "the name %s", fy_brief(atom, syntax).text);
         return;
     }
     const fy_term *first = converter->target == FY_SYNTAX_KIF ? claim(converter, &converter->constants, atom) : atom;
     if (first && first != atom)
-        fy_note_obstacle(converter, span, "KIF ignores case, so rename one of them", "both %s and %s",
-                         fy_brief(first, syntax).text, fy_brief(atom, syntax).text);
+        fy_cannot_express(converter, span, "KIF ignores case, so rename one of them", "both %s and %s",
+                          fy_brief(first, syntax).text, fy_brief(atom, syntax).text);
 }
 
 static void check_term(fy_converter *converter, const fy_term *term, fy_span span) {
     for (; fy_term_is(term, FY_CONS_NAME, 2); term = term->args[1]) {
         if (converter->target == FY_SYNTAX_KIF)
-            fy_note_obstacle(converter, span, "use nested terms, or a fact for each element", "a list");
+            fy_cannot_express(converter, span, "use nested terms, or a fact for each element", "a list");
         check_term(converter, term->args[0], span);
     }
     if (term->kind == FY_ATOM || term->kind == FY_COMPOUND)

@@ -12,7 +12,7 @@ typedef struct {
 
 static const fy_term *translate(fy_converter *converter, const fy_goal *goal, scope at);
 
-void fy_note_obstacle(fy_converter *converter, fy_span span, const char *help, const char *format, ...) {
+void fy_cannot_express(fy_converter *converter, fy_span span, const char *help, const char *format, ...) {
     if (converter->obstacle.status != FY_OK)
         return;
     char what[320];
@@ -81,7 +81,7 @@ static void add_helper(fy_converter *converter, const fy_term *head, const fy_te
 static const fy_term *project(fy_converter *converter, const fy_term *body, fy_variables kept) {
     const fy_term *args[FY_MAX_VARIABLES];
     size_t arity = 0;
-    FY_EACH_VARIABLE(variable, &kept)
+    FY_EACH_VARIABLE (variable, &kept)
         args[arity++] = fy_variable(converter->program->terms, variable);
     char stem[32];
     snprintf(stem, sizeof stem, "exists_%zu", ++converter->helper_count);
@@ -115,7 +115,7 @@ static const fy_term *unification(fy_converter *converter, const fy_goal *goal, 
 }
 
 static const fy_term *inexpressible(fy_converter *converter, const fy_goal *goal, const char *what, const char *help) {
-    fy_note_obstacle(converter, goal->span, help, "%s", what);
+    fy_cannot_express(converter, goal->span, help, "%s", what);
     return apply(converter, "true", 0, NULL);
 }
 
