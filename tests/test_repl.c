@@ -80,6 +80,7 @@ static const struct {
     {walk, "unset at(a)\nset at(e)\ncheck\n", 1, ""},
 
     {take, "take(1)\ntake(2)\n", 0, "Move 2: ann wait, bob take(2)\n"},
+    {take, "take 2\n", 0, "Move 1: ann take(2), bob wait\n"},
     {take, "move take(2) wait\nlegal\n", 0, "ann can only play wait.\nbob can play:  1. take(1)  2. take(2)\n"},
     {take, "auto bob\ntake(2)\n", 0, "Game over: ann scores 0, bob scores 100.\n"},
     {take, "auto bob\ntake(2)\nundo\nexpect true(left(4))\n", 0, "ok\n"},

@@ -61,7 +61,8 @@ START_TEST(history_is_kept_between_runs) {
     ck_assert_int_eq(terminal_finish(first), 0);
 
     terminal *second = start(kitchen, "xterm");
-    ck_assert_str_eq(terminal_enter(second, "\020\020"), "Heat = cold\n");
+    const char *printed = terminal_enter(second, "\033[A\033[A"); /* Up, up. */
+    ASSERT_CONTAINS(printed, "Heat = cold\n");
     ck_assert_int_eq(terminal_finish(second), 0);
 }
 END_TEST

@@ -106,9 +106,26 @@ static fy_status place_moves(fy_repl *repl, const fy_term_vector *typed, fy_term
     return FY_OK;
 }
 
+/* Takes `mark 1 2` for the one move that it spells without its brackets. */
+static fy_status supply_brackets(fy_repl *repl, fy_term_vector *typed) {
+    const fy_term_vector *legal = &repl->desk->timeline.moves;
+    if (typed->count < 2 || typed->items[0]->kind != FY_ATOM || fy_terms_have(legal, typed->items[0]))
+        return FY_OK;
+    const fy_term *move = fy_compound(repl->game->terms, typed->items[0], typed->count - 1, typed->items + 1);
+    if (!move)
+        return fy_out_of_memory(&repl->error);
+    if (has_same_form(legal, move)) {
+        typed->items[0] = move;
+        typed->count = 1;
+    }
+    return FY_OK;
+}
+
 static fy_status read_joint_move(fy_repl *repl, fy_term_vector *joint) {
     fy_term_vector typed = {0};
     fy_status status = fy_repl_read_terms(repl, &typed);
+    if (status == FY_OK)
+        status = supply_brackets(repl, &typed);
     if (status == FY_OK)
         status = place_moves(repl, &typed, joint);
     free(typed.items);

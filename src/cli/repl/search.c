@@ -104,6 +104,11 @@ static fy_status show_ranking(fy_repl *repl, const hint_job *job) {
     if (estimated)
         fy_text_format(&repl->out, "Estimates come from looking %u move%s ahead, at %s states.\n", ranking->depth,
                        fy_plural(ranking->depth), fy_grouped(ranking->states).text);
+    /* In a large game the estimates may all be equal, and then random games tell more. */
+    const fy_term *choice = NULL;
+    if (ranking->moves.items[0].outcome == FY_ESTIMATED && !fy_interrupted() &&
+        fy_repl_choose(repl, job->role, &choice) == FY_OK)
+        fy_text_format(&repl->out, "The player would choose %s.\n", fy_repl_brief(repl, choice).text);
     return FY_OK;
 }
 

@@ -1,6 +1,8 @@
 /* Showing the position, its moves and how it came about. */
 #include "cli/repl/repl.h"
 
+#include <string.h>
+
 enum { INDENT = 2, LINE_WIDTH = 78, MOVES_SHOWN_UNASKED = 40 };
 
 #define EVERY_ROLE SIZE_MAX
@@ -13,18 +15,6 @@ static fy_status need_viewer(fy_repl *repl) {
 
 static void add_term(const fy_repl *repl, fy_text *out, const fy_term *term) {
     fy_print_term(out, term, repl->game->program.syntax, NULL);
-}
-
-/* Adds an item to a line that wraps, of which *column characters are used. */
-static void add_wrapped(fy_repl *repl, fy_text *item, size_t *column) {
-    if (*column > 0 && *column + INDENT + item->length > LINE_WIDTH) {
-        fy_text_add_char(&repl->out, '\n');
-        *column = 0;
-    }
-    fy_text_format(&repl->out, "%*s%s", INDENT, "", fy_text_string(item));
-    *column += INDENT + item->length;
-    repl->out.failed |= item->failed;
-    fy_text_free(item);
 }
 
 bool fy_repl_uses_numbers(const fy_repl *repl) {
@@ -60,6 +50,43 @@ fy_status fy_repl_number_moves(fy_repl *repl) {
     return repl->desk->listing.count > 0 ? FY_OK : list_moves(repl, EVERY_ROLE);
 }
 
+/* `number` is 0 for none. */
+static void add_move(fy_repl *repl, fy_text *out, size_t number, int digits, const fy_term *move) {
+    if (number > 0)
+        fy_text_format(out, "%*zu. ", digits, number);
+    add_term(repl, out, move);
+}
+
+/* On the heading's line if they fit there, and otherwise in columns below it. They are listed from `first`. */
+static void show_choices(fy_repl *repl, const char *name, const fy_term_vector *moves, size_t first) {
+    bool numbered = fy_repl_uses_numbers(repl);
+    int digits = snprintf(NULL, 0, "%zu", first + moves->count);
+    fy_text *out = &repl->out;
+    size_t line = out->length;
+    fy_text_format(out, "%s can play:", name);
+    size_t heading = out->length;
+    size_t widest = 0;
+    for (size_t i = 0; i < moves->count; i++) {
+        size_t start = out->length;
+        fy_text_format(out, "%*s", INDENT, "");
+        add_move(repl, out, numbered ? first + i + 1 : 0, digits, moves->items[i]);
+        widest = FY_MAX(widest, out->length - start);
+    }
+    if (out->length - line > LINE_WIDTH) {
+        size_t columns = FY_MAX(LINE_WIDTH / FY_MAX(widest, (size_t)1), (size_t)1);
+        fy_text_truncate(out, heading);
+        for (size_t i = 0; i < moves->count; i++) {
+            if (i % columns == 0) {
+                fy_text_add_char(out, '\n');
+                line = out->length;
+            }
+            fy_text_format(out, "%*s", (int)(line + i % columns * widest + INDENT - out->length), "");
+            add_move(repl, out, numbered ? first + i + 1 : 0, digits, moves->items[i]);
+        }
+    }
+    fy_text_add_char(out, '\n');
+}
+
 static void show_moves_of(fy_repl *repl, size_t role, bool asked) {
     const fy_desk *desk = repl->desk;
     fy_term_vector legal = fy_timeline_legal(&desk->timeline, role);
@@ -67,27 +94,15 @@ static void show_moves_of(fy_repl *repl, size_t role, bool asked) {
     size_t first = 0;
     while (first < desk->listing.count && desk->listing.items[first].role != role)
         first++;
-    if (legal.count == 0) {
+    bool listed = first < desk->listing.count;
+    if (legal.count == 0)
         fy_text_format(&repl->out, "%s has no legal move, though the game is not over.\n", name.text);
-    } else if (first == desk->listing.count) {
-        if (asked)
-            fy_text_format(&repl->out, "%s can only play %s.\n", name.text, fy_repl_brief(repl, legal.items[0]).text);
-    } else if (!asked && legal.count > MOVES_SHOWN_UNASKED) {
+    else if (!asked && legal.count > MOVES_SHOWN_UNASKED)
         fy_text_format(&repl->out, "%s has %zu moves, which 'legal' lists.\n", name.text, legal.count);
-    } else {
-        size_t column = repl->out.length;
-        fy_text_format(&repl->out, "%s can play:", name.text);
-        column = repl->out.length - column;
-        bool numbered = fy_repl_uses_numbers(repl);
-        for (size_t i = 0; i < legal.count; i++) {
-            fy_text item = {0};
-            if (numbered)
-                fy_text_format(&item, "%zu. ", first + i + 1);
-            add_term(repl, &item, legal.items[i]);
-            add_wrapped(repl, &item, &column);
-        }
-        fy_text_add_char(&repl->out, '\n');
-    }
+    else if (listed)
+        show_choices(repl, name.text, &legal, first);
+    else if (asked)
+        fy_text_format(&repl->out, "%s can only play %s.\n", name.text, fy_repl_brief(repl, legal.items[0]).text);
 }
 
 static void show_result(fy_repl *repl) {
@@ -143,22 +158,29 @@ fy_status fy_repl_arrive(fy_repl *repl) {
     return show_prospects(repl, EVERY_ROLE, false);
 }
 
+static void show_facts(fy_repl *repl, const fy_term_vector *facts) {
+    fy_text *out = &repl->out;
+    size_t line = out->length;
+    fy_text_add(out, "Facts:");
+    for (size_t i = 0; i < facts->count; i++) {
+        if (out->length - line + INDENT + strlen(fy_repl_brief(repl, facts->items[i]).text) > LINE_WIDTH) {
+            fy_text_add_char(out, '\n');
+            line = out->length;
+        }
+        fy_text_format(out, "%*s", INDENT, "");
+        add_term(repl, out, facts->items[i]);
+    }
+    fy_text_add_char(out, '\n');
+}
+
 fy_status fy_repl_state(fy_repl *repl) {
     fy_timeline *timeline = &repl->desk->timeline;
     const fy_term_vector *facts = fy_timeline_now(timeline);
     const fy_view *view = NULL;
     FY_TRY(show_board_if_possible(repl));
     bool listed = fy_view_state(repl->desk->viewer, facts, &view, &repl->error) == FY_OK && view->rows == 0;
-    if (!listed && facts->count > 0) {
-        fy_text_add(&repl->out, "Facts:");
-        size_t column = sizeof "Facts:" - 1;
-        for (size_t i = 0; i < facts->count; i++) {
-            fy_text item = {0};
-            add_term(repl, &item, facts->items[i]);
-            add_wrapped(repl, &item, &column);
-        }
-        fy_text_add_char(&repl->out, '\n');
-    }
+    if (!listed && facts->count > 0)
+        show_facts(repl, facts);
     FY_TRY(fy_timeline_look(timeline, &repl->error));
     if (timeline->position.terminal)
         show_result(repl);
