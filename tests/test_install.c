@@ -8,10 +8,8 @@
 
 /* Installs under the test's folder, then moves the prefix to ./p, where nothing was told to look for it. */
 static void install(void) {
-    run_result result = RUN(NULL, "sh", "-ec",
-                            "meson install -C \"$0\" --no-rebuild --destdir \"$PWD/staged\"\n"
-                            "mv \"staged$1\" p",
-                            build_path(""), TEST_PREFIX);
+    const char *script = "meson install -C \"$0\" --no-rebuild --destdir \"$PWD/staged\"; mv \"staged$1\" p";
+    run_result result = RUN(NULL, "sh", "-ec", script, build_path(""), TEST_PREFIX);
     ASSERT_EXIT(result, 0);
 }
 

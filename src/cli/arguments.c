@@ -132,6 +132,8 @@ static const fy_option *find_option(const char *word, const char *command) {
 
 static fy_status refuse_option(const char *word, const char *command, fy_error *error) {
     const fy_option *foreign = find_option(word, NULL);
+    if (foreign && !fy_find_command(command))
+        return MISUSE(error, "--%s needs a command, such as '%s'", foreign->name, foreign->command);
     if (foreign)
         return MISUSE(error, "--%s is an option of '%s', not of '%s'", foreign->name, foreign->command, command);
     char name[64];

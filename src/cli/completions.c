@@ -85,12 +85,12 @@ static void print_zsh_option(const fy_option *option) {
            option->value ? "=" : "");
     print_zsh_text(option->help);
     putchar(']');
-    if (option->kind == FY_OPTION_CHOICE) {
+    if (option->value && option->kind == FY_OPTION_CHOICE) {
         printf(":%s:(", option->name);
         print_choices(option->value);
         putchar(')');
     } else if (option->value) {
-        printf(":%s:%s", option->value, option->kind == FY_OPTION_PATH ? "_files" : " ");
+        printf(":%s:%s", option->name, option->kind == FY_OPTION_PATH ? "_files" : " ");
     }
     putchar('\'');
 }

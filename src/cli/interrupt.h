@@ -5,8 +5,9 @@
 #include "base/budget.h"
 #include "cli/options.h"
 
-/* A budget that starts now, and lasts for --seconds or else `default_seconds`, where 0 means for ever. From this call
- * on, Ctrl-C spends the budget rather than ending the process. An earlier Ctrl-C is forgotten. */
+/* A budget that starts now, and lasts for --seconds or else `default_seconds`, where 0 means for ever. */
+fy_budget fy_budget_from(const fy_options *options, double default_seconds);
+/* The same, and from this call on Ctrl-C spends it rather than ending the process. An earlier one is forgotten. */
 fy_budget fy_start_budget(const fy_options *options, double default_seconds);
 
 /* Whether Ctrl-C was pressed since the latest budget started. */

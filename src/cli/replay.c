@@ -1,5 +1,6 @@
 /* ferry replay: plays the moves of recorded matches, and prints each position in full. */
 #include "cli/commands.h"
+#include "cli/interrupt.h"
 #include "cli/load.h"
 #include "cli/record.h"
 #include "game/machine.h"
@@ -15,6 +16,7 @@ typedef struct {
     size_t matches;
     fy_position position; /* Filled from the machine, so that either engine can be held to a record. */
 
+    const fy_budget *budget;
     const fy_engine *engine;
     fy_machine *machine;
     fy_u64_vector states; /* The state, then its child. */
@@ -59,6 +61,7 @@ static bool accept_move(replay *self, size_t role) {
 
 /* Nothing is printed or changed until all that may leave the horizon has been done. */
 static fy_status replay_line(replay *self, fy_error *error) {
+    FY_TRY(fy_budget_check(self->budget, error));
     FY_TRY(examine(self, error));
     bool plays = self->reader.does.count > 0;
     for (size_t role = 0; plays && role < self->engine->roles; role++)
@@ -84,7 +87,7 @@ static void read_line(replay *self) {
 static fy_status replay_lines(const fy_engine *engine, void *context, fy_error *error) {
     replay *self = context;
     self->engine = engine;
-    self->machine = fy_machine_new(engine, 0, NULL);
+    self->machine = fy_machine_new(engine, 0, self->budget);
     bool ready = self->machine && FY_RESIZE(&self->states, 2 * engine->state_words + 1) &&
                  FY_RESIZE(&self->joint_move, engine->roles);
     fy_status status = ready ? FY_OK : fy_out_of_memory(error);
@@ -99,16 +102,17 @@ static fy_status replay_lines(const fy_engine *engine, void *context, fy_error *
 
 static fy_exit replay_stream(const fy_options *options, const fy_game *game, FILE *stream, const char *name) {
     fy_engine *engine;
-    fy_engine_options engine_options = fy_engine_options_from(options, NULL);
+    fy_budget budget = fy_budget_from(options, 0);
+    fy_engine_options engine_options = fy_engine_options_from(options, &budget);
     engine_options.brief = true;
     FY_OR_EXIT(fy_open_engine(game, &engine_options, &engine));
 
-    replay self = {.reader = {.stream = stream, .name = name, .game = game}};
+    replay self = {.reader = {.stream = stream, .name = name, .game = game}, .budget = &budget};
     if (fy_position_start(&self.position, game))
         read_line(&self);
     else
         fy_out_of_memory(&self.complaint);
-    fy_exit verdict = fy_run_job(&engine, replay_lines, &self, NULL);
+    fy_exit verdict = fy_run_job(&engine, replay_lines, &self, &budget);
     if (self.complaint.status != FY_OK) {
         fy_record_complain(&self.reader, &self.complaint);
         verdict = fy_exit_for(self.complaint.status);
