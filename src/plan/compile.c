@@ -74,6 +74,7 @@ static fy_step *compile_call(compiler *self, const fy_task *task, bool before_cu
     fy_call_site site;
     if (!fy_call_site_of(self->planner, task, &task->setting, &site))
         return NULL;
+    fy_require_plan(self->planner, site.callee);
     fy_step *step = call_step(self, &site, task->goal->span, next);
     step->before_cut = before_cut;
     return step;

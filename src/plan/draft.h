@@ -73,6 +73,8 @@ fy_step *fy_compile_forwarding(fy_planner *planner, const fy_procedure *procedur
 
 /* Finds or makes a procedure, planned unless that is under way or has to wait. NULL if the planner has failed. */
 fy_procedure *fy_procedure_for(fy_planner *planner, const fy_request *request);
+/* Makes sure that a procedure that a plan calls is planned by the end of the request. */
+void fy_require_plan(fy_planner *planner, fy_procedure *procedure);
 /* The rows that hold the whole of a relation, or NULL if it has to be derived. */
 const fy_term_vector *fy_stored_rows(const fy_planner *planner, const fy_relation *relation, bool ordered);
 void fy_estimate_stored(fy_planner *planner, fy_procedure *procedure);

@@ -85,6 +85,7 @@ typedef struct {
     bool relaxed;                        /* They hold all that might be true, rather than one position. */
 
     fy_map procedures;
+    fy_map trials; /* By relation: how many of its procedures were planned on the chance of being used. */
     FY_VECTOR(fy_procedure *) fresh, postponed; /* Met during the current request. */
     bool misled;                                /* One that was presumed safe is not. */
     uint32_t depth;

@@ -7,6 +7,7 @@
 
 enum {
     DEEPEST = 64,       /* Beyond this many nested calls, planning is postponed rather than recursive. */
+    MOST_TRIALS = 16, /* Of one relation's procedures; the others are planned only once they are chosen. */
     SHORTEST_TABLE = 4, /* This many facts in a row, among rules, get an index. */
     USUAL_VARIETY = 8,
 };
@@ -207,6 +208,12 @@ static fy_procedure *find_or_make(fy_planner *planner, const fy_request *request
     return entry ? entry->pointer : NULL;
 }
 
+/* Weighing a join order plans its calls, most of them in vain, and a relation has exponentially many modes. */
+static bool is_worth_a_trial(fy_planner *planner, const fy_procedure *procedure) {
+    fy_map_entry *trials = fy_planner_keep(planner, fy_map_insert(&planner->trials, FY_KEY(procedure->relation)));
+    return trials && (!procedure->relation->pure || trials->index++ < MOST_TRIALS);
+}
+
 static void start_planning(fy_planner *planner, fy_procedure *procedure) {
     procedure->rows = procedure->only_rule ? NULL : fy_stored_rows(planner, procedure->relation, procedure->ordered);
     if (procedure->rows) {
@@ -215,11 +222,15 @@ static void start_planning(fy_planner *planner, fy_procedure *procedure) {
         procedure->progress = fy_planner_failed(planner) ? FY_UNPLANNED : FY_PLANNED;
         return;
     }
-    procedure->answers = procedure->output_count ? 2 : 0.5; /* What a recursive call will have to go by. */
-    procedure->cost = 10;
-    if (planner->depth < DEEPEST)
+    /* What a caller has to go by until there is a plan. */
+    procedure->answers = procedure->output_count ? pow(2, procedure->output_count) : 0.5;
+    procedure->cost = 10 + 4 * procedure->answers;
+    if (planner->depth == 0 || (planner->depth < DEEPEST && is_worth_a_trial(planner, procedure)))
         plan_rules(planner, procedure);
-    else if (!FY_PUSH(&planner->postponed, procedure))
+}
+
+void fy_require_plan(fy_planner *planner, fy_procedure *procedure) {
+    if (procedure->progress == FY_UNPLANNED && !FY_PUSH(&planner->postponed, procedure))
         fy_planner_keep(planner, NULL);
 }
 
@@ -279,6 +290,7 @@ fy_status fy_plan(fy_planner *planner, const fy_request *request, fy_procedure *
 
 void fy_planner_free(fy_planner *planner) {
     fy_map_free(&planner->procedures);
+    fy_map_free(&planner->trials);
     free((void *)planner->fresh.items);
     free((void *)planner->postponed.items);
     fy_arena_free(&planner->arena);
