@@ -29,10 +29,15 @@ START_TEST(suggests_a_bundled_game) {
 }
 END_TEST
 
+static const struct {
+    const char *syntax, *first_rule;
+} starters[] = {{"prolog", "\nrole(robot).\n"}, {"kif", "\n(role robot)\n"}, {"infix", "\nrole(robot)\n"}};
+
 START_TEST(a_new_puzzle_works) {
     ck_assert(mkdir("work", 0777) == 0);
-    ck_assert_str_eq(FERRY(NULL, "new", "work/my puzzle.gdl", "--json").out,
+    ck_assert_str_eq(FERRY(NULL, "new", "work/my puzzle.gdl", "--json", "--syntax", starters[_i].syntax).out,
                      "{\"rules\":\"work/my puzzle.gdl\",\"script\":\"work/my puzzle.test\"}\n");
+    ASSERT_CONTAINS(read_text("work/my puzzle.gdl"), starters[_i].first_rule);
     run_result tested = FERRY(NULL, "test", "work/my puzzle.test");
     ASSERT_EXIT(tested, 0);
     run_result checked = FERRY(NULL, "check", "--strict", "work/my puzzle.gdl");
@@ -83,7 +88,7 @@ END_TEST
 void test_cases(TCase *tests) {
     tcase_add_test(tests, takes_a_bundled_game_by_name);
     tcase_add_test(tests, suggests_a_bundled_game);
-    tcase_add_test(tests, a_new_puzzle_works);
+    ADD_TABLE_TEST(tests, a_new_puzzle_works, starters);
     ADD_TABLE_TEST(tests, new_overwrites_nothing, obstacles);
     tcase_add_test(tests, a_failed_write_leaves_the_earlier_file);
     tcase_add_test(tests, a_write_keeps_links_and_permissions);

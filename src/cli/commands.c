@@ -56,7 +56,7 @@ const fy_command fy_command_table[] = {
      .run = fy_run_new,
      .summary = "start a puzzle of your own",
      .details = "Writes a small working puzzle to NAME.gdl and its test script to NAME.test, to be edited into your "
-                "own. It never overwrites a file.",
+                "own. It is in Prolog style unless --syntax names another. It never overwrites a file.",
      .example = "ferry new my_puzzle"},
 
     /* Measuring and comparing engines. */
@@ -87,16 +87,18 @@ const fy_command fy_command_table[] = {
      .operands = "FILE [SPEC...]",
      .run = fy_run_match,
      .summary = "referee games between players",
-     .details = "Plays games between built-in or remote players, who take the roles in rotation, and reports their mean "
-                "goals. Name at least one player for each role, each with its own --player or all after one. A late or "
-                "illegal move is replaced by a random one, and counted as an error.",
+     .details =
+         "Plays games between built-in or remote players, who take the roles in rotation, and reports their mean "
+         "goals. Name at least one player for each role, each with its own --player or all after one. A late or "
+         "illegal move is replaced by a random one, and counted as an error.",
      .example = "ferry match nim --player auto --player random --games 10"},
     {.name = "serve",
      .operands = "",
      .run = fy_run_serve,
      .summary = "play matches for a game manager, over HTTP",
-     .details = "Plays whatever a General Game Playing manager sends, one match at a time, until Ctrl-C. With --seconds "
-                "it thinks for no longer than that about any message, whatever the clocks.",
+     .details =
+         "Plays whatever a General Game Playing manager sends, one match at a time, until Ctrl-C. With --seconds "
+         "it thinks for no longer than that about any message, whatever the clocks.",
      .example = "ferry serve --port 9147"},
 
     /* About ferry itself. */

@@ -2,6 +2,8 @@
 #include "cli/commands.h"
 #include "cli/files.h"
 #include "cli/json.h"
+#include "cli/load.h"
+#include "convert/convert.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -56,23 +58,44 @@ static const char rules_template[] = //
     "view(1, Room, r) :- true(at(Room)).\n"
     "view(1, Room, k) :- true(key_at(Room)), \\+ true(at(Room)).\n"
     "view(1, Room, d) :- door(Room), \\+ true(at(Room)).\n"
-    "view(1, Room, '_') :- room(Room), \\+ true(at(Room)), \\+ true(key_at(Room)), \\+ door(Room).\n";
-
-static const char script_template[] = //
-    "expect solve 100 in 5\n"
-    "\n"
-    "move right\n"
-    "expect not legal(robot, right)\n"
-    "\n"
-    "restart\n"
-    "move left\n"
-    "move take\n"
-    "expect true(has_key)\n"
-    "expect solve 100 in 3\n";
+    "view(1, Room, '-') :- room(Room), \\+ true(at(Room)), \\+ true(key_at(Room)), \\+ door(Room).\n";
 
 typedef struct {
-    fy_text rules_path, script_path, script;
+    fy_text rules_path, rules, script_path, script;
 } starter;
+
+static void compose_script(fy_text *script, const char *rules_file, fy_syntax syntax) {
+    bool kif = syntax == FY_SYNTAX_KIF;
+    fy_text_format(script,
+                   "load %s\n"
+                   "expect solve 100 in 5\n"
+                   "\n"
+                   "move right\n"
+                   "expect not %s\n"
+                   "\n"
+                   "restart\n"
+                   "move left\n"
+                   "move take\n"
+                   "expect %s\n"
+                   "expect solve 100 in 3\n",
+                   rules_file, kif ? "(legal robot right)" : "legal(robot, right)",
+                   kif ? "(true has_key)" : "true(has_key)");
+}
+
+/* The template is sound, so only memory can fail. */
+static bool compose_rules(fy_text *rules, fy_syntax syntax) {
+    if (syntax == FY_SYNTAX_DETECT || syntax == FY_SYNTAX_PROLOG) {
+        fy_text_add(rules, rules_template);
+        return !rules->failed;
+    }
+    fy_rule_file file = {0};
+    bool converted = fy_source_decode(&file.source, "template", rules_template, strlen(rules_template),
+                                      &file.diagnostics) == FY_OK &&
+                     fy_game_load(&file.source, FY_SYNTAX_PROLOG, &file.game, &file.diagnostics) == FY_OK &&
+                     fy_convert(file.game, syntax, rules, &file.diagnostics) == FY_OK;
+    fy_rule_file_free(&file);
+    return converted && !rules->failed;
+}
 
 static fy_status refuse_to_overwrite(const char *path, fy_error *error) {
     struct stat status;
@@ -84,17 +107,18 @@ static fy_status refuse_to_overwrite(const char *path, fy_error *error) {
 }
 
 /* Writes both files or neither. */
-static fy_status write_starter(starter *self, const char *name, int length, fy_error *error) {
+static fy_status write_starter(starter *self, const char *name, int length, fy_syntax syntax, fy_error *error) {
     fy_text_format(&self->rules_path, "%.*s.gdl", length, name);
     fy_text_format(&self->script_path, "%.*s.test", length, name);
     const char *rules_path = fy_text_string(&self->rules_path), *slash = strrchr(rules_path, '/');
-    fy_text_format(&self->script, "load %s\n%s", slash ? slash + 1 : rules_path, script_template);
-    if (self->rules_path.failed || self->script_path.failed || self->script.failed)
+    compose_script(&self->script, slash ? slash + 1 : rules_path, syntax);
+    if (self->rules_path.failed || self->script_path.failed || self->script.failed ||
+        !compose_rules(&self->rules, syntax))
         return fy_out_of_memory(error);
 
     FY_TRY(refuse_to_overwrite(rules_path, error));
     FY_TRY(refuse_to_overwrite(self->script_path.bytes, error));
-    FY_TRY(fy_write_file(rules_path, rules_template, strlen(rules_template), error));
+    FY_TRY(fy_write_file(rules_path, self->rules.bytes, self->rules.length, error));
     fy_status status = fy_write_file(self->script_path.bytes, self->script.bytes, self->script.length, error);
     if (status != FY_OK)
         unlink(rules_path);
@@ -123,10 +147,11 @@ fy_exit fy_run_new(const fy_options *options) {
 
     starter self = {0};
     fy_error error;
-    fy_exit verdict = write_starter(&self, name, length, &error) == FY_OK
+    fy_exit verdict = write_starter(&self, name, length, (fy_syntax)options->syntax, &error) == FY_OK
                           ? announce(options, self.rules_path.bytes, self.script_path.bytes)
                           : fy_complain(&error);
     fy_text_free(&self.rules_path);
+    fy_text_free(&self.rules);
     fy_text_free(&self.script_path);
     fy_text_free(&self.script);
     return verdict;
