@@ -2,9 +2,10 @@
 %
 %     swipl -O scripts/playouts.pl -- RULES SECONDS
 %
-% RULES is in Prolog style. The state is asserted and retracted, and nothing is tabled.
+% RULES is in Prolog style. The state is asserted and retracted, and only what RULES declares is tabled.
 
 :- initialization(main, main).
+:- use_module([library(apply), library(lists), library(random)]).
 
 % Nothing is autoloaded where unknown relations fail.
 :- use_module(game:[library(aggregate), library(dif), library(lists)]).
