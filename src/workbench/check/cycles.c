@@ -195,6 +195,8 @@ fy_status fy_settle_cycles(const fy_checker *checker, fy_cycle_clues *clues, fy_
     fy_status status = self.expander.machine ? settle(&self, error) : fy_out_of_memory(error);
     *verdict = clues->line.count > 0 ? FY_CYCLIC : complete && status == FY_OK ? FY_ACYCLIC : FY_CYCLES_UNKNOWN;
     bool shortest = status == FY_OK && (complete || clues->line.count <= (exploration->depth + 1) * engine->roles);
+    /* With every fact kept, a line may have come round sooner in those that matter. */
+    shortest &= exploration->options.filter.ignores || checker->relevance.total;
     if (*verdict == FY_CYCLIC)
         fy_report_repeat(checker->game, &checker->checkup->findings,
                          (fy_witness){.line = &clues->line, .shortest = shortest}, clues->earlier);

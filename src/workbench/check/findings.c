@@ -85,7 +85,7 @@ static void drop_repeat(fy_findings *findings, fy_finding *latest) {
             continue;
         findings->counts[latest->kind]--;
         findings->list.count--;
-        bool better = latest->line.count < earlier->line.count;
+        bool better = latest->line.count < earlier->line.count + latest->shortest;
         release(better ? earlier : latest);
         if (better)
             *earlier = *latest;

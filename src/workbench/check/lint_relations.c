@@ -71,12 +71,17 @@ static int standing(const linter *self, const fy_relation *relation) {
     return 2 * relation->defined + is_used(self, relation);
 }
 
+/* The author of an operator-style game never sees the keywords that it is lowered to. */
+static bool is_written(const linter *self, const fy_relation *relation) {
+    return !self->program->operator_style || !fy_is_keyword(self->program, relation);
+}
+
 static void find_namesakes(linter *self) {
     for (size_t i = 0; i < self->program->relations.count; i++) {
         fy_relation *relation = self->program->relations.items[i];
         fy_map_entry *entry = fy_map_insert(&self->namesakes, FY_KEY(relation->name));
         self->findings->failed |= !entry;
-        if (entry && (!entry->pointer || standing(self, relation) > standing(self, entry->pointer)))
+        if (entry && is_written(self, relation) && (!entry->pointer || standing(self, relation) > standing(self, entry->pointer)))
             entry->pointer = relation;
     }
 }
@@ -109,7 +114,7 @@ static void report_unused(linter *self, const fy_relation *relation) {
     const fy_relation *meant = fy_map_find(&self->namesakes, FY_KEY(relation->name))->pointer;
     if (meant == relation) {
         for (size_t i = 0; i < FY_KEYWORD_COUNT; i++)
-            if (keywords[i]->name == relation->name)
+            if (keywords[i]->name == relation->name && is_written(self, keywords[i]))
                 meant = keywords[i];
     }
     if (meant != relation && is_used(self, meant)) {

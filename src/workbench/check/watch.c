@@ -155,7 +155,8 @@ static fy_status meet_fact(fy_watch *watch, sight seen, const fy_term *fact, fy_
     fy_map_entry *entry = fy_map_insert(&watch->facts, FY_KEY(fact));
     if (!entry)
         return fy_out_of_memory(error);
-    bool declared = entry->index++ > 0;
+    /* Control belongs to the operator model, as noop does, rather than to the game. */
+    bool declared = entry->index++ > 0 || (watch->engine->game->program.operator_style && fy_term_is(fact, "control", 1));
     if (!declared)
         FY_TRY(is_declared(watch, FY_BASE, &fact, &declared, error));
     if (declared || !is_new_name(watch, FY_UNDECLARED_FACT, fact, seen.batch->depth))
