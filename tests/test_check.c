@@ -106,6 +106,10 @@ static const struct {
     {"a short cut is no cycle", ROOMS("door(a, b). door(a, c). door(c, b). door(b, d).") WIN_IN("d"), "", 0},
     {"a counter that ends nothing", ROOMS("door(a, b). door(b, a). door(b, c).") WIN_IN("c") COUNTER,
      "may-not-end@6 (go b) (go a)", 0},
+    {"an endless counter hides no unused rule, and is given the benefit of the doubt",
+     ROOMS("door(a, b). door(b, a). door(b, c).") WIN_IN("c") COUNTER
+     "terminal :- true(in(d)).\nnext(late) :- true(moves(9999)).",
+     "may-not-end@6 (go b) (go a); unused-rule@10", 0},
     {"a counter that ends the game",
      ROOMS("door(a, b). door(b, a). door(b, c).") WIN_IN("c") COUNTER "terminal :- true(moves(5)).", "", 0},
     {"a counter behind a general frame rule",

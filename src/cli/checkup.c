@@ -165,7 +165,7 @@ static void show_play(printer *self) {
     }
     if (!checkup->rules_covered) {
         add_heading(self, "Unused rules");
-        fy_text_add(&self->out, "not checked");
+        fy_text_add(&self->out, "not all checked");
     }
 }
 

@@ -28,10 +28,10 @@ static json_t *json_node(const fy_chart *chart, size_t node, const char *label) 
 static json_t *json_edge(const fy_chart *chart, size_t index, const char *label) {
     const fy_edge *edge = &chart->graph.edges.items[index];
     const fy_edge_value *value = &last_round(chart)->values[index];
-    return json_pack("{sI so sI si sI ss ss sb}", "parent", (json_int_t)edge->parent, "move",
+    return json_pack("{sI so sI si sI ss ss sb sb}", "parent", (json_int_t)edge->parent, "move",
                      fy_json_joint_move(chart->engine, fy_graph_moves(&chart->graph, index)), "child",
                      (json_int_t)edge->child, "utility", value->utility, "distance", (json_int_t)value->distance,
-                     "label", label, "outcome", outcome_names[value->outcome], "on_line", value->on_line);
+                     "label", label, "outcome", outcome_names[value->outcome], "sure", value->sure, "on_line", value->on_line);
 }
 
 static fy_exit print_json(fy_chart *chart) {

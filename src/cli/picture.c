@@ -115,6 +115,7 @@ fy_status fy_write_picture(fy_chart *chart, const char *format, FILE *stream, fy
     if (!mkdtemp(self.folder))
         return fy_fail(error, FY_INVALID, FY_NOWHERE, "cannot make a folder in %s: %s", temporary, strerror(errno));
     path picture = file_in(&self, "picture");
+    fy_progress("laying out %s nodes", fy_grouped(chart->graph.nodes.count).text);
     fy_status status = chart->options.every_round ? animate(&self, &picture, error)
                                                   : draw(&self, chart->rounds.count - 1, format, &picture, error);
     fy_progress_clear();

@@ -117,16 +117,20 @@ static bool follow_call(tracer *self, pending_call pending) {
     return true;
 }
 
+static bool follow_pending(tracer *self) {
+    while (self->pending.count > 0)
+        if (!follow_call(self, self->pending.items[--self->pending.count]))
+            return false;
+    return true;
+}
+
 static bool follow_rules(tracer *self, fy_keyword keyword, size_t count, bool (*wanted)(const fy_rule *rule)) {
     for (size_t i = 0; i < count; i++) {
         const fy_rule *rule = self->program->keywords[keyword]->rules.items[i];
         if ((!wanted || wanted(rule) || has_goal(rule->body, CUTS)) && !follow_rule(self, rule, NULL))
             return false;
     }
-    while (self->pending.count > 0)
-        if (!follow_call(self, self->pending.items[--self->pending.count]))
-            return false;
-    return true;
+    return follow_pending(self);
 }
 
 bool fy_rule_may_win(const fy_rule *rule) {
@@ -157,16 +161,34 @@ static bool follow_keyword(tracer *self, fy_keyword keyword) {
     return follow_rules(self, keyword, self->program->keywords[keyword]->rules.count, NULL);
 }
 
+static tracer start_tracer(const fy_program *program, fy_relevance *relevance) {
+    return (tracer){.program = program, .relevance = relevance, .call_counts = FY_ALLOCATE(uint32_t, program->relations.count)};
+}
+
+static void free_tracer(tracer *self) {
+    free(self->call_counts);
+    free(self->pending.items);
+    fy_map_free(&self->seen);
+}
+
 bool fy_find_relevance(const fy_program *program, bool with_goals, fy_relevance *relevance) {
-    tracer self = {.program = program, .relevance = relevance};
-    self.call_counts = FY_ALLOCATE(uint32_t, program->relations.count);
+    tracer self = start_tracer(program, relevance);
     bool traced = self.call_counts && follow_keyword(&self, FY_TERMINAL) && follow_keyword(&self, FY_LEGAL) &&
                   (!with_goals || follow_keyword(&self, FY_GOAL)) && follow_winning(&self);
     relevance->total = gives_only_relevant(relevance, program->keywords[FY_INIT]) &&
                        gives_only_relevant(relevance, program->keywords[FY_NEXT]);
-    free(self.call_counts);
-    free(self.pending.items);
-    fy_map_free(&self.seen);
+    free_tracer(&self);
+    return traced;
+}
+
+bool fy_relevance_decides(const fy_program *program, const fy_relevance *relevance, const fy_rule *rule, bool *decides) {
+    fy_relevance wider = {0};
+    tracer self = start_tracer(program, &wider);
+    bool traced = self.call_counts && FY_ASSIGN(&wider.patterns, &relevance->patterns) && follow_rule(&self, rule, NULL) &&
+                  follow_pending(&self);
+    *decides = wider.patterns.count == relevance->patterns.count;
+    free((void *)wider.patterns.items);
+    free_tracer(&self);
     return traced;
 }
 

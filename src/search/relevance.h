@@ -15,6 +15,9 @@ typedef struct {
  * memory runs out. */
 bool fy_find_relevance(const fy_program *program, bool with_goals, fy_relevance *relevance);
 
+/* Sets *decides to whether those facts settle what a rule gives. False when memory runs out. */
+bool fy_relevance_decides(const fy_program *program, const fy_relevance *relevance, const fy_rule *rule, bool *decides);
+
 /* Ignores all other facts. It borrows *relevance. */
 fy_fact_filter fy_relevance_filter(const fy_relevance *relevance);
 

@@ -156,10 +156,10 @@ static fy_status add_nodes(writer *self, fy_error *error) {
 
 static void add_value(writer *self, const fy_edge_value *value) {
     fy_text_truncate(&self->words, 0);
-    if (value && value->outcome == FY_ENDLESS)
-        fy_text_format(&self->words, "%d, no end", value->utility);
-    else if (value && value->outcome == FY_ESTIMATED)
+    if (value && !value->sure && !value->on_line)
         fy_text_format(&self->words, "%d?", value->utility);
+    else if (value && value->outcome == FY_ENDLESS)
+        fy_text_format(&self->words, "%d, no end", value->utility);
     else if (value)
         fy_text_format(&self->words, "%d in %u", value->utility, value->distance);
     add_small(self->out, fy_text_string(&self->words));

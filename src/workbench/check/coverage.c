@@ -10,9 +10,26 @@ static bool can_judge(const fy_program *program, const fy_rule *rule) {
     return !relation->has_cut || rule->head->ground || fy_is_keyword(program, relation);
 }
 
+static bool is_reported(const fy_findings *findings, const fy_rule *rule) {
+    for (size_t i = 0; i < findings->list.count; i++)
+        if (findings->list.items[i].kind == FY_UNUSED_RULE &&
+            findings->list.items[i].diagnostic.detail.span.start == rule->head_span.start)
+            return true;
+    return false;
+}
+
+static bool sets_facts_aside(const fy_audit *audit) {
+    return audit->exploration->options.filter.ignores != NULL;
+}
+
 static fy_status report_unused(fy_audit *audit, const fy_rule *rule) {
-    fy_obstacle obstacle;
-    fy_status status = fy_find_obstacle(audit, rule, NULL, &obstacle);
+    bool certain = true;
+    if (sets_facts_aside(audit) && !fy_relevance_decides(&audit->game->program, &audit->checker->relevance, rule, &certain))
+        return fy_out_of_memory(audit->error);
+    if (!certain || is_reported(audit->findings, rule))
+        return FY_OK;
+    fy_obstacle obstacle = {0};
+    fy_status status = rule->body->kind == FY_GOAL_AND ? fy_find_obstacle(audit, rule, NULL, &obstacle) : FY_OK;
     fy_finding *finding =
         fy_add_finding(audit->findings, FY_UNUSED_RULE, rule->head_span, "this rule for %s fires in no reachable state",
                        fy_quote(audit->game, rule->head_span).text);
@@ -41,9 +58,9 @@ fy_status fy_audit_coverage(fy_audit *audit) {
     for (size_t i = 0; i < program->rules.count; i++)
         if (can_judge(program, program->rules.items[i]))
             probes[count++] = (fy_probe){.rule = program->rules.items[i], .original = program->rules.items[i]};
-    audit->budget = fy_checker_budget(audit->checker, 0.7);
+    audit->budget = fy_checker_budget(audit->checker, sets_facts_aside(audit) ? 0.2 : 0.7);
     FY_TRY(fy_run_probes(audit, probes, count));
-    audit->checker->checkup->rules_covered = true;
+    audit->checker->checkup->rules_covered = !sets_facts_aside(audit);
     audit->budget = fy_checker_budget(audit->checker, 0.3);
     return report_sentences(audit, probes, count);
 }

@@ -151,8 +151,10 @@ static fy_status audit_states(tourist *self, fy_audit *audit, bool core) {
         return FY_MEMORY;
     if (!core && (fy_audit_views(audit) == FY_MEMORY || fy_audit_cuts(audit) == FY_MEMORY))
         return FY_MEMORY;
-    /* From a later position, the rules for what came before it are bound to be idle. */
-    if (!core && complete && !checker->options->engine.start && fy_audit_coverage(audit) == FY_MEMORY)
+    /* With facts set aside, it is worth doing only where a tour of them all may never finish. And from a later
+     * position, the rules for what came before it are bound to be idle. */
+    bool covers = complete && (!core || self->census.cycles == FY_CYCLIC) && !checker->options->engine.start;
+    if (covers && fy_audit_coverage(audit) == FY_MEMORY)
         return FY_MEMORY;
     return FY_OK;
 }
