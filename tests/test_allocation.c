@@ -3,6 +3,8 @@
  * The linker sends this program's calls of the allocator through the wrappers below; see meson.build. */
 #include "harness.h"
 #include "samples.h"
+#include "workbench/chart.h"
+#include "workbench/check.h"
 
 #include <errno.h>
 #include <ferry/ferry.h>
@@ -213,6 +215,58 @@ START_TEST(survives_each_failed_allocation) {
 }
 END_TEST
 
+/* It has a finding of most kinds, a cycle, and a lamp that affects nothing. */
+static const char faulty[] =
+    "role(me). init(at(1)). init(at(2)). init(lamp). spare(X). base(at(_)). input(me, go(1)).\n"
+    "first(N) :- true(at(N)), !. legal(me, go(N)) :- first(N). legal(me, stop).\n"
+    "next(at(N)) :- does(me, go(_)), true(at(N)). next(over) :- does(me, stop).\n"
+    "terminal :- true(over). goal(me, 100) :- true(over), true(won). goal(you, 0).\n";
+
+static fy_status check_faulty(const fy_game *game, bool *right, fy_error *error) {
+    fy_checkup checkup;
+    fy_status status = fy_check(game, &(fy_check_options){.engine.kind = FY_ENGINE_CIRCUIT}, &checkup, error);
+    *right = checkup.findings.list.count == 12 && checkup.census.states == 3;
+    fy_checkup_free(&checkup);
+    return status;
+}
+
+static fy_status draw_faulty(const fy_game *game, bool *right, fy_error *error) {
+    fy_engine *engine = NULL;
+    FY_TRY(fy_engine_open(game, &(fy_engine_options){.kind = FY_ENGINE_RULES}, &engine, error));
+    fy_chart chart = {.options = {UINT32_MAX, (const char *[]){"lamp"}, 1, .every_round = true}};
+    fy_text dot = {0};
+    fy_status status = fy_chart_build(engine, &chart, error);
+    if (status == FY_OK)
+        status = fy_chart_dot(&chart, 1, &dot, error);
+    *right = strstr(fy_text_string(&dot), "n0 -> n0") != NULL;
+    fy_text_free(&dot);
+    fy_chart_free(&chart);
+    fy_engine_free(engine);
+    return status;
+}
+
+static fy_status (*const workbench_jobs[])(const fy_game *, bool *, fy_error *) = {check_faulty, draw_faulty};
+
+/* The first run makes the terms, which stay with the game. */
+START_TEST(the_workbench_survives_each_failed_allocation) {
+    const fy_game *game = load_rules(faulty);
+    fy_error error;
+    bool right = false;
+    ASSERT_OK(workbench_jobs[_i](game, &right, &error), error);
+    for (long failing = 1, left = 0; left == 0; failing++) {
+        long blocks_before = live_blocks;
+        countdown = failing;
+        fy_status status = workbench_jobs[_i](game, &right, &error);
+        left = countdown;
+        countdown = 0;
+        long leaked = live_blocks - blocks_before;
+        ck_assert_msg((status == FY_OK ? right : status == FY_MEMORY && left == 0) && leaked == 0,
+                      "job %d, failing allocation %ld: status %d; %ld blocks leaked", _i, failing, status, leaked);
+    }
+}
+END_TEST
+
 void test_cases(TCase *tests) {
+    ADD_TABLE_TEST(tests, the_workbench_survives_each_failed_allocation, workbench_jobs);
     ADD_TABLE_TEST(tests, survives_each_failed_allocation, sweeps);
 }

@@ -31,7 +31,8 @@ static json_t *json_edge(const fy_chart *chart, size_t index, const char *label)
     return json_pack("{sI so sI si sI ss ss sb sb}", "parent", (json_int_t)edge->parent, "move",
                      fy_json_joint_move(chart->engine, fy_graph_moves(&chart->graph, index)), "child",
                      (json_int_t)edge->child, "utility", value->utility, "distance", (json_int_t)value->distance,
-                     "label", label, "outcome", outcome_names[value->outcome], "sure", value->sure, "on_line", value->on_line);
+                     "label", label, "outcome", outcome_names[value->outcome], "sure", value->sure, "on_line",
+                     value->on_line);
 }
 
 static fy_exit print_json(fy_chart *chart) {

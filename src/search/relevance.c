@@ -162,7 +162,8 @@ static bool follow_keyword(tracer *self, fy_keyword keyword) {
 }
 
 static tracer start_tracer(const fy_program *program, fy_relevance *relevance) {
-    return (tracer){.program = program, .relevance = relevance, .call_counts = FY_ALLOCATE(uint32_t, program->relations.count)};
+    return (tracer){
+        .program = program, .relevance = relevance, .call_counts = FY_ALLOCATE(uint32_t, program->relations.count)};
 }
 
 static void free_tracer(tracer *self) {
@@ -181,11 +182,12 @@ bool fy_find_relevance(const fy_program *program, bool with_goals, fy_relevance 
     return traced;
 }
 
-bool fy_relevance_decides(const fy_program *program, const fy_relevance *relevance, const fy_rule *rule, bool *decides) {
+bool fy_relevance_decides(const fy_program *program, const fy_relevance *relevance, const fy_rule *rule,
+                          bool *decides) {
     fy_relevance wider = {0};
     tracer self = start_tracer(program, &wider);
-    bool traced = self.call_counts && FY_ASSIGN(&wider.patterns, &relevance->patterns) && follow_rule(&self, rule, NULL) &&
-                  follow_pending(&self);
+    bool traced = self.call_counts && FY_ASSIGN(&wider.patterns, &relevance->patterns) &&
+                  follow_rule(&self, rule, NULL) && follow_pending(&self);
     *decides = wider.patterns.count == relevance->patterns.count;
     free((void *)wider.patterns.items);
     free_tracer(&self);

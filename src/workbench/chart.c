@@ -27,7 +27,8 @@ fy_node_class fy_chart_class(const fy_chart *chart, const fy_round *round, size_
 
 static void mark_line(const fy_graph *graph, fy_edge_value *values) {
     uint32_t edge = graph->nodes.items[0].best_edge;
-    if (edge == FY_NO_EDGE || values[edge].outcome != FY_ENDS || (graph->roles == 1 ? values[edge].utility < FY_WIN : !values[edge].sure))
+    if (edge == FY_NO_EDGE || values[edge].outcome != FY_ENDS ||
+        (graph->roles == 1 ? values[edge].utility < FY_WIN : !values[edge].sure))
         return;
     for (; edge != FY_NO_EDGE && !values[edge].on_line;
          edge = graph->nodes.items[graph->edges.items[edge].child].best_edge)
@@ -46,7 +47,8 @@ static fy_status keep_round(fy_chart *chart, uint32_t depth, fy_error *error) {
     for (size_t i = 0; i < round.edges; i++) {
         const fy_edge *edge = &graph->edges.items[i];
         int utility = fy_graph_utilities(graph, i)[graph->nodes.items[edge->parent].mover];
-        round.values[i] = (fy_edge_value){utility, edge->distance, (fy_outcome)edge->outcome, complete || edge->proven, false};
+        round.values[i] =
+            (fy_edge_value){utility, edge->distance, (fy_outcome)edge->outcome, complete || edge->proven, false};
     }
     mark_line(graph, round.values);
     return FY_OK;

@@ -27,7 +27,7 @@ typedef struct {
     uint32_t max_depth; /* 0 for no limit. */
     fy_budget budget;   /* For the visit itself. */
     fy_census census;   /* The result: that of whichever run of the job saw most. */
-    bool refused; /* A rule failed at the start, and the job with it. */
+    bool refused;       /* A rule failed at the start, and the job with it. */
 } fy_tour_plan;
 
 fy_engine_job fy_tour; /* Its context is a fy_tour_plan. */

@@ -81,7 +81,8 @@ static void find_namesakes(linter *self) {
         fy_relation *relation = self->program->relations.items[i];
         fy_map_entry *entry = fy_map_insert(&self->namesakes, FY_KEY(relation->name));
         self->findings->failed |= !entry;
-        if (entry && is_written(self, relation) && (!entry->pointer || standing(self, relation) > standing(self, entry->pointer)))
+        if (entry && is_written(self, relation) &&
+            (!entry->pointer || standing(self, relation) > standing(self, entry->pointer)))
             entry->pointer = relation;
     }
 }

@@ -156,7 +156,8 @@ static fy_status meet_fact(fy_watch *watch, sight seen, const fy_term *fact, fy_
     if (!entry)
         return fy_out_of_memory(error);
     /* Control belongs to the operator model, as noop does, rather than to the game. */
-    bool declared = entry->index++ > 0 || (watch->engine->game->program.operator_style && fy_term_is(fact, "control", 1));
+    bool declared =
+        entry->index++ > 0 || (watch->engine->game->program.operator_style && fy_term_is(fact, "control", 1));
     if (!declared)
         FY_TRY(is_declared(watch, FY_BASE, &fact, &declared, error));
     if (declared || !is_new_name(watch, FY_UNDECLARED_FACT, fact, seen.batch->depth))
