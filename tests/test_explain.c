@@ -92,6 +92,10 @@ static const struct {
     {cuts, "goal(r, 50)",
      "goal(r, 50) fails (fact at line 4 is cut off by the rule at line 2)\n"
      "└─ true(won) holds\n"},
+    {cuts, "goal(Role, 50)",
+     "goal(Role, 50) fails\n"
+     "└─ goal(r, 50) fails (fact at line 4 is cut off by the rule at line 2)\n"
+     "   └─ true(won) holds\n"},
     {cuts, "goal(r, 0)",
      "goal(r, 0) fails (rule at line 3 is cut off by the rule at line 2)\n"
      "└─ true(won) holds\n"},
@@ -219,7 +223,7 @@ static const char *explain(const char *rules, const char *goal) {
     fy_error error;
     ck_assert(fy_source_decode(&source, "goal", goal, strlen(goal), &diagnostics) == FY_OK);
     ck_assert_msg(fy_question_parse(&question, game, &source, &diagnostics) == FY_OK, "cannot read %s", goal);
-    ASSERT_OK(fy_explain(&question, eval, false, &text, &error), error);
+    ASSERT_OK(fy_explain(&question, eval, NULL, false, &text, &error), error);
     fy_question_free(&question);
     fy_diagnostics_free(&diagnostics);
     fy_source_free(&source);
@@ -245,7 +249,22 @@ START_TEST(a_long_proof_stops_and_says_so) {
 }
 END_TEST
 
+START_TEST(a_spent_budget_stops_it) {
+    const fy_game *game = load_rules(ring);
+    fy_eval *eval = fy_game_evaluator(game);
+    const fy_relation *terminal = game->program.keywords[FY_TERMINAL];
+    fy_question question;
+    fy_text text = {0};
+    fy_error error;
+    ASSERT_OK(fy_question_of(&question, game, terminal, terminal->name, &error), error);
+    ck_assert_int_eq(fy_explain(&question, eval, &(fy_budget){.deadline = 1e-9}, false, &text, &error), FY_STOPPED);
+    fy_question_free(&question);
+    fy_eval_free(eval);
+}
+END_TEST
+
 void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, explains, explanations);
+    tcase_add_test(tests, a_spent_budget_stops_it);
     tcase_add_test(tests, a_long_proof_stops_and_says_so);
 }

@@ -3,8 +3,6 @@
 #include "syntax/pattern.h"
 #include "workbench/explain/explainer.h"
 
-enum { ENOUGH_LINES = 50 };
-
 /* A call that no rule with conditions can answer. */
 static bool is_lookup(const fy_goal *goal) {
     return goal->kind == FY_GOAL_CALL && (goal->relation->rules.count == 0 || goal->relation->only_facts);
@@ -41,12 +39,25 @@ static bool is_ancestor(const fy_reason *ancestor, const fy_reason *reason) {
     return reason != NULL;
 }
 
+static fy_status explain_each_role(fy_explainer *self, fy_reason *reason, const fy_term *variable) {
+    const fy_term_vector *roles = &self->question->game->roles;
+    for (size_t i = 0; i < roles->count; i++) {
+        fy_instance instance = reason->instance;
+        FY_TRY(fy_assume(self, &instance, variable, roles->items[i]));
+        FY_TRY(fy_add_goal(self, reason, instance, reason->goal, false));
+    }
+    return FY_OK;
+}
+
 static fy_status explain_call(fy_explainer *self, fy_reason *reason) {
     const fy_relation *relation = reason->goal->relation;
     const fy_term *literal = fy_substitute(self->program->terms, reason->goal->term, reason->instance.values);
     fy_map_entry *entry = literal ? fy_map_insert(&self->explained, FY_KEY(literal)) : NULL;
     if (!entry)
         return fy_out_of_memory(self->error);
+    if (!reason->holds && !reason->instance.rule->relation && fy_question_asks_by_role(self->program, relation) &&
+        literal->args[0]->kind == FY_VARIABLE)
+        return explain_each_role(self, reason, literal->args[0]);
     const fy_reason *earlier = entry->pointer;
     if (!earlier || !earlier->first_child || earlier->holds != reason->holds) {
         entry->pointer = reason;
@@ -130,35 +141,42 @@ static fy_status grow(fy_explainer *self) {
         fy_reason *reason = self->reasons.items[i];
         if (!reason->goal || reason->taken_as_read)
             continue;
-        if (!is_leaf(reason) && (stopped || self->reasons.count >= ENOUGH_LINES)) {
+        if (!is_leaf(reason) && (stopped || fy_explainer_full(self))) {
             reason->unfinished = true;
             continue;
         }
         fy_status status = expand(self, reason);
         if (status == FY_MEMORY)
             return status;
-        fy_text_truncate(&self->words, 0);
+        if (status == FY_OK)
+            continue;
         stopped |= status == FY_STOPPED;
-        reason->unfinished = status != FY_OK && !is_leaf(reason);
+        fy_text_truncate(&self->words, 0);
+        fy_text_format(&self->words, "not explained: %s", self->error->message);
+        FY_TRY(fy_set_remark(self, reason));
     }
     return FY_OK;
 }
 
-fy_status fy_explain(const fy_question *question, fy_eval *eval, bool colour, fy_text *out, fy_error *error) {
+fy_status fy_explain(const fy_question *question, fy_eval *eval, const fy_budget *budget, bool colour, fy_text *out,
+                     fy_error *error) {
     static const fy_term *const free_variables[FY_MAX_VARIABLES];
-    fy_explainer self = {.question = question, .program = &question->game->program, .eval = eval, .error = error};
+    fy_explainer self = {
+        .question = question, .program = &question->game->program, .eval = eval, .budget = budget, .error = error};
     fy_reason root = {0};
     fy_instance asked = {&question->rule, free_variables};
     fy_status status = explain_either_way(&self, &root, asked, question->rule.body);
+    if (status == FY_OK && !root.first_child) /* It has no conditions at all. */
+        status = fy_add_goal(&self, &root, asked, question->rule.body, true);
     if (status == FY_OK)
         status = grow(&self);
     if (status == FY_OK)
         fy_draw_reasons(out, &root, colour);
     fy_arena_free(&self.arena);
-    free((void *)self.reasons.items);
+    free(self.reasons.items);
     fy_map_free(&self.explained);
     fy_map_free(&self.proofs);
-    free((void *)self.rows.items);
+    free(self.rows.items);
     fy_text_free(&self.words);
     return status == FY_OK && out->failed ? fy_out_of_memory(error) : status;
 }

@@ -6,8 +6,9 @@
 
 /* Appends a tree of lines about the position that `eval` is at. For a goal that holds, it is a proof of the first
  * answer, and is never circular. For one that fails, it gives each rule that might have applied with the condition that
- * stopped it. It goes deeper until it fills about a screen or the evaluator's budget is spent, and marks where it
- * stopped. */
-fy_status fy_explain(const fy_question *question, fy_eval *eval, bool colour, fy_text *out, fy_error *error);
+ * stopped it. It goes deeper until it fills about a screen or the budget is spent, and marks where it
+ * stopped. The evaluator should have the same budget, which may be NULL. */
+fy_status fy_explain(const fy_question *question, fy_eval *eval, const fy_budget *budget, bool colour, fy_text *out,
+                     fy_error *error);
 
 #endif

@@ -48,36 +48,41 @@ void fy_question_free(fy_question *question) {
     fy_arena_free(&question->arena);
 }
 
-bool fy_question_asks_freely(const fy_program *program, const fy_relation *relation) {
+bool fy_question_asks_by_role(const fy_program *program, const fy_relation *relation) {
     const fy_relation *const *keywords = program->keywords;
-    return program->syntax == FY_SYNTAX_PROLOG && relation->has_cut &&
-           (relation == keywords[FY_LEGAL] || relation == keywords[FY_GOAL] || relation == keywords[FY_UTILITY]);
+    return relation == keywords[FY_LEGAL] || relation == keywords[FY_GOAL] || relation == keywords[FY_UTILITY];
 }
 
-/* goal(R, 50) becomes role(R), goal(R, V), V = 50. */
+bool fy_question_asks_freely(const fy_program *program, const fy_relation *relation) {
+    return program->syntax == FY_SYNTAX_PROLOG && relation->has_cut && fy_question_asks_by_role(program, relation);
+}
+
+/* goal(R, 50) becomes role(R), goal(R, V), V = 50, or as much of that as it needs. */
 static const fy_goal *call_as_play_does(rewriter *self, const fy_goal *call) {
     fy_terms *terms = self->program->terms;
     const fy_relation *roles = self->program->keywords[FY_ROLE];
     const fy_term *role = call->term->args[0];
-    const fy_term *answer = fy_rule_add_variable(&self->rule, terms, &self->arena);
+    const fy_term *written = call->term->args[1];
+    bool freed = fy_question_asks_freely(self->program, call->relation) && self->rule.variable_count < FY_MAX_VARIABLES;
+    const fy_term *answer = freed ? fy_rule_add_variable(&self->rule, terms, &self->arena) : written;
     const fy_goal goals[] = {
         {.kind = FY_GOAL_CALL, .relation = roles, .term = fy_compound(terms, roles->name, 1, &role)},
         {.kind = FY_GOAL_CALL,
          .relation = call->relation,
          .term = fy_compound(terms, call->term->functor, 2, (const fy_term *[]){role, answer})},
         {.kind = FY_GOAL_UNIFY,
-         .term = fy_compound(terms, fy_atom(terms, "="), 2, (const fy_term *[]){answer, call->term->args[1]})},
+         .term = fy_compound(terms, fy_atom(terms, "="), 2, (const fy_term *[]){answer, written})},
     };
     const fy_goal *parts[FY_COUNT(goals)];
-    for (size_t i = 0; i < FY_COUNT(goals); i++)
-        parts[i] = goals[i].term ? fy_goal_copy(&self->arena, &goals[i]) : NULL;
-    return fy_goal_join(&self->arena, FY_GOAL_AND, parts, FY_COUNT(parts));
+    size_t count = 0;
+    for (size_t i = role->kind == FY_VARIABLE ? 0 : 1; i < (freed ? 3 : 2); i++)
+        parts[count++] = goals[i].term ? fy_goal_copy(&self->arena, &goals[i]) : NULL;
+    return fy_goal_join(&self->arena, FY_GOAL_AND, parts, count);
 }
 
 /* The copy has no spans, so that any span in an error points into the game's text. */
 static const fy_goal *rewrite(rewriter *self, const fy_goal *goal) {
-    if (goal->kind == FY_GOAL_CALL && fy_question_asks_freely(self->program, goal->relation) &&
-        self->rule.variable_count < FY_MAX_VARIABLES)
+    if (goal->kind == FY_GOAL_CALL && fy_question_asks_by_role(self->program, goal->relation))
         return call_as_play_does(self, goal);
     const fy_goal **parts = FY_NEW(&self->arena, const fy_goal *, goal->part_count);
     if (!parts)

@@ -26,7 +26,9 @@ fy_status fy_question_answers(const fy_question *question, fy_eval *eval, fy_ter
 fy_status fy_question_solve(const fy_question *question, fy_eval *eval, const fy_rule *part,
                             const fy_term *const *bindings, fy_term_vector *instances, fy_error *error);
 
-/* Whether a call of `relation` in a question is made with its second argument free, whatever was written there. */
+/* Whether a call of `relation` in a question is made for each role in turn, if it names none. */
+bool fy_question_asks_by_role(const fy_program *program, const fy_relation *relation);
+/* Whether it is made with its second argument free, whatever was written there. */
 bool fy_question_asks_freely(const fy_program *program, const fy_relation *relation);
 
 #endif

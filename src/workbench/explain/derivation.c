@@ -19,16 +19,17 @@ typedef struct {
     const fy_term *literal;
 } claim;
 
-typedef struct {
+typedef struct candidate {
     const fy_term *literal;
     fy_derivation derivation;
+    struct candidate *next; /* Of those that wait for the same premise. */
 } candidate;
 
 typedef struct {
     fy_explainer *explainer;
     FY_VECTOR(claim) claims;
-    fy_map claimed;
-    FY_VECTOR(candidate) candidates;
+    fy_map claimed; /* From a literal to the candidates that wait for it. */
+    FY_VECTOR(candidate *) ready;
     derivation_list found;
 } proof_search;
 
@@ -157,6 +158,10 @@ static fy_status find_derivations(fy_explainer *self, claim wanted, derivation_l
     return FY_OK;
 }
 
+static bool is_proven(const fy_explainer *self, const fy_term *literal) {
+    return fy_map_find(&self->proofs, FY_KEY(literal)) != NULL;
+}
+
 static fy_status add_claim(proof_search *search, claim wanted) {
     if (fy_map_find(&search->claimed, FY_KEY(wanted.literal)))
         return FY_OK;
@@ -164,56 +169,59 @@ static fy_status add_claim(proof_search *search, claim wanted) {
     return added ? FY_OK : fy_out_of_memory(search->explainer->error);
 }
 
-/* Claims the recursive premises that have no proof yet, and accepts the candidate if there are none. */
-static fy_status consider(proof_search *search, const candidate *offer) {
+/* Claims each recursive premise that has no proof yet. *missing is one of them, or NULL. */
+static fy_status claim_premises(proof_search *search, const fy_derivation *derivation, const fy_term **missing) {
     fy_explainer *self = search->explainer;
-    bool founded = true;
-    bool recursive = offer->derivation.instance.rule->relation->recursive;
-    for (const fy_step *step = offer->derivation.steps; step && recursive; step = step->next) {
+    *missing = NULL;
+    for (const fy_step *step = derivation->steps; step && derivation->instance.rule->relation->recursive;
+         step = step->next) {
         if (!step->holds || step->goal->kind != FY_GOAL_CALL || !step->goal->relation->recursive)
             continue;
-        const fy_term *premise =
-            fy_substitute(self->program->terms, step->goal->term, offer->derivation.instance.values);
+        const fy_term *premise = fy_substitute(self->program->terms, step->goal->term, derivation->instance.values);
         if (!premise)
             return fy_out_of_memory(self->error);
-        if (fy_map_find(&self->proofs, FY_KEY(premise)))
+        if (is_proven(self, premise))
             continue;
-        founded = false;
+        *missing = premise;
         FY_TRY(add_claim(search, (claim){step->goal->relation, premise}));
     }
-    if (!founded)
-        return FY_OK;
-    void *proof = fy_arena_copy(&self->arena, &offer->derivation, 1, sizeof offer->derivation);
-    fy_map_entry *entry = proof ? fy_map_insert(&self->proofs, FY_KEY(offer->literal)) : NULL;
-    if (!entry)
-        return fy_out_of_memory(self->error);
-    entry->pointer = proof;
     return FY_OK;
 }
 
-/* The newest candidates lie deepest, so going backwards carries a proof far in one pass. */
-static fy_status consider_all(proof_search *search) {
-    const fy_map *proofs = &search->explainer->proofs;
-    size_t proven = 0;
-    do {
-        proven = proofs->count;
-        for (size_t i = search->candidates.count; i-- > 0;)
-            if (!fy_map_find(proofs, FY_KEY(search->candidates.items[i].literal)))
-                FY_TRY(consider(search, &search->candidates.items[i]));
-    } while (proofs->count > proven);
+/* Puts the candidate to wait for a premise, or accepts it and wakes those that waited for it. */
+static fy_status consider(proof_search *search, candidate *offer) {
+    fy_explainer *self = search->explainer;
+    const fy_term *missing = NULL;
+    FY_TRY(claim_premises(search, &offer->derivation, &missing));
+    fy_map_entry *waiting = fy_map_find(&search->claimed, FY_KEY(missing ? missing : offer->literal));
+    if (missing) {
+        offer->next = waiting->pointer;
+        waiting->pointer = offer;
+        return FY_OK;
+    }
+    fy_map_entry *proof = fy_map_insert(&self->proofs, FY_KEY(offer->literal));
+    if (!proof)
+        return fy_out_of_memory(self->error);
+    proof->pointer = &offer->derivation;
+    for (candidate *woken = waiting->pointer; woken; woken = woken->next)
+        if (!FY_PUSH(&search->ready, woken))
+            return fy_out_of_memory(self->error);
     return FY_OK;
 }
 
 static fy_status gather(proof_search *search, claim wanted) {
-    FY_TRY(find_derivations(search->explainer, wanted, &search->found));
+    fy_explainer *self = search->explainer;
+    FY_TRY(find_derivations(self, wanted, &search->found));
+    search->ready.count = 0;
     for (size_t i = 0; i < search->found.count; i++) {
-        candidate offer = {wanted.literal, search->found.items[i]};
-        FY_TRY(consider(search, &offer));
-        if (fy_map_find(&search->explainer->proofs, FY_KEY(wanted.literal)))
-            return consider_all(search);
-        if (!FY_PUSH(&search->candidates, offer))
-            return fy_out_of_memory(search->explainer->error);
+        candidate offer = {.literal = wanted.literal, .derivation = search->found.items[i]};
+        candidate *copy = fy_arena_copy(&self->arena, &offer, 1, sizeof offer);
+        if (!copy || !FY_PUSH(&search->ready, copy))
+            return fy_out_of_memory(self->error);
     }
+    for (size_t i = 0; i < search->ready.count; i++)
+        if (!is_proven(self, search->ready.items[i]->literal))
+            FY_TRY(consider(search, search->ready.items[i]));
     return FY_OK;
 }
 
@@ -221,12 +229,12 @@ fy_status fy_derive_literal(fy_explainer *self, const fy_relation *relation, con
                             const fy_derivation **derivation) {
     proof_search search = {.explainer = self};
     fy_status status = add_claim(&search, (claim){relation, literal});
-    for (size_t i = 0; status == FY_OK && i < search.claims.count && !fy_map_find(&self->proofs, FY_KEY(literal)); i++)
+    for (size_t i = 0; status == FY_OK && i < search.claims.count && !is_proven(self, literal); i++)
         status = gather(&search, search.claims.items[i]);
     const fy_map_entry *entry = fy_map_find(&self->proofs, FY_KEY(literal));
     *derivation = entry ? entry->pointer : NULL;
     free(search.claims.items);
-    free(search.candidates.items);
+    free(search.ready.items);
     free(search.found.items);
     fy_map_free(&search.claimed);
     return status;

@@ -10,6 +10,7 @@ typedef struct {
     const fy_question *question;
     const fy_program *program;
     fy_eval *eval;
+    const fy_budget *budget;
     fy_error *error;
     fy_arena arena;                 /* Holds whatever the functions below return. */
     FY_VECTOR(fy_reason *) reasons; /* In the order in which they are expanded. */
@@ -18,6 +19,11 @@ typedef struct {
     fy_term_vector rows;            /* The evaluator's latest answers. */
     fy_text words;                  /* The text being composed. */
 } fy_explainer;
+
+/* Whether the tree has as many lines as anyone wants to read. */
+static inline bool fy_explainer_full(const fy_explainer *self) {
+    return self->reasons.count >= 50;
+}
 
 /* solutions.c: asking the evaluator about part of a rule. */
 
@@ -32,6 +38,8 @@ fy_status fy_find_solutions(fy_explainer *self, fy_instance instance, const fy_g
 fy_status fy_solution_at(fy_explainer *self, const fy_solutions *solutions, size_t index, fy_instance *solution);
 /* `solution->rule` is NULL if there is none. A NULL goal is the body of a fact. */
 fy_status fy_first_solution(fy_explainer *self, fy_instance instance, const fy_goal *goal, fy_instance *solution);
+/* Gives the variables of `pattern` the values that make it `value`. */
+fy_status fy_assume(fy_explainer *self, fy_instance *instance, const fy_term *pattern, const fy_term *value);
 /* The rule as it is when `literal` calls it. `instance->rule` is NULL if its head does not fit. */
 fy_status fy_enter_rule(fy_explainer *self, const fy_rule *rule, const fy_term *literal, fy_instance *instance);
 /* A solution of what comes before a cut, whose goal is *before. `solution->rule` is NULL if no cut is reached. */

@@ -3,7 +3,7 @@
 
 #include "syntax/pattern.h"
 
-enum { RULES_SHOWN = 12 };
+enum { RULES_ALWAYS_SHOWN = 40 }; /* Of the goal that was asked about. Those of others are shown if there is room. */
 
 typedef struct {
     fy_explainer *explainer;
@@ -99,10 +99,12 @@ fy_status fy_show_failure(fy_explainer *self, fy_reason *reason, const fy_relati
     FY_TRY(count_candidates(&search, &relation->rules));
     if (search.candidates == 0)
         reason->remark = "it fits the head of no rule";
-    for (size_t i = 0; search.shown < FY_MIN(search.candidates, (size_t)RULES_SHOWN); i++)
+    size_t least = reason->instance.rule->relation ? 1 : RULES_ALWAYS_SHOWN;
+    for (size_t i = 0; search.shown < search.candidates && (search.shown < least || !fy_explainer_full(self)); i++)
         FY_TRY(try_rule(&search, relation->rules.items[i]));
     if (search.shown == search.candidates)
         return FY_OK;
-    fy_text_format(&self->words, "and %zu more, none of which applies", search.candidates - search.shown);
+    fy_text_format(&self->words, "and %zu more", search.candidates - search.shown);
+    reason->unfinished = true;
     return fy_add_words(self, reason);
 }

@@ -18,9 +18,9 @@ typedef struct {
 static void move_goal(const fy_goal **goals, size_t from, size_t to) {
     const fy_goal *goal = goals[from];
     if (from > to)
-        memmove((void *)&goals[to + 1], (void *)&goals[to], (from - to) * sizeof(const fy_goal *));
+        memmove(&goals[to + 1], &goals[to], (from - to) * sizeof(const fy_goal *));
     else
-        memmove((void *)&goals[from], (void *)&goals[from + 1], (to - from) * sizeof(const fy_goal *));
+        memmove(&goals[from], &goals[from + 1], (to - from) * sizeof(const fy_goal *));
     goals[to] = goal;
 }
 
@@ -53,20 +53,22 @@ static fy_status show_ways(attempt *self, fy_reason *parent) {
     const fy_goal *given = fy_goal_join(&explainer->arena, FY_GOAL_AND, self->goals.items, self->met);
     if (!given)
         return fy_out_of_memory(explainer->error);
+    size_t shown = 0;
     for (size_t i = 0; i < self->solutions.count; i++) {
         fy_instance solution;
         FY_TRY(fy_solution_at(explainer, &self->solutions, i, &solution));
         size_t before = self->ways.count;
         if (!fy_map_insert(&self->ways, fy_goal_fingerprint(obstacle, solution)))
             return fy_out_of_memory(explainer->error);
-        if (self->ways.count == before || self->ways.count > WAYS_SHOWN)
+        if (self->ways.count == before || shown == WAYS_SHOWN || (shown > 0 && fy_explainer_full(explainer)))
             continue;
+        shown++;
         FY_TRY(fy_show_solution(explainer, parent, solution, given, false));
         FY_TRY(fy_add_goal(explainer, parent, solution, obstacle, false));
     }
-    if (self->ways.count <= WAYS_SHOWN)
+    if (self->ways.count == shown)
         return FY_OK;
-    fy_text_format(&explainer->words, "and %zu more like that", self->ways.count - WAYS_SHOWN);
+    fy_text_format(&explainer->words, "and %zu more like that", self->ways.count - shown);
     return fy_add_words(explainer, parent);
 }
 
@@ -86,7 +88,7 @@ fy_status fy_show_obstacle(fy_explainer *self, fy_reason *parent, fy_instance in
     attempt trial = {.explainer = self, .instance = instance};
     fy_status status =
         fy_goal_conjuncts(goal, &trial.goals) ? find_obstacle(&trial, parent) : fy_out_of_memory(self->error);
-    free((void *)trial.goals.items);
+    free(trial.goals.items);
     fy_map_free(&trial.ways);
     return status;
 }

@@ -79,6 +79,7 @@ fy_status fy_find_solutions(fy_explainer *self, fy_instance instance, const fy_g
     *solutions = (fy_solutions){.from = instance, .shape = part.head};
     if (!part.head)
         return fy_out_of_memory(self->error);
+    FY_TRY(fy_budget_check(self->budget, self->error));
     if (part.relation) {
         part.relation = NULL;
         FY_TRY(fy_eval_rule(self->eval, &part, instance.values, &self->rows, self->error));
@@ -95,16 +96,19 @@ fy_status fy_find_solutions(fy_explainer *self, fy_instance instance, const fy_g
     return FY_OK;
 }
 
-fy_status fy_solution_at(fy_explainer *self, const fy_solutions *solutions, size_t index, fy_instance *solution) {
-    const fy_rule *rule = solutions->from.rule;
-    const fy_term **values = FY_NEW(&self->arena, const fy_term *, rule->variable_count);
+fy_status fy_assume(fy_explainer *self, fy_instance *instance, const fy_term *pattern, const fy_term *value) {
+    const fy_term **values =
+        fy_arena_copy(&self->arena, instance->values, instance->rule->variable_count, sizeof *values);
     if (!values)
         return fy_out_of_memory(self->error);
-    for (uint32_t v = 0; v < rule->variable_count; v++)
-        values[v] = solutions->from.values[v];
-    fy_match(solutions->shape, solutions->rows[index], values);
-    *solution = (fy_instance){rule, values};
+    fy_match(pattern, value, values);
+    instance->values = values;
     return FY_OK;
+}
+
+fy_status fy_solution_at(fy_explainer *self, const fy_solutions *solutions, size_t index, fy_instance *solution) {
+    *solution = solutions->from;
+    return fy_assume(self, solution, solutions->shape, solutions->rows[index]);
 }
 
 fy_status fy_first_solution(fy_explainer *self, fy_instance instance, const fy_goal *goal, fy_instance *solution) {
