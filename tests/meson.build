@@ -7,7 +7,9 @@ topics = [
   'check',
   'engines',
   'explain',
+  'explore',
   'files',
+  'graph_values',
   'install',
   'library',
   'match',
@@ -17,7 +19,9 @@ topics = [
   'repl',
   'replay',
   'rules',
+  'sat',
   'scripts',
+  'solve',
   'terminal',
   'transcripts',
   'traps',
@@ -31,10 +35,12 @@ endif
 threaded_topics = [
   'bench',
   'check',
+  'explore',
   'library',
   'match',
   'player',
   'serve',
+  'solve',
 ]
 
 check = dependency('check', required: get_option('tests'))

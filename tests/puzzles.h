@@ -2,6 +2,19 @@
 #ifndef FY_TESTS_PUZZLES_H
 #define FY_TESTS_PUZZLES_H
 
+#include "engines.h"
+
+static inline void release_engine(void *engine) {
+    fy_engine_free(engine);
+}
+
+/* Freed when the test ends. */
+static inline const fy_engine *engine_for(const fy_game *game, fy_engine_kind kind) {
+    fy_engine *engine = open_engine(game, kind == FY_ENGINE_RULES ? 0 : engine_kinds() - 1);
+    test_defer(release_engine, engine);
+    return engine;
+}
+
 /* Flip any of N switches, until all are on: 2^N states, and N! shortest lines. */
 #define SWITCHES(N)                                                                                                    \
     "role(p).\n"                                                                                                       \

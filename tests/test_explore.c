@@ -44,7 +44,7 @@ static fy_status count_edges(void *context, const fy_links *links, fy_error *err
 
 START_TEST(visits_each_state_once_by_its_first_shortest_line) {
     enum { COUNT = 12 };
-    const fy_engine *engine = open_engine(load_rules(SWITCHES(12)), setups[_i].kind);
+    const fy_engine *engine = engine_for(load_rules(SWITCHES(12)), setups[_i].kind);
     tally seen = {0};
     fy_exploration_options options = {
         .threads = setups[_i].threads, .discovered = count_states, .linked = count_edges, .context = &seen};
@@ -69,7 +69,7 @@ START_TEST(visits_each_state_once_by_its_first_shortest_line) {
 END_TEST
 
 START_TEST(keeps_a_state_in_32_bytes_beyond_its_bits_and_stops_at_the_memory_limit) {
-    const fy_engine *engine = open_engine(load_rules(SWITCHES(24)), FY_ENGINE_CIRCUIT);
+    const fy_engine *engine = engine_for(load_rules(SWITCHES(24)), FY_ENGINE_CIRCUIT);
     fy_budget budget = {.memory = 2 << 20};
     fy_exploration exploration;
     ck_assert_int_eq(explore(&exploration, engine, &(fy_exploration_options){.budget = &budget}), FY_STOPPED);
@@ -88,7 +88,7 @@ static const struct {
 } clocks[] = {
     {CLOCK, 8},
     {CLOCK "goal(p, 0) :- true(tick(1)).", 24},
-    {CLOCK "next(on(9)) :- true(tick(1)). terminal :- true(on(9)), true(tick(0)).", 24},
+    {CLOCK "next(on(9)) :- true(tick(1)). terminal :- true(on(9)), true(tick(0)).", 12},
 };
 
 START_TEST(sets_aside_only_facts_that_cannot_matter) {
@@ -98,7 +98,7 @@ START_TEST(sets_aside_only_facts_that_cannot_matter) {
     for (fy_engine_kind kind = FY_ENGINE_RULES; kind <= FY_ENGINE_CIRCUIT; kind++) {
         fy_exploration exploration;
         fy_exploration_options options = {.filter = fy_relevance_filter(&relevance)};
-        ck_assert_int_eq(explore(&exploration, open_engine(game, kind), &options), FY_OK);
+        ck_assert_int_eq(explore(&exploration, engine_for(game, kind), &options), FY_OK);
         ck_assert_uint_eq(exploration.count, clocks[_i].states);
         fy_exploration_free(&exploration);
     }
@@ -111,7 +111,7 @@ START_TEST(perft_counts_lines_that_meet) {
     uint64_t counts[13], expected = 1;
     fy_error error;
     size_t depth = setups[_i].kind == FY_ENGINE_RULES ? 6 : 13;
-    const fy_engine *engine = open_engine(load_rules(SWITCHES(12)), setups[_i].kind);
+    const fy_engine *engine = engine_for(load_rules(SWITCHES(12)), setups[_i].kind);
     ASSERT_OK(fy_perft(engine, (uint32_t)depth, setups[_i].threads, NULL, counts, &error), error);
     for (size_t ply = 0; ply < depth; ply++) {
         expected = 12 * (expected - (ply == 12 ? 479001600 : 0));
@@ -123,7 +123,7 @@ END_TEST
 START_TEST(perft_shares_wide_layers_among_threads) {
     uint64_t counts[6];
     fy_error error;
-    const fy_engine *engine = open_engine(load_rules(SWITCHES(25)), FY_ENGINE_CIRCUIT);
+    const fy_engine *engine = engine_for(load_rules(SWITCHES(25)), FY_ENGINE_CIRCUIT);
     ASSERT_OK(fy_perft(engine, FY_COUNT(counts), 3, NULL, counts, &error), error);
     ck_assert_uint_eq(counts[5], 244140625);
 }

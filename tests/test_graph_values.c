@@ -48,9 +48,9 @@ START_TEST(ranks_the_first_roles_moves) {
     for (fy_engine_kind kind = FY_ENGINE_RULES; kind <= FY_ENGINE_CIRCUIT; kind++) {
         fy_ranking ranking = {0};
         fy_error error;
-        ASSERT_OK(fy_rank_moves(open_engine(game, kind), 0, rankings[_i].max_states, &(fy_graph_options){0}, &ranking,
-                                &error),
-                  error);
+        ASSERT_OK(
+            fy_rank_moves(engine_for(game, kind), 0, rankings[_i].max_states, &(fy_graph_options){0}, &ranking, &error),
+            error);
         const char *text = "", *marks[] = {[FY_ENDS] = "", [FY_ESTIMATED] = "~", [FY_ENDLESS] = "@"};
         for (const fy_ranked_move *move = ranking.moves.items; move < ranking.moves.items + ranking.moves.count; move++)
             text = test_format("%s%s%s %d %u%s%s", text, *text ? ", " : "", fy_brief(move->move, FY_SYNTAX_PROLOG).text,
@@ -100,7 +100,7 @@ START_TEST(every_proven_edge_of_a_cyclic_game_has_its_minimax_value) {
     fy_random random = {1};
     for (size_t round = 0; round < 100; round++) {
         road_map map;
-        const fy_engine *engine = open_engine(load_rules(draw_map(&map, &random)), FY_ENGINE_RULES);
+        const fy_engine *engine = engine_for(load_rules(draw_map(&map, &random)), FY_ENGINE_RULES);
         iterate_values(&map);
         fy_graph graph;
         fy_error error;
@@ -130,7 +130,7 @@ START_TEST(the_last_move_belongs_to_the_role_that_is_not_waiting) {
     fy_graph graph;
     fy_error error;
     ASSERT_OK(
-        fy_graph_start(&graph, open_engine(load_rules(TAKING(4)), FY_ENGINE_RULES), &(fy_graph_options){0}, &error),
+        fy_graph_start(&graph, engine_for(load_rules(TAKING(4)), FY_ENGINE_RULES), &(fy_graph_options){0}, &error),
         error);
     while (!fy_graph_complete(&graph))
         ASSERT_OK(fy_graph_deepen(&graph, &error), error);

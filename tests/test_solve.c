@@ -2,6 +2,7 @@
 #include "harness.h"
 #include "puzzles.h"
 
+#include "search/puzzle/ceiling.h"
 #include "search/puzzle/scout.h"
 #include "search/replay.h"
 #include "search/solve.h"
@@ -55,7 +56,12 @@ END_TEST
 START_TEST(shows_people_each_move_with_its_state_and_utility) {
     write_text("game.gdl", TAKING(4) "view(1, 1, N) :- true(heap(N)).");
     run_result result = run_ferry(NULL, "solve game.gdl --engine rules");
-    ck_assert_str_eq(result.out, "");
+    ck_assert_str_eq(result.out, "      start       4\n"
+                                 "   1. a: take(1)  3  utility 100/0, distance 3\n"
+                                 "   2. b: take(1)  2  utility 100/0, distance 2\n"
+                                 "   3. a: take(2)  0  utility 100/0, distance 1\n\n"
+                                 "Goals 100 for a, 0 for b in 3 moves. This is proven to be the result of best play.\n"
+                                 "Searched 8 states on the rules engine; found by the graph table.\n");
 }
 END_TEST
 
@@ -81,7 +87,7 @@ static const struct {
 
 START_TEST(a_scout_wins_its_kind_of_puzzle) {
     const fy_game *game = load_rules(sorties[_i].rules);
-    const fy_engine *engine = open_engine(game, sorties[_i].kind);
+    const fy_engine *engine = engine_for(game, sorties[_i].kind);
     fy_sortie sortie = {.engine = engine,
                         .machine = fy_machine_new(engine, 0, NULL),
                         .level = sorties[_i].level,
@@ -103,12 +109,43 @@ START_TEST(a_scout_wins_its_kind_of_puzzle) {
 }
 END_TEST
 
+/* Any switches may be flipped, for three moves or until the player stops. */
+#define TIMED                                                                                                          \
+    "role(p). init(step(0)). next(step(N)) :- true(step(M)), M < 3, N is M + 1.\n"                                     \
+    "legal(p, stop). legal(p, flip(a)). legal(p, flip(b)). next(over) :- does(p, stop).\n"                             \
+    "next(on(S)) :- does(p, flip(S)) ; true(on(S)). terminal :- true(over) ; true(step(3)).\n"                         \
+    "goal(p, 20). either :- true(on(a)) ; true(on(b)).\n"
+
+static const struct {
+    const char *rules, *ceilings;
+} ceilings[] = {
+    {TIMED "goal(p, 90) :- either.", "90 90 90 90 "},
+    {TIMED "goal(p, 90) :- true(step(1)). goal(p, 60) :- either, true(step(2)).", "90 90 60 20 "},
+    {TIMED "only(S) :- true(on(S)), \\+ (true(on(T)), T \\== S).\n"
+           "odd :- only(a) ; only(b). goal(p, 100) :- odd, true(on(a)), true(on(b)).",
+     "20 20 20 20 "},
+    {COUNTING(99), "100 "},
+};
+
+START_TEST(bounds_the_goal_of_lines_of_each_length) {
+    fy_int_vector found = {0};
+    fy_error error;
+    ASSERT_OK(fy_find_ceilings(engine_for(load_rules(ceilings[_i].rules), FY_ENGINE_CIRCUIT), NULL, &found, &error),
+              error);
+    const char *text = "";
+    for (size_t i = 0; i < found.count; i++)
+        text = test_format("%s%d ", text, found.items[i]);
+    ck_assert_str_eq(text, ceilings[_i].ceilings);
+    free(found.items);
+}
+END_TEST
+
 START_TEST(a_scouts_win_is_proven_but_not_called_shortest) {
     fy_budget budget = {.memory = 4 << 20};
     fy_solve_options options = {.depth = FY_ANY_DEPTH, .threads = 3, .budget = &budget};
     fy_solution solution = {0};
     fy_error error;
-    ASSERT_OK(fy_solve(open_engine(load_rules(SWITCHES(40)), FY_ENGINE_CIRCUIT), &options, &solution, &error), error);
+    ASSERT_OK(fy_solve(engine_for(load_rules(SWITCHES(40)), FY_ENGINE_CIRCUIT), &options, &solution, &error), error);
     ck_assert_int_eq(solution.goals.items[0], FY_WIN);
     ck_assert(solution.proven && !solution.shortest);
     fy_solution_free(&solution);
@@ -131,7 +168,7 @@ START_TEST(an_interrupted_search_gives_its_best_line) {
         .depth = FY_ANY_DEPTH, .budget = &budget, .progress = press_once_found, .context = &interrupted};
     fy_solution solution = {0};
     fy_error error;
-    ASSERT_OK(fy_solve(open_engine(game, FY_ENGINE_RULES), &options, &solution, &error), error);
+    ASSERT_OK(fy_solve(engine_for(game, FY_ENGINE_RULES), &options, &solution, &error), error);
     ck_assert_int_eq(solution.end, FY_CANCELLED);
     ck_assert_uint_eq(solution.length, 2);
     ck_assert(!solution.proven);
@@ -150,6 +187,7 @@ void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, answers_alike_on_both_engines, solves);
     tcase_add_test(tests, shows_people_each_move_with_its_state_and_utility);
     ADD_TABLE_TEST(tests, a_scout_wins_its_kind_of_puzzle, sorties);
+    ADD_TABLE_TEST(tests, bounds_the_goal_of_lines_of_each_length, ceilings);
     tcase_add_test(tests, a_scouts_win_is_proven_but_not_called_shortest);
     tcase_add_test(tests, an_interrupted_search_gives_its_best_line);
     tcase_add_test(tests, a_game_too_large_for_the_table_is_played_out);

@@ -3,6 +3,7 @@
 #include "cli/load.h"
 #include "search/replay.h"
 #include "syntax/print.h"
+#include "syntax/unicode.h"
 #include "workbench/view.h"
 
 enum { INDENT = 6, WIDEST_COLUMN = 40 };
@@ -24,10 +25,7 @@ static const char *plural(uint64_t count) {
 }
 
 static size_t width_of(const fy_text *text) {
-    size_t width = 0;
-    for (size_t i = 0; i < text->length; i++)
-        width += (text->bytes[i] & 0xC0) != 0x80;
-    return width;
+    return fy_display_width(fy_text_string(text), text->length);
 }
 
 static void add_column(printer *self, size_t width) {

@@ -4,7 +4,7 @@
  * refused if it fails. */
 #include "search/expand.h"
 #include "search/puzzle/cone.h"
-#include "search/puzzle/sat.h"
+#include "search/puzzle/encode.h"
 #include "search/puzzle/scout.h"
 #include "search/states.h"
 #include "search/trail.h"
@@ -158,52 +158,17 @@ static bool encode_fact(planner *self, size_t fact, fy_wire *literal) {
     return room;
 }
 
-static fy_wire literal_of(const planner *self, fy_wire wire) {
-    return self->literals[fy_wire_node(wire)] ^ fy_wire_negated(wire);
-}
-
-static bool encode_node(planner *self, uint32_t node) {
-    fy_gate gate = self->circuit->gates.items[node];
-    if (gate.kind == FY_GATE_FACT)
-        return encode_fact(self, gate.index, &self->literals[node]);
-    if (gate.kind == FY_GATE_FEEDBACK)
-        self->literals[node] = fy_sat_variable(self->sat);
-    if (gate.kind != FY_GATE_AND)
-        return true;
-    for (uint32_t i = 0; i < gate.count; i++)
-        if (!gather(self, literal_of(self, self->circuit->inputs.items[gate.index + i])))
-            return false;
-    self->literals[node] = all_gathered(self);
-    return true;
-}
-
 static bool encode_ending(planner *self, fy_u32_vector *cone) {
-    const fy_circuit *circuit = self->circuit;
-    bool room = fy_ending_cone(circuit, self->sortie->ceiling, cone);
+    const fy_gate *gates = self->circuit->gates.items;
+    bool room = fy_ending_cone(self->circuit, self->sortie->ceiling, cone);
     for (size_t i = 0; room && i < cone->count; i++)
-        if (circuit->gates.items[cone->items[i]].kind == FY_GATE_FACT)
-            self->count_limit = FY_MAX(self->count_limit, last_tick(self, circuit->gates.items[cone->items[i]].index));
+        if (gates[cone->items[i]].kind == FY_GATE_FACT)
+            self->count_limit = FY_MAX(self->count_limit, last_tick(self, gates[cone->items[i]].index));
     room = room && count_chosen(self);
     for (size_t i = 0; room && i < cone->count; i++)
-        room = encode_node(self, cone->items[i]);
-    for (size_t i = 0; room && i < cone->count; i++) {
-        fy_gate gate = circuit->gates.items[cone->items[i]];
-        if (gate.kind != FY_GATE_FEEDBACK)
-            continue;
-        fy_wire feedback = self->literals[cone->items[i]];
-        fy_wire source = literal_of(self, circuit->feedbacks.items[gate.index].source);
-        FY_SAT_REQUIRE(self->sat, fy_not(feedback), source);
-        FY_SAT_REQUIRE(self->sat, feedback, fy_not(source));
-    }
-    for (size_t i = 0; room && i < circuit->goals.count; i++)
-        if (circuit->goals.items[i].value >= self->sortie->ceiling)
-            room = gather(self, fy_not(literal_of(self, circuit->goals.items[i].holds)));
-    if (room) {
-        fy_wire won = fy_not(all_gathered(self));
-        FY_SAT_REQUIRE(self->sat, won);
-        FY_SAT_REQUIRE(self->sat, literal_of(self, circuit->terminal));
-    }
-    return room;
+        if (gates[cone->items[i]].kind == FY_GATE_FACT)
+            room = encode_fact(self, gates[cone->items[i]].index, &self->literals[cone->items[i]]);
+    return room && fy_require_ending(self->sat, self->circuit, self->sortie->ceiling, cone, self->literals);
 }
 
 /* A chosen candidate that is legal in the surveyed state and has not been played, or the number of candidates. */

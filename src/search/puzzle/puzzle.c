@@ -1,7 +1,7 @@
 /* Solves a puzzle. Only breadth-first search proves a line shortest or a goal unbeatable, so it goes first, and settles
  * a small puzzle alone. On a large one it takes turns with the scouts, which just look for a good line. Each turn is
  * twice as long as the last, and is measured in work rather than time, so that results are repeatable. */
-#include "search/expand.h"
+#include "search/puzzle/ceiling.h"
 #include "search/puzzle/scouts.h"
 
 #define FIRST_TURN (0.05 * FY_WORK_SECOND)
@@ -21,28 +21,10 @@ typedef struct {
     double edges;    /* Out of all the states that it has found. */
     double work;
     bool found;
-    int best_goal; /* That it has found itself. */
+    int best_goal;          /* That it has found itself. */
+    fy_int_vector ceilings; /* Empty until the puzzle has turned out to be large. */
     fy_scouts scouts;
 } puzzle;
-
-/* The highest goal that the rules name, taking any that they compute to be at most 100. */
-static int highest_goal(const fy_engine *engine) {
-    const fy_rule_vector *rules = &engine->game->program.keywords[FY_GOAL]->rules;
-    int64_t named = 0;
-    for (size_t i = 0; i < rules->count; i++) {
-        const fy_term *value = rules->items[i]->head->args[1];
-        named = FY_MAX(named, value->kind == FY_INTEGER ? FY_MIN(value->value, INT32_MAX) : FY_WIN);
-    }
-    const fy_circuit *circuit = engine->circuit;
-    if (!circuit || circuit->escapes[FY_CONE_GOAL] != FY_LOW || circuit->escapes[FY_CONE_NEXT] != FY_LOW ||
-        engine->report.horizon > 0)
-        return (int)named;
-    int possible = 0;
-    for (size_t i = 0; i < circuit->goals.count; i++)
-        if (circuit->goals.items[i].holds != FY_LOW)
-            possible = FY_MAX(possible, circuit->goals.items[i].value);
-    return (int)FY_MIN(named, possible);
-}
 
 static fy_status inspect(void *context, const fy_discovery *discovery, fy_error *error) {
     puzzle *self = context;
@@ -94,6 +76,15 @@ static double forecast(const puzzle *self, size_t layers) {
     return states * work_per_state(self);
 }
 
+/* The best goal is one that the exploration has seen, or one of the lines that are longer than any it has covered. */
+static void lower_ceiling(const puzzle *self) {
+    if (self->ceilings.count == 0)
+        return;
+    int beyond = self->ceilings.items[FY_MIN((size_t)self->quest->solution->depth + 1, self->ceilings.count - 1)];
+    int seen = self->found ? self->best_goal : 0;
+    self->quest->ceiling = FY_MIN(self->quest->ceiling, FY_MAX(beyond, seen));
+}
+
 static bool exploring(const puzzle *self) {
     return !self->abandoned && !settled(self);
 }
@@ -108,6 +99,7 @@ static fy_status explore(puzzle *self, fy_error *error) {
     self->work += (double)(exploration->expanded - expanded) * work_per_state(self);
     solution->depth = exploration->depth;
     solution->exhausted = status == FY_OK && exploration->expanded >= self->open_end;
+    lower_ceiling(self);
     self->abandoned = exploration->full;
     if (self->abandoned)
         fy_exploration_free(exploration);
@@ -130,8 +122,11 @@ static fy_status take_turns(puzzle *self, fy_error *error) {
     for (double turn = FIRST_TURN; !fy_quest_won(quest); turn *= 2) {
         while (exploring(self) && self->work < turn * (forecast(self, FORECAST_DEPTH) < WITHIN_REACH ? FAVOUR : 1))
             FY_TRY(explore(self, error));
-        if (settled(self))
-            return FY_OK;
+        if (self->ceilings.count == 0 && !settled(self))
+            FY_TRY(fy_find_ceilings(quest->engine, &quest->budget, &self->ceilings, error));
+        lower_ceiling(self);
+        if (settled(self) || fy_quest_won(quest))
+            break;
         size_t used = self->abandoned ? 0 : fy_exploration_bytes(&self->exploration);
         FY_TRY(fy_send_scouts(&self->scouts, quest, turn, used, error));
         if (self->abandoned && fy_scouts_retired(&self->scouts) && !fy_quest_won(quest))
@@ -175,13 +170,14 @@ fy_status fy_solve_puzzle(fy_quest *quest, fy_error *error) {
                                       .filter = fy_relevance_filter(&quest->relevance),
                                       .discovered = inspect,
                                       .context = &self};
-    quest->ceiling = highest_goal(quest->engine);
+    quest->ceiling = fy_named_ceiling(quest->engine->game);
     solution->depth = 0;
     fy_status status = fy_exploration_start(&self.exploration, quest->engine, &options, error);
     solution->exhausted = status == FY_OK && self.open_end == 0;
     if (status == FY_OK)
         status = take_turns(&self, error);
     fy_exploration_free(&self.exploration);
+    free(self.ceilings.items);
     conclude(&self);
     return status == FY_OK && quest->options->all && solution->shortest ? list_lines(quest, error) : status;
 }

@@ -1,0 +1,14 @@
+/* How high a puzzle's goal can be. A line that reaches the ceiling is proven best, however it was found. */
+#ifndef FY_SEARCH_PUZZLE_CEILING_H
+#define FY_SEARCH_PUZZLE_CEILING_H
+
+#include "game/engine.h"
+
+/* The highest goal that the rules name, taking any that they compute to be at most 100. */
+int fy_named_ceiling(const fy_game *game);
+
+/* Replaces *ceilings by what the circuit, if there is one, shows in a moment: no line of i moves or more has a goal
+ * above entry i. The last entry holds for all longer lines too. */
+fy_status fy_find_ceilings(const fy_engine *engine, const fy_budget *budget, fy_int_vector *ceilings, fy_error *error);
+
+#endif
