@@ -33,7 +33,8 @@ symbol      [-+*/\\^<>=~:.?@#&$]|{sign}
 /* Any run of symbols that does not start a comment. */
 symbols     ([-+*\\^<>=~:.?@#&$]|{sign}|"/"([-+/\\^<>=~:.?@#&$]|{sign})){symbol}*|"/"
 quoted      '([^'\\\n]|''|{escape})*
-escape      \\(x[0-9A-Fa-f]+\\|[0-7]+\\|.|\n)
+/* A numbered escape takes in the backslash that ends it, which so does not escape a quote. */
+escape      \\([^x0-7]|[x0-7][0-9A-Fa-f]*[^0-9A-Fa-f'\n])
 digits      [0-9]+(_[0-9]+)*
 float       [0-9]+("."[0-9]+([eE][-+]?[0-9]+|Inf|NaN)?|[eE][-+]?[0-9]+)
 

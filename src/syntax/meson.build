@@ -2,6 +2,7 @@ core_sources += files(
   'detect.c',
   'encoding.c',
   'faults.c',
+  'hybrids.c',
   'names.c',
   'operators.c',
   'parse.c',

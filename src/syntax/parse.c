@@ -2,6 +2,7 @@
 
 #include "syntax/detect.h"
 #include "syntax/faults.h"
+#include "syntax/hybrids.h"
 
 static const struct {
     const char *name;
@@ -67,8 +68,9 @@ fy_status fy_parse_rules(const fy_source *source, fy_syntax syntax, fy_terms *te
     *tree = (fy_tree){.syntax = syntax == FY_SYNTAX_DETECT ? fy_detect_syntax(source) : syntax};
     FY_TRY(fy_refuse_markup(source, diagnostics));
     FY_TRY(parse(source, false, terms, tree, diagnostics));
+    fy_warn_of_hybrids(source, tree, diagnostics);
     if (tree->sentences.count > 0)
-        return FY_OK;
+        return diagnostics->status == FY_MEMORY ? FY_MEMORY : FY_OK;
     fy_report_error(diagnostics, FY_NOWHERE,
                     tree->comments.count > 0 ? "this file has no rules, only comments" : "this file is empty");
     return diagnostics->status;

@@ -31,6 +31,8 @@ static bool is_sign(const char *text) {
 }
 
 static void emit(printer *to, const char *text) {
+    if (text[0] == '\0')
+        return;
     if (to->after_sign && is_sign(text))
         emit_bytes(to, " ", 1);
     to->after_sign = false;
