@@ -225,7 +225,7 @@ static const char faulty[] =
 static fy_status check_faulty(const fy_game *game, bool *right, fy_error *error) {
     fy_checkup checkup;
     fy_status status = fy_check(game, &(fy_check_options){.engine.kind = FY_ENGINE_CIRCUIT}, &checkup, error);
-    *right = checkup.findings.list.count == 12 && checkup.census.states == 3;
+    *right = checkup.findings.list.count == 11 && checkup.census.states == 3;
     fy_checkup_free(&checkup);
     return status;
 }

@@ -82,11 +82,11 @@ static const struct {
     {"unwinnable",
      ROOMS("door(a, b). door(c, a).") "terminal :- true(in(b)).\ngoal(me, 100) :- true(in(c)).\ngoal(me, 40) :- "
                                       "true(in(b)).",
-     "unwinnable@7 (go b); unused-rule@7", 1},
+     "unwinnable@7 (go b)", 1},
     {"unwinnable with an endless counter",
      ROOMS("door(a, b). door(b, a). door(b, c).") "terminal :- true(in(c)).\ngoal(me, 100) :- true(in(d)), "
                                                   "!.\ngoal(me, 0).\n" COUNTER,
-     "may-not-end@6 (go b) (go a); unwinnable@7 (go b) (go c); unused-rule@7", 1},
+     "may-not-end@6 (go b) (go a); unwinnable@7 (go b) (go c)", 1},
     {"won only at a count that the first visit misses",
      ROOMS("door(a, b). door(b, a). door(b, c).") "terminal :- true(in(c)).\ngoal(me, 100) :- true(moves(4)), "
                                                   "!.\ngoal(me, 0).\n" COUNTER,

@@ -10,11 +10,14 @@ static bool can_judge(const fy_program *program, const fy_rule *rule) {
     return !relation->has_cut || rule->head->ground || fy_is_keyword(program, relation);
 }
 
+/* By an earlier tour, or as the winning rule of a puzzle that cannot be won. */
 static bool is_reported(const fy_findings *findings, const fy_rule *rule) {
-    for (size_t i = 0; i < findings->list.count; i++)
-        if (findings->list.items[i].kind == FY_UNUSED_RULE &&
-            findings->list.items[i].diagnostic.detail.span.start == rule->head_span.start)
+    for (size_t i = 0; i < findings->list.count; i++) {
+        const fy_finding *finding = &findings->list.items[i];
+        if ((finding->kind == FY_UNUSED_RULE || finding->kind == FY_UNWINNABLE) &&
+            finding->diagnostic.detail.span.start == rule->head_span.start)
             return true;
+    }
     return false;
 }
 
