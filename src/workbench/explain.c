@@ -43,7 +43,7 @@ static fy_status explain_each_role(fy_explainer *self, fy_reason *reason, const 
     const fy_term_vector *roles = &self->question->game->roles;
     for (size_t i = 0; i < roles->count; i++) {
         fy_instance instance = reason->instance;
-        FY_TRY(fy_assume(self, &instance, variable, roles->items[i]));
+        FY_TRY(fy_fill_in(self, &instance, variable, roles->items[i]));
         FY_TRY(fy_add_goal(self, reason, instance, reason->goal, false));
     }
     return FY_OK;

@@ -39,7 +39,7 @@ fy_status fy_solution_at(fy_explainer *self, const fy_solutions *solutions, size
 /* `solution->rule` is NULL if there is none. A NULL goal is the body of a fact. */
 fy_status fy_first_solution(fy_explainer *self, fy_instance instance, const fy_goal *goal, fy_instance *solution);
 /* Gives the variables of `pattern` the values that make it `value`. */
-fy_status fy_assume(fy_explainer *self, fy_instance *instance, const fy_term *pattern, const fy_term *value);
+fy_status fy_fill_in(fy_explainer *self, fy_instance *instance, const fy_term *pattern, const fy_term *value);
 /* The rule as it is when `literal` calls it. `instance->rule` is NULL if its head does not fit. */
 fy_status fy_enter_rule(fy_explainer *self, const fy_rule *rule, const fy_term *literal, fy_instance *instance);
 /* A solution of what comes before a cut, whose goal is *before. `solution->rule` is NULL if no cut is reached. */

@@ -96,7 +96,7 @@ fy_status fy_find_solutions(fy_explainer *self, fy_instance instance, const fy_g
     return FY_OK;
 }
 
-fy_status fy_assume(fy_explainer *self, fy_instance *instance, const fy_term *pattern, const fy_term *value) {
+fy_status fy_fill_in(fy_explainer *self, fy_instance *instance, const fy_term *pattern, const fy_term *value) {
     const fy_term **values =
         fy_arena_copy(&self->arena, instance->values, instance->rule->variable_count, sizeof *values);
     if (!values)
@@ -108,7 +108,7 @@ fy_status fy_assume(fy_explainer *self, fy_instance *instance, const fy_term *pa
 
 fy_status fy_solution_at(fy_explainer *self, const fy_solutions *solutions, size_t index, fy_instance *solution) {
     *solution = solutions->from;
-    return fy_assume(self, solution, solutions->shape, solutions->rows[index]);
+    return fy_fill_in(self, solution, solutions->shape, solutions->rows[index]);
 }
 
 fy_status fy_first_solution(fy_explainer *self, fy_instance instance, const fy_goal *goal, fy_instance *solution) {
