@@ -189,6 +189,7 @@ fy_flow fy_call(fy_frame *frame, const fy_step *step, fy_condition when, const f
     fy_eval *eval = frame->eval;
     fy_procedure *callee = step->callee;
     fy_table *table = &eval->tables[callee->scope];
+    eval->steps++;
     if (callee->rows && callee->indexed_at != table->clearings + 1 && build_index(eval, callee, table) == FY_FAILED)
         return FY_FAILED;
     const fy_term **inputs = fy_values(frame, step);
@@ -238,7 +239,7 @@ fy_flow fy_record_answer(fy_frame *frame, const fy_step *step, fy_condition when
 fy_status fy_derive(fy_eval *eval, fy_procedure *procedure, const fy_term *const *inputs, const fy_row **call,
                     fy_error *error) {
     fy_table *table = &eval->tables[procedure->scope];
-    eval->steps_at_start = eval->steps;
+    eval->steps_at_start = fy_eval_steps(eval);
     eval->term_bytes_at_start = fy_terms_bytes(eval->planner.program->terms);
     fy_flow flow = FY_MORE;
     if (procedure->rows && procedure->indexed_at != table->clearings + 1)

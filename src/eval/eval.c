@@ -76,6 +76,7 @@ static fy_status set_rows(fy_eval *eval, fy_keyword keyword, const fy_term *cons
             return fy_out_of_memory(error);
     }
     rows->count = count;
+    eval->steps += 2 * count;
     return FY_OK;
 }
 

@@ -1,13 +1,17 @@
 /* Stops a derivation that would go on for ever, and names the rule that was at work. */
 #include "eval/frame.h"
 
-enum { STEPS_BETWEEN_CHECKS = 1 << 13 };
+enum {
+    STEPS_BETWEEN_CHECKS = 1 << 13,
+    STEPS_PER_ROW = 4,        /* A new row misses the cache, where a step that only looks things up seldom does. */
+    BYTES_PER_CONDITION = 96, /* By the time that it has become gates and then code. */
+};
 
 static size_t bytes_in_use(const fy_eval *eval) {
     size_t bytes = fy_terms_bytes(eval->planner.program->terms) - eval->term_bytes_at_start;
     for (int scope = 0; scope < FY_SCOPE_COUNT; scope++)
         bytes += fy_table_bytes(&eval->tables[scope]);
-    return bytes + (eval->formula ? eval->formula->nodes.count * sizeof(fy_conjunction) : 0);
+    return bytes + (eval->formula ? eval->formula->nodes.count * BYTES_PER_CONDITION : 0);
 }
 
 static fy_status check_limits(fy_eval *eval, fy_span rule) {
@@ -15,7 +19,7 @@ static fy_status check_limits(fy_eval *eval, fy_span rule) {
     if (bytes_in_use(eval) > eval->limits.bytes)
         return fy_fail(failure, FY_LIMIT, rule, "this rule keeps deriving new facts, past the limit of %zu MiB",
                        eval->limits.bytes >> 20);
-    if (eval->steps - eval->steps_at_start > eval->limits.steps)
+    if (fy_eval_steps(eval) - eval->steps_at_start > eval->limits.steps)
         return fy_fail(failure, FY_LIMIT, rule, "this rule is still at work after the limit of %llu steps",
                        (unsigned long long)eval->limits.steps);
     return FY_OK;
@@ -47,5 +51,8 @@ void fy_eval_set_budget(fy_eval *eval, const fy_budget *budget) {
 }
 
 uint64_t fy_eval_steps(const fy_eval *eval) {
-    return eval->steps;
+    uint64_t steps = eval->steps;
+    for (int scope = 0; scope < FY_SCOPE_COUNT; scope++)
+        steps += STEPS_PER_ROW * eval->tables[scope].rows_made;
+    return steps;
 }

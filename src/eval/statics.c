@@ -2,7 +2,7 @@
 #include "eval/prepare.h"
 
 /* A relation that takes more than this is cheaper to derive where it is needed. */
-static const fy_eval_limits allowance = {.steps = 60000, .bytes = 256 << 20};
+static const fy_eval_limits allowance = {.steps = 300000, .bytes = 256 << 20};
 
 static bool list_facts(const fy_relation *relation, fy_map *seen, fy_term_vector *rows) {
     for (size_t i = 0; i < relation->rules.count; i++) {

@@ -20,7 +20,7 @@ typedef struct fy_row {
 typedef struct {
     fy_row **slots;
     size_t count, capacity;
-    uint64_t clearings;
+    uint64_t clearings, rows_made; /* Ever. */
     fy_arena arena;
 } fy_table;
 
@@ -59,6 +59,7 @@ static inline fy_row *fy_table_loose_row(fy_table *table, const fy_term *const *
     if (!row)
         return NULL;
     *row = (fy_row){.condition = FY_NEVER};
+    table->rows_made++;
     for (size_t i = 0; i < width; i++)
         row->terms[i] = terms[i];
     return row;

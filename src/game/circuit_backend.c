@@ -7,8 +7,8 @@
 #include <string.h>
 
 /* What grounding may take when the evaluator would do instead, and when a circuit was asked for. */
-static const fy_eval_limits optional_limits = {.steps = 20000000, .bytes = (size_t)512 << 20};
-static const fy_eval_limits demanded_limits = {.steps = 60000000, .bytes = (size_t)1280 << 20};
+static const fy_eval_limits optional_limits = {.steps = 26000000, .bytes = (size_t)384 << 20};
+static const fy_eval_limits demanded_limits = {.steps = 100000000, .bytes = (size_t)1024 << 20};
 
 typedef struct {
     fy_circuit circuit;
