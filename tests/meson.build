@@ -39,7 +39,6 @@ threaded_topics = [
   'bench',
   'check',
   'explore',
-  'convert',
   'library',
   'match',
   'player',
