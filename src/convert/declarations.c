@@ -76,6 +76,7 @@ static bool is_ascii(const fy_source *source) {
 void fy_write_declarations(const fy_converter *converter) {
     if (!is_ascii(converter->source))
         fy_text_add(converter->out, ":- encoding(utf8).\n");
+    fy_text_add(converter->out, ":- style_check(-singleton).\n"); /* It warns of a variable in one branch of an or. */
     declare(converter, "dynamic", is_supplied, any(converter->program, has_changing_table));
     declare(converter, "dynamic", is_undefined, false);
     declare(converter, "discontiguous", is_scattered, false);

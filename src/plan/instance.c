@@ -107,7 +107,8 @@ static void describe(fy_task *task) {
     fy_goal_kind kind = task->goal->kind;
     if (task->term)
         task->mentions = fy_variables_of(task->term);
-    for (const fy_task *part = task->parts; part < task->parts + task->part_count; part++) {
+    for (size_t i = 0; i < task->part_count; i++) {
+        const fy_task *part = &task->parts[i];
         task->mentions = fy_union(task->mentions, part->mentions);
         task->gives = fy_union(task->gives, part->gives);
         task->cuts |= part->cuts;
