@@ -5,6 +5,7 @@
 #include "samples.h"
 #include "workbench/chart.h"
 #include "workbench/check.h"
+#include "workbench/explain.h"
 
 #include <errno.h>
 #include <ferry/ferry.h>
@@ -245,18 +246,39 @@ static fy_status draw_faulty(const fy_game *game, bool *right, fy_error *error) 
     return status;
 }
 
-static fy_status (*const workbench_jobs[])(const fy_game *, bool *, fy_error *) = {check_faulty, draw_faulty};
+static fy_status explain_rich(const fy_game *game, bool *right, fy_error *error) {
+    static char goal[] = "under(1, 4), \\+ terminal, \\+ goal(_, 100), \\+ aggregate_all(count, role(_), 2)";
+    fy_source source = {.text = goal, .size = sizeof goal - 1};
+    fy_diagnostics diagnostics = {0};
+    fy_question question;
+    fy_text text = {0};
+    fy_eval *eval = fy_game_evaluator(game);
+    fy_status status = fy_question_parse(&question, game, &source, &diagnostics);
+    if (status == FY_OK)
+        status = eval ? fy_explain(&question, eval, NULL, false, &text, error) : FY_MEMORY;
+    *right = strstr(fy_text_string(&text), "succ(3, 4) holds") && strstr(fy_text_string(&text), "gives goal(p, 1)");
+    fy_text_free(&text);
+    fy_question_free(&question);
+    fy_diagnostics_free(&diagnostics);
+    fy_eval_free(eval);
+    return status;
+}
+
+static const struct {
+    const char *rules;
+    fy_status (*run)(const fy_game *game, bool *right, fy_error *error);
+} workbench_jobs[] = {{faulty, check_faulty}, {faulty, draw_faulty}, {RICH_PROLOG, explain_rich}};
 
 /* The first run makes the terms, which stay with the game. */
 START_TEST(the_workbench_survives_each_failed_allocation) {
-    const fy_game *game = load_rules(faulty);
+    const fy_game *game = load_rules(workbench_jobs[_i].rules);
     fy_error error;
     bool right = false;
-    ASSERT_OK(workbench_jobs[_i](game, &right, &error), error);
+    ASSERT_OK(workbench_jobs[_i].run(game, &right, &error), error);
     for (long failing = 1, left = 0; left == 0; failing++) {
         long blocks_before = live_blocks;
         countdown = failing;
-        fy_status status = workbench_jobs[_i](game, &right, &error);
+        fy_status status = workbench_jobs[_i].run(game, &right, &error);
         left = countdown;
         countdown = 0;
         long leaked = live_blocks - blocks_before;

@@ -64,6 +64,7 @@ static const struct {
     {walk, "wakl(b)\n", 3, "help: did you mean walk(b)?\n"},
     {walk, "\n\nmove walk(b\n", 3, "<stdin>:3:"},
     {walk, "move walk(X)\n", 3, "<stdin>:1:11: error: "},
+    {walk, "/* Not the forced move. */\n", 3, "expected a term\n"},
     {walk, "2\n", 3, "there is no move number 2\n"},
     {walk, "stat\nwalk(d)\n", 2, "did you mean 'state'?\n"},
     {walk, "why\n", 2, "usage: why GOAL\n"},

@@ -90,6 +90,14 @@ START_TEST(unreadable_input_does_not_stop_other_scripts) {
 }
 END_TEST
 
+START_TEST(a_game_stands_for_its_script) {
+    run_result result = FERRY(NULL, "test", "frogs_four", source_path("games/hanoi.gdl"));
+    ASSERT_EXIT(result, 0);
+    ASSERT_CONTAINS(result.out, "/frogs_four.test:2: expect solve 100 in 8\n");
+    ASSERT_CONTAINS(result.out, "/hanoi.test:3: expect solve 100 in 15\n");
+}
+END_TEST
+
 START_TEST(reports_json) {
     write_script(LOAD "expect true(off)\n");
     run_result result = FERRY(NULL, "test", "in/a.test", "--json");
@@ -116,6 +124,7 @@ void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, reports_tap, scripts);
     tcase_add_test(tests, a_misspelt_relation_is_not_taken_as_false);
     tcase_add_test(tests, unreadable_input_does_not_stop_other_scripts);
+    tcase_add_test(tests, a_game_stands_for_its_script);
     tcase_add_test(tests, reports_json);
     tcase_add_test(tests, every_bundled_game_passes_its_script);
 }

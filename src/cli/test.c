@@ -4,6 +4,7 @@
 #include "cli/interrupt.h"
 #include "cli/json.h"
 #include "cli/repl/repl.h"
+#include "cli/shelf.h"
 #include "syntax/render.h"
 
 #include <errno.h>
@@ -123,12 +124,27 @@ static void run_script(test_run *run, const char *path) {
     fy_source_free(&source);
 }
 
+/* A bundled game's name, or a rule file NAME.gdl, stands for the script beside it. */
+static void run_named(test_run *run, const fy_shelf *shelf, const char *name) {
+    const fy_shelf_entry *bundled = fy_is_file(name) ? NULL : fy_shelf_find(shelf, name);
+    const char *path = bundled ? bundled->path : name;
+    const char *extension = strrchr(path, '.');
+    fy_text script = {0};
+    if (extension && strcmp(extension, ".gdl") == 0)
+        fy_text_format(&script, "%.*s.test", (int)(extension - path), path);
+    run_script(run, fy_is_file(fy_text_string(&script)) ? script.bytes : path);
+    fy_text_free(&script);
+}
+
 static fy_exit run_scripts(test_run *run) {
     const fy_word_vector *scripts = &run->options->operands;
     if (run->options->json)
         run->results = json_array();
+    fy_shelf shelf;
+    fy_shelf_open(&shelf);
     for (size_t i = 0; i < scripts->count && !fy_interrupted(); i++)
-        run_script(run, scripts->items[i]);
+        run_named(run, &shelf, scripts->items[i]);
+    fy_shelf_free(&shelf);
     fy_exit verdict = fy_interrupted() ? FY_EXIT_LIMIT : run->verdict;
     if (run->options->json)
         return fy_json_print(json_pack("{sI sI so}", "passed", (json_int_t)run->passed, "failed",

@@ -22,6 +22,8 @@ fy_status fy_repl_read_source(fy_repl *repl, fy_diagnostics *diagnostics) {
 static fy_status read_ground_terms(fy_repl *repl, fy_tree *tree, fy_term_vector *terms, fy_diagnostics *diagnostics) {
     FY_TRY(fy_repl_read_source(repl, diagnostics));
     FY_TRY(fy_parse_phrases(&repl->typed, repl->game->program.syntax, repl->game->terms, tree, diagnostics));
+    if (tree->sentences.count == 0)
+        return fy_report(diagnostics, &(fy_error){.status = FY_INVALID, .message = "expected a term"});
     if (!FY_RESIZE(terms, tree->sentences.count))
         return fy_report_out_of_memory(diagnostics);
     for (size_t i = 0; i < terms->count; i++) {

@@ -69,7 +69,7 @@ static fy_status read_facts(fy_repl *repl, fy_term_vector *facts) {
     for (size_t i = 0; i < facts->count; i++)
         if (fy_term_is(facts->items[i], "true", 1))
             facts->items[i] = facts->items[i]->args[0];
-    return facts->count > 0 ? FY_OK : FY_REFUSE(repl, "expected a fact");
+    return FY_OK;
 }
 
 static fy_status read_additions(fy_repl *repl, fy_turn *turn) {

@@ -142,6 +142,8 @@ static fy_status refuse_move(fy_repl *repl, size_t role, const fy_term *move) {
     bool suggested = (stranger || !has_same_form(&legal, move)) && fy_repl_suggest_term(repl, written.text, &legal);
     if (stranger && !suggested)
         fy_suggest(&repl->error, "the rules never mention %s", fy_repl_brief(repl, stranger).text);
+    else if (!suggested && legal.count > 0 && !has_same_form(&legal, move))
+        fy_suggest(&repl->error, "'legal' lists the moves, such as %s", fy_repl_brief(repl, legal.items[0]).text);
     if (!stranger)
         fy_repl_explain_illegal(repl, role, move);
     return FY_INVALID;
@@ -152,7 +154,9 @@ static fy_status refuse_missing_move(fy_repl *repl, size_t role) {
     if (fy_timeline_legal(&repl->desk->timeline, role).count == 0)
         return FY_REFUSE(repl, "%s has no legal move", name.text);
     FY_REFUSE(repl, "%s has a choice to make", name.text);
-    fy_suggest(&repl->error, "give a move for each role that has a choice, on one line, or use 'auto %s'", name.text);
+    fy_suggest(&repl->error, "give %s, or use 'auto %s'",
+               repl->game->roles.count > 1 ? "a move for each role that has a choice, on one line" : "a move",
+               name.text);
     return FY_INVALID;
 }
 

@@ -6,6 +6,8 @@
 #include "workbench/explain/reasons.h"
 #include "workbench/question.h"
 
+enum { FY_ENOUGH_REASONS = 50 };
+
 typedef struct {
     const fy_question *question;
     const fy_program *program;
@@ -22,7 +24,7 @@ typedef struct {
 
 /* Whether the tree has as many lines as anyone wants to read. */
 static inline bool fy_explainer_full(const fy_explainer *self) {
-    return self->reasons.count >= 50;
+    return self->reasons.count >= FY_ENOUGH_REASONS;
 }
 
 /* solutions.c: asking the evaluator about part of a rule. */
