@@ -47,6 +47,7 @@ static fy_finding *keep(fy_findings *findings, fy_finding finding) {
     return &findings->discarded;
 }
 
+FY_VPRINTF(3)
 static fy_diagnostic compose(fy_severity severity, fy_span span, const char *format, va_list arguments) {
     fy_diagnostic diagnostic = {.severity = severity};
     char message[2 * sizeof diagnostic.detail.message];
