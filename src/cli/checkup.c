@@ -5,6 +5,9 @@
 #include "syntax/render.h"
 #include "workbench/view.h"
 
+#include <float.h>
+#include <math.h>
+
 enum { INDENT = 8, LINE_WIDTH = 100, HEADING_WIDTH = 15 };
 
 /* Beyond this a count of lines is not exact. */
@@ -94,6 +97,7 @@ static void show_coverage(printer *self) {
     static const char *const reasons[] = {
         [FY_TOUR_OUT_OF_TIME] = "time ran out",
         [FY_TOUR_OUT_OF_MEMORY] = "memory ran out",
+        [FY_TOUR_TOO_WIDE] = "there are too many joint moves",
         [FY_TOUR_TOO_DEEP] = "play goes on beyond that",
         [FY_TOUR_BROKEN] = "a rule failed",
     };
@@ -139,7 +143,7 @@ static void show_shortest_win(printer *self, const fy_role_figures *figures) {
     }
     add_count(&self->out, figures->shortest_win, "move");
     if (figures->shortest_wins > LARGEST_COUNT) {
-        fy_text_format(&self->out, ", in about %.3g ways", figures->shortest_wins);
+        fy_text_format(&self->out, ", in %s %.3g ways", isinf(figures->shortest_wins) ? "more than" : "about", FY_MIN(figures->shortest_wins, DBL_MAX));
     } else if (figures->shortest_wins > 0) {
         fy_text_add(&self->out, ", in ");
         add_count(&self->out, (uint64_t)figures->shortest_wins, "way");

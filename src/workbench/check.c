@@ -65,7 +65,7 @@ static fy_status play(const fy_checker *checker, fy_engine **engine, fy_error *e
     FY_TRY(open_engine(checker, engine, error));
     FY_TRY(tour(checker, engine, error));
     fy_tour_end end = checker->checkup->census.end;
-    bool searching = end == FY_TOUR_OUT_OF_TIME || end == FY_TOUR_OUT_OF_MEMORY;
+    bool searching = end == FY_TOUR_OUT_OF_TIME || end == FY_TOUR_OUT_OF_MEMORY || end == FY_TOUR_TOO_WIDE;
     fy_walk_plan walk = {checker, searching ? SEARCHING_GAMES : MEASURING_GAMES,
                          fy_checker_budget(checker, searching ? 0.85 : 0.05)};
     if (end != FY_TOUR_BROKEN)

@@ -20,6 +20,7 @@ typedef enum {
     FY_TOUR_COMPLETE,
     FY_TOUR_OUT_OF_TIME, /* Or cancelled. */
     FY_TOUR_OUT_OF_MEMORY,
+    FY_TOUR_TOO_WIDE, /* A state has more joint moves than can be numbered. */
     FY_TOUR_TOO_DEEP, /* Play went on and on, as it does with a counter that has no bound. */
     FY_TOUR_BROKEN,   /* A rule failed with an error. */
 } fy_tour_end;

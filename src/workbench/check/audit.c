@@ -100,7 +100,7 @@ fy_status fy_audit_views(fy_audit *audit) {
         }
         fy_error cause = *audit->error;
         FY_TRY(fy_exploration_line(audit->exploration, state, &audit->line, audit->error));
-        fy_set_witness(audit->findings, fy_add_rule_error(audit->findings, &cause),
+        fy_set_witness(audit->findings, fy_add_rule_error(audit->findings, FY_RULE_ERROR, &cause),
                        (fy_witness){cause.span.start, &audit->line, true});
         break;
     }

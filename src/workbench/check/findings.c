@@ -65,8 +65,8 @@ fy_finding *fy_add_finding(fy_findings *findings, fy_finding_kind kind, fy_span 
     return keep(findings, (fy_finding){.kind = kind, .diagnostic = diagnostic});
 }
 
-fy_finding *fy_add_rule_error(fy_findings *findings, const fy_error *cause) {
-    return keep(findings, (fy_finding){.kind = FY_RULE_ERROR, .diagnostic = {FY_ERROR, codes[FY_RULE_ERROR], *cause}});
+fy_finding *fy_add_rule_error(fy_findings *findings, fy_finding_kind kind, const fy_error *cause) {
+    return keep(findings, (fy_finding){.kind = kind, .diagnostic = {FY_ERROR, codes[kind], *cause}});
 }
 
 void fy_add_note(fy_findings *findings, fy_finding *finding, fy_span span, const char *format, ...) {

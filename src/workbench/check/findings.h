@@ -51,7 +51,7 @@ typedef struct {
 /* The finding is never NULL, and is valid until the next is added. */
 fy_finding *fy_add_finding(fy_findings *findings, fy_finding_kind kind, fy_span span, const char *format, ...)
     FY_PRINTF(4);
-fy_finding *fy_add_rule_error(fy_findings *findings, const fy_error *cause);
+fy_finding *fy_add_rule_error(fy_findings *findings, fy_finding_kind kind, const fy_error *cause);
 void fy_add_note(fy_findings *findings, fy_finding *finding, fy_span span, const char *format, ...) FY_PRINTF(4);
 
 /* Where in play something was met. */

@@ -125,7 +125,9 @@ static fy_tour_end end_of(const tourist *self, fy_status status, const fy_error 
         return FY_TOUR_BROKEN;
     if (status == FY_HORIZON)
         return FY_TOUR_TOO_DEEP;
-    return status == FY_LIMIT || self->exploration.full ? FY_TOUR_OUT_OF_MEMORY : FY_TOUR_OUT_OF_TIME;
+    if (status == FY_LIMIT)
+        return FY_TOUR_TOO_WIDE;
+    return self->exploration.full ? FY_TOUR_OUT_OF_MEMORY : FY_TOUR_OUT_OF_TIME;
 }
 
 static fy_status report_failure(tourist *self, fy_error *error) {

@@ -3,6 +3,8 @@
 #include "syntax/pattern.h"
 #include "syntax/print.h"
 
+#include <limits.h>
+
 enum { FAULT_KINDS = FY_GOAL_OUT_OF_RANGE + 1 };
 
 /* One state of a batch. */
@@ -241,6 +243,21 @@ static fy_status try_all_moves(fy_expander *expander, const uint64_t *state, fy_
     return FY_OK;
 }
 
+/* The machine refuses a goal that is not a number, but that has a finding of its own. */
+static fy_status find_odd_goal(fy_watch *watch, bool *found, fy_error *error) {
+    const fy_term_vector *roles = &watch->engine->game->roles;
+    for (size_t role = 0; role < roles->count; role++) {
+        fy_status status = fy_eval_ask(watch->eval, FY_GOAL, roles->items[role], &watch->answers, error);
+        if (status != FY_OK)
+            return status == FY_MEMORY ? status : FY_OK;
+        for (size_t i = 0; i < watch->answers.count; i++) {
+            const fy_term *goal = watch->answers.items[i];
+            *found |= goal->kind != FY_INTEGER || goal->value < INT_MIN || goal->value > INT_MAX;
+        }
+    }
+    return FY_OK;
+}
+
 fy_status fy_watch_failure(fy_watch *watch, const fy_sighting *sighting, const fy_error *failure, fy_error *error) {
     fy_expander expander = {.engine = watch->engine, .machine = watch->machine};
     fy_status status = FY_OK;
@@ -250,13 +267,16 @@ fy_status fy_watch_failure(fy_watch *watch, const fy_sighting *sighting, const f
     fy_expander_free(&expander);
     if (status == FY_MEMORY)
         return status;
-    bool located = fy_is_rule_error(status, error);
-    fy_error cause = located ? *error : *failure;
-    if (located)
-        FY_TRY(go_to(watch, seen, error));
-    fy_finding *finding = fy_add_rule_error(watch->findings, &cause);
-    if (located)
-        attest(watch, finding, seen, cause.span.start);
+    if (!fy_is_rule_error(status, error)) {
+        fy_add_rule_error(watch->findings, FY_RULE_ERROR, failure);
+        return FY_OK;
+    }
+    fy_error cause = *error;
+    bool odd_goal = false;
+    FY_TRY(go_to(watch, seen, error));
+    FY_TRY(find_odd_goal(watch, &odd_goal, error));
+    attest(watch, fy_add_rule_error(watch->findings, odd_goal ? FY_GOAL_OUT_OF_RANGE : FY_RULE_ERROR, &cause), seen,
+           (uint64_t)cause.span.end << 32);
     return FY_OK;
 }
 
