@@ -79,7 +79,8 @@ static const struct {
      "goal-out-of-range@10 (up 2)", 1},
     {"goal too low", LADDER "terminal :- true(rung(2)).\ngoal(me, -1) :- true(rung(2)).", "goal-out-of-range@10 (up 2)",
      1},
-    {"goal not a number", LADDER "terminal :- true(rung(2)).\ngoal(me, high) :- true(rung(2)).", "goal-out-of-range@10 (up 2)", 1},
+    {"goal not a number", LADDER "terminal :- true(rung(2)).\ngoal(me, high) :- true(rung(2)).",
+     "goal-out-of-range@10 (up 2)", 1},
     {"unwinnable",
      ROOMS("door(a, b). door(c, a).") "terminal :- true(in(b)).\ngoal(me, 100) :- true(in(c)).\ngoal(me, 40) :- "
                                       "true(in(b)).",

@@ -143,7 +143,8 @@ static void show_shortest_win(printer *self, const fy_role_figures *figures) {
     }
     add_count(&self->out, figures->shortest_win, "move");
     if (figures->shortest_wins > LARGEST_COUNT) {
-        fy_text_format(&self->out, ", in %s %.3g ways", isinf(figures->shortest_wins) ? "more than" : "about", FY_MIN(figures->shortest_wins, DBL_MAX));
+        fy_text_format(&self->out, ", in %s %.3g ways", isinf(figures->shortest_wins) ? "more than" : "about",
+                       FY_MIN(figures->shortest_wins, DBL_MAX));
     } else if (figures->shortest_wins > 0) {
         fy_text_add(&self->out, ", in ");
         add_count(&self->out, (uint64_t)figures->shortest_wins, "way");

@@ -7,15 +7,24 @@ static const uint64_t SCATTER = 2654435761U;
 
 enum { VIEWED_STATES = 100 };
 
+/* An evaluator keeps the plan of each question that it is asked, so it is replaced after this many. */
+enum { QUESTIONS_TO_AN_EVALUATOR = 2000 };
+
+static bool renew_evaluator(fy_audit *audit) {
+    fy_eval_free(audit->eval);
+    audit->questions = 0;
+    audit->eval = fy_game_evaluator(audit->game);
+    if (audit->eval)
+        fy_eval_set_budget(audit->eval, &audit->budget);
+    return audit->eval != NULL;
+}
+
 bool fy_audit_start(fy_audit *audit, const fy_checker *checker, const fy_exploration *exploration, fy_error *error) {
     const fy_game *game = checker->game;
     *audit = (fy_audit){.checker = checker, .game = game, .exploration = exploration, .error = error};
     audit->findings = &checker->checkup->findings;
-    audit->eval = fy_game_evaluator(game);
     audit->machine = fy_machine_new(exploration->engine, 0, &audit->budget);
-    if (audit->eval)
-        fy_eval_set_budget(audit->eval, &audit->budget);
-    return audit->eval && audit->machine && FY_RESIZE(&audit->joint_move, game->roles.count);
+    return renew_evaluator(audit) && audit->machine && FY_RESIZE(&audit->joint_move, game->roles.count);
 }
 
 void fy_audit_free(fy_audit *audit) {
@@ -34,6 +43,8 @@ fy_status fy_audit_visit(fy_audit *audit, uint32_t state) {
     const fy_engine *engine = audit->exploration->engine;
     const uint64_t *packed = fy_exploration_state(audit->exploration, state);
     FY_TRY(fy_budget_check(&audit->budget, audit->error));
+    if (audit->questions > QUESTIONS_TO_AN_EVALUATOR && !renew_evaluator(audit))
+        return fy_out_of_memory(audit->error);
     FY_TRY(fy_machine_survey(audit->machine, packed, 1, &audit->survey, audit->error));
     audit->state = state;
     audit->terminal = audit->survey.terminal.items[0];
@@ -58,6 +69,7 @@ uint32_t fy_audit_state_at(const fy_audit *audit, size_t turn) {
 
 fy_status fy_audit_ask(fy_audit *audit, const fy_rule *rule, const fy_term *const *bindings, bool *answered) {
     fy_status status = fy_eval_rule(audit->eval, rule, bindings, &audit->answers, audit->error);
+    audit->questions++;
     *answered = status == FY_OK;
     return status == FY_INVALID || status == FY_LIMIT ? FY_OK : status;
 }

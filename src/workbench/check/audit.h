@@ -11,6 +11,7 @@ typedef struct {
     fy_findings *findings;
     fy_budget budget; /* The evaluator's. Each part of the audit sets its own. */
     fy_eval *eval;
+    size_t questions; /* Asked of it about rules. */
     fy_machine *machine;
     fy_error *error;
     fy_arena arena;

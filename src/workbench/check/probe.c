@@ -12,7 +12,21 @@ static bool needs_moves(const fy_goal *goal) {
     return needs;
 }
 
+/* A rule has not fired where its head is false. That question is planned only once, so it is much the quicker. */
+static fy_status rule_out(fy_audit *audit, const fy_probe *probe, bool *out) {
+    const fy_rule *rule = probe->rule;
+    if (rule != probe->original || !rule->head->ground || rule->relation->has_cut)
+        return FY_OK;
+    fy_status status = fy_eval_literal(audit->eval, rule->relation, rule->head, &audit->answers, audit->error);
+    *out = status == FY_OK && audit->answers.count == 0;
+    return status == FY_MEMORY ? status : FY_OK;
+}
+
 static fy_status try_probe(fy_audit *audit, fy_probe *probe) {
+    bool out = false;
+    FY_TRY(rule_out(audit, probe, &out));
+    if (out)
+        return FY_OK;
     const fy_term *head = probe->original->head;
     const fy_term *bindings[FY_MAX_VARIABLES] = {0};
     for (uint32_t i = 0; probe->call && i < head->arity; i++)
