@@ -64,7 +64,7 @@ fy_status fy_audit_play(fy_audit *audit, uint32_t choice) {
 }
 
 uint32_t fy_audit_state_at(const fy_audit *audit, size_t turn) {
-    return (uint32_t)(turn * SCATTER % audit->exploration->count);
+    return (uint32_t)((audit->best + turn * SCATTER) % audit->exploration->count);
 }
 
 fy_status fy_audit_ask(fy_audit *audit, const fy_rule *rule, const fy_term *const *bindings, bool *answered) {

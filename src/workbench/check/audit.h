@@ -8,6 +8,7 @@ typedef struct {
     const fy_checker *checker;
     const fy_game *game;
     const fy_exploration *exploration;
+    uint32_t best; /* A terminal state with the first role's highest goal, or FY_NO_STATE. Set after starting. */
     fy_findings *findings;
     fy_budget budget; /* The evaluator's. Each part of the audit sets its own. */
     fy_eval *eval;
@@ -36,7 +37,8 @@ void fy_audit_free(fy_audit *audit);
 fy_status fy_audit_visit(fy_audit *audit, uint32_t state);
 fy_status fy_audit_play(fy_audit *audit, uint32_t choice);
 
-/* The order of visits, which is scattered so that the first few are a fair sample. */
+/* The order of visits. It begins at the best ending, where the rarest rules tend to fire, and is then scattered so that
+ * the first few are a fair sample. */
 uint32_t fy_audit_state_at(const fy_audit *audit, size_t turn);
 
 /* Sets `audit->answers`. A rule that fails with an error when taken alone is no failure here: *answered is false. */
@@ -73,8 +75,8 @@ void fy_note_obstacle(fy_audit *audit, fy_finding *finding, fy_obstacle obstacle
 /* The parts of an audit. The first two need a complete tour. FY_STOPPED only means that a part had to be cut short. */
 
 fy_status fy_audit_coverage(fy_audit *audit);
-/* `best` is a terminal state with the highest goal, or FY_NO_STATE. `legal` has every move that was ever legal. */
-fy_status fy_audit_unwinnable(fy_audit *audit, uint32_t best, int best_goal, const fy_term_vector *legal);
+/* `legal` has every move that was ever legal. */
+fy_status fy_audit_unwinnable(fy_audit *audit, int best_goal, const fy_term_vector *legal);
 fy_status fy_audit_cuts(fy_audit *audit);
 fy_status fy_audit_views(fy_audit *audit);
 

@@ -147,9 +147,10 @@ static fy_status report_failure(tourist *self, fy_error *error) {
 static fy_status audit_states(tourist *self, fy_audit *audit, bool core) {
     const fy_checker *checker = self->checker;
     bool complete = self->census.end == FY_TOUR_COMPLETE;
+    audit->best = self->best;
     bool unwinnable = complete && checker->game->roles.count == 1 && self->census.wins == 0 &&
                       (!core || checker->relevance.decides_winning) && !fy_checker_found(checker, FY_UNWINNABLE);
-    if (unwinnable && fy_audit_unwinnable(audit, self->best, self->best_goal, &self->watch.legal) == FY_MEMORY)
+    if (unwinnable && fy_audit_unwinnable(audit, self->best_goal, &self->watch.legal) == FY_MEMORY)
         return FY_MEMORY;
     if (!core && (fy_audit_views(audit) == FY_MEMORY || fy_audit_cuts(audit) == FY_MEMORY))
         return FY_MEMORY;

@@ -170,13 +170,13 @@ static fy_status explain(fy_audit *audit, fy_finding *finding, const fy_term_vec
     return status == FY_OK || status == FY_STOPPED ? note_moves(audit, finding, legal) : status;
 }
 
-fy_status fy_audit_unwinnable(fy_audit *audit, uint32_t best, int best_goal, const fy_term_vector *legal) {
+fy_status fy_audit_unwinnable(fy_audit *audit, int best_goal, const fy_term_vector *legal) {
     fy_span span = fy_keyword_span(audit->game, FY_GOAL, audit->game->roles.items[0]);
-    if (best == FY_NO_STATE)
+    if (audit->best == FY_NO_STATE)
         return explain(audit,
                        fy_add_finding(audit->findings, FY_UNWINNABLE, span, "the puzzle cannot be won: it never ends"),
                        legal);
-    FY_TRY(fy_exploration_line(audit->exploration, best, &audit->line, audit->error));
+    FY_TRY(fy_exploration_line(audit->exploration, audit->best, &audit->line, audit->error));
     /* With facts set aside, only whether the goal is 100 is sure to be the same in the states that were merged. */
     bool merged = audit->exploration->options.filter.ignores != NULL;
     fy_finding *finding =
