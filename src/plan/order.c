@@ -1,5 +1,6 @@
 /* Orders the goals of a conjunction. Where order can be seen, each goal runs as early as it was written or, failing
- * that, as soon as its variables are bound. Elsewhere the cheapest join is chosen. */
+ * that, as soon as its variables are bound. Elsewhere the cheapest join is chosen, though no goal crosses an impure one
+ * that is ready to run. */
 #include "plan/draft.h"
 
 #include <math.h>
@@ -123,13 +124,15 @@ static fy_task *choose(schedule *self) {
     double best_rank = INFINITY;
     fy_blame blame = {0};
     for (fy_task *task = self->start; task < self->end && !(best && task >= self->start + WINDOW); task++) {
-        if (task->placed || (self->keeps_order && is_held_back(self, task)))
+        if (task->placed || ((self->keeps_order || self->conjunction->impure) && is_held_back(self, task)))
             continue;
+        if (best && task->impure)
+            break;
         if (!assess_next(self, task)) {
             blame = blame.rule ? blame : self->draft->blame;
             continue;
         }
-        if (self->keeps_order)
+        if (self->keeps_order || task->impure)
             return task;
         double task_rank = rank(self, task);
         if (!best || task_rank < best_rank) {
@@ -183,7 +186,7 @@ static bool order_from(fy_draft *draft, fy_task *conjunction, fy_task *opening) 
     self.start = conjunction->parts;
     self.end = self.start + conjunction->part_count;
     self.so_far = (fy_outlook){conjunction->setting.bound, FY_ALWAYS_HOLDS, .solutions = 1};
-    self.keeps_order = conjunction->impure || conjunction->setting.ordered;
+    self.keeps_order = conjunction->cuts || conjunction->setting.ordered;
     conjunction->first = NULL;
     for (fy_task *task = self.start; task < self.end; task++)
         task->placed = false;
