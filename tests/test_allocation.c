@@ -256,7 +256,7 @@ static fy_status explain_rich(const fy_game *game, bool *right, fy_error *error)
     fy_status status = fy_question_parse(&question, game, &source, &diagnostics);
     if (status == FY_OK)
         status = eval ? fy_explain(&question, eval, NULL, false, &text, error) : FY_MEMORY;
-    *right = strstr(fy_text_string(&text), "succ(3, 4) holds") && strstr(fy_text_string(&text), "gives goal(p, 1)");
+    *right = strstr(fy_text_string(&text), "succ(3, 4) holds") && strstr(fy_text_string(&text), "the result is 1");
     fy_text_free(&text);
     fy_question_free(&question);
     fy_diagnostics_free(&diagnostics);

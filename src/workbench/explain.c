@@ -19,7 +19,9 @@ static bool is_leaf(const fy_reason *reason) {
     const fy_goal *goal = reason->goal;
     if (goal->kind != FY_GOAL_NOT)
         return is_simple(goal);
-    return is_simple(goal->parts[0]) && (reason->holds || goal->parts[0]->kind != FY_GOAL_CALL);
+    /* Below a negation, a fact that holds and the result of an aggregate are worth a line. */
+    fy_goal_kind negated = goal->parts[0]->kind;
+    return is_simple(goal->parts[0]) && negated != (reason->holds ? FY_GOAL_AGGREGATE : FY_GOAL_CALL);
 }
 
 static fy_status explain_failed_lookup(fy_explainer *self, fy_reason *reason, const fy_term *literal) {

@@ -43,8 +43,8 @@ static fy_status show_cut_off(inquiry *self, const fy_rule *rule) {
     return fy_show_solution(explainer, heading, self->cutter, self->before_cut, true);
 }
 
-/* With the wanted answer filled in, a body fails at the most telling place. But a body that cuts, or that holds even
- * so, has to be followed as it is really called. */
+/* With the wanted answer filled in, a body fails at the most telling place. But one that holds even so has to
+ * be followed as it is really called. */
 static fy_status show_rule(inquiry *self, fy_instance as_wanted, fy_instance as_called) {
     fy_explainer *explainer = self->explainer;
     const fy_rule *rule = as_wanted.rule;
