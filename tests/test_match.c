@@ -156,6 +156,17 @@ START_TEST(sends_a_remote_player_the_whole_match) {
 }
 END_TEST
 
+START_TEST(converts_the_rules_for_a_remote_player) {
+    write_text("duel.pl", "role(a). role(b). init(open). legal(a, wait). legal(b, pick(left)). legal(b, pick(right)).\n"
+                          "next(got(X)) :- does(b, pick(X)). terminal :- true(got(_)). goal(a, 0).\n"
+                          "goal(b, 100) :- true(got(right)). goal(b, 0) :- \\+ true(got(right)).");
+    run_result result;
+    const char *heard = play_puppet("duel.pl", (const char *[]){"ready", "(pick right)", "done", NULL}, "", &result);
+    ASSERT_CONTAINS(heard, "(<= (goal b 0) (not (true (got right))))) 10 2)\n");
+    ASSERT_CONTAINS(result.out, "\"mean_goal\":100.0,\"errors\":0,");
+}
+END_TEST
+
 START_TEST(replaces_and_counts_bad_moves) {
     write_stones();
     run_result result;
@@ -177,6 +188,7 @@ void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, gives_confidence_intervals, samples);
     if (FY_HAVE_CURL) {
         tcase_add_test(tests, sends_a_remote_player_the_whole_match);
+        tcase_add_test(tests, converts_the_rules_for_a_remote_player);
         tcase_add_test(tests, replaces_and_counts_bad_moves);
     }
 }

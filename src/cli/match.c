@@ -5,6 +5,7 @@
 #include "cli/json.h"
 #include "cli/load.h"
 #include "cli/record.h"
+#include "convert/convert.h"
 #include "net/message.h"
 #include "net/referee.h"
 #include "syntax/print.h"
@@ -62,6 +63,24 @@ static fy_exit enter_players(match *self) {
     return status == FY_OK ? FY_EXIT_YES : fy_complain(&error);
 }
 
+static fy_exit write_rules(match *self) {
+    const fy_source *source = &self->file->source;
+    fy_diagnostics diagnostics = {0};
+    fy_text converted = {0};
+    if (self->file->game->program.syntax == FY_SYNTAX_KIF)
+        fy_write_plain(&self->rules, (fy_slice){source->text, source->size});
+    else if (fy_convert(self->file->game, FY_SYNTAX_KIF, &converted, &diagnostics) == FY_OK)
+        fy_write_plain(&self->rules, fy_slice_of(&converted));
+    if (self->rules.failed)
+        fy_report_out_of_memory(&diagnostics);
+    fy_exit verdict = diagnostics.status == FY_OK ? FY_EXIT_YES : fy_show_diagnostics(source, &diagnostics);
+    if (diagnostics.status == FY_INVALID)
+        fy_remark("a remote player can only be sent a game that KIF can express");
+    fy_text_free(&converted);
+    fy_diagnostics_free(&diagnostics);
+    return verdict;
+}
+
 /* The protocol has only KIF, and only whole seconds. Built-in players get the same clocks as remote ones. */
 static fy_exit provide_for_remotes(match *self) {
     fy_clocks *clocks = &self->referee.clocks;
@@ -71,10 +90,7 @@ static fy_exit provide_for_remotes(match *self) {
         fy_remark("remote players take whole seconds, so the clocks are %.0f s to start and %.0f s a move", whole.start,
                   whole.play);
     *clocks = whole;
-    const fy_source *source = &self->file->source;
-    fy_write_plain(&self->rules, (fy_slice){source->text, source->size});
-    fy_error error;
-    return self->rules.failed ? (fy_out_of_memory(&error), fy_complain(&error)) : FY_EXIT_YES;
+    return write_rules(self);
 }
 
 static fy_exit set_up(match *self) {

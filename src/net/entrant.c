@@ -41,8 +41,12 @@ static fy_budget within(const fy_budget *whole, double seconds) {
     return budget;
 }
 
-static void write_term(fy_text *out, const fy_game *game, const fy_term *term) {
-    fy_print_prefix(out, term, game->program.syntax);
+static void add_term(fy_entrant *self, const fy_term *term) {
+    fy_text kif = {0};
+    fy_print_term(&kif, term, FY_SYNTAX_KIF, NULL);
+    fy_write_plain(&self->message, fy_slice_of(&kif));
+    self->message.failed |= kif.failed;
+    fy_text_free(&kif);
 }
 
 static void begin_message(fy_entrant *self, const char *name, const fy_briefing *briefing) {
@@ -54,7 +58,7 @@ static void add_last_move(fy_entrant *self, const fy_briefing *briefing) {
     const fy_game *game = briefing->position->game;
     for (size_t role = 0; briefing->last_move && role < game->roles.count; role++) {
         fy_text_add(&self->message, role == 0 ? " (" : " ");
-        write_term(&self->message, game, briefing->last_move[role]);
+        add_term(self, briefing->last_move[role]);
     }
     fy_text_add(&self->message, briefing->last_move ? ")" : " NIL");
 }
@@ -89,7 +93,7 @@ fy_status fy_entrant_start(fy_entrant *entrant, const fy_briefing *briefing, siz
     }
     begin_message(entrant, "START", briefing);
     fy_text_add_char(&entrant->message, ' ');
-    write_term(&entrant->message, position->game, position->game->roles.items[role]);
+    add_term(entrant, position->game->roles.items[role]);
     fy_text_format(&entrant->message, " (%s) %.0f %.0f", fy_text_string(briefing->rules), clocks.start, clocks.play);
     FY_TRY(send_message(entrant, briefing->budget, clocks.start, error));
     if (!entrant->fault && !fy_slice_equals(reply_item(entrant), (fy_slice){"ready", strlen("ready")}))
@@ -112,7 +116,7 @@ static fy_status recognise_move(fy_entrant *self, const fy_position *position, s
     FY_TRY(read_kif(position->game, reply_item(self), &replied, error));
     for (size_t i = 0; replied && !self->move && i < legal->count; i++) {
         fy_text_truncate(&self->message, 0);
-        write_term(&self->message, position->game, legal->items[i]);
+        add_term(self, legal->items[i]);
         FY_TRY(read_kif(position->game, fy_slice_of(&self->message), &sent, error));
         self->move = sent == replied ? legal->items[i] : NULL;
     }

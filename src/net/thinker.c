@@ -8,6 +8,9 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <time.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 enum { MAX_WAITING = 1024 };
 
@@ -188,6 +191,9 @@ static void *run(void *context) {
     }
     fy_bout_free(&self->bout);
     fy_text_free(&self->rules);
+#ifdef __GLIBC__
+    malloc_trim(0); /* Otherwise each thread's heap stays as large as the largest match that it has seen. */
+#endif
     self->exited = true;
     return NULL;
 }
