@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* All in goal points. */
-static const float exploration = 10;
+static const float exploration = 14;
 static const float simultaneous_exploration = 40; /* An arm's results then vary with what the others happen to play. */
 static const float virtual_loss = 10;             /* Sends the descents of one batch different ways. */
 static const float caution = 10;                  /* In the final choice, against an arm that has had few visits. */
