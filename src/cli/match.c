@@ -108,7 +108,7 @@ static fy_exit set_up(match *self) {
         return fy_complain(&error);
     self->games = options->games ? (size_t)options->games : self->specs.count;
     self->budget = fy_start_budget(options, 0);
-    self->budget.memory /= self->specs.count;
+    self->budget.memory /= FY_MAX(self->specs.count, (size_t)1);
     return FY_EXIT_YES;
 }
 

@@ -146,8 +146,8 @@ static fy_status expand(fy_minimax *self, layer *here, size_t position, fy_error
     FY_TRY(fy_budget_check(&self->budget, error));
     size_t count = 0;
     bool fits = add_edges(self, here, position, &count);
-    const layer *above = here == self->layers ? NULL : here - 1;
-    if (above && above->tried > 0) {
+    if (here > self->layers && here[-1].tried > 0) {
+        const layer *above = here - 1;
         size_t width = count;
         for (size_t i = above->tried + 1; fits && i < above->order.count && count + width <= self->engine->lanes; i++)
             fits = add_edges(self, here, above->order.items[i].position, &count);

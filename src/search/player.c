@@ -236,18 +236,18 @@ static fy_status think_on_engine(fy_player *self, question *asked, fy_error *err
 static fy_status think(fy_player *self, question *asked, double patience, fy_error *error) {
     if (self->options.kind == FY_PLAYER_RANDOM)
         return FY_OK;
-    if (self->engine && !self->engine->circuit &&
-        fy_engine_bytes(self->engine) > memory_for(&asked->budget, 6, MAX_TREE_BYTES / 2))
-        renew_engine(self);
     for (;;) {
         fy_budget wait = share_of(&asked->budget, patience);
         fy_engine *engine;
         FY_TRY(fy_supply_engine(self->supply, &wait, &engine, error));
         use_engine(self, engine);
         fy_status status = think_on_engine(self, asked, error);
+        /* The evaluator never forgets a state, so in a long match it is replaced now and then. */
+        bool bloated = !engine->circuit && fy_engine_bytes(engine) > memory_for(&asked->budget, 6, MAX_TREE_BYTES / 2);
+        if (status == FY_HORIZON || bloated)
+            renew_engine(self);
         if (status != FY_HORIZON)
             return status == FY_STOPPED ? FY_OK : status;
-        renew_engine(self);
     }
 }
 
