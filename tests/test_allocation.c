@@ -2,7 +2,13 @@
  * right answer; must give the right answer when it is tried again; and must leak nothing.
  * The linker sends this program's calls of the allocator through the wrappers below; see meson.build. */
 #include "harness.h"
+#include "puzzles.h"
 #include "samples.h"
+
+#include "search/perft.h"
+#include "search/puzzle/ceiling.h"
+#include "search/puzzle/scout.h"
+#include "search/solve.h"
 #include "workbench/chart.h"
 #include "workbench/check.h"
 #include "workbench/explain.h"
@@ -264,10 +270,55 @@ static fy_status explain_rich(const fy_game *game, bool *right, fy_error *error)
     return status;
 }
 
+static fy_status count_lines(const fy_game *game, bool *right, fy_error *error) {
+    fy_engine *engine = NULL;
+    FY_TRY(fy_engine_open(game, &(fy_engine_options){.kind = FY_ENGINE_RULES}, &engine, error));
+    uint64_t counts[4];
+    fy_status status = fy_perft(engine, FY_COUNT(counts), 2, NULL, counts, error);
+    *right = status == FY_OK && counts[3] == 51;
+    fy_engine_free(engine);
+    return status;
+}
+
+static fy_status list_lines(const fy_game *game, bool *right, fy_error *error) {
+    fy_engine *engine = NULL;
+    FY_TRY(fy_engine_open(game, &(fy_engine_options){.kind = FY_ENGINE_RULES}, &engine, error));
+    fy_solution solution = {0};
+    fy_status status = fy_solve(engine, &(fy_solve_options){.depth = FY_ANY_DEPTH, .all = true}, &solution, error);
+    *right = solution.all && solution.line_count == 6;
+    fy_solution_free(&solution);
+    fy_engine_free(engine);
+    return status;
+}
+
+static fy_status send_scouts(const fy_game *game, bool *right, fy_error *error) {
+    fy_scout *const scouts[] = {fy_choose_move_set, fy_beam_by_distance, fy_beam_by_novelty};
+    fy_engine *engine = NULL;
+    FY_TRY(fy_engine_open(game, &(fy_engine_options){.kind = FY_ENGINE_CIRCUIT}, &engine, error));
+    fy_machine *machine = fy_machine_new(engine, 0, NULL);
+    fy_int_vector ceilings = {0};
+    fy_status status = machine ? fy_find_ceilings(engine, NULL, &ceilings, error) : FY_MEMORY;
+    *right = true;
+    for (size_t i = 0; status == FY_OK && i < FY_COUNT(scouts); i++) {
+        fy_sortie sortie = {engine, machine, .max_length = FY_ANY_DEPTH, .ceiling = ceilings.items[0]};
+        status = scouts[i](&sortie, error);
+        *right &= sortie.goal == FY_WIN;
+        free((void *)sortie.line.items);
+    }
+    free(ceilings.items);
+    fy_machine_free(machine);
+    fy_engine_free(engine);
+    return status;
+}
+
 static const struct {
     const char *rules;
     fy_status (*run)(const fy_game *game, bool *right, fy_error *error);
-} workbench_jobs[] = {{faulty, check_faulty}, {faulty, draw_faulty}, {RICH_PROLOG, explain_rich}};
+} workbench_jobs[] = {
+    {faulty, check_faulty},      {faulty, draw_faulty},
+    {RICH_PROLOG, explain_rich}, {SWITCHES(2) "legal(p, wait).", count_lines},
+    {SWITCHES(3), list_lines},   {SWITCHES(3), send_scouts},
+};
 
 /* The first run makes the terms, which stay with the game. */
 START_TEST(the_workbench_survives_each_failed_allocation) {

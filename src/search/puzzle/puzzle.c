@@ -179,5 +179,7 @@ fy_status fy_solve_puzzle(fy_quest *quest, fy_error *error) {
     fy_exploration_free(&self.exploration);
     free(self.ceilings.items);
     conclude(&self);
+    if (status == FY_STOPPED && solution->end == FY_SEARCH_FINISHED)
+        status = FY_OK; /* All that it had left to do was to find the same answer itself. */
     return status == FY_OK && quest->options->all && solution->shortest ? list_lines(quest, error) : status;
 }
