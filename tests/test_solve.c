@@ -119,11 +119,11 @@ END_TEST
 static const struct {
     const char *rules, *ceilings;
 } ceilings[] = {
-    {TIMED "goal(p, 90) :- either.", "90 90 90 90 "},
-    {TIMED "goal(p, 90) :- true(step(1)). goal(p, 60) :- either, true(step(2)).", "90 90 60 20 "},
+    {TIMED "goal(p, 90) :- either.", "0 90 90 90 "},
+    {TIMED "goal(p, 90) :- true(step(1)). goal(p, 60) :- either, true(step(2)).", "0 90 60 20 "},
     {TIMED "only(S) :- true(on(S)), \\+ (true(on(T)), T \\== S).\n"
            "odd :- only(a) ; only(b). goal(p, 100) :- odd, true(on(a)), true(on(b)).",
-     "20 20 20 20 "},
+     "0 20 20 20 "},
     {COUNTING(99), "100 "},
 };
 
@@ -140,14 +140,23 @@ START_TEST(bounds_the_goal_of_lines_of_each_length) {
 }
 END_TEST
 
-START_TEST(a_scouts_win_is_proven_but_not_called_shortest) {
+/* The second cannot end sooner, since its counter says so. */
+static const char *const large_puzzles[] = {
+    SWITCHES(40),
+    "role(p). init(step(0)). next(step(N)) :- true(step(M)), M < 20, N is M + 1. terminal :- true(step(20)).\n"
+    "legal(p, pick(X)) :- between(1, 40, X). next(has(X)) :- does(p, pick(X)) ; true(has(X)).\n"
+    "gap :- between(1, 20, X), \\+ true(has(X)). goal(p, 100) :- \\+ gap.",
+};
+
+START_TEST(a_scouts_win_is_called_shortest_only_with_a_proof) {
     fy_budget budget = {.memory = 4 << 20};
     fy_solve_options options = {.depth = FY_ANY_DEPTH, .threads = 3, .budget = &budget};
     fy_solution solution = {0};
     fy_error error;
-    ASSERT_OK(fy_solve(engine_for(load_rules(SWITCHES(40)), FY_ENGINE_CIRCUIT), &options, &solution, &error), error);
+    ASSERT_OK(fy_solve(engine_for(load_rules(large_puzzles[_i]), FY_ENGINE_CIRCUIT), &options, &solution, &error),
+              error);
     ck_assert_int_eq(solution.goals.items[0], FY_WIN);
-    ck_assert(solution.proven && !solution.shortest);
+    ck_assert(solution.proven && solution.shortest == (_i == 1));
     fy_solution_free(&solution);
 }
 END_TEST
@@ -188,7 +197,7 @@ void test_cases(TCase *tests) {
     tcase_add_test(tests, shows_people_each_move_with_its_state_and_utility);
     ADD_TABLE_TEST(tests, a_scout_wins_its_kind_of_puzzle, sorties);
     ADD_TABLE_TEST(tests, bounds_the_goal_of_lines_of_each_length, ceilings);
-    tcase_add_test(tests, a_scouts_win_is_proven_but_not_called_shortest);
+    ADD_TABLE_TEST(tests, a_scouts_win_is_called_shortest_only_with_a_proof, large_puzzles);
     tcase_add_test(tests, an_interrupted_search_gives_its_best_line);
     tcase_add_test(tests, a_game_too_large_for_the_table_is_played_out);
 }

@@ -18,8 +18,9 @@ void fy_choice_moves(const fy_survey *survey, size_t roles, size_t state, uint32
     const uint32_t *first = survey->first_move.items + state * roles;
     for (size_t role = roles; role-- > 1;) {
         uint32_t count = first[role + 1] - first[role];
-        joint_move[role] = survey->moves.items[first[role] + choice % count];
-        choice /= count;
+        uint32_t rest = count == 1 ? choice : choice / count; /* Most roles are waiting, and division is slow. */
+        joint_move[role] = survey->moves.items[first[role] + choice - rest * count];
+        choice = rest;
     }
     joint_move[0] = survey->moves.items[first[0] + choice];
 }

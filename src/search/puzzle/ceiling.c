@@ -114,7 +114,12 @@ fy_status fy_find_ceilings(const fy_engine *engine, const fy_budget *budget, fy_
     bool *possible = FY_ALLOCATE(bool, 2 * wires);
     bool room = possible && run_blind(engine, ceiling, possible, possible + wires, ceilings);
     free(possible);
-    for (size_t i = ceilings->count; room && --i > 0;)
-        ceilings->items[i - 1] = FY_MAX(ceilings->items[i - 1], ceilings->items[i]);
     return room ? FY_OK : fy_out_of_memory(error);
+}
+
+int fy_ceiling_between(const fy_int_vector *ceilings, size_t least, size_t most) {
+    int highest = INT32_MIN;
+    for (size_t i = FY_MIN(least, ceilings->count - 1); least <= most && i <= FY_MIN(most, ceilings->count - 1); i++)
+        highest = FY_MAX(highest, ceilings->items[i]);
+    return highest;
 }

@@ -5,6 +5,7 @@
 #include "search/puzzle/scouts.h"
 
 #define FIRST_TURN (0.05 * FY_WORK_SECOND)
+#define CLOSE_AT_HAND (3 * FY_WORK_SECOND)
 #define WITHIN_REACH (30 * FY_WORK_SECOND)
 #define METHOD "breadth-first search"
 
@@ -80,7 +81,7 @@ static double forecast(const puzzle *self, size_t layers) {
 static void lower_ceiling(const puzzle *self) {
     if (self->ceilings.count == 0)
         return;
-    int beyond = self->ceilings.items[FY_MIN((size_t)self->quest->solution->depth + 1, self->ceilings.count - 1)];
+    int beyond = fy_ceiling_between(&self->ceilings, (size_t)self->quest->solution->depth + 1, SIZE_MAX);
     int seen = self->found ? self->best_goal : 0;
     self->quest->ceiling = FY_MIN(self->quest->ceiling, FY_MAX(beyond, seen));
 }
@@ -107,14 +108,22 @@ static fy_status explore(puzzle *self, fy_error *error) {
     return FY_OK;
 }
 
-/* A scout has won. The exploration goes on for as long as it looks likely to get that deep. */
-static fy_status shorten(puzzle *self, fy_error *error) {
+/* Whether each line shorter than the solution's has been explored, or is known to have a lower goal. */
+static bool none_shorter(const puzzle *self) {
     const fy_solution *solution = self->quest->solution;
-    bool insist = self->quest->options->shortest || self->quest->options->all;
-    while (exploring(self) &&
-           (insist || self->work + forecast(self, solution->length - solution->depth) < WITHIN_REACH))
-        FY_TRY(explore(self, error));
-    return FY_OK;
+    size_t unexplored = (size_t)solution->depth + 1;
+    if (solution->exhausted || solution->length <= unexplored)
+        return true;
+    return self->ceilings.count > 0 &&
+           fy_ceiling_between(&self->ceilings, unexplored, solution->length - 1) < solution->goals.items[0];
+}
+
+static bool worth_shortening(const puzzle *self) {
+    const fy_solution *solution = self->quest->solution;
+    double work = forecast(self, solution->length - solution->depth);
+    if (none_shorter(self))
+        return work < CLOSE_AT_HAND; /* All that it can still gain is a line that is the same on every engine. */
+    return self->quest->options->shortest || self->quest->options->all || self->work + work < WITHIN_REACH;
 }
 
 static fy_status take_turns(puzzle *self, fy_error *error) {
@@ -132,7 +141,9 @@ static fy_status take_turns(puzzle *self, fy_error *error) {
         if (self->abandoned && fy_scouts_retired(&self->scouts) && !fy_quest_won(quest))
             return fy_fail(error, FY_STOPPED, FY_NOWHERE, "the memory limit was reached");
     }
-    return shorten(self, error);
+    while (exploring(self) && worth_shortening(self))
+        FY_TRY(explore(self, error));
+    return FY_OK;
 }
 
 /* The exploration keeps one edge to each state, so listing every line takes the graph table. */
@@ -155,7 +166,7 @@ static fy_status list_lines(fy_quest *quest, fy_error *error) {
 static void conclude(const puzzle *self) {
     fy_solution *solution = self->quest->solution;
     solution->proven = solution->found && (solution->exhausted || fy_quest_won(self->quest));
-    solution->shortest = solution->found && (solution->exhausted || solution->length <= (size_t)solution->depth + 1);
+    solution->shortest = solution->found && none_shorter(self);
     if (solution->exhausted || (solution->proven && solution->shortest))
         solution->end = FY_SEARCH_FINISHED;
     else
@@ -177,8 +188,8 @@ fy_status fy_solve_puzzle(fy_quest *quest, fy_error *error) {
     if (status == FY_OK)
         status = take_turns(&self, error);
     fy_exploration_free(&self.exploration);
-    free(self.ceilings.items);
     conclude(&self);
+    free(self.ceilings.items);
     if (status == FY_STOPPED && solution->end == FY_SEARCH_FINISHED)
         status = FY_OK; /* All that it had left to do was to find the same answer itself. */
     return status == FY_OK && quest->options->all && solution->shortest ? list_lines(quest, error) : status;
