@@ -34,6 +34,7 @@ static void release(void *object) {
 static void become_program(const char *device, const char *command, const char *kind) {
     char folder[4096];
     setsid();
+    signal(SIGINT, SIG_DFL); /* A suite that runs in the background ignores it. */
     int descriptor = open(device, O_RDWR);
     ioctl(descriptor, TIOCSWINSZ, &(struct winsize){.ws_row = 50, .ws_col = 200});
     for (int stream = 0; stream < 3; stream++)

@@ -1,6 +1,8 @@
 /* The REPL at a terminal: completion, history, Ctrl-C and colour. */
 #include "terminal.h"
 
+#include <signal.h>
+
 static const char kitchen[] = "role(cook).\n"
                               "init(pot(cold)).\n"
                               "legal(cook, heat(pot, gently)) :- true(pot(cold)).\n"
@@ -96,6 +98,13 @@ START_TEST(ctrl_c_stops_a_search_and_loses_nothing) {
 }
 END_TEST
 
+START_TEST(ctrl_c_ends_a_wait_for_the_rules) {
+    terminal *session = terminal_start("exec ferry -", "dumb");
+    terminal_interrupt(session, PROMPT);
+    ck_assert_int_eq(terminal_finish(session), 128 + SIGINT);
+}
+END_TEST
+
 START_TEST(colour_yields_to_no_color) {
     terminal *session = start(kitchen, "xterm");
     const char *printed = terminal_enter(session, "whynot boiling");
@@ -136,6 +145,7 @@ void test_cases(TCase *tests) {
     tcase_add_test(tests, history_is_kept_between_runs);
     tcase_add_test(tests, ctrl_c_discards_a_line);
     ADD_TABLE_TEST(tests, ctrl_c_stops_a_search_and_loses_nothing, searches);
+    tcase_add_test(tests, ctrl_c_ends_a_wait_for_the_rules);
     tcase_add_test(tests, colour_yields_to_no_color);
     tcase_add_test(tests, reload_keeps_the_game_through_mistakes);
 }

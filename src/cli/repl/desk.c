@@ -1,8 +1,10 @@
 /* Loading rules. A new desk is made ready in full before it takes the place of the old one. */
 #include "cli/repl/repl.h"
 
+#include "cli/interrupt.h"
 #include "cli/shelf.h"
 
+#include <signal.h>
 #include <string.h>
 
 void fy_desk_free(fy_desk *desk) {
@@ -28,7 +30,11 @@ void fy_desk_leave_position(fy_desk *desk) {
 }
 
 static fy_status prepare(fy_repl *repl, fy_desk *desk, const char *path) {
+    /* Loading has no budget to stop, so Ctrl-C ends the program unless that would lose someone's game. */
+    if (!repl->game || repl->mode != FY_FROM_TERMINAL)
+        signal(SIGINT, SIG_DFL);
     fy_exit verdict = fy_rule_file_load(&desk->file, path, (fy_syntax)repl->options->syntax, FY_SHOW_WARNINGS);
+    repl->budget = fy_start_budget(repl->options, 0);
     if (verdict != FY_EXIT_YES && repl->game && repl->mode != FY_FROM_SCRIPT)
         fy_text_add(&repl->details, "The game in hand is unchanged.\n");
     FY_TRY(fy_repl_status_for(repl, verdict));

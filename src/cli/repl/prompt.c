@@ -104,7 +104,8 @@ fy_status fy_prompt_open(fy_prompt *prompt, fy_repl *repl, fy_error *error) {
     el_set(editor, EL_SIGNAL, 1);
     el_set(editor, EL_PROMPT, prompt_text);
     el_set(editor, EL_HIST, history, prompt->history);
-    el_set(editor, EL_ADDFN, "ferry-complete", "Complete a command, a move or a name", complete);
+    /* The narrow form of this call leaks its two strings. */
+    el_wset(editor, EL_ADDFN, L"ferry-complete", L"Complete a command, a move or a name", complete);
     el_set(editor, EL_BIND, "^I", "ferry-complete", NULL);
     el_set(editor, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_set(editor, EL_BIND, "^W", "ed-delete-prev-word", NULL);
