@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "circuit/circuit.h"
 
-enum { FY_MAX_STAGES = 24 };
+enum { FY_MAX_STAGES = 16 };
 
 typedef struct {
     const char *name;

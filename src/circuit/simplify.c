@@ -6,8 +6,9 @@ static const struct {
     const char *name;
     bool (*run)(fy_circuit *circuit);
 } passes[] = {
-    {"exclude moves", fy_exclude_moves}, {"flatten", fy_flatten}, {"factor", fy_factor}, {"flatten", fy_flatten},
-    {"exclude moves", fy_exclude_moves}, {"flatten", fy_flatten},
+    {"flatten", fy_flatten},
+    {"factor", fy_factor},
+    {"exclude moves", fy_exclude_moves},
 };
 
 fy_status fy_simplify(fy_circuit *circuit, fy_circuit_report *report, const fy_budget *budget, fy_error *error) {

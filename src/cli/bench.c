@@ -43,9 +43,11 @@ static json_t *details_json(const fy_engine *engine, const fy_measurement *measu
             fy_json_append(stages, json_pack("{ss sf sI sI sI sI}", "name", stage->name, "seconds", stage->seconds,
                                              "facts", (json_int_t)stage->facts, "moves", (json_int_t)stage->moves,
                                              "gates", (json_int_t)stage->gates, "wires", (json_int_t)stage->wires));
-    return json_pack("{so sI sf sI sI ss?}", "stages", stages, "lanes", (json_int_t)engine->lanes, "occupancy",
+    return json_pack("{so sI sf sI sI sI sI ss?}", "stages", stages, "lanes", (json_int_t)engine->lanes, "occupancy",
                      occupancy(measured), "horizon", (json_int_t)report->horizon, "phases", (json_int_t)report->phases,
-                     "refusal", report->refusal.status != FY_OK ? report->refusal.message : NULL);
+                     "step_operations", (json_int_t)report->step_operations, "machine_code_bytes",
+                     (json_int_t)report->machine_code_bytes, "refusal",
+                     report->refusal.status != FY_OK ? report->refusal.message : NULL);
 }
 
 static json_t *result_json(const fy_engine *engine, const fy_measurement *measured, double load_seconds) {
@@ -73,6 +75,11 @@ static void print_details(const fy_engine *engine, const fy_measurement *measure
     if (engine->kind == FY_ENGINE_CIRCUIT) {
         printf("lanes        %zu, %.1f%% occupied\n", engine->lanes, 100 * occupancy(measured));
         printf("phases       %zu\n", report->phases);
+        printf("code         %s operations a move, ", fy_grouped(report->step_operations).text);
+        if (report->machine_code_bytes > 0)
+            printf("%zu KiB of machine code\n", (report->machine_code_bytes + 1023) / 1024);
+        else
+            puts("interpreted");
         if (report->horizon > 0)
             printf("horizon      %s moves\n", fy_grouped(report->horizon).text);
     }
