@@ -71,12 +71,14 @@ START_TEST(tic_tac_toe_ends_as_often_as_it_should) {
 }
 END_TEST
 
-/* A coin is tossed until it shows heads. The walker is stuck after five tails. The turn alternates, giving phases. */
+/* A coin is tossed until it shows heads. The walker is stuck after five tails. Two coins take
+ * turns, which gives the game phases. */
 static const char coin[] =
     "(role r) (init (tails 0)) (init even) (s 0 1) (s 1 2) (s 2 3) (s 3 4) (s 4 5)\n"
-    "(<= (legal r ?side) (true (tails ?n)) (s ?n ?m) (side ?side)) (side heads) (side tails)\n"
-    "(<= (next (tails ?m)) (does r tails) (true (tails ?n)) (s ?n ?m)) (<= (next even) (not (true even)))\n"
-    "(<= (next (won ?n)) (does r heads) (true (tails ?n))) (<= terminal (true (won ?n)))\n"
+    "(<= (legal r (toss ?side ?coin)) (true (tails ?n)) (s ?n ?m) (side ?side) (coin ?coin))\n"
+    "(side heads) (side tails) (<= (coin gold) (true even)) (<= (coin tin) (not (true even)))\n"
+    "(<= (next (tails ?m)) (does r (toss tails ?c)) (true (tails ?n)) (s ?n ?m)) (<= (next even) (not (true even)))\n"
+    "(<= (next (won ?n)) (does r (toss heads ?c)) (true (tails ?n))) (<= terminal (true (won ?n)))\n"
     "(<= (goal r 100) (true (won ?n))) (<= (goal r ?n) (true (tails ?n)))";
 
 START_TEST(games_that_do_not_end_are_counted) {

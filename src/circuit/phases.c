@@ -1,75 +1,68 @@
-/* Simulates the circuit in three values, with the moves unknown, for every candidate length of cycle at once: each has
- * a field of bits in one word, a bit for each of its phases. What stays known is a cycle, by induction. */
+/* Works out which values each fact can have in each phase, for every candidate length of cycle at once: a length has a
+ * field of bits in one word, a bit for each of its phases. Possibilities are added until nothing more follows, so what
+ * is still fixed then is fixed for all play, by induction. */
 #include "circuit/phases.h"
 
 static const unsigned lengths[] = {1, 2, 3, 4, 5, 6, 8, 9, 12};
 
-/* A counter takes a round for each of its values. Past this much work, no cycle is looked for. */
-enum { MOST_WORK = 4 << 20 };
+enum {
+    PATIENCE = 32,       /* Rounds. A counter would take one for each of its values, and is not waited for. */
+    MOST_WORK = 30 << 20 /* Wires evaluated, past which no cycle is looked for. */
+};
 
 typedef struct {
-    uint64_t can_be[2]; /* Low, and high. */
-} ternary;
+    uint64_t can_be[2]; /* The phases in which it can be low, and high. */
+} possibility;
+
+static const possibility anything = {{UINT64_MAX, UINT64_MAX}};
 
 typedef struct {
     const fy_circuit *circuit;
-    ternary *values;      /* By node. */
-    ternary *next;        /* By fact. */
-    fy_u32_vector clocks; /* The facts that moves cannot influence. */
-    fy_u32_vector gates;  /* The gates that they need. */
+    possibility *nodes;
+    bool changed;
 } simulation;
 
-static ternary value_of(const simulation *self, fy_wire wire) {
-    const uint64_t *can_be = self->values[fy_wire_node(wire)].can_be;
-    return (ternary){{can_be[fy_wire_negated(wire)], can_be[!fy_wire_negated(wire)]}};
+static possibility value_of(const simulation *self, fy_wire wire) {
+    const uint64_t *can_be = self->nodes[fy_wire_node(wire)].can_be;
+    return (possibility){{can_be[fy_wire_negated(wire)], can_be[!fy_wire_negated(wire)]}};
 }
 
-static void evaluate(simulation *self, uint32_t node) {
-    fy_gate gate = self->circuit->gates.items[node];
-    ternary result = {{0, UINT64_MAX}};
-    for (uint32_t i = 0; i < gate.count; i++) {
-        ternary input = value_of(self, fy_gate_inputs(self->circuit, gate)[i]);
-        result.can_be[0] |= input.can_be[0];
-        result.can_be[1] &= input.can_be[1];
-    }
-    self->values[node] = result;
-}
-
-/* Marks in `swayed`, by node, all that depends on a move or on a fact that does. */
-static void spread_influence(const fy_circuit *circuit, bool *swayed) {
-    for (bool spreading = true; spreading;) {
-        spreading = false;
-        for (size_t node = 0; node < circuit->gates.count; node++) {
-            fy_gate gate = circuit->gates.items[node];
-            swayed[node] |= gate.kind == FY_GATE_MOVE || gate.kind == FY_GATE_FEEDBACK;
-            for (uint32_t i = 0; i < gate.count && !swayed[node]; i++)
-                swayed[node] = swayed[fy_wire_node(fy_gate_inputs(circuit, gate)[i])];
-        }
-        for (size_t fact = 0; fact < circuit->facts.count; fact++) {
-            bool *own = &swayed[fy_wire_node(fy_fact_wire(fact))];
-            bool now = swayed[fy_wire_node(circuit->facts.items[fact].next)];
-            spreading |= now && !*own;
-            *own |= now;
-        }
+static void allow(simulation *self, fy_wire input, possibility more) {
+    for (int level = 0; level < 2; level++) {
+        uint64_t *can_be = &self->nodes[fy_wire_node(input)].can_be[level];
+        self->changed |= (more.can_be[level] & ~*can_be) != 0;
+        *can_be |= more.can_be[level];
     }
 }
 
-static bool find_clocks(simulation *self) {
+static void evaluate_gates(simulation *self) {
     const fy_circuit *circuit = self->circuit;
-    bool *swayed = FY_ALLOCATE(bool, circuit->gates.count);
-    bool listed = swayed != NULL;
-    if (listed)
-        spread_influence(circuit, swayed);
-    for (uint32_t node = 0; listed && node < circuit->gates.count; node++) {
+    for (size_t node = 1 + circuit->facts.count + circuit->moves.count; node < circuit->gates.count; node++) {
         fy_gate gate = circuit->gates.items[node];
-        self->values[node] = (ternary){{UINT64_MAX, node == 0 ? 0 : UINT64_MAX}};
-        if (!swayed[node] && gate.kind == FY_GATE_FACT)
-            listed = FY_PUSH(&self->clocks, gate.index);
-        if (!swayed[node] && gate.kind == FY_GATE_AND)
-            listed = FY_PUSH(&self->gates, node);
+        possibility result = gate.kind == FY_GATE_FEEDBACK ? anything : (possibility){{0, UINT64_MAX}};
+        for (uint32_t i = 0; i < gate.count; i++) {
+            possibility input = value_of(self, circuit->inputs.items[gate.index + i]);
+            result.can_be[0] |= input.can_be[0];
+            result.can_be[1] &= input.can_be[1];
+        }
+        self->nodes[node] = result;
     }
-    free(swayed);
-    return listed;
+}
+
+/* A move can be played where it can be legal, and left unplayed where another of the role's can. */
+static void choose_moves(simulation *self) {
+    const fy_circuit_move *moves = self->circuit->moves.items;
+    for (size_t first = 0, end = 0; first < self->circuit->moves.count; first = end) {
+        uint64_t one = 0, several = 0;
+        for (; end < self->circuit->moves.count && moves[end].role == moves[first].role; end++) {
+            several |= one & value_of(self, moves[end].legal).can_be[1];
+            one |= value_of(self, moves[end].legal).can_be[1];
+        }
+        for (size_t move = first; move < end; move++) {
+            uint64_t legal = value_of(self, moves[move].legal).can_be[1];
+            allow(self, fy_move_wire(self->circuit, move), (possibility){{several | (one & ~legal), legal}});
+        }
+    }
 }
 
 /* Moves each phase's bit on to the next phase of its cycle. */
@@ -82,56 +75,54 @@ static uint64_t rotate_fields(uint64_t bits) {
     return rotated;
 }
 
-/* One round: returns whether any fact turned out to have another value in some phase. */
-static bool step(simulation *self, uint64_t reached) {
-    for (size_t i = 0; i < self->gates.count; i++)
-        evaluate(self, self->gates.items[i]);
-    for (size_t i = 0; i < self->clocks.count; i++)
-        self->next[i] = value_of(self, self->circuit->facts.items[self->clocks.items[i]].next);
-    uint64_t news = 0;
-    for (size_t i = 0; i < self->clocks.count; i++) {
-        uint64_t *can_be = self->values[fy_wire_node(fy_fact_wire(self->clocks.items[i]))].can_be;
-        for (int level = 0; level < 2; level++) {
-            uint64_t bits = rotate_fields(self->next[i].can_be[level] & reached);
-            news |= bits & ~can_be[level];
-            can_be[level] |= bits;
-        }
+static void advance_facts(simulation *self, bool impatient) {
+    for (size_t fact = 0; fact < self->circuit->facts.count; fact++) {
+        possibility next = value_of(self, self->circuit->facts.items[fact].next);
+        bool overdue = impatient && value_of(self, fy_fact_wire(fact)).can_be[1] == 0;
+        next = (possibility){{rotate_fields(next.can_be[0]), rotate_fields(next.can_be[1])}};
+        allow(self, fy_fact_wire(fact), overdue ? anything : next);
     }
-    return news != 0;
 }
 
 /* False if it takes too long to settle. */
 static bool simulate(simulation *self) {
-    uint64_t reached = 0;
+    const fy_circuit *circuit = self->circuit;
+    uint64_t first_phases = 0;
     for (size_t i = 0, shift = 0; i < FY_COUNT(lengths); shift += lengths[i++])
-        reached |= (uint64_t)1 << shift;
-    for (size_t i = 0; i < self->clocks.count; i++) {
-        bool initial = self->circuit->facts.items[self->clocks.items[i]].initial;
-        self->values[fy_wire_node(fy_fact_wire(self->clocks.items[i]))] =
-            (ternary){{initial ? 0 : reached, initial ? reached : 0}};
+        first_phases |= (uint64_t)1 << shift;
+    self->nodes[0].can_be[0] = UINT64_MAX;
+    for (size_t fact = 0; fact < circuit->facts.count; fact++)
+        self->nodes[fy_wire_node(fy_fact_wire(fact))].can_be[circuit->facts.items[fact].initial] = first_phases;
+    for (size_t round = 0; round * (circuit->inputs.count + 20 * circuit->facts.count + 1) < MOST_WORK; round++) {
+        self->changed = false;
+        evaluate_gates(self);
+        choose_moves(self);
+        advance_facts(self, round == PATIENCE);
+        if (!self->changed)
+            return true;
     }
-    for (size_t work = 0; step(self, reached); reached |= rotate_fields(reached))
-        if ((work += self->gates.count + self->clocks.count) > MOST_WORK)
-            return false;
-    return true;
+    return false;
 }
 
-/* How many facts a cycle fixes in all of its phases. */
-static size_t facts_fixed(const simulation *self, unsigned length, unsigned shift) {
-    uint64_t field = (((uint64_t)1 << length) - 1) << shift;
-    size_t fixed = 0;
-    for (size_t i = 0; i < self->clocks.count; i++) {
-        ternary value = value_of(self, fy_fact_wire(self->clocks.items[i]));
-        fixed += (value.can_be[0] & value.can_be[1] & field) == 0;
+/* How many moves can be legal in a phase of a cycle, on average over the phases that have any. */
+static double moves_per_phase(const simulation *self, unsigned length, unsigned shift) {
+    uint64_t field = (((uint64_t)1 << length) - 1) << shift, playable = 0;
+    double moves = 0;
+    for (size_t move = 0; move < self->circuit->moves.count; move++) {
+        uint64_t legal = value_of(self, self->circuit->moves.items[move].legal).can_be[1] & field;
+        moves += __builtin_popcountll(legal);
+        playable |= legal;
     }
-    return fixed;
+    return playable ? moves / __builtin_popcountll(playable) : 0;
 }
 
+/* Each phase has code of its own, so a longer cycle is taken only if it rules out a good share more of the moves. */
 static bool record_best(const simulation *self, bool settled, fy_phases *phases) {
     unsigned best_shift = 0;
     phases->count = 1;
     for (unsigned i = 0, shift = 0; settled && i < FY_COUNT(lengths); shift += lengths[i++]) {
-        if (facts_fixed(self, lengths[i], shift) > facts_fixed(self, (unsigned)phases->count, best_shift)) {
+        if (moves_per_phase(self, lengths[i], shift) <
+            0.8 * moves_per_phase(self, (unsigned)phases->count, best_shift)) {
             phases->count = lengths[i];
             best_shift = shift;
         }
@@ -141,9 +132,9 @@ static bool record_best(const simulation *self, bool settled, fy_phases *phases)
         if (!values)
             return false;
         for (size_t fact = 0; fact < self->circuit->facts.count; fact++) {
-            ternary value = value_of(self, fy_fact_wire(fact));
+            possibility value = value_of(self, fy_fact_wire(fact));
             bool low = value.can_be[0] >> (best_shift + phase) & 1, high = value.can_be[1] >> (best_shift + phase) & 1;
-            values[fact] = !settled || low == high ? fy_fact_wire(fact) : high ? FY_HIGH : FY_LOW;
+            values[fact] = !settled || low == high ? fy_fact_wire(fact) : (fy_wire)high;
         }
     }
     return true;
@@ -151,13 +142,9 @@ static bool record_best(const simulation *self, bool settled, fy_phases *phases)
 
 bool fy_find_phases(const fy_circuit *circuit, fy_phases *phases) {
     *phases = (fy_phases){0};
-    simulation self = {circuit, FY_ALLOCATE(ternary, circuit->gates.count),
-                       .next = FY_ALLOCATE(ternary, circuit->facts.count)};
-    bool found = self.values && self.next && find_clocks(&self) && record_best(&self, simulate(&self), phases);
-    free(self.values);
-    free(self.next);
-    free(self.clocks.items);
-    free(self.gates.items);
+    simulation self = {circuit, .nodes = FY_ALLOCATE(possibility, circuit->gates.count)};
+    bool found = self.nodes && record_best(&self, simulate(&self), phases);
+    free(self.nodes);
     return found;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     size_t bytes;
 } fy_eval_limits;
 
-#define FY_USUAL_EVAL_LIMITS ((fy_eval_limits){.steps = 200000000, .bytes = (size_t)384 << 20})
+#define FY_USUAL_EVAL_LIMITS ((fy_eval_limits){.steps = 100000000, .bytes = (size_t)384 << 20})
 
 void fy_eval_set_limits(fy_eval *eval, fy_eval_limits limits);
 /* The steps of all questions so far: a measure of effort that does not depend on the machine. */

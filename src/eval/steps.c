@@ -19,6 +19,8 @@ static bool take_solution(fy_builtin_call *call, const fy_term *const *solution)
             continue;
         if (!solution[i])
             run->flow = fy_no_memory(run->frame->eval);
+        else /* It may have been built symbol by symbol. */
+            run->frame->eval->steps += 2 * (uint64_t)(solution[i]->size - 1);
         matches = solution[i] && fy_match(step->terms[i], solution[i], run->frame->slots);
     }
     if (run->flow == FY_MORE) /* A solution that leads nowhere still counts towards the limits. */
@@ -39,7 +41,7 @@ static fy_flow run_builtin(fy_frame *frame, const fy_step *step, fy_condition wh
         run.call.args[i] = step->builtin->expressions >> i & 1 ? step->terms[i] : fy_value(frame, step->terms[i]);
         if (!run.call.args[i])
             return fy_no_memory(eval);
-        eval->steps += run.call.args[i]->size / 16; /* Walking a long list is work too. */
+        eval->steps += run.call.args[i]->size / 8; /* Walking a long list is work too. */
     }
     return step->builtin->solve(&run.call) == FY_OK ? run.flow : fy_raise(frame, when);
 }

@@ -198,7 +198,8 @@ const fy_term *fy_compound(fy_terms *terms, const fy_term *functor, size_t arity
     for (size_t i = 0; i < arity; i++) {
         if (!args[i])
             return NULL;
-        hash = fy_hash_mix(hash, args[i]->hash);
+        /* With the size, since along a list of equal items the hash alone would fall into a cycle. */
+        hash = fy_hash_mix(hash, (uint64_t)args[i]->size << 32 | args[i]->hash);
     }
     wanted key = {.kind = FY_COMPOUND, .hash = (uint32_t)hash, .functor = functor, .args = args, .length = arity};
     return intern(terms, key);
