@@ -56,7 +56,7 @@ static const struct {
 } faults[] = {
     {BYTES(""), "f: error: this file is empty"},
     {BYTES("% soon\n"), "f: error: this file has no rules, only comments"},
-    {BYTES("\177ELF\2\1\1\0\0"), "f: error: this is a binary file"},
+    {BYTES("\177ELF\2\1\1\0\0"), "f:1:8: error: this is a binary file"},
     {BYTES("\x1F\x8B\x08"), "f: error: this file is compressed with gzip"},
     {BYTES("\n<!DOCTYPE html>"), "f:2:1: error: this is an HTML page"},
     {BYTES("(&lt;= a b)\n)"), "f:1:2: error: this is '<=' as HTML escapes it"},

@@ -124,6 +124,8 @@ static void report_character(fy_reader *reader, uint32_t offset, fy_character ch
                      ? "KIF has no quotes; remove it"
                      : "type a straight quote, and turn off your editor's smart quotes",
                  "this is a curly quote, as word processors and web pages write them");
+    else if (strncmp(fy_reader_text(reader, span), "\x1B[", 2) == 0)
+        fy_fault(reader, span, "save the rules without colour", "this is a terminal's colour code");
     else if (fy_is_control(character.code))
         fy_fault(reader, span, "delete it", "stray control character U+%04X", character.code);
     else

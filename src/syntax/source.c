@@ -50,17 +50,19 @@ static fy_status take_text(fy_source *source, const char *bytes, size_t size, fy
     fy_text text = {0};
     bool is_text = fy_decode_text(&text, bytes, size);
     fy_text_add_char(&text, '\0'); /* So that even an empty text has storage. */
-    if (text.failed || !is_text) {
-        if (text.failed)
-            fy_report_out_of_memory(diagnostics);
-        else
-            fy_report_error(diagnostics, FY_NOWHERE, "this is a binary file, not text: it holds a zero byte");
+    if (text.failed) {
         fy_text_free(&text);
-        return diagnostics->status;
+        return fy_report_out_of_memory(diagnostics);
     }
     source->text = text.bytes;
     source->size = text.length - 1;
-    return index_lines(source) ? FY_OK : fy_report_out_of_memory(diagnostics);
+    if (!index_lines(source))
+        return fy_report_out_of_memory(diagnostics);
+    if (is_text)
+        return FY_OK;
+    fy_span zero = {(uint32_t)source->size, (uint32_t)source->size + 1};
+    fy_report_error(diagnostics, zero, "this is a binary file, or a damaged one: it has a zero byte here");
+    return diagnostics->status;
 }
 
 static fy_status take_name(fy_source *source, const char *name, fy_diagnostics *diagnostics) {
