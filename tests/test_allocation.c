@@ -1,6 +1,7 @@
 /* Fails each allocation of a library call in turn. The call must then report that memory ran out, or still give the
  * right answer; must give the right answer when it is tried again; and must leak nothing.
  * The linker sends this program's calls of the allocator through the wrappers below; see meson.build. */
+#include "convert/convert.h"
 #include "harness.h"
 #include "puzzles.h"
 #include "samples.h"
@@ -311,13 +312,30 @@ static fy_status send_scouts(const fy_game *game, bool *right, fy_error *error) 
     return status;
 }
 
+static fy_status convert_to_each(const fy_game *game, bool *right, fy_error *error) {
+    (void)error;
+    fy_text text = {0};
+    fy_diagnostics diagnostics = {0};
+    fy_status status = fy_convert(game, FY_SYNTAX_KIF, &text, &diagnostics);
+    if (status == FY_OK)
+        status = fy_convert(game, FY_SYNTAX_PROLOG, &text, &diagnostics);
+    *right = strstr(fy_text_string(&text), "(not (exists_1 ?role))") && strstr(fy_text_string(&text), "goal(Role, 0)");
+    fy_text_free(&text);
+    fy_diagnostics_free(&diagnostics);
+    return status;
+}
+
 static const struct {
     const char *rules;
     fy_status (*run)(const fy_game *game, bool *right, fy_error *error);
 } workbench_jobs[] = {
-    {faulty, check_faulty},      {faulty, draw_faulty},
-    {RICH_PROLOG, explain_rich}, {SWITCHES(2) "legal(p, wait).", count_lines},
-    {SWITCHES(3), list_lines},   {SWITCHES(3), send_scouts},
+    {faulty, check_faulty},
+    {faulty, draw_faulty},
+    {RICH_PROLOG, explain_rich},
+    {KITCHEN_INFIX, convert_to_each},
+    {SWITCHES(2) "legal(p, wait).", count_lines},
+    {SWITCHES(3), list_lines},
+    {SWITCHES(3), send_scouts},
 };
 
 /* The first run makes the terms, which stay with the game. */

@@ -33,6 +33,9 @@ static const struct {
     {"role(a). p(X) :- role(Y), X = f(Y).", "kif", "(equal ?x (f ?y))"},
     {"role(a). n(1). p(Y) :- n(X), X < 3, Y is X + 1.", "infix", "~leq(3,X) &\n    plus(X,1,Y)"},
     {"role(a) p(N) :- countofall(X,role(X),N) & leq(N,2)", "prolog", "aggregate_all(count, X, role(X), N), N =< 2."},
+    {"role(a) plus(a,a,a) p(X) :- minus(5,X,2)", "prolog", "game_plus(a, a, a).\np(X) :- plus(X, 2, 5)."},
+    {"role(a). p(X, Y) :- between(1, 2, X), member(Y, [b, f(c)]).", "kif",
+     "(<= (p ?x ?y) (range_1 ?x) (choice_2 ?y))\n(range_1 1)\n(range_1 2)\n(choice_2 b)\n(choice_2 (f c))\n"},
     {"role(a). view(1, 1, 'a b').", "kif", "; view(1, 1, 'a b')\n"},
 };
 

@@ -21,6 +21,7 @@ typedef struct {
     fy_diagnostics reparsing; /* Repeats what loading has said. */
     size_t comments_written;
     uint32_t position; /* In the source: the end of what has been written. */
+    uint32_t reported; /* The end of the latest goal that could not be expressed. */
     item_kind last;
     size_t line_start; /* In the output. */
     fy_text item;
@@ -102,10 +103,12 @@ static void write_clause(writer *to, fy_clause clause, fy_span span) {
 
 static void leave_out(writer *to, const fy_rule *rule) {
     const fy_error *obstacle = &to->converter.obstacle;
-    if (rule->relation->in_play) {
+    bool repeated = obstacle->span.end == to->reported; /* Each effect of an operation repeats its condition. */
+    to->reported = obstacle->span.end;
+    if (rule->relation->in_play && !(repeated && to->diagnostics->errors > 0))
         fy_report(to->diagnostics, obstacle);
+    if (rule->relation->in_play)
         return;
-    }
     fy_report_warning(to->diagnostics, NULL, obstacle->span,
                       "%s; play does not need this rule, so it becomes a comment", obstacle->message);
     fy_text_format(&to->item, "%c ", to->converter.dialect->comment);
@@ -128,6 +131,11 @@ static void write_rule(writer *to, const fy_rule *rule) {
     write_clause(to, clause, rule->span);
     for (size_t i = 0; i < converter->helpers.count; i++)
         write_clause(to, converter->helpers.items[i], FY_NOWHERE);
+}
+
+static void write_rules(writer *to, size_t first, size_t end) {
+    for (size_t i = first; i < end && !to->converter.out_of_memory; i++)
+        write_rule(to, to->converter.program->rules.items[i]);
 }
 
 static void write_heading(writer *to, const char *heading) {
@@ -185,11 +193,16 @@ static void write_game(writer *to) {
         fy_write_declarations(converter);
         fy_text_add_char(converter->out, '\n');
     }
-    for (size_t i = 0; i < program->rules.count && !converter->out_of_memory; i++)
-        write_rule(to, program->rules.items[i]);
+    /* Lowering appends the frame of an operator-style game, starting with the rules for legal/2. */
+    size_t written =
+        program->operator_style ? program->keywords[FY_LEGAL]->rules.items[0]->index : program->rules.count;
+    write_rules(to, 0, written);
     write_comments_before(to, (fy_span){UINT32_MAX, UINT32_MAX});
-    if (program->operator_style && !converter->out_of_memory)
+    if (program->operator_style) {
+        write_heading(to, "The role in control moves, and a fact persists until it is deleted.");
+        write_rules(to, written, program->rules.count);
         write_default_goal(to);
+    }
     if (converter->same)
         write_equality(to);
     fy_text_add_char(converter->out, '\n');

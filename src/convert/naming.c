@@ -115,7 +115,9 @@ static bool needs_new_name(fy_converter *converter, const fy_relation *relation)
     if (!name || converter->target == converter->program->syntax)
         return false;
     size_t length = strlen(name->name);
-    return mimics_keyword(converter->program, relation) || !can_spell(converter, name, true) ||
+    bool hides_plus = converter->program->syntax == FY_SYNTAX_INFIX && converter->target == FY_SYNTAX_PROLOG &&
+                      strcmp(name->name, "plus") == 0; /* Infix's minus becomes Prolog's plus. */
+    return hides_plus || mimics_keyword(converter->program, relation) || !can_spell(converter, name, true) ||
            is_listed(reserved_names[converter->target], name->name, relation->arity) ||
            fy_operator_find(converter->target, name->name, length, 1) ||
            fy_operator_find(converter->target, name->name, length, 2) ||

@@ -37,6 +37,8 @@ static const fy_term *negate(fy_converter *converter, const fy_term *goal) {
 }
 
 static const fy_term *literal(fy_converter *converter, const fy_term *name, const fy_term *term, fy_span span) {
+    if (!fy_checked(converter, term))
+        return NULL;
     fy_check_arguments(converter, term, span);
     return fy_checked(converter, fy_compound(converter->program->terms, name, term->arity, term->args));
 }
@@ -77,15 +79,19 @@ static void add_helper(fy_converter *converter, const fy_term *head, const fy_te
     converter->out_of_memory |= !head || !FY_PUSH(&converter->helpers, (fy_clause){head, body});
 }
 
+static const fy_term *helper_name(fy_converter *converter, const char *purpose) {
+    char stem[48];
+    snprintf(stem, sizeof stem, "%s_%zu", purpose, ++converter->helper_count);
+    return fy_fresh_name(converter, stem);
+}
+
 /* KIF's negation has no variables of its own, so "there is none" becomes the negation of a helper. */
 static const fy_term *project(fy_converter *converter, const fy_term *body, fy_variables kept) {
     const fy_term *args[FY_MAX_VARIABLES];
     size_t arity = 0;
     FY_EACH_VARIABLE (variable, &kept)
         args[arity++] = fy_variable(converter->program->terms, variable);
-    char stem[32];
-    snprintf(stem, sizeof stem, "exists_%zu", ++converter->helper_count);
-    const fy_term *head = fy_compound(converter->program->terms, fy_fresh_name(converter, stem), arity, args);
+    const fy_term *head = fy_compound(converter->program->terms, helper_name(converter, "exists"), arity, args);
     add_helper(converter, head, body);
     return head;
 }
@@ -141,14 +147,35 @@ static const fy_term *prolog_arithmetic(fy_converter *converter, const fy_term *
     const fy_term *const *args = goal->args;
     if (fy_term_is(goal, "leq", 2))
         return APPLY(converter, "=<", args[0], args[1]);
-    return APPLY(converter, "is", args[2], APPLY(converter, fy_term_is(goal, "plus", 3) ? "+" : "-", args[0], args[1]));
+    return fy_term_is(goal, "minus", 3) ? APPLY(converter, "plus", args[1], args[2], args[0]) : goal;
+}
+
+/* A choice among constants, as in between(1, 3, X) or member(X, [a, b]), becomes a relation with a fact for each.
+ * NULL if `goal` is no such thing. */
+static const fy_term *tabulate(fy_converter *converter, const fy_goal *goal) {
+    enum { MOST_NUMBERS = 1000 };
+    fy_terms *terms = converter->program->terms;
+    const fy_term *const *args = goal->term->args;
+    bool is_list = fy_term_is(goal->term, "member", 2) && args[1]->ground && fy_term_is(args[1], FY_CONS_NAME, 2);
+    bool is_range = fy_term_is(goal->term, "between", 3) && args[0]->kind == FY_INTEGER &&
+                    args[1]->kind == FY_INTEGER && args[0]->value <= args[1]->value &&
+                    (uint64_t)args[1]->value - (uint64_t)args[0]->value < MOST_NUMBERS;
+    if (!is_list && !is_range)
+        return NULL;
+    const fy_term *name = helper_name(converter, is_list ? "choice" : "range");
+    for (const fy_term *list = args[1]; fy_term_is(list, FY_CONS_NAME, 2); list = list->args[1])
+        add_helper(converter, literal(converter, name, fy_compound(terms, name, 1, list->args), goal->span), NULL);
+    for (int64_t i = 0; is_range && i <= args[1]->value - args[0]->value; i++)
+        add_helper(converter, fy_compound(terms, name, 1, (const fy_term *[]){fy_integer(terms, args[0]->value + i)}),
+                   NULL);
+    return literal(converter, name, fy_compound(terms, name, 1, is_list ? args : args + 2), goal->span);
 }
 
 static const fy_term *builtin(fy_converter *converter, const fy_goal *goal) {
     if (converter->target == FY_SYNTAX_PROLOG)
         return prolog_arithmetic(converter, goal->term);
     const fy_term *term = converter->target == FY_SYNTAX_INFIX ? infix_arithmetic(converter, goal->term) : NULL;
-    if (term)
+    if (term || (term = tabulate(converter, goal)))
         return term;
     char what[64];
     snprintf(what, sizeof what, "the built-in `%s/%u`", goal->builtin->name, goal->builtin->arity);
