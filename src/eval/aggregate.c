@@ -2,6 +2,8 @@
  * carries every value that it could have reached, with the condition for each. */
 #include "eval/frame.h"
 
+enum { MOST_OUTCOMES = 1 << 14 }; /* Each solution that only might hold can double the number of lists. */
+
 typedef struct {
     const fy_term *value;
     fy_condition when;
@@ -54,8 +56,14 @@ static int compare_outcomes(const void *left, const void *right) {
     return fy_term_compare(((const outcome *)left)->value, ((const outcome *)right)->value);
 }
 
-static void merge_equal(fy_formula *formula, outcomes *list) {
-    FY_SORT(list, compare_outcomes);
+/* Long lists that begin alike are slow to put in the standard order. */
+static int compare_hashes(const void *left, const void *right) {
+    uint32_t first = ((const outcome *)left)->value->hash, second = ((const outcome *)right)->value->hash;
+    return first == second ? compare_outcomes(left, right) : (first > second) - (first < second);
+}
+
+static void merge_equal(fy_formula *formula, outcomes *list, int (*compare)(const void *, const void *)) {
+    FY_SORT(list, compare);
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
         if (kept > 0 && list->items[kept - 1].value == list->items[i].value)
@@ -112,8 +120,12 @@ static fy_flow fold_into_all(fy_frame *frame, const fy_step *step, outcome solut
     }
     if (totals->count == 1)
         return FY_MORE;
-    merge_equal(eval->formula, totals);
-    eval->steps += 16 * totals->count;
+    merge_equal(eval->formula, totals, step->aggregate == FY_BAG_OF ? compare_hashes : compare_outcomes);
+    if (totals->count > MOST_OUTCOMES) {
+        fy_fail(&eval->failure, FY_LIMIT, step->span, "this aggregate might have more than %d results", MOST_OUTCOMES);
+        return FY_FAILED;
+    }
+    eval->steps += 64 * totals->count;
     return fy_checkpoint(eval, step);
 }
 
@@ -127,7 +139,7 @@ static fy_flow fold_solutions(fy_frame *frame, const fy_step *step, const fy_row
     for (const fy_row *row = first; row && listed; row = row->next)
         listed = FY_PUSH(&solutions, (outcome){row->terms[0], row->condition});
     if (step->aggregate == FY_SET_OF)
-        merge_equal(frame->eval->formula, &solutions);
+        merge_equal(frame->eval->formula, &solutions, compare_outcomes);
 
     fy_flow flow = listed ? FY_MORE : fy_no_memory(frame->eval);
     while (flow == FY_MORE && solutions.count > 0)
