@@ -102,8 +102,10 @@ static fy_status explore(puzzle *self, fy_error *error) {
     solution->exhausted = status == FY_OK && exploration->expanded >= self->open_end;
     lower_ceiling(self);
     self->abandoned = exploration->full;
-    if (self->abandoned)
+    if (self->abandoned) {
         fy_exploration_free(exploration);
+        self->scouts = (fy_scouts){0}; /* Any that it starved now have room. */
+    }
     fy_quest_report(self->quest, METHOD);
     return FY_OK;
 }
@@ -136,7 +138,7 @@ static fy_status take_turns(puzzle *self, fy_error *error) {
         lower_ceiling(self);
         if (settled(self) || fy_quest_won(quest))
             break;
-        size_t used = self->abandoned ? 0 : fy_exploration_bytes(&self->exploration);
+        size_t used = self->abandoned ? fy_engine_bytes(quest->engine) : fy_exploration_bytes(&self->exploration);
         FY_TRY(fy_send_scouts(&self->scouts, quest, turn, used, error));
         if (self->abandoned && fy_scouts_retired(&self->scouts) && !fy_quest_won(quest))
             return fy_fail(error, FY_STOPPED, FY_NOWHERE, "the memory limit was reached");

@@ -17,6 +17,7 @@ struct fy_sortie {
     const fy_engine *engine;
     fy_machine *machine;
     const fy_budget *budget;
+    size_t engine_bytes; /* What the engine takes beyond this counts against the budget. */
     fy_random random;
     unsigned level;
     uint32_t max_length;

@@ -25,6 +25,7 @@ typedef struct {
     pthread_mutex_t lock; /* For the quest. */
     double work;
     fy_budget budget;
+    size_t engine_bytes;
     pthread_t caller;
     const char *activity; /* The caller's. */
     atomic_size_t next;
@@ -85,6 +86,7 @@ static fy_status send(mission *self, size_t scout, fy_machine *machine, fy_error
     fy_sortie sortie = {.engine = quest->engine,
                         .machine = machine,
                         .budget = &self->budget,
+                        .engine_bytes = self->engine_bytes,
                         .max_length = quest->options->depth,
                         .ceiling = quest->ceiling};
     brief(self, scout, &sortie);
@@ -118,6 +120,7 @@ fy_status fy_send_scouts(fy_scouts *scouts, fy_quest *quest, double amount, size
     size_t room = (quest->budget.memory - FY_MIN(used, quest->budget.memory)) / workers;
     mission self = {
         .scouts = scouts, .quest = quest, .lock = PTHREAD_MUTEX_INITIALIZER, .caller = pthread_self(), .work = amount};
+    self.engine_bytes = fy_engine_bytes(quest->engine);
     self.budget = (fy_budget){.memory = room + 1, .cancelled = recalled, .context = &self};
     FY_TRY(fy_parallel(workers, work, &self, error));
     return fy_quest_won(quest) ? FY_OK : fy_budget_check(&quest->budget, error);
