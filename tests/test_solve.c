@@ -96,7 +96,9 @@ START_TEST(a_scout_wins_its_kind_of_puzzle) {
     fy_error error;
     ASSERT_OK(sorties[_i].scout(&sortie, &error), error);
     ck_assert_msg(fy_sortie_won(&sortie), "%s found no win", sorties[_i].name);
-    fy_replay replay = {game, &game->initial, sortie.line.items, sortie.line.count, &sortie.goal, NULL, NULL};
+    fy_position position;
+    ck_assert(fy_position_start(&position, game));
+    fy_replay replay = {&position, &game->initial, sortie.line.items, sortie.line.count, &sortie.goal, NULL, NULL};
     ASSERT_OK(fy_replay_line(&replay, &error), error);
 
     replay.goals = &(int){99};
@@ -105,6 +107,7 @@ START_TEST(a_scout_wins_its_kind_of_puzzle) {
     replay.length--;
     ck_assert_int_eq(fy_replay_line(&replay, &error), FY_INVALID);
     free((void *)sortie.line.items);
+    fy_position_free(&position);
     fy_machine_free(sortie.machine);
 }
 END_TEST

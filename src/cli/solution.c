@@ -13,6 +13,7 @@ typedef struct {
     const fy_term_vector *start;
     const fy_solution *solution;
     fy_viewer *viewer;
+    fy_position position;
     fy_text out, part;
     size_t move_width, state_width; /* Of the longest label. */
     bool boards;                    /* Some state needs lines of its own. */
@@ -149,7 +150,7 @@ static void summarise(printer *self) {
     if (!solution->found) {
         fy_text_add(out, solution->end != FY_SEARCH_FINISHED ? "No line to the end of the game was found.\n"
                          : self->game->roles.count == 1      ? "No line ends the game.\n"
-                                                             : "With best play the game never ends.\n");
+                                                             : "Best play never reaches the end of the game.\n");
         return;
     }
     fy_text_add(out, solution->goals.count == 1 ? "Goal " : "Goals ");
@@ -166,7 +167,8 @@ static void summarise(printer *self) {
 fy_exit fy_print_solution(const fy_engine *engine, const fy_term_vector *start, const fy_solution *solution, bool all) {
     printer self = {.game = engine->game, .start = start, .solution = solution, .viewer = fy_viewer_new(engine->game)};
     fy_error error;
-    fy_status status = self.viewer ? FY_OK : fy_out_of_memory(&error);
+    fy_status status =
+        fy_position_start(&self.position, engine->game) && self.viewer ? FY_OK : fy_out_of_memory(&error);
     if (status == FY_OK && solution->found)
         status = show_line(&self, &error);
     if (status == FY_OK && solution->found && all)
@@ -177,6 +179,7 @@ fy_exit fy_print_solution(const fy_engine *engine, const fy_term_vector *start, 
     fy_text_format(&self.out, "%s%s.\n", solution->found ? "; found by " : "", solution->found ? solution->method : "");
     self.out.failed |= self.part.failed;
     fy_text_free(&self.part);
+    fy_position_free(&self.position);
     fy_viewer_free(self.viewer);
     if (status == FY_OK)
         return fy_print_text(stdout, &self.out);

@@ -36,8 +36,8 @@ void fy_quest_report(const fy_quest *quest, const char *method) {
         quest->options->progress(quest->options->context, &progress);
 }
 
-fy_status fy_quest_confirm(const fy_quest *quest, const fy_term *const *line, fy_error *error) {
-    fy_replay replay = {.game = quest->engine->game,
+fy_status fy_quest_confirm(fy_quest *quest, const fy_term *const *line, fy_error *error) {
+    fy_replay replay = {.position = &quest->position,
                         .start = &quest->start,
                         .moves = line,
                         .length = quest->solution->length,

@@ -2,6 +2,7 @@
 #ifndef FY_SEARCH_QUEST_H
 #define FY_SEARCH_QUEST_H
 
+#include "game/position.h"
 #include "search/relevance.h"
 #include "search/solve.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     fy_budget budget; /* With the defaults filled in. */
     fy_solution *solution;
     fy_term_vector start;
+    fy_position position; /* For playing lines on the evaluator. */
     fy_relevance relevance;
     fy_term_vector line; /* Where a method builds the line that it offers. */
     int ceiling;         /* In a puzzle, no goal is higher. */
@@ -27,7 +29,7 @@ bool fy_quest_won(const fy_quest *quest);
 void fy_quest_report(const fy_quest *quest, const char *method);
 
 /* Replays a line that is as long as the solution's, and must have its goals. */
-fy_status fy_quest_confirm(const fy_quest *quest, const fy_term *const *line, fy_error *error);
+fy_status fy_quest_confirm(fy_quest *quest, const fy_term *const *line, fy_error *error);
 
 /* Records the line of best play through a valued table, if it ends. */
 fy_status fy_quest_record_best_play(fy_quest *quest, const fy_graph *graph, fy_error *error);

@@ -1,7 +1,5 @@
 #include "search/replay.h"
 
-#include "game/position.h"
-
 static fy_status reject(const char *what, size_t ply, fy_error *error) {
     fy_fail(error, FY_INVALID, FY_NOWHERE, "after %zu moves, the search and the evaluator disagree about %s", ply,
             what);
@@ -9,8 +7,9 @@ static fy_status reject(const char *what, size_t ply, fy_error *error) {
     return FY_INVALID;
 }
 
-static fy_status play(const fy_replay *replay, fy_position *position, fy_term_vector *before, fy_error *error) {
-    size_t roles = replay->game->roles.count;
+static fy_status play(const fy_replay *replay, fy_term_vector *before, fy_error *error) {
+    fy_position *position = replay->position;
+    size_t roles = position->game->roles.count;
     FY_TRY(fy_position_set(position, replay->start, error));
     for (size_t ply = 0; ply < replay->length; ply++) {
         fy_replayed_move move = {ply, replay->moves + ply * roles, before, &position->facts};
@@ -33,11 +32,8 @@ static fy_status play(const fy_replay *replay, fy_position *position, fy_term_ve
 }
 
 fy_status fy_replay_line(const fy_replay *replay, fy_error *error) {
-    fy_position position;
     fy_term_vector before = {0};
-    fy_status status =
-        fy_position_start(&position, replay->game) ? play(replay, &position, &before, error) : fy_out_of_memory(error);
-    fy_position_free(&position);
+    fy_status status = play(replay, &before, error);
     free(before.items);
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef FY_SEARCH_REPLAY_H
 #define FY_SEARCH_REPLAY_H
 
-#include "game/game.h"
+#include "game/position.h"
 
 /* One joint move of a line. */
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
 } fy_replayed_move;
 
 typedef struct {
-    const fy_game *game;
+    fy_position *position; /* Started, and then used as scratch. */
     const fy_term_vector *start;
     const fy_term *const *moves; /* By ply, then role. */
     size_t length;

@@ -19,7 +19,8 @@ static fy_status begin(fy_quest *quest, const fy_engine *engine, const fy_solve_
         quest->budget.deadline = fy_wall_seconds() + FY_DEFAULT_SOLVE_SECONDS;
     if (quest->budget.memory == 0)
         quest->budget.memory = FY_DEFAULT_SOLVE_MEMORY;
-    if (!fy_find_relevance(&engine->game->program, true, &quest->relevance))
+    if (!fy_position_start(&quest->position, engine->game) ||
+        !fy_find_relevance(&engine->game->program, true, &quest->relevance))
         return fy_out_of_memory(error);
     return fy_engine_unpack(engine, engine->start, &quest->start, error);
 }
@@ -38,6 +39,7 @@ static fy_status finish(fy_quest *quest, fy_status status, fy_error *error) {
     }
     if (status == FY_OK && solution->found)
         status = fy_quest_confirm(quest, solution->lines.items, error);
+    fy_position_free(&quest->position);
     free((void *)quest->start.items);
     free((void *)quest->line.items);
     free((void *)quest->relevance.patterns.items);
