@@ -7,17 +7,17 @@
 #include <string.h>
 
 /* Facts a, b, c, d; and one role with five moves that are always legal. The gate under test is `terminal`. */
-static void start_circuit(fy_circuit *circuit, fy_builder *builder) {
+static void start_circuit(fy_circuit *circuit, fy_gate_builder *builder) {
     *circuit = (fy_circuit){.roles = 1};
     for (int i = 0; i < 4; i++)
         ck_assert(FY_PUSH(&circuit->facts, (fy_circuit_fact){.next = FY_LOW}));
     for (int i = 0; i < 5; i++)
         ck_assert(FY_PUSH(&circuit->moves, (fy_circuit_move){.legal = FY_HIGH}));
-    fy_builder_start(builder, circuit);
+    fy_start_building(builder, circuit);
 }
 
 /* Reads a gate in prefix form: a to d are facts, 0 to 4 are moves, ! negates, and (...) is an AND. */
-static fy_wire read_gate(fy_builder *builder, const char **text) {
+static fy_wire read_gate(fy_gate_builder *builder, const char **text) {
     char first = *(*text)++;
     if (first == '!')
         return fy_not(read_gate(builder, text));
@@ -61,11 +61,11 @@ static const struct {
 
 START_TEST(passes_rewrite) {
     fy_circuit circuit;
-    fy_builder builder;
+    fy_gate_builder builder;
     start_circuit(&circuit, &builder);
     const char *text = rewrites[_i].before;
     circuit.terminal = read_gate(&builder, &text);
-    ck_assert(fy_builder_finish(&builder) && rewrites[_i].pass(&circuit));
+    ck_assert(fy_finish_building(&builder) && rewrites[_i].pass(&circuit));
     ck_assert_str_eq(write_gate(&circuit, circuit.terminal), rewrites[_i].after);
     fy_circuit_free(&circuit);
 }

@@ -4,14 +4,14 @@
 
 #include <string.h>
 
-static fy_wire add_node(fy_builder *builder, fy_gate_kind kind, size_t index, size_t count) {
+static fy_wire add_node(fy_gate_builder *builder, fy_gate_kind kind, size_t index, size_t count) {
     fy_circuit *circuit = builder->circuit;
     builder->failed |= !FY_PUSH(&circuit->gates, (fy_gate){kind, (uint32_t)count, (uint32_t)index});
     return builder->failed ? FY_LOW : fy_wire_of(circuit->gates.count - 1);
 }
 
-void fy_builder_start(fy_builder *builder, fy_circuit *circuit) {
-    *builder = (fy_builder){.circuit = circuit};
+void fy_start_building(fy_gate_builder *builder, fy_circuit *circuit) {
+    *builder = (fy_gate_builder){.circuit = circuit};
     add_node(builder, FY_GATE_FALSE, 0, 0);
     for (size_t i = 0; i < circuit->facts.count; i++)
         add_node(builder, FY_GATE_FACT, i, 0);
@@ -19,19 +19,19 @@ void fy_builder_start(fy_builder *builder, fy_circuit *circuit) {
         add_node(builder, FY_GATE_MOVE, i, 0);
 }
 
-bool fy_builder_finish(fy_builder *builder) {
+bool fy_finish_building(fy_gate_builder *builder) {
     free(builder->slots);
     free(builder->stack.items);
     return !builder->failed;
 }
 
-fy_wire fy_add_feedback(fy_builder *builder, fy_circuit_feedback feedback) {
+fy_wire fy_add_feedback(fy_gate_builder *builder, fy_circuit_feedback feedback) {
     builder->failed |= !FY_PUSH(&builder->circuit->feedbacks, feedback);
     return add_node(builder, FY_GATE_FEEDBACK, builder->circuit->feedbacks.count - 1, 0);
 }
 
 /* The slot that holds the gate with these inputs, or the empty one where it belongs. */
-static uint32_t *probe(const fy_builder *builder, const fy_wire *wires, size_t count) {
+static uint32_t *probe(const fy_gate_builder *builder, const fy_wire *wires, size_t count) {
     const fy_circuit *circuit = builder->circuit;
     uint64_t hash = 0;
     for (size_t i = 0; i < count; i++)
@@ -45,7 +45,7 @@ static uint32_t *probe(const fy_builder *builder, const fy_wire *wires, size_t c
     }
 }
 
-static bool grow(fy_builder *builder) {
+static bool grow(fy_gate_builder *builder) {
     const fy_circuit *circuit = builder->circuit;
     free(builder->slots);
     for (builder->capacity = 256; builder->capacity < 6 * circuit->gates.count;)
@@ -59,7 +59,7 @@ static bool grow(fy_builder *builder) {
     return builder->slots != NULL;
 }
 
-fy_wire fy_pop_and(fy_builder *builder, size_t base) {
+fy_wire fy_pop_and(fy_gate_builder *builder, size_t base) {
     fy_circuit *circuit = builder->circuit;
     size_t count = builder->stack.count - base;
     builder->stack.count = base;

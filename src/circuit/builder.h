@@ -11,19 +11,19 @@ typedef struct {
     size_t capacity;
     fy_u32_vector stack; /* The inputs of gates to come. */
     bool failed;
-} fy_builder;
+} fy_gate_builder;
 
 /* Starts on a circuit that has its facts and moves but no gates. */
-void fy_builder_start(fy_builder *builder, fy_circuit *circuit);
+void fy_start_building(fy_gate_builder *builder, fy_circuit *circuit);
 /* Frees the builder, and says whether the circuit is whole. */
-bool fy_builder_finish(fy_builder *builder);
+bool fy_finish_building(fy_gate_builder *builder);
 
 /* A gate is made by noting `stack.count`, pushing its inputs, and then calling fy_pop_and with what was noted. */
-static inline void fy_push_wire(fy_builder *builder, fy_wire wire) {
+static inline void fy_push_wire(fy_gate_builder *builder, fy_wire wire) {
     builder->failed |= !FY_PUSH(&builder->stack, wire);
 }
 
-fy_wire fy_pop_and(fy_builder *builder, size_t base);
-fy_wire fy_add_feedback(fy_builder *builder, fy_circuit_feedback feedback);
+fy_wire fy_pop_and(fy_gate_builder *builder, size_t base);
+fy_wire fy_add_feedback(fy_gate_builder *builder, fy_circuit_feedback feedback);
 
 #endif

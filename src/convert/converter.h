@@ -3,7 +3,7 @@
 #define FY_CONVERT_CONVERTER_H
 
 #include "convert/convert.h"
-#include "plan/variables.h"
+#include "rules/variables.h"
 
 /* A rule in the target's own words, with its connectives as terms. */
 typedef struct {

@@ -4,7 +4,7 @@
  * for strongly connected components. */
 #include "eval/frame.h"
 
-#include "plan/variables.h"
+#include "rules/variables.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The questions that can be put to an evaluator, each as a call of some procedure. */
 #include "eval/frame.h"
 #include "eval/relaxed.h"
-#include "plan/variables.h"
+#include "rules/variables.h"
 #include "syntax/print.h"
 
 #include <limits.h>

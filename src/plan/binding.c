@@ -14,84 +14,85 @@ bool fy_blame_unbound(fy_draft *draft, fy_span span, fy_variables needed, fy_var
     return false;
 }
 
-static bool require(fy_draft *draft, const fy_task *task, fy_variables needed) {
-    return fy_within(needed, task->setting.bound) ||
-           fy_blame_unbound(draft, task->goal->span, needed, task->setting.bound);
+static bool require(fy_draft *draft, const fy_subgoal *subgoal, fy_variables needed) {
+    return fy_within(needed, subgoal->setting.bound) ||
+           fy_blame_unbound(draft, subgoal->goal->span, needed, subgoal->setting.bound);
 }
 
-static bool assess_call(fy_draft *draft, fy_task *task) {
+static bool assess_call(fy_draft *draft, fy_subgoal *subgoal) {
     fy_call_site site;
-    if (!fy_call_site_of(draft->planner, task, &task->setting, &site))
+    if (!fy_call_site_of(draft->planner, subgoal, &subgoal->setting, &site))
         return false;
-    fy_procedure *callee = task->callee = site.callee;
+    fy_procedure *callee = subgoal->callee = site.callee;
     if (callee->progress == FY_UNSAFE) {
         draft->blame = callee->blame;
         return false;
     }
     callee->presumed_safe |= callee->progress != FY_PLANNED;
     for (uint32_t i = 0; i < callee->output_count; i++)
-        fy_include(&task->outlook.bound, site.parts[callee->outputs[i]]->variable);
-    task->outlook.solutions = callee->answers;
-    task->outlook.cost = callee->cost;
+        fy_include(&subgoal->outlook.bound, site.parts[callee->outputs[i]]->variable);
+    subgoal->outlook.solutions = callee->answers;
+    subgoal->outlook.cost = callee->cost;
     return true;
 }
 
-static bool assess_builtin(fy_draft *draft, fy_task *task) {
-    const fy_builtin *builtin = task->goal->builtin;
+static bool assess_builtin(fy_draft *draft, fy_subgoal *subgoal) {
+    const fy_builtin *builtin = subgoal->goal->builtin;
     bool runs = builtin->arity == 0;
     for (size_t i = FY_COUNT(builtin->modes); !runs && i-- > 0;) { /* Backwards, so that the first mode is blamed. */
         fy_variables needed = {0};
         for (uint32_t arg = 0; arg < builtin->arity; arg++)
             if (builtin->modes[i] >> arg & 1)
-                fy_tally_variables(task->term->args[arg], &needed, &needed);
-        runs = builtin->modes[i] && require(draft, task, needed);
+                fy_tally_variables(subgoal->term->args[arg], &needed, &needed);
+        runs = builtin->modes[i] && require(draft, subgoal, needed);
     }
-    task->outlook.solutions = fy_within(task->mentions, task->setting.bound) ? 0.5 : 2;
-    task->outlook.bound = fy_union(task->outlook.bound, task->mentions);
+    subgoal->outlook.solutions = fy_within(subgoal->mentions, subgoal->setting.bound) ? 0.5 : 2;
+    subgoal->outlook.bound = fy_union(subgoal->outlook.bound, subgoal->mentions);
     return runs;
 }
 
-static bool assess_unify(fy_draft *draft, fy_task *task) {
-    const fy_term *left = task->term->args[0], *right = task->term->args[1];
-    task->outlook.cost = 0.2;
+static bool assess_unify(fy_draft *draft, fy_subgoal *subgoal) {
+    const fy_term *left = subgoal->term->args[0], *right = subgoal->term->args[1];
+    subgoal->outlook.cost = 0.2;
     if (left == right) {
-        task->outlook.certainty = FY_ALWAYS_HOLDS;
+        subgoal->outlook.certainty = FY_ALWAYS_HOLDS;
         return true;
     }
-    task->outlook.solutions = 0.5;
-    task->outlook.bound = fy_union(task->outlook.bound, task->mentions);
-    return require(draft, task, fy_variables_of(left)) || require(draft, task, fy_variables_of(right));
+    subgoal->outlook.solutions = 0.5;
+    subgoal->outlook.bound = fy_union(subgoal->outlook.bound, subgoal->mentions);
+    return require(draft, subgoal, fy_variables_of(left)) || require(draft, subgoal, fy_variables_of(right));
 }
 
-static bool assess_distinct(fy_draft *draft, fy_task *task) {
-    task->outlook.solutions = 0.85;
-    task->outlook.cost = 0.2;
-    return require(draft, task, task->mentions);
+static bool assess_distinct(fy_draft *draft, fy_subgoal *subgoal) {
+    subgoal->outlook.solutions = 0.85;
+    subgoal->outlook.cost = 0.2;
+    return require(draft, subgoal, subgoal->mentions);
 }
 
-static bool assess_is_free(fy_task *task) {
-    const fy_term *term = task->term->args[0];
-    bool is_free = term->kind == FY_VARIABLE && !fy_has(&task->setting.bound, term->variable);
-    task->outlook.certainty = is_free ? FY_ALWAYS_HOLDS : FY_NEVER_HOLDS;
+static bool assess_is_free(fy_subgoal *subgoal) {
+    const fy_term *term = subgoal->term->args[0];
+    bool is_free = term->kind == FY_VARIABLE && !fy_has(&subgoal->setting.bound, term->variable);
+    subgoal->outlook.certainty = is_free ? FY_ALWAYS_HOLDS : FY_NEVER_HOLDS;
     return true;
 }
 
-static bool assess_not(fy_draft *draft, fy_task *task) {
-    fy_task *inner = &task->parts[0];
-    fy_variables awaited = task->goal->strict ? task->mentions : fy_common(task->mentions, task->setting.bindable);
-    if (inner->goal->kind != FY_GOAL_IS_FREE && !require(draft, task, awaited))
+static bool assess_not(fy_draft *draft, fy_subgoal *subgoal) {
+    fy_subgoal *inner = &subgoal->parts[0];
+    fy_variables awaited =
+        subgoal->goal->strict ? subgoal->mentions : fy_common(subgoal->mentions, subgoal->setting.bindable);
+    if (inner->goal->kind != FY_GOAL_IS_FREE && !require(draft, subgoal, awaited))
         return false;
-    if (!fy_assess(draft, inner, &(fy_setting){.bound = task->setting.bound}))
+    if (!fy_assess(draft, inner, &(fy_setting){.bound = subgoal->setting.bound}))
         return false;
     if (inner->outlook.certainty != FY_SOMETIMES)
-        task->outlook.certainty = inner->outlook.certainty == FY_NEVER_HOLDS ? FY_ALWAYS_HOLDS : FY_NEVER_HOLDS;
-    task->outlook.solutions = draft->planner->relaxed ? 0.99 : 0.7;
-    task->outlook.cost += inner->outlook.cost;
+        subgoal->outlook.certainty = inner->outlook.certainty == FY_NEVER_HOLDS ? FY_ALWAYS_HOLDS : FY_NEVER_HOLDS;
+    subgoal->outlook.solutions = draft->planner->relaxed ? 0.99 : 0.7;
+    subgoal->outlook.cost += inner->outlook.cost;
     return true;
 }
 
 /* Adds one more way through a choice. All of them must bind the same live variables, or the choice has to wait. */
-static bool add_branch(fy_draft *draft, fy_task *choice, const fy_outlook *branch) {
+static bool add_branch(fy_draft *draft, fy_subgoal *choice, const fy_outlook *branch) {
     fy_outlook *whole = &choice->outlook;
     whole->cost += branch->cost;
     if (branch->certainty == FY_NEVER_HOLDS)
@@ -104,82 +105,82 @@ static bool add_branch(fy_draft *draft, fy_task *choice, const fy_outlook *branc
     return fy_within(needed, whole->bound) || fy_blame_unbound(draft, choice->goal->span, needed, whole->bound);
 }
 
-static bool assess_or(fy_draft *draft, fy_task *task) {
-    task->outlook = (fy_outlook){task->setting.bound, FY_NEVER_HOLDS, .cost = 0.2};
-    for (fy_task *part = task->parts; part < task->parts + task->part_count; part++)
-        if (!fy_assess(draft, part, &task->setting) || !add_branch(draft, task, &part->outlook))
+static bool assess_or(fy_draft *draft, fy_subgoal *subgoal) {
+    subgoal->outlook = (fy_outlook){subgoal->setting.bound, FY_NEVER_HOLDS, .cost = 0.2};
+    for (fy_subgoal *part = subgoal->parts; part < subgoal->parts + subgoal->part_count; part++)
+        if (!fy_assess(draft, part, &subgoal->setting) || !add_branch(draft, subgoal, &part->outlook))
             return false;
-    if (fy_within(task->mentions, task->setting.bound))
-        task->outlook.solutions = fmin(task->outlook.solutions, 0.95);
+    if (fy_within(subgoal->mentions, subgoal->setting.bound))
+        subgoal->outlook.solutions = fmin(subgoal->outlook.solutions, 0.95);
     return true;
 }
 
-static bool assess_if(fy_draft *draft, fy_task *task) {
-    fy_task *condition = &task->parts[0], *then = &task->parts[1], *otherwise = &task->parts[2];
-    fy_setting setting = task->setting;
+static bool assess_if(fy_draft *draft, fy_subgoal *subgoal) {
+    fy_subgoal *condition = &subgoal->parts[0], *then = &subgoal->parts[1], *otherwise = &subgoal->parts[2];
+    fy_setting setting = subgoal->setting;
     setting.live = fy_union(setting.live, then->mentions);
     setting.counted = (fy_variables){0};
     setting.ordered = !fy_within(fy_common(condition->gives, setting.live), setting.bound);
     if (!fy_assess(draft, condition, &setting))
         return false;
-    task->outlook = (fy_outlook){task->setting.bound, FY_NEVER_HOLDS, .cost = condition->outlook.cost};
+    subgoal->outlook = (fy_outlook){subgoal->setting.bound, FY_NEVER_HOLDS, .cost = condition->outlook.cost};
 
-    setting = task->setting;
+    setting = subgoal->setting;
     setting.bound = condition->outlook.bound;
     if (condition->outlook.certainty != FY_NEVER_HOLDS &&
-        !(fy_assess(draft, then, &setting) && add_branch(draft, task, &then->outlook)))
+        !(fy_assess(draft, then, &setting) && add_branch(draft, subgoal, &then->outlook)))
         return false;
     return condition->outlook.certainty == FY_ALWAYS_HOLDS ||
-           (fy_assess(draft, otherwise, &task->setting) && add_branch(draft, task, &otherwise->outlook));
+           (fy_assess(draft, otherwise, &subgoal->setting) && add_branch(draft, subgoal, &otherwise->outlook));
 }
 
-static bool assess_aggregate(fy_draft *draft, fy_task *task) {
-    fy_task *inner = &task->parts[0];
-    bool has_discriminator = task->term->arity > 2;
-    fy_setting setting = {.bound = task->setting.bound, .ordered = task->goal->aggregate == FY_BAG_OF};
-    if (task->goal->aggregate != FY_COUNT_OF || has_discriminator)
-        setting.live = fy_variables_of(task->term->args[0]);
+static bool assess_aggregate(fy_draft *draft, fy_subgoal *subgoal) {
+    fy_subgoal *inner = &subgoal->parts[0];
+    bool has_discriminator = subgoal->term->arity > 2;
+    fy_setting setting = {.bound = subgoal->setting.bound, .ordered = subgoal->goal->aggregate == FY_BAG_OF};
+    if (subgoal->goal->aggregate != FY_COUNT_OF || has_discriminator)
+        setting.live = fy_variables_of(subgoal->term->args[0]);
     if (has_discriminator)
-        setting.live = fy_union(setting.live, fy_variables_of(task->term->args[2]));
-    else if (task->goal->aggregate == FY_COUNT_OF || task->goal->aggregate == FY_SUM_OF || setting.ordered)
+        setting.live = fy_union(setting.live, fy_variables_of(subgoal->term->args[2]));
+    else if (subgoal->goal->aggregate == FY_COUNT_OF || subgoal->goal->aggregate == FY_SUM_OF || setting.ordered)
         setting.counted = fy_without(inner->gives, setting.bound);
     if (!fy_assess(draft, inner, &setting))
         return false;
     if (inner->outlook.certainty != FY_NEVER_HOLDS && !fy_within(setting.live, inner->outlook.bound))
-        return fy_blame_unbound(draft, task->goal->span, setting.live, inner->outlook.bound);
-    task->outlook.bound = fy_union(task->outlook.bound, task->gives);
-    task->outlook.cost += inner->outlook.cost;
+        return fy_blame_unbound(draft, subgoal->goal->span, setting.live, inner->outlook.bound);
+    subgoal->outlook.bound = fy_union(subgoal->outlook.bound, subgoal->gives);
+    subgoal->outlook.cost += inner->outlook.cost;
     return true;
 }
 
-bool fy_assess(fy_draft *draft, fy_task *task, const fy_setting *setting) {
+bool fy_assess(fy_draft *draft, fy_subgoal *subgoal, const fy_setting *setting) {
     if (++draft->planner->effort > MOST_EFFORT)
         fy_fail(&draft->planner->failure, FY_LIMIT, draft->rule->head_span, "this rule is too intricate to plan");
     if (fy_planner_failed(draft->planner))
         return false;
-    task->setting = *setting;
-    task->outlook = (fy_outlook){setting->bound, FY_SOMETIMES, .solutions = 1, .cost = 1};
-    switch (task->goal->kind) {
+    subgoal->setting = *setting;
+    subgoal->outlook = (fy_outlook){setting->bound, FY_SOMETIMES, .solutions = 1, .cost = 1};
+    switch (subgoal->goal->kind) {
     case FY_GOAL_CALL:
-        return assess_call(draft, task);
+        return assess_call(draft, subgoal);
     case FY_GOAL_BUILTIN:
-        return assess_builtin(draft, task);
+        return assess_builtin(draft, subgoal);
     case FY_GOAL_UNIFY:
-        return assess_unify(draft, task);
+        return assess_unify(draft, subgoal);
     case FY_GOAL_DISTINCT:
-        return assess_distinct(draft, task);
+        return assess_distinct(draft, subgoal);
     case FY_GOAL_IS_FREE:
-        return assess_is_free(task);
+        return assess_is_free(subgoal);
     case FY_GOAL_AND:
-        return fy_order_conjunction(draft, task);
+        return fy_order_conjunction(draft, subgoal);
     case FY_GOAL_OR:
-        return assess_or(draft, task);
+        return assess_or(draft, subgoal);
     case FY_GOAL_NOT:
-        return assess_not(draft, task);
+        return assess_not(draft, subgoal);
     case FY_GOAL_IF:
-        return assess_if(draft, task);
+        return assess_if(draft, subgoal);
     case FY_GOAL_AGGREGATE:
-        return assess_aggregate(draft, task);
+        return assess_aggregate(draft, subgoal);
     case FY_GOAL_CUT:
         break;
     }

@@ -3,7 +3,7 @@
 
 typedef struct {
     fy_planner *planner;
-    const fy_task *call;
+    const fy_subgoal *call;
     const fy_setting *setting;
     fy_variables wanted;
     bool constants_are_inputs; /* One index serves all the constants; rules are chosen by them instead. */
@@ -53,7 +53,7 @@ static const fy_term *abstract(abstraction *self, const fy_term *term, uint32_t 
     return fy_compound(self->planner->program->terms, term->functor, term->arity, self->stack.items + base);
 }
 
-bool fy_call_site_of(fy_planner *planner, const fy_task *call, const fy_setting *setting, fy_call_site *site) {
+bool fy_call_site_of(fy_planner *planner, const fy_subgoal *call, const fy_setting *setting, fy_call_site *site) {
     abstraction self = {.planner = planner, .call = call, .setting = setting, .site = site};
     fy_variables seen = {0};
     self.wanted = fy_union(setting->live, setting->counted);

@@ -1,4 +1,4 @@
-/* Turns assessed tasks into steps. It works backwards: each task is given the step that follows it. */
+/* Turns assessed subgoals into steps. It works backwards: each subgoal is given the step that follows it. */
 #include "plan/draft.h"
 
 typedef struct {
@@ -8,7 +8,7 @@ typedef struct {
     fy_step spare; /* Stands in for a step that could not be allocated, so that callers need not check. */
 } compiler;
 
-static fy_step *compile(compiler *self, const fy_task *task, bool before_cut, fy_step *next);
+static fy_step *compile(compiler *self, const fy_subgoal *subgoal, bool before_cut, fy_step *next);
 
 static fy_step *new_step(compiler *self, fy_step_kind kind, fy_span span, fy_step *next) {
     fy_step *step = fy_planner_keep(self->planner, FY_NEW(&self->planner->arena, fy_step, 1));
@@ -49,11 +49,11 @@ static fy_step *reading(compiler *self, fy_step *step, const fy_term *const *lea
     return step;
 }
 
-/* A step over the task's own arguments, which fills whatever the task binds. */
-static fy_step *step_for(compiler *self, fy_step_kind kind, const fy_task *task, fy_step *next) {
-    fy_step *step = new_step(self, kind, task->goal->span, next);
-    set_terms(self, step, task->term->args, task->term->arity);
-    return filling(self, step, fy_without(task->outlook.bound, task->setting.bound));
+/* A step over the subgoal's own arguments, which fills whatever the subgoal binds. */
+static fy_step *step_for(compiler *self, fy_step_kind kind, const fy_subgoal *subgoal, fy_step *next) {
+    fy_step *step = new_step(self, kind, subgoal->goal->span, next);
+    set_terms(self, step, subgoal->term->args, subgoal->term->arity);
+    return filling(self, step, fy_without(subgoal->outlook.bound, subgoal->setting.bound));
 }
 
 static fy_step *call_step(compiler *self, const fy_call_site *site, fy_span span, fy_step *next) {
@@ -70,46 +70,46 @@ static fy_step *call_step(compiler *self, const fy_call_site *site, fy_span span
     return step;
 }
 
-static fy_step *compile_call(compiler *self, const fy_task *task, bool before_cut, fy_step *next) {
+static fy_step *compile_call(compiler *self, const fy_subgoal *subgoal, bool before_cut, fy_step *next) {
     fy_call_site site;
-    if (!fy_call_site_of(self->planner, task, &task->setting, &site))
+    if (!fy_call_site_of(self->planner, subgoal, &subgoal->setting, &site))
         return NULL;
     fy_require_plan(self->planner, site.callee);
-    fy_step *step = call_step(self, &site, task->goal->span, next);
+    fy_step *step = call_step(self, &site, subgoal->goal->span, next);
     step->before_cut = before_cut;
     return step;
 }
 
-static fy_step *compile_builtin(compiler *self, const fy_task *task, fy_step *next) {
-    fy_step *step = step_for(self, FY_STEP_BUILTIN, task, next);
-    step->builtin = task->goal->builtin;
-    for (uint32_t i = 0; i < task->term->arity; i++)
-        step->known |= (uint8_t)(fy_within(fy_variables_of(task->term->args[i]), task->setting.bound) << i);
+static fy_step *compile_builtin(compiler *self, const fy_subgoal *subgoal, fy_step *next) {
+    fy_step *step = step_for(self, FY_STEP_BUILTIN, subgoal, next);
+    step->builtin = subgoal->goal->builtin;
+    for (uint32_t i = 0; i < subgoal->term->arity; i++)
+        step->known |= (uint8_t)(fy_within(fy_variables_of(subgoal->term->args[i]), subgoal->setting.bound) << i);
     return step;
 }
 
-static fy_step *compile_unify(compiler *self, const fy_task *task, fy_step *next) {
-    const fy_term *const *sides = task->term->args;
-    bool left_known = fy_within(fy_variables_of(sides[0]), task->setting.bound);
-    bool right_known = fy_within(fy_variables_of(sides[1]), task->setting.bound);
+static fy_step *compile_unify(compiler *self, const fy_subgoal *subgoal, fy_step *next) {
+    const fy_term *const *sides = subgoal->term->args;
+    bool left_known = fy_within(fy_variables_of(sides[0]), subgoal->setting.bound);
+    bool right_known = fy_within(fy_variables_of(sides[1]), subgoal->setting.bound);
     int value = right_known && !(left_known && sides[0]->kind == FY_VARIABLE); /* A slot needs no building. */
-    fy_step *step = step_for(self, FY_STEP_MATCH, task, next);
+    fy_step *step = step_for(self, FY_STEP_MATCH, subgoal, next);
     set_terms(self, step, (const fy_term *[]){sides[!value], sides[value]}, 2);
     return step;
 }
 
-static fy_step *compile_conjunction(compiler *self, const fy_task *task, bool before_cut, fy_step *next) {
-    const fy_task **order =
-        fy_planner_keep(self->planner, FY_NEW(&self->draft->arena, const fy_task *, task->part_count));
+static fy_step *compile_conjunction(compiler *self, const fy_subgoal *subgoal, bool before_cut, fy_step *next) {
+    const fy_subgoal **order =
+        fy_planner_keep(self->planner, FY_NEW(&self->draft->arena, const fy_subgoal *, subgoal->part_count));
     size_t count = 0;
-    for (const fy_task *part = task->first; order && part; part = part->following)
+    for (const fy_subgoal *part = subgoal->first; order && part; part = part->following)
         order[count++] = part;
 
-    fy_variables live = task->setting.live;
+    fy_variables live = subgoal->setting.live;
     while (count > 0) {
-        const fy_task *part = order[--count];
+        const fy_subgoal *part = order[--count];
         if (part->merges) {
-            fy_variables key = fy_without(fy_common(part->outlook.bound, live), task->setting.bound);
+            fy_variables key = fy_without(fy_common(part->outlook.bound, live), subgoal->setting.bound);
             next = reading(self, new_step(self, FY_STEP_MERGE, part->goal->span, next), NULL, 0, key);
         }
         next = compile(self, part, before_cut, next);
@@ -120,7 +120,8 @@ static fy_step *compile_conjunction(compiler *self, const fy_task *task, bool be
 }
 
 /* One way through a choice. If it leaves a counted variable alone, that must not keep a value from another way. */
-static fy_step *compile_way(compiler *self, const fy_task *choice, const fy_task *way, bool before_cut, fy_step *next) {
+static fy_step *compile_way(compiler *self, const fy_subgoal *choice, const fy_subgoal *way, bool before_cut,
+                            fy_step *next) {
     fy_variables skipped = fy_without(fy_common(choice->gives, choice->setting.counted), way->setting.bound);
     fy_step *first = compile(self, way, before_cut, next);
     if (fy_within(skipped, way->outlook.bound))
@@ -128,12 +129,12 @@ static fy_step *compile_way(compiler *self, const fy_task *choice, const fy_task
     return filling(self, new_step(self, FY_STEP_FORGET, way->goal->span, first), skipped);
 }
 
-static fy_step *compile_branches(compiler *self, const fy_task *task, bool before_cut, fy_step *next) {
+static fy_step *compile_branches(compiler *self, const fy_subgoal *subgoal, bool before_cut, fy_step *next) {
     fy_step *rest = NULL;
-    for (size_t i = task->part_count; i-- > 0;) {
-        fy_step *branch = compile_way(self, task, &task->parts[i], before_cut, next);
+    for (size_t i = subgoal->part_count; i-- > 0;) {
+        fy_step *branch = compile_way(self, subgoal, &subgoal->parts[i], before_cut, next);
         if (rest) {
-            branch = new_step(self, FY_STEP_EITHER, task->goal->span, branch);
+            branch = new_step(self, FY_STEP_EITHER, subgoal->goal->span, branch);
             branch->otherwise = rest;
         }
         rest = branch;
@@ -141,85 +142,86 @@ static fy_step *compile_branches(compiler *self, const fy_task *task, bool befor
     return rest;
 }
 
-static fy_step *if_step(compiler *self, const fy_task *task, fy_step *then, fy_step *otherwise) {
-    fy_step *step = new_step(self, FY_STEP_IF, task->goal->span, then);
+static fy_step *if_step(compiler *self, const fy_subgoal *subgoal, fy_step *then, fy_step *otherwise) {
+    fy_step *step = new_step(self, FY_STEP_IF, subgoal->goal->span, then);
     step->otherwise = otherwise;
-    step->inner = new_step(self, FY_STEP_FOUND, task->goal->span, NULL);
+    step->inner = new_step(self, FY_STEP_FOUND, subgoal->goal->span, NULL);
     return step;
 }
 
-static fy_step *compile_or(compiler *self, const fy_task *task, bool before_cut, fy_step *next) {
-    fy_variables useful = fy_common(task->gives, fy_union(task->setting.live, task->setting.counted));
-    if (fy_within(useful, task->setting.bound) && !task->cuts && !task->recursive && task->part_count > 1) {
-        fy_step *test = if_step(self, task, next, NULL); /* It binds nothing, so one solution is enough. */
-        test->inner = compile_branches(self, task, false, test->inner);
+static fy_step *compile_or(compiler *self, const fy_subgoal *subgoal, bool before_cut, fy_step *next) {
+    fy_variables useful = fy_common(subgoal->gives, fy_union(subgoal->setting.live, subgoal->setting.counted));
+    if (fy_within(useful, subgoal->setting.bound) && !subgoal->cuts && !subgoal->recursive && subgoal->part_count > 1) {
+        fy_step *test = if_step(self, subgoal, next, NULL); /* It binds nothing, so one solution is enough. */
+        test->inner = compile_branches(self, subgoal, false, test->inner);
         return test;
     }
-    return compile_branches(self, task, before_cut, next);
+    return compile_branches(self, subgoal, before_cut, next);
 }
 
-static fy_step *compile_if(compiler *self, const fy_task *task, bool before_cut, fy_step *next) {
-    const fy_task *condition = &task->parts[0];
-    fy_step *step = if_step(self, task, NULL, NULL);
+static fy_step *compile_if(compiler *self, const fy_subgoal *subgoal, bool before_cut, fy_step *next) {
+    const fy_subgoal *condition = &subgoal->parts[0];
+    fy_step *step = if_step(self, subgoal, NULL, NULL);
     step->binds = condition->setting.ordered;
     step->inner = compile(self, condition, false, step->inner);
     if (condition->outlook.certainty != FY_NEVER_HOLDS)
-        step->next = compile_way(self, task, &task->parts[1], before_cut, next);
+        step->next = compile_way(self, subgoal, &subgoal->parts[1], before_cut, next);
     if (condition->outlook.certainty != FY_ALWAYS_HOLDS)
-        step->otherwise = compile_way(self, task, &task->parts[2], before_cut, next);
+        step->otherwise = compile_way(self, subgoal, &subgoal->parts[2], before_cut, next);
     return step;
 }
 
-static fy_step *compile_not(compiler *self, const fy_task *task, fy_step *next) {
-    fy_step *step = if_step(self, task, NULL, next);
-    step->inner = compile(self, &task->parts[0], false, step->inner);
+static fy_step *compile_not(compiler *self, const fy_subgoal *subgoal, fy_step *next) {
+    fy_step *step = if_step(self, subgoal, NULL, next);
+    step->inner = compile(self, &subgoal->parts[0], false, step->inner);
     return step;
 }
 
-static fy_step *compile_aggregate(compiler *self, const fy_task *task, fy_step *next) {
-    const fy_task *inner = &task->parts[0];
-    const fy_term *const *args = task->term->args;
-    bool has_discriminator = task->term->arity > 2;
-    bool needs_template = has_discriminator || task->goal->aggregate != FY_COUNT_OF;
+static fy_step *compile_aggregate(compiler *self, const fy_subgoal *subgoal, fy_step *next) {
+    const fy_subgoal *inner = &subgoal->parts[0];
+    const fy_term *const *args = subgoal->term->args;
+    bool has_discriminator = subgoal->term->arity > 2;
+    bool needs_template = has_discriminator || subgoal->goal->aggregate != FY_COUNT_OF;
     const fy_term *identity[] = {needs_template ? args[0] : fy_nil(self->planner->program->terms),
-                                 args[task->term->arity - 1]};
-    fy_step *found = new_step(self, FY_STEP_FOUND, task->goal->span, NULL);
+                                 args[subgoal->term->arity - 1]};
+    fy_step *found = new_step(self, FY_STEP_FOUND, subgoal->goal->span, NULL);
     reading(self, found, identity, 1 + has_discriminator, inner->setting.counted);
 
-    fy_step *step = step_for(self, FY_STEP_AGGREGATE, task, next);
+    fy_step *step = step_for(self, FY_STEP_AGGREGATE, subgoal, next);
     set_terms(self, step, &args[1], 1);
-    step->aggregate = task->goal->aggregate;
+    step->aggregate = subgoal->goal->aggregate;
     step->inner = compile(self, inner, false, found);
-    step->inner = filling(self, new_step(self, FY_STEP_FORGET, task->goal->span, step->inner), inner->setting.counted);
+    step->inner =
+        filling(self, new_step(self, FY_STEP_FORGET, subgoal->goal->span, step->inner), inner->setting.counted);
     return step;
 }
 
-static fy_step *compile(compiler *self, const fy_task *task, bool before_cut, fy_step *next) {
-    if (task->outlook.certainty == FY_ALWAYS_HOLDS)
+static fy_step *compile(compiler *self, const fy_subgoal *subgoal, bool before_cut, fy_step *next) {
+    if (subgoal->outlook.certainty == FY_ALWAYS_HOLDS)
         return next;
-    if (task->outlook.certainty == FY_NEVER_HOLDS && !task->cuts)
+    if (subgoal->outlook.certainty == FY_NEVER_HOLDS && !subgoal->cuts)
         return NULL;
-    switch (task->goal->kind) {
+    switch (subgoal->goal->kind) {
     case FY_GOAL_CALL:
-        return compile_call(self, task, before_cut, next);
+        return compile_call(self, subgoal, before_cut, next);
     case FY_GOAL_BUILTIN:
-        return compile_builtin(self, task, next);
+        return compile_builtin(self, subgoal, next);
     case FY_GOAL_UNIFY:
-        return compile_unify(self, task, next);
+        return compile_unify(self, subgoal, next);
     case FY_GOAL_DISTINCT:
-        return step_for(self, FY_STEP_DISTINCT, task, next);
+        return step_for(self, FY_STEP_DISTINCT, subgoal, next);
     case FY_GOAL_AND:
-        return compile_conjunction(self, task, before_cut, next);
+        return compile_conjunction(self, subgoal, before_cut, next);
     case FY_GOAL_OR:
-        return compile_or(self, task, before_cut, next);
+        return compile_or(self, subgoal, before_cut, next);
     case FY_GOAL_NOT:
-        return compile_not(self, task, next);
+        return compile_not(self, subgoal, next);
     case FY_GOAL_IF:
-        return compile_if(self, task, before_cut, next);
+        return compile_if(self, subgoal, before_cut, next);
     case FY_GOAL_AGGREGATE:
-        return compile_aggregate(self, task, next);
+        return compile_aggregate(self, subgoal, next);
     case FY_GOAL_CUT:
-        return new_step(self, FY_STEP_CUT, task->goal->span, next);
+        return new_step(self, FY_STEP_CUT, subgoal->goal->span, next);
     case FY_GOAL_IS_FREE: /* Always certain. */
         break;
     }

@@ -4,7 +4,7 @@
 #define FY_PLAN_DRAFT_H
 
 #include "plan/plan.h"
-#include "plan/variables.h"
+#include "rules/variables.h"
 
 /* The circumstances in which a goal runs. */
 typedef struct {
@@ -24,10 +24,10 @@ typedef struct {
     double solutions, cost; /* Estimates. */
 } fy_outlook;
 
-typedef struct fy_task {
+typedef struct fy_subgoal {
     const fy_goal *goal;
     const fy_term *term; /* The goal's, over slots. */
-    struct fy_task *parts;
+    struct fy_subgoal *parts;
     size_t part_count;
     fy_variables mentions, gives; /* All of its variables, and those that it can bind for others. */
     bool cuts;                    /* It holds a cut. */
@@ -39,29 +39,29 @@ typedef struct fy_task {
     fy_setting setting;
     fy_outlook outlook;
     fy_procedure *callee;
-    struct fy_task *first, *following; /* The order of a conjunction's parts. */
+    struct fy_subgoal *first, *following; /* The order of a conjunction's parts. */
     bool placed;
     bool merges; /* Solutions that agree on what is still live become one after it. */
-} fy_task;
+} fy_subgoal;
 
 typedef struct {
     fy_planner *planner;
     const fy_procedure *procedure;
     const fy_rule *rule;
     uint32_t first_own_slot; /* The rule's variables follow the pattern's. */
-    fy_task body;
+    fy_subgoal body;
     const fy_term **answer;
     float variety[FY_MAX_SLOTS]; /* An estimate of how many values each slot takes. */
     fy_blame blame;              /* For the latest assessment that failed. */
     fy_arena arena;
 } fy_draft;
 
-/* Unifies the rule's head with the pattern, and makes the tasks. False if they cannot unify. */
+/* Unifies the rule's head with the pattern, and makes the subgoals. False if they cannot unify. */
 bool fy_instantiate(fy_draft *draft);
 
-/* Whether the task can run in `setting`. If so, fills in its outlook; if not, the draft's blame. */
-bool fy_assess(fy_draft *draft, fy_task *task, const fy_setting *setting);
-bool fy_order_conjunction(fy_draft *draft, fy_task *conjunction);
+/* Whether the subgoal can run in `setting`. If so, fills in its outlook; if not, the draft's blame. */
+bool fy_assess(fy_draft *draft, fy_subgoal *subgoal, const fy_setting *setting);
+bool fy_order_conjunction(fy_draft *draft, fy_subgoal *conjunction);
 /* Blames a variable of `needed` that is not in `bound`, and returns false. */
 bool fy_blame_unbound(fy_draft *draft, fy_span span, fy_variables needed, fy_variables bound);
 
@@ -85,7 +85,7 @@ typedef struct {
     const fy_term *parts[FY_MAX_VARIABLES];
 } fy_call_site;
 
-bool fy_call_site_of(fy_planner *planner, const fy_task *call, const fy_setting *setting, fy_call_site *site);
+bool fy_call_site_of(fy_planner *planner, const fy_subgoal *call, const fy_setting *setting, fy_call_site *site);
 
 /* Records a failed allocation if `result` is NULL, and passes it on. */
 void *fy_planner_keep(fy_planner *planner, const void *result);

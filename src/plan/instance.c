@@ -90,65 +90,65 @@ static void absorb_definitions(instance *self, const fy_goal *const *goals, size
     }
 }
 
-static fy_variables builtin_outputs(const fy_task *task) {
-    const fy_builtin *builtin = task->goal->builtin;
+static fy_variables builtin_outputs(const fy_subgoal *subgoal) {
+    const fy_builtin *builtin = subgoal->goal->builtin;
     unsigned always_known = ~0U;
     for (size_t i = 0; i < FY_COUNT(builtin->modes) && builtin->modes[i]; i++)
         always_known &= builtin->modes[i];
     fy_variables outputs = {0};
     for (uint32_t i = 0; i < builtin->arity; i++)
         if (!(always_known >> i & 1))
-            fy_tally_variables(task->term->args[i], &outputs, &outputs);
+            fy_tally_variables(subgoal->term->args[i], &outputs, &outputs);
     return outputs;
 }
 
-/* Sums up a task from its term and its parts. */
-static void describe(fy_task *task) {
-    fy_goal_kind kind = task->goal->kind;
-    if (task->term)
-        task->mentions = fy_variables_of(task->term);
-    for (size_t i = 0; i < task->part_count; i++) {
-        const fy_task *part = &task->parts[i];
-        task->mentions = fy_union(task->mentions, part->mentions);
-        task->gives = fy_union(task->gives, part->gives);
-        task->cuts |= part->cuts;
-        task->sensitive |= part->sensitive;
-        task->impure |= part->impure;
-        task->recursive |= part->recursive;
+/* Sums up a subgoal from its term and its parts. */
+static void describe(fy_subgoal *subgoal) {
+    fy_goal_kind kind = subgoal->goal->kind;
+    if (subgoal->term)
+        subgoal->mentions = fy_variables_of(subgoal->term);
+    for (size_t i = 0; i < subgoal->part_count; i++) {
+        const fy_subgoal *part = &subgoal->parts[i];
+        subgoal->mentions = fy_union(subgoal->mentions, part->mentions);
+        subgoal->gives = fy_union(subgoal->gives, part->gives);
+        subgoal->cuts |= part->cuts;
+        subgoal->sensitive |= part->sensitive;
+        subgoal->impure |= part->impure;
+        subgoal->recursive |= part->recursive;
     }
-    task->cuts |= kind == FY_GOAL_CUT;
-    task->sensitive |= kind == FY_GOAL_IF || kind == FY_GOAL_AGGREGATE || kind == FY_GOAL_IS_FREE;
-    task->impure |= task->cuts || task->sensitive || kind == FY_GOAL_BUILTIN;
+    subgoal->cuts |= kind == FY_GOAL_CUT;
+    subgoal->sensitive |= kind == FY_GOAL_IF || kind == FY_GOAL_AGGREGATE || kind == FY_GOAL_IS_FREE;
+    subgoal->impure |= subgoal->cuts || subgoal->sensitive || kind == FY_GOAL_BUILTIN;
     if (kind == FY_GOAL_CALL) {
-        task->sensitive = task->goal->relation->has_cut;
-        task->impure = !task->goal->relation->pure;
-        task->recursive = task->goal->relation->recursive;
+        subgoal->sensitive = subgoal->goal->relation->has_cut;
+        subgoal->impure = !subgoal->goal->relation->pure;
+        subgoal->recursive = subgoal->goal->relation->recursive;
     }
     if (kind == FY_GOAL_CALL || kind == FY_GOAL_UNIFY)
-        task->gives = task->mentions;
+        subgoal->gives = subgoal->mentions;
     else if (kind == FY_GOAL_BUILTIN)
-        task->gives = builtin_outputs(task);
+        subgoal->gives = builtin_outputs(subgoal);
     else if (kind == FY_GOAL_AGGREGATE)
-        task->gives = fy_variables_of(task->term->args[1]);
+        subgoal->gives = fy_variables_of(subgoal->term->args[1]);
     else if (kind == FY_GOAL_NOT)
-        task->gives = (fy_variables){0};
+        subgoal->gives = (fy_variables){0};
 }
 
-static bool make_parts(instance *self, fy_task *task, size_t count) {
-    task->part_count = count;
-    task->parts = FY_NEW(&self->draft->arena, fy_task, count);
-    return fy_planner_keep(self->draft->planner, task->parts);
+static bool make_parts(instance *self, fy_subgoal *subgoal, size_t count) {
+    subgoal->part_count = count;
+    subgoal->parts = FY_NEW(&self->draft->arena, fy_subgoal, count);
+    return fy_planner_keep(self->draft->planner, subgoal->parts);
 }
 
-static bool make_task(instance *self, const fy_goal *goal, fy_task *task) {
-    task->goal = goal;
-    task->term = goal->term ? over_slots(self, goal->term) : NULL;
-    if ((goal->term && !task->term) || !make_parts(self, task, goal->part_count))
+static bool make_subgoal(instance *self, const fy_goal *goal, fy_subgoal *subgoal) {
+    subgoal->goal = goal;
+    subgoal->term = goal->term ? over_slots(self, goal->term) : NULL;
+    if ((goal->term && !subgoal->term) || !make_parts(self, subgoal, goal->part_count))
         return false;
     for (size_t i = 0; i < goal->part_count; i++)
-        if (!make_task(self, goal->parts[i], &task->parts[i]))
+        if (!make_subgoal(self, goal->parts[i], &subgoal->parts[i]))
             return false;
-    describe(task);
+    describe(subgoal);
     return true;
 }
 
@@ -161,19 +161,19 @@ static bool make_body(instance *self) {
     }
     absorb_definitions(self, goals, count);
 
-    fy_task *body = &self->draft->body;
+    fy_subgoal *body = &self->draft->body;
     body->goal = &conjunction_goal;
     if (!make_parts(self, body, self->equations.count + count))
         return false;
-    fy_task *part = body->parts;
+    fy_subgoal *part = body->parts;
     for (size_t i = 0; i < self->equations.count; i++, part++) {
-        *part = (fy_task){.goal = &equation_goal, .term = resolve(self, self->equations.items[i])};
+        *part = (fy_subgoal){.goal = &equation_goal, .term = resolve(self, self->equations.items[i])};
         if (!part->term)
             return false;
         describe(part);
     }
     for (size_t i = 0; i < count; i++)
-        if (!make_task(self, goals[i], part++))
+        if (!make_subgoal(self, goals[i], part++))
             return false;
     describe(body);
     return true;

@@ -12,9 +12,9 @@ enum {
 
 typedef struct {
     fy_draft *draft;
-    fy_task *conjunction;
-    fy_task *start, *end; /* The goals before `start` are placed. */
-    fy_task **link;
+    fy_subgoal *conjunction;
+    fy_subgoal *start, *end; /* The goals before `start` are placed. */
+    fy_subgoal **link;
     fy_outlook so_far;
     bool keeps_order;
 
@@ -24,7 +24,7 @@ typedef struct {
     bool cut_ahead;
 
     fy_variables merged; /* Live at the last merge, or bound since. */
-    fy_task *opening;    /* The first goal that multiplies solutions, if it is dictated. */
+    fy_subgoal *opening; /* The first goal that multiplies solutions, if it is dictated. */
 } schedule;
 
 static void survey(schedule *self) {
@@ -33,37 +33,37 @@ static void survey(schedule *self) {
     self->surveyed = true;
     self->mentioned = self->shared = self->bindable = (fy_variables){0};
     self->cut_ahead = false;
-    for (const fy_task *task = self->start; task < self->end; task++) {
-        if (task->placed)
+    for (const fy_subgoal *subgoal = self->start; subgoal < self->end; subgoal++) {
+        if (subgoal->placed)
             continue;
-        self->shared = fy_union(self->shared, fy_common(self->mentioned, task->mentions));
-        self->mentioned = fy_union(self->mentioned, task->mentions);
+        self->shared = fy_union(self->shared, fy_common(self->mentioned, subgoal->mentions));
+        self->mentioned = fy_union(self->mentioned, subgoal->mentions);
         if (!self->cut_ahead)
-            self->bindable = fy_union(self->bindable, task->gives);
-        self->cut_ahead |= task->cuts;
+            self->bindable = fy_union(self->bindable, subgoal->gives);
+        self->cut_ahead |= subgoal->cuts;
     }
 }
 
-static fy_variables live_after(schedule *self, const fy_task *task) {
+static fy_variables live_after(schedule *self, const fy_subgoal *subgoal) {
     survey(self);
-    fy_variables others = fy_union(self->shared, fy_without(self->mentioned, task->mentions));
+    fy_variables others = fy_union(self->shared, fy_without(self->mentioned, subgoal->mentions));
     return fy_union(self->conjunction->setting.live, others);
 }
 
-static bool assess_next(schedule *self, fy_task *task) {
+static bool assess_next(schedule *self, fy_subgoal *subgoal) {
     fy_setting setting = self->conjunction->setting;
     setting.bound = self->so_far.bound;
-    if (!fy_within(task->mentions, setting.bound)) {
-        setting.live = live_after(self, task);
-        fy_variables own = fy_without(task->gives, self->shared);
+    if (!fy_within(subgoal->mentions, setting.bound)) {
+        setting.live = live_after(self, subgoal);
+        fy_variables own = fy_without(subgoal->gives, self->shared);
         setting.bindable = fy_union(setting.bindable, fy_without(self->bindable, own));
         setting.ordered |= self->cut_ahead;
     }
-    return fy_assess(self->draft, task, &setting);
+    return fy_assess(self->draft, subgoal, &setting);
 }
 
 /* Whether `earlier`, which is still waiting, would have bound something that changes the meaning of `later`. */
-static bool must_precede(const schedule *self, const fy_task *earlier, const fy_task *later) {
+static bool must_precede(const schedule *self, const fy_subgoal *earlier, const fy_subgoal *later) {
     fy_goal_kind kind = earlier->goal->kind;
     if (earlier->cuts || later->cuts)
         return earlier->cuts || (kind != FY_GOAL_UNIFY && kind != FY_GOAL_DISTINCT);
@@ -77,9 +77,9 @@ static bool must_precede(const schedule *self, const fy_task *earlier, const fy_
     return true;
 }
 
-static bool is_held_back(const schedule *self, const fy_task *task) {
-    for (const fy_task *earlier = self->start; earlier < task; earlier++)
-        if (!earlier->placed && must_precede(self, earlier, task))
+static bool is_held_back(const schedule *self, const fy_subgoal *subgoal) {
+    for (const fy_subgoal *earlier = self->start; earlier < subgoal; earlier++)
+        if (!earlier->placed && must_precede(self, earlier, subgoal))
             return true;
     return false;
 }
@@ -94,50 +94,51 @@ static double combinations(const schedule *self, fy_variables set) {
 }
 
 /* A derived goal is worked out once for each value of its inputs, however often it is asked. */
-static double cost_for_each(const schedule *self, const fy_task *task) {
-    double inputs = combinations(self, fy_common(task->mentions, self->so_far.bound));
+static double cost_for_each(const schedule *self, const fy_subgoal *subgoal) {
+    double inputs = combinations(self, fy_common(subgoal->mentions, self->so_far.bound));
     double share = fmin(1, inputs / fmax(self->so_far.solutions, 1));
-    return fmin(task->outlook.cost, 1 + task->outlook.cost * share) + task->outlook.solutions;
+    return fmin(subgoal->outlook.cost, 1 + subgoal->outlook.cost * share) + subgoal->outlook.solutions;
 }
 
-static double solutions_after(schedule *self, const fy_task *task) {
-    double solutions = self->so_far.solutions * task->outlook.solutions;
-    return fmin(solutions, combinations(self, fy_common(task->outlook.bound, live_after(self, task))));
+static double solutions_after(schedule *self, const fy_subgoal *subgoal) {
+    double solutions = self->so_far.solutions * subgoal->outlook.solutions;
+    return fmin(solutions, combinations(self, fy_common(subgoal->outlook.bound, live_after(self, subgoal))));
 }
 
-static bool is_filter(const fy_task *task) {
-    return task->outlook.solutions <= 1 && fy_within(task->outlook.bound, task->setting.bound);
+static bool is_filter(const fy_subgoal *subgoal) {
+    return subgoal->outlook.solutions <= 1 && fy_within(subgoal->outlook.bound, subgoal->setting.bound);
 }
 
 /* Lower is better. Filters go first, those that remove the most for their cost ahead. */
-static double rank(schedule *self, const fy_task *task) {
-    if (is_filter(task))
-        return (task->outlook.solutions - 1.01) / cost_for_each(self, task);
-    if (task == self->opening)
+static double rank(schedule *self, const fy_subgoal *subgoal) {
+    if (is_filter(subgoal))
+        return (subgoal->outlook.solutions - 1.01) / cost_for_each(self, subgoal);
+    if (subgoal == self->opening)
         return 0;
-    double growth = solutions_after(self, task) / self->so_far.solutions;
-    return growth + 0.25 * task->outlook.solutions + 0.05 * cost_for_each(self, task);
+    double growth = solutions_after(self, subgoal) / self->so_far.solutions;
+    return growth + 0.25 * subgoal->outlook.solutions + 0.05 * cost_for_each(self, subgoal);
 }
 
-static fy_task *choose(schedule *self) {
-    fy_task *best = NULL;
+static fy_subgoal *choose(schedule *self) {
+    fy_subgoal *best = NULL;
     double best_rank = INFINITY;
     fy_blame blame = {0};
-    for (fy_task *task = self->start; task < self->end && !(best && task >= self->start + WINDOW); task++) {
-        if (task->placed || ((self->keeps_order || self->conjunction->impure) && is_held_back(self, task)))
+    for (fy_subgoal *subgoal = self->start; subgoal < self->end && !(best && subgoal >= self->start + WINDOW);
+         subgoal++) {
+        if (subgoal->placed || ((self->keeps_order || self->conjunction->impure) && is_held_back(self, subgoal)))
             continue;
-        if (best && task->impure)
+        if (best && subgoal->impure)
             break;
-        if (!assess_next(self, task)) {
+        if (!assess_next(self, subgoal)) {
             blame = blame.rule ? blame : self->draft->blame;
             continue;
         }
-        if (self->keeps_order || task->impure)
-            return task;
-        double task_rank = rank(self, task);
-        if (!best || task_rank < best_rank) {
-            best = task;
-            best_rank = task_rank;
+        if (self->keeps_order || subgoal->impure)
+            return subgoal;
+        double own_rank = rank(self, subgoal);
+        if (!best || own_rank < best_rank) {
+            best = subgoal;
+            best_rank = own_rank;
         }
     }
     self->draft->blame = blame;
@@ -146,62 +147,63 @@ static fy_task *choose(schedule *self) {
 
 /* Merging is what splits a long body into projected joins. When grounding it always pays, since it also shares gates;
  * in play it pays only if it saves enough. */
-static bool should_merge(schedule *self, const fy_task *task, size_t remaining) {
-    const fy_task *whole = self->conjunction;
+static bool should_merge(schedule *self, const fy_subgoal *subgoal, size_t remaining) {
+    const fy_subgoal *whole = self->conjunction;
     if (whole != &self->draft->body || whole->cuts || whole->setting.ordered || remaining == 0 ||
-        fy_within(task->mentions, whole->setting.bound))
+        fy_within(subgoal->mentions, whole->setting.bound))
         return false;
-    fy_variables live = live_after(self, task);
-    self->merged = fy_union(self->merged, fy_without(task->outlook.bound, task->setting.bound));
+    fy_variables live = live_after(self, subgoal);
+    self->merged = fy_union(self->merged, fy_without(subgoal->outlook.bound, subgoal->setting.bound));
     if (fy_within(self->merged, live))
         return false;
-    double unmerged = self->so_far.solutions * task->outlook.solutions;
-    if (!self->draft->planner->relaxed && remaining < 4 && unmerged < 2 * solutions_after(self, task))
+    double unmerged = self->so_far.solutions * subgoal->outlook.solutions;
+    if (!self->draft->planner->relaxed && remaining < 4 && unmerged < 2 * solutions_after(self, subgoal))
         return false;
     self->merged = fy_common(self->merged, live);
     return true;
 }
 
-static void place(schedule *self, fy_task *task, size_t remaining) {
+static void place(schedule *self, fy_subgoal *subgoal, size_t remaining) {
     fy_outlook *so_far = &self->so_far;
-    so_far->cost += so_far->solutions * cost_for_each(self, task);
-    task->merges = should_merge(self, task, remaining);
-    double solutions = task->merges ? solutions_after(self, task) : so_far->solutions * task->outlook.solutions;
+    so_far->cost += so_far->solutions * cost_for_each(self, subgoal);
+    subgoal->merges = should_merge(self, subgoal, remaining);
+    double solutions =
+        subgoal->merges ? solutions_after(self, subgoal) : so_far->solutions * subgoal->outlook.solutions;
     so_far->solutions = fmin(fmax(solutions, 1e-6), 1e15);
-    so_far->bound = task->outlook.bound;
-    if (task->outlook.certainty != FY_ALWAYS_HOLDS)
-        so_far->certainty = task->outlook.certainty;
+    so_far->bound = subgoal->outlook.bound;
+    if (subgoal->outlook.certainty != FY_ALWAYS_HOLDS)
+        so_far->certainty = subgoal->outlook.certainty;
 
-    task->placed = true;
-    task->following = NULL;
-    *self->link = task;
-    self->link = &task->following;
+    subgoal->placed = true;
+    subgoal->following = NULL;
+    *self->link = subgoal;
+    self->link = &subgoal->following;
     self->surveyed = false;
     while (self->start < self->end && self->start->placed)
         self->start++;
 }
 
-static bool order_from(fy_draft *draft, fy_task *conjunction, fy_task *opening) {
+static bool order_from(fy_draft *draft, fy_subgoal *conjunction, fy_subgoal *opening) {
     schedule self = {.draft = draft, .conjunction = conjunction, .link = &conjunction->first, .opening = opening};
     self.start = conjunction->parts;
     self.end = self.start + conjunction->part_count;
     self.so_far = (fy_outlook){conjunction->setting.bound, FY_ALWAYS_HOLDS, .solutions = 1};
     self.keeps_order = conjunction->cuts || conjunction->setting.ordered;
     conjunction->first = NULL;
-    for (fy_task *task = self.start; task < self.end; task++)
-        task->placed = false;
+    for (fy_subgoal *subgoal = self.start; subgoal < self.end; subgoal++)
+        subgoal->placed = false;
 
     for (size_t remaining = conjunction->part_count; remaining > 0 && self.so_far.certainty != FY_NEVER_HOLDS;) {
-        fy_task *task = choose(&self);
-        if (!task)
+        fy_subgoal *subgoal = choose(&self);
+        if (!subgoal)
             return false;
-        place(&self, task, --remaining);
+        place(&self, subgoal, --remaining);
     }
     conjunction->outlook = self.so_far;
     return true;
 }
 
-bool fy_order_conjunction(fy_draft *draft, fy_task *conjunction) {
+bool fy_order_conjunction(fy_draft *draft, fy_subgoal *conjunction) {
     if (!order_from(draft, conjunction, NULL))
         return false;
     /* A greedy order goes wrong mostly at its first choice, so a costly body tries the others. */
@@ -209,13 +211,13 @@ bool fy_order_conjunction(fy_draft *draft, fy_task *conjunction) {
                            conjunction->part_count <= LONGEST_EXPLORED && conjunction->outlook.cost > 30;
     if (!worth_exploring)
         return true;
-    fy_task *best = NULL;
+    fy_subgoal *best = NULL;
     double least_cost = conjunction->outlook.cost;
-    for (fy_task *task = conjunction->parts; task < conjunction->parts + conjunction->part_count; task++) {
-        if (fy_within(task->gives, conjunction->setting.bound) || !order_from(draft, conjunction, task))
+    for (fy_subgoal *subgoal = conjunction->parts; subgoal < conjunction->parts + conjunction->part_count; subgoal++) {
+        if (fy_within(subgoal->gives, conjunction->setting.bound) || !order_from(draft, conjunction, subgoal))
             continue;
         if (conjunction->outlook.cost < 0.8 * least_cost) {
-            best = task;
+            best = subgoal;
             least_cost = conjunction->outlook.cost;
         }
     }

@@ -7,7 +7,7 @@
 
 enum {
     DEEPEST = 64,       /* Beyond this many nested calls, planning is postponed rather than recursive. */
-    MOST_TRIALS = 16, /* Of one relation's procedures; the others are planned only once they are chosen. */
+    MOST_TRIALS = 16,   /* Of one relation's procedures; the others are planned only once they are chosen. */
     SHORTEST_TABLE = 4, /* This many facts in a row, among rules, get an index. */
     USUAL_VARIETY = 8,
 };
@@ -52,11 +52,12 @@ static fy_procedure *new_procedure(fy_planner *planner, const fy_request *reques
 static void estimate_variety(fy_draft *draft) {
     for (size_t slot = 0; slot < draft->first_own_slot + draft->rule->variable_count; slot++)
         draft->variety[slot] = INFINITY;
-    for (const fy_task *task = draft->body.parts; task < draft->body.parts + draft->body.part_count; task++) {
+    for (const fy_subgoal *subgoal = draft->body.parts; subgoal < draft->body.parts + draft->body.part_count;
+         subgoal++) {
         fy_call_site site;
-        if (task->goal->kind != FY_GOAL_CALL || task->term->ground ||
-            !fy_stored_rows(draft->planner, task->goal->relation, false) ||
-            !fy_call_site_of(draft->planner, task, &(fy_setting){.live = task->mentions}, &site))
+        if (subgoal->goal->kind != FY_GOAL_CALL || subgoal->term->ground ||
+            !fy_stored_rows(draft->planner, subgoal->goal->relation, false) ||
+            !fy_call_site_of(draft->planner, subgoal, &(fy_setting){.live = subgoal->mentions}, &site))
             continue;
         for (uint32_t i = 0; i < site.callee->output_count; i++) {
             float *variety = &draft->variety[site.parts[site.callee->outputs[i]]->variable];
@@ -107,20 +108,20 @@ static void append_clause(clause_list *list, fy_step *first, const fy_rule *rule
         *list->last = first;
 }
 
-static bool cannot_fail(const fy_task *task) {
-    for (int side = 0; task->goal->kind == FY_GOAL_UNIFY && side < 2; side++) {
-        const fy_term *term = task->term->args[side];
-        if (term->kind == FY_VARIABLE && !fy_has(&task->setting.bound, term->variable))
+static bool cannot_fail(const fy_subgoal *subgoal) {
+    for (int side = 0; subgoal->goal->kind == FY_GOAL_UNIFY && side < 2; side++) {
+        const fy_term *term = subgoal->term->args[side];
+        if (term->kind == FY_VARIABLE && !fy_has(&subgoal->setting.bound, term->variable))
             return true;
     }
-    return task->outlook.certainty == FY_ALWAYS_HOLDS;
+    return subgoal->outlook.certainty == FY_ALWAYS_HOLDS;
 }
 
-static bool always_cuts(const fy_task *body) {
-    const fy_task *task = body->first;
-    while (task && cannot_fail(task))
-        task = task->following;
-    return task && task->goal->kind == FY_GOAL_CUT;
+static bool always_cuts(const fy_subgoal *body) {
+    const fy_subgoal *subgoal = body->first;
+    while (subgoal && cannot_fail(subgoal))
+        subgoal = subgoal->following;
+    return subgoal && subgoal->goal->kind == FY_GOAL_CUT;
 }
 
 static bool append_rule(clause_list *list, const fy_rule *rule) {

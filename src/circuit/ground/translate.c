@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     const fy_formula *formula;
-    fy_builder builder;
+    fy_gate_builder builder;
     uint8_t *uses; /* By node, up to 2. */
     mark *marks;
     uint32_t discovered, loops;
@@ -123,7 +123,7 @@ static void translate_from(translation *self, uint32_t root) {
 bool fy_translate(const fy_formula *formula, fy_circuit *circuit) {
     translation self = {formula, .uses = FY_ALLOCATE(uint8_t, formula->nodes.count),
                         .marks = FY_ALLOCATE(mark, formula->nodes.count)};
-    fy_builder_start(&self.builder, circuit);
+    fy_start_building(&self.builder, circuit);
     if (self.uses && self.marks) {
         for (size_t node = 0; node <= formula->inputs; node++)
             self.marks[node] = (mark){FINISHED, fy_wire_of(node)};
@@ -135,7 +135,7 @@ bool fy_translate(const fy_formula *formula, fy_circuit *circuit) {
             *output = wire_for(&self, *output);
         }
     }
-    bool whole = fy_builder_finish(&self.builder) && self.uses && self.marks;
+    bool whole = fy_finish_building(&self.builder) && self.uses && self.marks;
     free(self.uses);
     free(self.marks);
     free(self.path.items);

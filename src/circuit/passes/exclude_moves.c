@@ -34,7 +34,7 @@ static void fix_certain_moves(const exclusion *self, fy_rewrite *rewrite) {
 }
 
 /* Pushes what a run of inputs, all about the moves of one role, comes to. */
-static void push_moves(const exclusion *self, fy_builder *builder, size_t role, const fy_wire *run, size_t count) {
+static void push_moves(const exclusion *self, fy_gate_builder *builder, size_t role, const fy_wire *run, size_t count) {
     size_t played = 0;
     for (size_t i = 0; i < count; i++) {
         bool contradicted = i + 1 < count && run[i + 1] == fy_not(run[i]);
@@ -66,7 +66,7 @@ static size_t role_of(const fy_circuit *circuit, fy_wire wire) {
 
 static fy_wire rewrite_gate(fy_rewrite *rewrite, uint32_t node, void *context) {
     exclusion *self = context;
-    fy_builder *builder = &rewrite->builder;
+    fy_gate_builder *builder = &rewrite->builder;
     fy_gate gate = rewrite->old->gates.items[node];
     builder->failed |= !FY_RESERVE(&self->inputs, gate.count);
     if (builder->failed)

@@ -10,7 +10,7 @@ typedef struct {
 } product;
 
 typedef struct {
-    fy_builder *builder;
+    fy_gate_builder *builder;
     FY_VECTOR(product) products;
     fy_u32_vector literals;
     fy_u32_vector popularity; /* By wire. All zero between uses. */
@@ -51,7 +51,7 @@ static void remove_shared(factoring *self, product *term) {
 
 /* Pushes wires whose AND says that none of the products holds. */
 static void push_none_of(factoring *self, product *products, size_t count, int depth) {
-    fy_builder *builder = self->builder;
+    fy_gate_builder *builder = self->builder;
     if (count > 1)
         group(self, products, count);
     for (size_t i = 0, end; i < count; i = end) {
@@ -82,7 +82,7 @@ static bool add_product(factoring *self, const fy_wire *literals, uint32_t count
 
 static fy_wire factor_gate(fy_rewrite *rewrite, uint32_t node, void *context) {
     factoring *self = context;
-    fy_builder *builder = self->builder;
+    fy_gate_builder *builder = self->builder;
     fy_gate gate = rewrite->old->gates.items[node];
     size_t base = builder->stack.count;
     self->products.count = self->literals.count = 0;

@@ -8,7 +8,7 @@ typedef struct {
 
 static fy_wire gather(fy_rewrite *rewrite, uint32_t node, void *context) {
     flattening *self = context;
-    fy_builder *builder = &rewrite->builder;
+    fy_gate_builder *builder = &rewrite->builder;
     if (self->absorbed[node])
         return FY_LOW; /* Its user takes its inputs instead. */
     size_t base = builder->stack.count;

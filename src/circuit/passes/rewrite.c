@@ -24,7 +24,7 @@ bool fy_rewrite_start(fy_rewrite *rewrite, const fy_circuit *old) {
     rewrite->uses = FY_ALLOCATE(uint32_t, old->gates.count);
     if (rewrite->wires && rewrite->uses && COPY_VECTOR(&new->facts, &old->facts) &&
         COPY_VECTOR(&new->moves, &old->moves) && COPY_VECTOR(&new->goals, &old->goals) && count_uses(rewrite)) {
-        fy_builder_start(&rewrite->builder, new);
+        fy_start_building(&rewrite->builder, new);
         for (size_t node = 0; node <= old->facts.count + old->moves.count; node++)
             rewrite->wires[node] = fy_wire_of(node);
         return true;
@@ -50,7 +50,7 @@ bool fy_rewrite_run(fy_rewrite *rewrite, fy_gate_rewriter *rewriter, void *conte
     for (size_t i = 0; i < new->feedbacks.count; i++)
         new->feedbacks.items[i].source = fy_rewritten(rewrite, new->feedbacks.items[i].source);
 
-    bool whole = fy_builder_finish(&rewrite->builder);
+    bool whole = fy_finish_building(&rewrite->builder);
     free(rewrite->wires);
     free(rewrite->uses);
     fy_circuit_free(whole ? result : new);

@@ -7,7 +7,7 @@
 typedef struct {
     const fy_circuit *old;
     fy_circuit new;
-    fy_builder builder;
+    fy_gate_builder builder;
     fy_wire *wires; /* By old node: what it has become. A pass may change those of facts and moves before it runs. */
     uint32_t *uses; /* By old node. */
 } fy_rewrite;

@@ -2,7 +2,7 @@
 #include "workbench/explain/explainer.h"
 
 #include "base/hash.h"
-#include "plan/variables.h"
+#include "rules/variables.h"
 #include "syntax/pattern.h"
 
 static fy_variables mentioned_by(const fy_goal *goal) {

@@ -1,6 +1,6 @@
 /* Sets of the variables of one rule and of the call that it answers. */
-#ifndef FY_PLAN_VARIABLES_H
-#define FY_PLAN_VARIABLES_H
+#ifndef FY_RULES_VARIABLES_H
+#define FY_RULES_VARIABLES_H
 
 #include "rules/program.h"
 
