@@ -109,10 +109,10 @@ static const struct {
     fy_syntax syntax;
     const char *text;
 } detections[] = {
-    {KIF, "\n ; a & b.\n(role x)"},   {KIF, "calm\n(role x)"},         {INFIX, "role(x) init(a)"},
-    {INFIX, "role(x). a :- b & c."},  {INFIX, "% (a, b).\nm :: p"},    {PROLOG, "role(x)."},
-    {PROLOG, "role('R & D'). % ~\n"}, {PROLOG, "/* a & b */ role(x)"}, {PROLOG, "a :- b, c"},
-    {PROLOG, "a :- b, c, d & e."},    {INFIX, "a :- b, c & d & e"},
+    {KIF, "\n ; a & b.\n(role x)"},  {KIF, "calm\n(role x)"},          {INFIX, "role(x) init(a)"},
+    {INFIX, "role(x). a :- b & c."}, {INFIX, "% (a, b).\nm :: p"},     {PROLOG, "role(x)."},
+    {PROLOG, "p :- (init ; q)."},    {PROLOG, "role('R & D'). % ~\n"}, {PROLOG, "/* a & b */ role(x)"},
+    {PROLOG, "a :- b, c"},           {PROLOG, "a :- b, c, d & e."},    {INFIX, "a :- b, c & d & e"},
 };
 
 START_TEST(detects_by_content) {

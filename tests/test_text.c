@@ -83,6 +83,7 @@ static const struct {
     {BYTES("(a))"), "f:1:4: error: this ')' closes nothing"},
     {BYTES("(?r a)"), "f:1:2: error: expected a name after '('"},
     {BYTES("(<= (p X) (q X))"), "f:1:8: warning: this is a constant"},
+    {BYTES("; Title\nrole(a)."), "f:2:1: warning: this is Prolog style or infix, but is read as KIF"},
     {BYTES("(p 1, 2)"), "f:1:4: warning: in KIF, this comma is part of the name"},
     {BYTES("(p)\n% (q)"), "f:2:1: warning: this starts no comment in KIF"},
     {BYTES("a :- b & c, d & e"), "help: in infix, conditions are joined by '&'"},

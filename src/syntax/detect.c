@@ -8,7 +8,7 @@
 /* Marks are counted, so that a slip into another syntax is reported as the slip that it is. */
 typedef struct {
     size_t kif, infix, prolog;
-    size_t stops; /* Infix may have these too. */
+    size_t stops, necks; /* Both Prolog and infix may have these. */
 } evidence;
 
 static bool starts(const char *at, const char *text) {
@@ -59,6 +59,7 @@ static evidence gather(const char *text) {
         seen.kif += depth == 0 && (new_word || at[-1] == ')') && opens_kif_sentence(at);
         seen.infix += *at == '&' || *at == '~' || starts(at, "::") || starts(at, "==>");
         seen.prolog += *at == '\\' || (*at == ',' && depth == 0);
+        seen.necks += starts(at, ":-");
         seen.stops += *at == '.' && (at[1] == '\0' || at[1] == '%' || is_blank(at[1]));
         if (*at == '(' || *at == '[')
             depth++;
@@ -79,7 +80,7 @@ fy_syntax fy_detect_syntax(const fy_source *source) {
         return FY_SYNTAX_KIF;
     evidence seen = gather(source->text);
     seen.prolog += starts(first, ":-");
-    if (seen.kif > 0)
+    if (seen.kif > seen.necks)
         return FY_SYNTAX_KIF;
     if (seen.prolog > seen.infix)
         return FY_SYNTAX_PROLOG;

@@ -37,6 +37,10 @@ static bool ends_in_comma(const fy_source *source, const fy_node *node) {
     return node->kind == FY_NODE_CONSTANT && source->text[node->span.end - 1] == ',';
 }
 
+static bool is_prolog_role(const fy_source *source, const fy_node *node) {
+    return fy_node_named(node, "role") && strncmp(source->text + node->span.start, "role(", strlen("role(")) == 0;
+}
+
 static bool mentions(const fy_node *node, const fy_term *symbol) {
     for (uint32_t i = 0; i < node->count; i++)
         if (node->children[i]->symbol == symbol || mentions(node->children[i], symbol))
@@ -70,6 +74,11 @@ static void check_kif(const fy_source *source, const fy_tree *tree, fy_diagnosti
                                          "this is a constant: in KIF, a capital letter does not make a variable"),
                        "write ?%s", name->symbol->name);
     }
+    const fy_node *role = find_in_tree(source, tree, is_prolog_role);
+    if (role)
+        fy_suggest(
+            fy_report_warning(diagnostics, code, role->span, "this is Prolog style or infix, but is read as KIF"),
+            "a file that starts with ';' or '(' is KIF; the others start a comment with '%%'");
     const fy_node *comma = find_in_tree(source, tree, ends_in_comma);
     if (comma)
         fy_suggest(fy_report_warning(diagnostics, code, comma->span, "in KIF, this comma is part of the name"),
