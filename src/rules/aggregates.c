@@ -30,18 +30,17 @@ static const fy_goal *both(fy_builder *builder, fy_span span, const fy_goal *fir
 /* The variables that bagof and setof give one list for each value of, as a term. */
 static const fy_term *grouping_key(fy_builder *builder, const fy_node *node, const fy_term *template,
                                    const fy_goal *part) {
-    fy_variable_bits fixed = builder->draft.bound, loose = {0};
-    fy_add_variables(&fixed, template);
+    fy_variables fixed = fy_union(builder->rule.bound, fy_variables_of(template));
     for (const fy_node *goal = node->children[1]; fy_node_has_form(goal, "^", 2); goal = goal->children[1]) {
         const fy_term *hidden = fy_lower_term(builder, goal->children[0]);
         if (!hidden)
             return NULL;
-        fy_add_variables(&fixed, hidden);
+        fixed = fy_union(fixed, fy_variables_of(hidden));
     }
-    fy_add_bound_by(&loose, part);
-    for (uint32_t i = 0; i < builder->draft.variable_count; i++)
-        if (fy_has_variable(&fixed, i) || builder->variable_spans[i].end == 0)
-            fy_remove_variable(&loose, i);
+    for (uint32_t i = 0; i < builder->rule.variable_count; i++)
+        if (builder->variable_spans[i].end == 0) /* Lowering invented it. */
+            fy_include(&fixed, i);
+    fy_variables loose = fy_without(fy_bound_by(part), fixed);
     return fy_make_tuple(builder, "group", &loose);
 }
 
@@ -68,16 +67,16 @@ static bool is_collection(const fy_node *node) {
 
 static const fy_goal *collect(fy_builder *builder, const fy_node *node, fy_aggregate_kind kind, const fy_node *result) {
     bool groups = !fy_node_named(node, "findall");
-    if (groups && builder->draft.groupings == MOST_GROUPINGS) {
+    if (groups && builder->rule.groupings == MOST_GROUPINGS) {
         fy_report_error(builder->diagnostics, node->span, "setof and bagof are nested more than %d deep here",
                         MOST_GROUPINGS);
         return NULL;
     }
     summary wanted = {.kind = kind, .discriminates = kind == FY_COUNT_OF && fy_node_named(node, "setof")};
     wanted.template = wanted.discriminator = fy_lower_term(builder, node->children[0]);
-    builder->draft.groupings += groups;
+    builder->rule.groupings += groups;
     const fy_goal *part = fy_lower_enclosed(builder, node->children[1], kind != FY_SET_OF && !wanted.discriminates);
-    builder->draft.groupings -= groups;
+    builder->rule.groupings -= groups;
     wanted.result = fy_lower_term(builder, result);
     return groups ? group(builder, node, wanted, part) : make_aggregate(builder, node, wanted, part);
 }
@@ -126,7 +125,7 @@ size_t fy_lower_summary(fy_builder *builder, size_t count, fy_node *const *nodes
         return 0;
     const fy_node *list = source->children[2];
     if (list->kind != FY_NODE_VARIABLE || fy_term_is(list->symbol, "_", 0) ||
-        occurrences(builder->draft.sentence, FY_NODE_VARIABLE, list->symbol) != 2)
+        occurrences(builder->rule.sentence, FY_NODE_VARIABLE, list->symbol) != 2)
         return 0;
     for (size_t i = 1; i < count; i++) {
         fy_aggregate_kind kind;

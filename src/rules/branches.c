@@ -8,29 +8,22 @@
 
 enum { MOST_COPIES = 4 }; /* In one rule, since each may double its size. */
 
-static bool has_any(const fy_term *term, const fy_variable_bits *set) {
-    fy_variable_bits inside = {0};
-    fy_add_variables(&inside, term);
-    for (size_t word = 0; word < FY_COUNT(inside.words); word++)
-        if (inside.words[word] & set->words[word])
-            return true;
-    return false;
+static bool has_any(const fy_term *term, fy_variables set) {
+    return !fy_within(fy_common(fy_variables_of(term), set), (fy_variables){0});
 }
 
 /* Whether `goal` unifies a compound that holds one of `holes`, before anything else in its branch can bind it. */
-static bool leaves_hole(const fy_goal *goal, fy_variable_bits holes) {
+static bool leaves_hole(const fy_goal *goal, fy_variables holes) {
     for (size_t side = 0; goal->kind == FY_GOAL_UNIFY && side < 2; side++)
-        if (goal->term->args[side]->kind == FY_COMPOUND && has_any(goal->term->args[side], &holes))
+        if (goal->term->args[side]->kind == FY_COMPOUND && has_any(goal->term->args[side], holes))
             return true;
     if (goal->kind != FY_GOAL_AND && goal->kind != FY_GOAL_OR && goal->kind != FY_GOAL_IF)
         return false;
     for (size_t i = goal->kind == FY_GOAL_IF; i < goal->part_count; i++) {
         if (leaves_hole(goal->parts[i], holes))
             return true;
-        fy_variable_bits bound = {0};
         if (goal->kind == FY_GOAL_AND)
-            fy_add_bound_by(&bound, goal->parts[i]);
-        fy_remove_variables(&holes, &bound);
+            holes = fy_without(holes, fy_bound_by(goal->parts[i]));
     }
     return false;
 }
@@ -55,16 +48,14 @@ static const fy_goal *followed_by(fy_builder *builder, const fy_goal *goal, size
 /* The position of the last choice that leaves a hole for the goals after it, or `count`. */
 static size_t last_with_hole(const fy_builder *builder, size_t count, const fy_goal *const *parts) {
     enum { LONGEST_EXAMINED = 64 };
-    fy_variable_bits later = {0};
-    for (size_t i = count; count <= LONGEST_EXAMINED && i-- > 0; fy_add_bound_by(&later, parts[i])) {
+    fy_variables later = {0};
+    for (size_t i = count; count <= LONGEST_EXAMINED && i-- > 0; later = fy_union(later, fy_bound_by(parts[i]))) {
         if (parts[i]->kind != FY_GOAL_OR && parts[i]->kind != FY_GOAL_IF)
             continue;
-        fy_variable_bits holes = later, known = builder->draft.bound;
+        fy_variables known = fy_union(builder->rule.bound, builder->rule.in_head);
         for (size_t earlier = 0; earlier < i; earlier++)
-            fy_add_bound_by(&known, parts[earlier]);
-        fy_remove_variables(&holes, &known);
-        fy_remove_variables(&holes, &builder->draft.in_head);
-        if (leaves_hole(parts[i], holes))
+            known = fy_union(known, fy_bound_by(parts[earlier]));
+        if (leaves_hole(parts[i], fy_without(later, known)))
             return i;
     }
     return count;
@@ -74,7 +65,7 @@ const fy_goal *fy_join_goals(fy_builder *builder, fy_span span, size_t count, co
     for (size_t i = 0; i < count; i++)
         if (!parts[i])
             return NULL;
-    while (builder->program->syntax == FY_SYNTAX_PROLOG && builder->draft.copies < MOST_COPIES) {
+    while (builder->program->syntax == FY_SYNTAX_PROLOG && builder->rule.copies < MOST_COPIES) {
         size_t at = last_with_hole(builder, count, parts);
         if (at == count)
             break;
@@ -82,7 +73,7 @@ const fy_goal *fy_join_goals(fy_builder *builder, fy_span span, size_t count, co
         if (!parts[at])
             return NULL;
         count = at + 1;
-        builder->draft.copies++;
+        builder->rule.copies++;
     }
     return fy_make_chain(builder, FY_GOAL_AND, span, count, parts);
 }

@@ -7,10 +7,10 @@
 #include <string.h>
 
 static void report_limit(fy_builder *builder, fy_span span, const char *subject, int limit, const char *unit) {
-    if (builder->diagnostics->errors > builder->draft.earlier_errors)
+    if (builder->diagnostics->errors > builder->rule.earlier_errors)
         return;
     fy_error error;
-    fy_fail(&error, FY_LIMIT, span.end ? span : builder->draft.sentence->span, "%s has more than %d %s", subject, limit,
+    fy_fail(&error, FY_LIMIT, span.end ? span : builder->rule.sentence->span, "%s has more than %d %s", subject, limit,
             unit);
     fy_report(builder->diagnostics, &error);
 }
@@ -53,17 +53,17 @@ bool fy_game_defines(const fy_builder *builder, const fy_node *literal) {
 }
 
 void fy_start_rule(fy_builder *builder, const fy_node *sentence) {
-    builder->draft = (fy_draft){.sentence = sentence, .earlier_errors = builder->diagnostics->errors};
+    builder->rule = (fy_open_rule){.sentence = sentence, .earlier_errors = builder->diagnostics->errors};
 }
 
 bool fy_finish_rule(fy_builder *builder, fy_rule *rule, bool complete) {
-    size_t count = rule->variable_count = builder->draft.variable_count;
+    size_t count = rule->variable_count = builder->rule.variable_count;
     rule->variable_names = fy_arena_copy(builder->arena, (const void *)builder->variable_names, count, sizeof(char *));
     rule->variable_spans = fy_arena_copy(builder->arena, builder->variable_spans, count, sizeof(fy_span));
-    bool reported = builder->diagnostics->errors > builder->draft.earlier_errors;
+    bool reported = builder->diagnostics->errors > builder->rule.earlier_errors;
     if (!rule->variable_names || !rule->variable_spans || (!complete && !reported))
         fy_report_out_of_memory(builder->diagnostics);
-    return builder->diagnostics->errors == builder->draft.earlier_errors && builder->diagnostics->status != FY_MEMORY;
+    return builder->diagnostics->errors == builder->rule.earlier_errors && builder->diagnostics->status != FY_MEMORY;
 }
 
 void fy_add_rule(fy_builder *builder, fy_rule rule) {
@@ -81,20 +81,20 @@ void fy_add_rule(fy_builder *builder, fy_rule rule) {
 }
 
 const fy_term *fy_new_variable(fy_builder *builder, const char *name, fy_span span) {
-    uint32_t number = builder->draft.variable_count;
+    uint32_t number = builder->rule.variable_count;
     if (number == FY_MAX_VARIABLES) {
         report_limit(builder, span, "this rule", FY_MAX_VARIABLES, "variables");
         return NULL;
     }
     builder->variable_names[number] = name;
     builder->variable_spans[number] = span;
-    return fy_variable(builder->program->terms, builder->draft.variable_count++);
+    return fy_variable(builder->program->terms, builder->rule.variable_count++);
 }
 
 static const fy_term *lower_variable(void *context, const fy_node *node) {
     fy_builder *builder = context;
     const char *name = node->symbol->name; /* Interned, so its address identifies it. */
-    for (uint32_t i = strcmp(name, "_") == 0 ? UINT32_MAX : 0; i < builder->draft.variable_count; i++)
+    for (uint32_t i = strcmp(name, "_") == 0 ? UINT32_MAX : 0; i < builder->rule.variable_count; i++)
         if (builder->variable_names[i] == name)
             return fy_variable(builder->program->terms, i);
     return fy_new_variable(builder, name, node->span);
@@ -183,50 +183,41 @@ const fy_goal *fy_make_lookup(fy_builder *builder, fy_span span, const fy_term *
     return fy_make_call(builder, span, relation, term);
 }
 
-void fy_add_variables(fy_variable_bits *set, const fy_term *term) {
-    for (; term && !term->ground && term->kind == FY_COMPOUND; term = term->args[term->arity - 1])
-        for (uint32_t i = 0; i + 1 < term->arity; i++)
-            fy_add_variables(set, term->args[i]);
-    if (term && term->kind == FY_VARIABLE)
-        set->words[term->variable / 64] |= (uint64_t)1 << term->variable % 64;
-}
-
-static void add_bound_by_every(fy_variable_bits *set, const fy_goal *choice) {
+static fy_variables bound_by_every_branch(const fy_goal *choice) {
     bool conditional = choice->kind == FY_GOAL_IF, first = true;
-    fy_variable_bits common = {0};
+    fy_variables common = {0};
     for (size_t i = conditional; i < choice->part_count; i++) {
         const fy_goal *branch = choice->parts[i];
         if (branch->kind == FY_GOAL_OR && branch->part_count == 0)
             continue;
-        fy_variable_bits bound = {0};
-        if (conditional && i == 1)
-            fy_add_bound_by(&bound, choice->parts[0]);
-        fy_add_bound_by(&bound, branch);
-        for (size_t word = 0; word < FY_COUNT(common.words); word++)
-            common.words[word] = first ? bound.words[word] : common.words[word] & bound.words[word];
+        fy_variables bound =
+            fy_union(fy_bound_by(branch), fy_bound_by(conditional && i == 1 ? choice->parts[0] : NULL));
+        common = first ? bound : fy_common(common, bound);
         first = false;
     }
-    for (size_t word = 0; word < FY_COUNT(common.words); word++)
-        set->words[word] |= common.words[word];
+    return common;
 }
 
-void fy_add_bound_by(fy_variable_bits *set, const fy_goal *goal) {
+fy_variables fy_bound_by(const fy_goal *goal) {
+    fy_variables bound = {0};
+    if (!goal)
+        return bound;
     if (goal->kind == FY_GOAL_CALL || goal->kind == FY_GOAL_BUILTIN || goal->kind == FY_GOAL_UNIFY)
-        fy_add_variables(set, goal->term);
-    else if (goal->kind == FY_GOAL_AGGREGATE)
-        fy_add_variables(set, goal->term->args[1]);
-    else if (goal->kind == FY_GOAL_OR || goal->kind == FY_GOAL_IF)
-        add_bound_by_every(set, goal);
-    else if (goal->kind == FY_GOAL_AND)
-        for (size_t i = 0; i < goal->part_count; i++)
-            fy_add_bound_by(set, goal->parts[i]);
+        return fy_variables_of(goal->term);
+    if (goal->kind == FY_GOAL_AGGREGATE)
+        return fy_variables_of(goal->term->args[1]);
+    if (goal->kind == FY_GOAL_OR || goal->kind == FY_GOAL_IF)
+        return bound_by_every_branch(goal);
+    for (size_t i = 0; goal->kind == FY_GOAL_AND && i < goal->part_count; i++)
+        bound = fy_union(bound, fy_bound_by(goal->parts[i]));
+    return bound;
 }
 
-const fy_term *fy_make_tuple(fy_builder *builder, const char *name, const fy_variable_bits *set) {
+const fy_term *fy_make_tuple(fy_builder *builder, const char *name, const fy_variables *set) {
     const fy_term *variables[FY_MAX_VARIABLES];
     size_t count = 0;
-    for (uint32_t i = 0; i < builder->draft.variable_count; i++)
-        if (fy_has_variable(set, i))
+    for (uint32_t i = 0; i < builder->rule.variable_count; i++)
+        if (fy_has(set, i))
             variables[count++] = fy_variable(builder->program->terms, i);
     return fy_make_term(builder, name, count, variables);
 }

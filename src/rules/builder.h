@@ -4,23 +4,19 @@
 #ifndef FY_RULES_BUILDER_H
 #define FY_RULES_BUILDER_H
 
-#include "rules/program.h"
-
-typedef struct {
-    uint64_t words[FY_MAX_VARIABLES / 64];
-} fy_variable_bits;
+#include "rules/variables.h"
 
 /* The rule being made. */
 typedef struct {
     const fy_node *sentence;
     size_t earlier_errors;
     uint32_t variable_count;
-    fy_variable_bits bound; /* By the goals written before this one. */
-    fy_variable_bits in_head;
+    fy_variables bound; /* By the goals written before this one. */
+    fy_variables in_head;
     unsigned copies;    /* How often the rest of the body was copied into branches. */
     bool counting;      /* Within an aggregate, where equal solutions of a built-in count separately. */
     unsigned groupings; /* How many setof and bagof goals enclose this one. */
-} fy_draft;
+} fy_open_rule;
 
 typedef struct {
     const fy_program *program;
@@ -28,7 +24,7 @@ typedef struct {
     fy_arena *arena;
     fy_diagnostics *diagnostics;
     fy_map state_facts; /* Of an operator-style game: the kinds of fact that are queried bare, by fy_signature. */
-    fy_draft draft;
+    fy_open_rule rule;
     const char *variable_names[FY_MAX_VARIABLES];
     fy_span variable_spans[FY_MAX_VARIABLES];
 } fy_builder;
@@ -81,23 +77,9 @@ const fy_goal *fy_make_builtin(fy_builder *builder, fy_span span, const fy_term 
 /* Calls the game's own relation or state fact, whether or not it is defined. */
 const fy_goal *fy_make_lookup(fy_builder *builder, fy_span span, const fy_term *term);
 
-static inline bool fy_has_variable(const fy_variable_bits *set, uint32_t variable) {
-    return set->words[variable / 64] >> variable % 64 & 1;
-}
-
-static inline void fy_remove_variable(fy_variable_bits *set, uint32_t variable) {
-    set->words[variable / 64] &= ~((uint64_t)1 << variable % 64);
-}
-
-static inline void fy_remove_variables(fy_variable_bits *set, const fy_variable_bits *unwanted) {
-    for (size_t word = 0; word < FY_COUNT(set->words); word++)
-        set->words[word] &= ~unwanted->words[word];
-}
-
-void fy_add_variables(fy_variable_bits *set, const fy_term *term);
-/* Adds the variables that have values after any solution of `goal`. */
-void fy_add_bound_by(fy_variable_bits *set, const fy_goal *goal);
+/* The variables that have values after any solution of `goal`, which may be NULL. */
+fy_variables fy_bound_by(const fy_goal *goal);
 /* `name` applied to the variables in `set`. */
-const fy_term *fy_make_tuple(fy_builder *builder, const char *name, const fy_variable_bits *set);
+const fy_term *fy_make_tuple(fy_builder *builder, const char *name, const fy_variables *set);
 
 #endif

@@ -24,10 +24,10 @@ static const fy_goal *first_solution(fy_builder *builder, fy_span span, const fy
 }
 
 const fy_goal *fy_lower_enclosed(fy_builder *builder, const fy_node *node, bool counting) {
-    bool outside = builder->draft.counting;
-    builder->draft.counting = counting;
+    bool outside = builder->rule.counting;
+    builder->rule.counting = counting;
     const fy_goal *goal = fy_lower_goal(builder, node);
-    builder->draft.counting = outside;
+    builder->rule.counting = outside;
     return goal ? fy_confine_cuts(builder, goal) : NULL;
 }
 
@@ -35,7 +35,7 @@ const fy_goal *fy_lower_conjunction(fy_builder *builder, fy_span span, size_t co
     const fy_goal **parts = FY_ALLOCATE(const fy_goal *, count);
     if (!parts)
         return NULL;
-    fy_variable_bits before = builder->draft.bound;
+    fy_variables before = builder->rule.bound;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         if (parts[i]) /* An earlier aggregate has taken this goal in. */
@@ -46,11 +46,10 @@ const fy_goal *fy_lower_conjunction(fy_builder *builder, fy_span span, size_t co
             parts[i + later] = part;
         else
             part = fy_lower_goal(builder, nodes[i]);
-        if (part)
-            fy_add_bound_by(&builder->draft.bound, part);
+        builder->rule.bound = fy_union(builder->rule.bound, fy_bound_by(part));
         parts[kept++] = part;
     }
-    builder->draft.bound = before;
+    builder->rule.bound = before;
     const fy_goal *goal = fy_join_goals(builder, span, kept, parts);
     free((void *)parts);
     return goal;
@@ -61,12 +60,11 @@ static const fy_goal *conjunction(fy_builder *builder, const fy_node *node) {
 }
 
 static const fy_goal *if_then(fy_builder *builder, const fy_node *node) {
-    fy_variable_bits before = builder->draft.bound;
+    fy_variables before = builder->rule.bound;
     const fy_goal *condition = fy_lower_enclosed(builder, node->children[0], false);
-    if (condition)
-        fy_add_bound_by(&builder->draft.bound, condition);
+    builder->rule.bound = fy_union(before, fy_bound_by(condition));
     const fy_goal *then = fy_lower_goal(builder, node->children[1]);
-    builder->draft.bound = before;
+    builder->rule.bound = before;
     const fy_goal *otherwise = fy_make_truth(builder, FY_NOWHERE, false);
     return fy_make_branch(builder, FY_GOAL_IF, node->span, FY_GOALS(condition, then, otherwise));
 }
@@ -128,12 +126,11 @@ static const fy_goal *ignore(fy_builder *builder, const fy_node *node) {
 }
 
 static const fy_goal *forall(fy_builder *builder, const fy_node *node) {
-    fy_variable_bits before = builder->draft.bound;
+    fy_variables before = builder->rule.bound;
     const fy_goal *condition = fy_lower_enclosed(builder, node->children[0], false);
-    if (condition)
-        fy_add_bound_by(&builder->draft.bound, condition);
+    builder->rule.bound = fy_union(before, fy_bound_by(condition));
     const fy_goal *failure = negate(builder, FY_NOWHERE, fy_lower_enclosed(builder, node->children[1], false), false);
-    builder->draft.bound = before;
+    builder->rule.bound = before;
     const fy_goal *exception = fy_make_branch(builder, FY_GOAL_AND, FY_NOWHERE, FY_GOALS(condition, failure));
     return negate(builder, node->span, exception, false);
 }
@@ -190,9 +187,10 @@ static const fy_goal *nonvar(fy_builder *builder, const fy_node *node) {
 
 static const fy_goal *ground(fy_builder *builder, const fy_node *node) {
     const fy_term *term = argument(builder, node, 0);
-    fy_variable_bits variables = {0};
-    fy_add_variables(&variables, term);
-    const fy_term *tuple = term ? fy_make_tuple(builder, "ground", &variables) : NULL;
+    if (!term)
+        return NULL;
+    fy_variables variables = fy_variables_of(term);
+    const fy_term *tuple = fy_make_tuple(builder, "ground", &variables);
     const fy_goal **tests = tuple ? FY_NEW(builder->arena, const fy_goal *, tuple->arity) : NULL;
     if (!tests)
         return NULL;
@@ -212,7 +210,7 @@ static const fy_goal *selectchk(fy_builder *builder, const fy_node *node) {
 /* An aggregate counts distinct bindings, so these three get a variable that tells equal solutions apart. */
 static const fy_goal *numbered(fy_builder *builder, const fy_node *node) {
     const fy_term *term = fy_lower_term(builder, node);
-    if (!term || !builder->draft.counting)
+    if (!term || !builder->rule.counting)
         return fy_make_builtin(builder, node->span, term);
     const fy_term *const *args = term->args;
     const fy_term *place = fy_new_variable(builder, "_", FY_NOWHERE);

@@ -205,7 +205,7 @@ static const fy_goal *cause(operator_game *game, const fy_node *sentence, const 
 
 static void imply(fy_builder *builder, const fy_relation *relation, const fy_term *head, fy_span head_span,
                   const fy_goal *body) {
-    fy_span span = builder->draft.sentence->span;
+    fy_span span = builder->rule.sentence->span;
     fy_add_rule(builder, (fy_rule){head, body, relation, .span = span, .head_span = head_span, .implied = true});
 }
 
@@ -213,7 +213,7 @@ static void imply_keyword(fy_builder *builder, fy_keyword keyword, size_t arity,
                           const fy_goal *body) {
     const fy_relation *relation = builder->program->keywords[keyword];
     const fy_term *head = fy_compound(builder->program->terms, relation->name, arity, args);
-    imply(builder, relation, head, builder->draft.sentence->span, body);
+    imply(builder, relation, head, builder->rule.sentence->span, body);
 }
 
 static bool require_name(fy_builder *builder, const fy_node *node, const char *place) {
@@ -320,7 +320,7 @@ static void imply_moves(operator_game *game, fy_keyword keyword, const char *sou
     const fy_goal *listing = fy_make_lookup(builder, site.span, fy_make_term(builder, source, FY_TERMS(move)));
     imply_keyword(builder, keyword, FY_TERMS(role, move),
                   fy_make_branch(builder, FY_GOAL_AND, FY_NOWHERE, FY_GOALS(moves, listing)));
-    builder->draft.sentence = NULL;
+    builder->rule.sentence = NULL;
 }
 
 static bool imply_rules(operator_game *game) {

@@ -79,11 +79,11 @@ const fy_relation *fy_program_relation(const fy_program *program, const fy_term 
 
 /* A variable within a negation or an aggregate has no value afterwards, and one that starts with _ is not wanted. */
 static const fy_term *answer_head(fy_builder *builder, const fy_goal *body) {
-    fy_variable_bits shown = {0};
-    fy_add_bound_by(&shown, body);
-    for (uint32_t i = 0; i < builder->draft.variable_count; i++)
+    fy_variables unwanted = {0};
+    for (uint32_t i = 0; i < builder->rule.variable_count; i++)
         if (builder->variable_names[i][0] == '_')
-            fy_remove_variable(&shown, i);
+            fy_include(&unwanted, i);
+    fy_variables shown = fy_without(fy_bound_by(body), unwanted);
     return fy_make_tuple(builder, "answer", &shown);
 }
 

@@ -107,7 +107,8 @@ void fy_lower_sentence(fy_builder *builder, const fy_node *sentence) {
     rule.relation = define(builder, rule.head);
     if (!require_underived(builder, rule.relation, head->span))
         return;
-    fy_add_variables(&builder->draft.in_head, rule.head);
+    if (rule.head)
+        builder->rule.in_head = fy_variables_of(rule.head);
     static const fy_goal nothing = {.kind = FY_GOAL_AND};
     rule.body = &nothing;
     if (is_rule(syntax, sentence) && sentence->count > 1) {

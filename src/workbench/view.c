@@ -215,10 +215,14 @@ void fy_viewer_free(fy_viewer *viewer) {
 
 /* An atom is its own text, with no quotes. */
 static void print_text(const fy_viewer *viewer, const fy_term *term, fy_text *out) {
-    if (term->kind == FY_ATOM)
-        fy_render_harmless(out, term->name, strlen(term->name));
-    else
-        fy_print_term(out, term, viewer->game->program.syntax, NULL);
+    fy_syntax syntax = viewer->game->program.syntax;
+    if (term->kind != FY_ATOM) {
+        fy_print_term(out, term, syntax, NULL);
+        return;
+    }
+    size_t length = strlen(term->name);
+    size_t quotes = syntax == FY_SYNTAX_INFIX && length >= 2 && term->name[0] == '"'; /* Part of a string's name. */
+    fy_render_harmless(out, term->name + quotes, length - 2 * quotes);
 }
 
 /* `before`, if there is one, then the text of `term`. NULL when memory runs out. */
