@@ -97,13 +97,13 @@ static const struct {
     int length;
     fy_engine_kind asked;
     fy_status status;
-    const char *engine;
     uint32_t horizon;
+    const char *engine;
 } walks[] = {
-    {20, FY_ENGINE_CIRCUIT, FY_OK, "circuit", 0},
-    {100, FY_ENGINE_CIRCUIT, FY_OK, "circuit", 0},
-    {5000, FY_ENGINE_AUTO, FY_OK, "rules", 0},
-    {5000, FY_ENGINE_CIRCUIT, FY_LIMIT, "circuit", 4096},
+    {20, FY_ENGINE_CIRCUIT, FY_OK, 0, "circuit"},
+    {100, FY_ENGINE_CIRCUIT, FY_OK, 0, "circuit"},
+    {5000, FY_ENGINE_AUTO, FY_OK, 0, "rules"},
+    {5000, FY_ENGINE_CIRCUIT, FY_LIMIT, 4096, "circuit"},
 };
 
 START_TEST(the_horizon_moves_on_as_needed) {

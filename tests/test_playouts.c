@@ -51,8 +51,9 @@ START_TEST(first_moves_are_uniform) {
         possible, gap));
     fy_engine *engine = open_engine(game, _i % engine_kinds());
     const results *out = play_from_start(engine, 0);
+    int legal = possible - possible / gap;
     for (int move = 1; move <= possible; move++)
-        assert_frequency(out->wins[move - 1], out->playouts.played, move % gap ? 1.0 / (possible - possible / gap) : 0);
+        assert_frequency(out->wins[move - 1], out->playouts.played, move % gap ? 1.0 / legal : 0);
     ck_assert_uint_eq(out->playouts.moves, out->playouts.played);
     fy_engine_free(engine);
 }

@@ -17,16 +17,16 @@ typedef struct {
 } fy_schedule;
 
 /* The facts start in their slots, and the moves nowhere. Finish it whatever the result. */
-bool fy_schedule_start(fy_schedule *schedule, fy_code *code, const fy_circuit *circuit);
-bool fy_schedule_finish(fy_schedule *schedule);
+bool fy_schedule_start(fy_schedule *self, fy_code *code, const fy_circuit *circuit);
+bool fy_schedule_finish(fy_schedule *self);
 
-void fy_emit(fy_schedule *schedule, fy_op_kind kind, uint32_t to, uint32_t left, uint32_t right);
+void fy_emit(fy_schedule *self, fy_op_kind kind, uint32_t to, uint32_t left, uint32_t right);
 /* Emits into a new temporary, and returns it. */
-uint32_t fy_emit_value(fy_schedule *schedule, fy_op_kind kind, uint32_t left, uint32_t right);
-void fy_emit_store(fy_schedule *schedule, uint32_t slot, fy_operand operand);
+uint32_t fy_emit_value(fy_schedule *self, fy_op_kind kind, uint32_t left, uint32_t right);
+void fy_emit_store(fy_schedule *self, uint32_t slot, fy_operand operand);
 
 /* Runs the loops that these wires need. It comes before any of them is computed. */
-void fy_schedule_loops(fy_schedule *schedule, const fy_wire *wires, size_t count);
-fy_operand fy_schedule_wire(fy_schedule *schedule, fy_wire wire);
+void fy_schedule_loops(fy_schedule *self, const fy_wire *wires, size_t count);
+fy_operand fy_schedule_wire(fy_schedule *self, fy_wire wire);
 
 #endif

@@ -5,14 +5,13 @@ typedef struct {
     fy_planner *planner;
     const fy_rule *rule;
     fy_draft *draft;
-    fy_step spare; /* Stands in for a step that could not be allocated, so that callers need not check. */
 } compiler;
 
 static fy_step *compile(compiler *self, const fy_subgoal *subgoal, bool before_cut, fy_step *next);
 
 static fy_step *new_step(compiler *self, fy_step_kind kind, fy_span span, fy_step *next) {
     fy_step *step = fy_planner_keep(self->planner, FY_NEW(&self->planner->arena, fy_step, 1));
-    step = step ? step : &self->spare;
+    step = step ? step : &self->planner->spare;
     *step = (fy_step){.kind = kind, .next = next, .rule = self->rule, .span = span.end ? span : self->rule->head_span};
     return step;
 }

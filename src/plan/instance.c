@@ -90,16 +90,29 @@ static void absorb_definitions(instance *self, const fy_goal *const *goals, size
     }
 }
 
-static fy_variables builtin_outputs(const fy_subgoal *subgoal) {
-    const fy_builtin *builtin = subgoal->goal->builtin;
+static fy_variables builtin_outputs(const fy_builtin *builtin, const fy_term *call) {
     unsigned always_known = ~0U;
     for (size_t i = 0; i < FY_COUNT(builtin->modes) && builtin->modes[i]; i++)
         always_known &= builtin->modes[i];
     fy_variables outputs = {0};
     for (uint32_t i = 0; i < builtin->arity; i++)
         if (!(always_known >> i & 1))
-            fy_tally_variables(subgoal->term->args[i], &outputs, &outputs);
+            fy_tally_variables(call->args[i], &outputs, &outputs);
     return outputs;
+}
+
+static fy_variables given_by(const fy_goal *goal, const fy_term *term) {
+    switch (goal->kind) {
+    case FY_GOAL_CALL:
+    case FY_GOAL_UNIFY:
+        return fy_variables_of(term);
+    case FY_GOAL_BUILTIN:
+        return builtin_outputs(goal->builtin, term);
+    case FY_GOAL_AGGREGATE:
+        return fy_variables_of(term->args[1]);
+    default:
+        return (fy_variables){0};
+    }
 }
 
 /* Sums up a subgoal from its term and its parts. */
@@ -124,14 +137,8 @@ static void describe(fy_subgoal *subgoal) {
         subgoal->impure = !subgoal->goal->relation->pure;
         subgoal->recursive = subgoal->goal->relation->recursive;
     }
-    if (kind == FY_GOAL_CALL || kind == FY_GOAL_UNIFY)
-        subgoal->gives = subgoal->mentions;
-    else if (kind == FY_GOAL_BUILTIN)
-        subgoal->gives = builtin_outputs(subgoal);
-    else if (kind == FY_GOAL_AGGREGATE)
-        subgoal->gives = fy_variables_of(subgoal->term->args[1]);
-    else if (kind == FY_GOAL_NOT)
-        subgoal->gives = (fy_variables){0};
+    if (subgoal->term || kind == FY_GOAL_NOT)
+        subgoal->gives = subgoal->term ? given_by(subgoal->goal, subgoal->term) : (fy_variables){0};
 }
 
 static bool make_parts(instance *self, fy_subgoal *subgoal, size_t count) {

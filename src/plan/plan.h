@@ -91,6 +91,7 @@ typedef struct {
     uint32_t depth;
     uint64_t effort;
     fy_error failure; /* Of memory or of a limit. Everything looks unsafe from then on. */
+    fy_step spare;    /* Stands in for a step that could not be allocated, so that its makers need not check. */
     fy_arena arena;
 } fy_planner;
 
