@@ -37,11 +37,6 @@ typedef FY_VECTOR(int) fy_int_vector;
     (FY_RESIZE(vector, (from)->count) &&                                                                               \
      ((from)->count == 0 || memcpy((void *)(vector)->items, (from)->items, (from)->count * sizeof *(vector)->items)))
 
-/* Replaces the contents with `total` items from `from`. */
-#define FY_ASSIGN(vector, from, total)                                                                                 \
-    (FY_RESIZE(vector, total) &&                                                                                       \
-     (fy_copy((void *)(vector)->items, (const void *)(from), (vector)->count * sizeof *(vector)->items), true))
-
 #define FY_SORT(vector, compare) fy_sort((void *)(vector)->items, (vector)->count, sizeof *(vector)->items, compare)
 
 /* A zeroed array on the heap; NULL only when memory runs out, even if `count` is 0. */
@@ -49,8 +44,7 @@ typedef FY_VECTOR(int) fy_int_vector;
 
 bool fy_vector_grow(void *items_pointer, size_t *capacity, size_t total, size_t item_size);
 
-/* As memmove and qsort, but the arrays may be NULL when they are empty. */
-void fy_copy(void *to, const void *from, size_t bytes);
+/* As qsort, but `items` may be NULL when `count` is 0. */
 void fy_sort(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *));
 
 /* Both sort into ascending order, drop repeats, and return how many are left. */

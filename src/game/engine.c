@@ -32,14 +32,12 @@ static fy_status build(const fy_game *game, const fy_engine_options *options, ui
                        const fy_term_vector *here, fy_engine **result, fy_error *error) {
     fy_engine *engine = FY_ALLOCATE(fy_engine, 1);
     struct fy_engine_inside *inside = FY_ALLOCATE(struct fy_engine_inside, 1);
-    if (!engine || !inside || !FY_RESIZE(&inside->origin, options->start->count)) {
+    if (!engine || !inside || !FY_ASSIGN(&inside->origin, options->start)) {
         free(engine);
         free(inside);
         return fy_out_of_memory(error);
     }
     *engine = (fy_engine){.game = game, .roles = game->roles.count, .inside = inside};
-    for (size_t i = 0; i < inside->origin.count; i++)
-        inside->origin.items[i] = options->start->items[i];
     inside->options = (fy_engine_options){options->kind, options->isa, options->brief, .start = &inside->origin};
 
     fy_status status = choose_backend(engine, horizon, options->budget, error);

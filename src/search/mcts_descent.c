@@ -42,7 +42,7 @@ static size_t steps_at(const fy_mcts_tree *tree, uint32_t node) {
 }
 
 /* Arms are numbered across the whole tree, so they identify their node too. */
-static uint64_t link_key(const fy_step *steps, size_t roles) {
+static uint64_t link_key(const fy_visit *steps, size_t roles) {
     uint64_t hash = 0;
     for (size_t role = 0; role < roles; role++)
         hash = fy_hash_mix(hash, steps[role].arm);
@@ -50,14 +50,14 @@ static uint64_t link_key(const fy_step *steps, size_t roles) {
 }
 
 /* The node that one node's steps lead to, or FY_NO_STATE. */
-static uint32_t follow(const fy_mcts_tree *tree, const fy_step *steps) {
+static uint32_t follow(const fy_mcts_tree *tree, const fy_visit *steps) {
     if (!tree->nodes.items[steps->node].turn.simultaneous)
         return tree->arms.items[steps->arm].child;
     const fy_map_entry *link = fy_map_find(&tree->links, link_key(steps, tree->roles));
     return link ? (uint32_t)link->index : FY_NO_STATE;
 }
 
-static bool join(fy_mcts_tree *tree, const fy_step *steps, uint32_t child) {
+static bool join(fy_mcts_tree *tree, const fy_visit *steps, uint32_t child) {
     if (!tree->nodes.items[steps->node].turn.simultaneous) {
         tree->arms.items[steps->arm].child = child;
         return true;
@@ -74,7 +74,7 @@ static fy_descent step_down(fy_mcts_tree *tree, uint32_t node, fy_random *random
         uint32_t arm = select_arm(tree, node, turn.simultaneous ? i : turn.mover, random);
         if (arm == FY_NO_STATE)
             return FY_DESCENT_BLOCKED;
-        if (!FY_PUSH(steps, (fy_step){node, arm}))
+        if (!FY_PUSH(steps, (fy_visit){node, arm}))
             return FY_DESCENT_FAILED;
         tree->arms.items[arm].pending++;
     }
@@ -99,10 +99,10 @@ fy_descent fy_mcts_descend(fy_mcts_tree *tree, uint32_t root, fy_random *random,
     return fits ? kind : FY_DESCENT_FAILED;
 }
 
-void fy_mcts_last_move(const fy_mcts_tree *tree, const fy_step *steps, size_t count, fy_move *joint_move) {
+void fy_mcts_last_move(const fy_mcts_tree *tree, const fy_visit *steps, size_t count, fy_move *joint_move) {
     uint32_t node = steps[count - 1].node;
     fy_turn turn = tree->nodes.items[node].turn;
-    const fy_step *last = steps + count - steps_at(tree, node);
+    const fy_visit *last = steps + count - steps_at(tree, node);
     for (size_t role = 0; role < tree->roles; role++) {
         uint32_t arm = turn.simultaneous    ? last[role].arm
                        : role == turn.mover ? last->arm
@@ -111,7 +111,7 @@ void fy_mcts_last_move(const fy_mcts_tree *tree, const fy_step *steps, size_t co
     }
 }
 
-static void learn(fy_mcts_tree *tree, const fy_step *steps, uint32_t child) {
+static void learn(fy_mcts_tree *tree, const fy_visit *steps, uint32_t child) {
     fy_mcts_node *self = &tree->nodes.items[steps->node], *below = &tree->nodes.items[child];
     self->stamp = below->stamp = tree->clock;
     if (self->proven)
@@ -124,7 +124,7 @@ static void learn(fy_mcts_tree *tree, const fy_step *steps, uint32_t child) {
     fy_mcts_revalue(tree, steps->node);
 }
 
-bool fy_mcts_back_up(fy_mcts_tree *tree, const fy_step *steps, size_t count, uint32_t child) {
+bool fy_mcts_back_up(fy_mcts_tree *tree, const fy_visit *steps, size_t count, uint32_t child) {
     for (size_t i = 0; i < count; i++)
         tree->arms.items[steps[i].arm].pending--;
     if (child == FY_NO_STATE)

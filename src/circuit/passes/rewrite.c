@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-#define COPY_VECTOR(into, from)                                                                                        \
-    (FY_RESIZE(into, (from)->count) &&                                                                                 \
-     ((from)->count == 0 || memcpy((into)->items, (from)->items, (from)->count * sizeof *(from)->items)))
-
 static bool count_uses(fy_rewrite *rewrite) {
     size_t count = fy_output_count(&rewrite->new);
     fy_wire *outputs = FY_ALLOCATE(fy_wire, count);
@@ -22,8 +18,8 @@ bool fy_rewrite_start(fy_rewrite *rewrite, const fy_circuit *old) {
     memcpy(new->escapes, old->escapes, sizeof new->escapes);
     rewrite->wires = FY_ALLOCATE(fy_wire, old->gates.count);
     rewrite->uses = FY_ALLOCATE(uint32_t, old->gates.count);
-    if (rewrite->wires && rewrite->uses && COPY_VECTOR(&new->facts, &old->facts) &&
-        COPY_VECTOR(&new->moves, &old->moves) && COPY_VECTOR(&new->goals, &old->goals) && count_uses(rewrite)) {
+    if (rewrite->wires && rewrite->uses && FY_ASSIGN(&new->facts, &old->facts) && FY_ASSIGN(&new->moves, &old->moves) &&
+        FY_ASSIGN(&new->goals, &old->goals) && count_uses(rewrite)) {
         fy_start_building(&rewrite->builder, new);
         for (size_t node = 0; node <= old->facts.count + old->moves.count; node++)
             rewrite->wires[node] = fy_wire_of(node);
