@@ -36,6 +36,7 @@ static const struct {
     {"role(a) plus(a,a,a) p(X) :- minus(5,X,2)", "prolog", "game_plus(a, a, a).\np(X) :- plus(X, 2, 5)."},
     {"role(a). p(X, Y) :- between(1, 2, X), member(Y, [b, f(c)]).", "kif",
      "(<= (p ?x ?y) (range_1 ?x) (choice_2 ?y))\n(range_1 1)\n(range_1 2)\n(choice_2 b)\n(choice_2 (f c))\n"},
+    {"(role a) (<= ++ ♔) ♔", "prolog", "plus_plus :- game_.\ngame_."},
     {"role(a). view(1, 1, 'a b').", "kif", "; view(1, 1, 'a b')\n"},
 };
 

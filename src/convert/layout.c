@@ -1,7 +1,6 @@
 /* A short rule goes on one line, and any other has a line for each goal. */
 #include "convert/converter.h"
 
-#include "syntax/names.h"
 #include "syntax/print.h"
 
 #include <string.h>
@@ -103,8 +102,6 @@ void fy_write_clause(const fy_converter *converter, fy_clause clause, fy_text *o
         fy_text_truncate(out, start);
         write_rule(converter, clause, &on_many_lines[converter->target], out);
     }
-    if (converter->target == FY_SYNTAX_PROLOG && !out->failed && strchr(FY_PROLOG_SIGNS, out->bytes[out->length - 1]))
-        fy_text_add_char(out, ' '); /* Or the full stop would be part of that atom. */
     if (clause.body || converter->target == FY_SYNTAX_PROLOG)
         fy_text_add(out, marks->close);
 }

@@ -117,7 +117,10 @@ static bool needs_new_name(fy_converter *converter, const fy_relation *relation)
     size_t length = strlen(name->name);
     bool hides_plus = converter->program->syntax == FY_SYNTAX_INFIX && converter->target == FY_SYNTAX_PROLOG &&
                       strcmp(name->name, "plus") == 0; /* Infix's minus becomes Prolog's plus. */
-    return hides_plus || mimics_keyword(converter->program, relation) || !can_spell(converter, name, true) ||
+    bool swallows_stop =
+        converter->target == FY_SYNTAX_PROLOG && relation->arity == 0 && fy_starts_with_sign(name->name);
+    return hides_plus || swallows_stop || mimics_keyword(converter->program, relation) ||
+           !can_spell(converter, name, true) ||
            is_listed(reserved_names[converter->target], name->name, relation->arity) ||
            fy_operator_find(converter->target, name->name, length, 1) ||
            fy_operator_find(converter->target, name->name, length, 2) ||
@@ -187,7 +190,10 @@ void fy_name_variables(fy_converter *converter, const fy_rule *rule, fy_clause c
     if (clause.body)
         fy_tally_variables(clause.body, &seen, &repeated);
     for (uint32_t i = 0; i < rule->variable_count; i++) {
-        const char *name = converter->target == converter->program->syntax ? rule->variable_names[i] : NULL;
+        converter->variable_names[i] = rule->variable_names[i];
+        if (converter->target == converter->program->syntax)
+            continue;
+        const char *name = NULL;
         for (size_t attempt = 1; !converter->out_of_memory && (!name || in_use(converter, i, name)); attempt++) {
             const fy_term *atom = variable_name(converter, rule->variable_names[i], !fy_has(&repeated, i), attempt);
             name = atom ? atom->name : NULL;

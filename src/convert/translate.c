@@ -174,8 +174,10 @@ static const fy_term *tabulate(fy_converter *converter, const fy_goal *goal) {
 static const fy_term *builtin(fy_converter *converter, const fy_goal *goal) {
     if (converter->target == FY_SYNTAX_PROLOG)
         return prolog_arithmetic(converter, goal->term);
-    const fy_term *term = converter->target == FY_SYNTAX_INFIX ? infix_arithmetic(converter, goal->term) : NULL;
-    if (term || (term = tabulate(converter, goal)))
+    const fy_term *term = tabulate(converter, goal);
+    if (!term && converter->target == FY_SYNTAX_INFIX)
+        term = infix_arithmetic(converter, goal->term);
+    if (term)
         return term;
     char what[64];
     snprintf(what, sizeof what, "the built-in `%s/%u`", goal->builtin->name, goal->builtin->arity);

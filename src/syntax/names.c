@@ -55,6 +55,10 @@ static bool in_prolog_sign(uint32_t code) {
     return is_one_of(code, FY_PROLOG_SIGNS) || (fy_is_sign(code) && is_bare(code));
 }
 
+bool fy_starts_with_sign(const char *name) {
+    return name[0] != '\0' && in_prolog_sign(fy_utf8_next(name, strlen(name)).code);
+}
+
 static bool in_kif_name(uint32_t code) {
     return is_bare(code) && !is_one_of(code, " ();") && fy_lower_case(code) == code;
 }

@@ -15,6 +15,9 @@ void fy_add_lower_case(fy_text *out, const char *name, size_t length);
 /* The ASCII characters that run together into one Prolog atom, as in =\=. */
 #define FY_PROLOG_SIGNS "+-*/\\^<>=~:.?@#&$"
 
+/* Whether `name` starts with one of those, or with a sign beyond ASCII. */
+bool fy_starts_with_sign(const char *name);
+
 /* Whether `name`, written as it stands, reads back as that atom. */
 bool fy_spells_atom(const char *name, fy_syntax syntax);
 

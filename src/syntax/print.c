@@ -26,14 +26,10 @@ static void emit_bytes(printer *to, const char *bytes, size_t length) {
     to->room = to->out->failed ? 0 : to->room - length;
 }
 
-static bool is_sign(const char *text) {
-    return text[0] != '\0' && (strchr(FY_PROLOG_SIGNS, text[0]) || fy_is_sign(fy_utf8_next(text, strlen(text)).code));
-}
-
 static void emit(printer *to, const char *text) {
     if (text[0] == '\0')
         return;
-    if (to->after_sign && is_sign(text))
+    if (to->after_sign && fy_starts_with_sign(text))
         emit_bytes(to, " ", 1);
     to->after_sign = false;
     emit_bytes(to, text, strlen(text));
@@ -128,7 +124,7 @@ static const fy_operator *find_operator(const printer *to, const fy_term *name, 
 /* An atom that is an operator, or made of signs, is bracketed to keep it apart from the operator beside it. */
 static void print_operand(printer *to, const fy_term *term, unsigned priority) {
     bool bracketed = to->syntax == FY_SYNTAX_PROLOG && term->kind == FY_ATOM &&
-                     (is_sign(term->name) || find_operator(to, term, 1) || find_operator(to, term, 2));
+                     (fy_starts_with_sign(term->name) || find_operator(to, term, 1) || find_operator(to, term, 2));
     emit(to, bracketed ? "(" : "");
     print(to, term, priority);
     emit(to, bracketed ? ")" : "");
@@ -136,7 +132,7 @@ static void print_operand(printer *to, const fy_term *term, unsigned priority) {
 
 static void print_binary(printer *to, const fy_term *term, const fy_operator *operation) {
     enum { SPACED_FROM = 700 };
-    bool spaced = operation->priority >= SPACED_FROM || !is_sign(operation->name);
+    bool spaced = operation->priority >= SPACED_FROM || !fy_starts_with_sign(operation->name);
     const fy_term *functor = term->functor;
     do {
         print_operand(to, term->args[0], operation->priority - (operation->fixity != FY_YFX));
@@ -156,9 +152,9 @@ static const fy_operator *operator_of(const printer *to, const fy_term *term) {
     if (!operation || term->arity == 2 || to->syntax == FY_SYNTAX_INFIX || strcmp(operation->name, "\\+") == 0)
         return operation;
     const fy_term *operand = term->args[0];
-    bool simple = operand->kind == FY_VARIABLE || (operand->kind == FY_ATOM && !is_sign(operand->name) &&
+    bool simple = operand->kind == FY_VARIABLE || (operand->kind == FY_ATOM && !fy_starts_with_sign(operand->name) &&
                                                    !find_operator(to, operand, 1) && !find_operator(to, operand, 2));
-    return simple && operation->fixity == FY_FY && is_sign(operation->name) ? operation : NULL;
+    return simple && operation->fixity == FY_FY && fy_starts_with_sign(operation->name) ? operation : NULL;
 }
 
 static void print_operation(printer *to, const fy_term *term, const fy_operator *operation, unsigned priority) {
