@@ -141,7 +141,7 @@ fy_status fy_parse_prefix(const char *text, size_t length, fy_syntax syntax, fy_
     fy_status status = memchr(text, '\0', length) ? refuse(&reader, "a term holds a zero byte") : read_term(&reader, 0);
     if (status == FY_OK && !at_end(&reader))
         status = refuse(&reader, "expected one term, such as (mark 1 1), and nothing after it");
-    *term = status == FY_OK ? reader.stack.items[0] : NULL;
+    *term = status == FY_OK && reader.stack.items ? reader.stack.items[0] : NULL;
     free((void *)reader.stack.items);
     fy_text_free(&reader.name);
     return status;
