@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /* "dot", "svg", "png" or "pdf", by a file's extension; or NULL. */
-const char *fy_picture_format(const char *path);
+const char *fy_picture_format(const char *name);
 
 /* Writes the chart's last round in one of those formats or, if it kept every round, an animated PNG of them all. The
  * chart's budget also stops the programs. */
