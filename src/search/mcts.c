@@ -38,6 +38,7 @@ struct fy_mcts {
     fy_mcts_limits limits;
 
     pthread_mutex_t lock; /* Guards the rest while the workers run. */
+    pthread_cond_t backed_up;
     fy_mcts_tree tree;
     uint32_t root;
     uint64_t ply;
@@ -56,12 +57,10 @@ static bool start_worker(fy_mcts *self, worker *each, fy_random *seeds) {
 }
 
 fy_mcts *fy_mcts_new(const fy_engine *engine, unsigned threads, uint64_t seed) {
-    fy_mcts *self = FY_ALLOCATE(fy_mcts, 1);
-    if (!self || pthread_mutex_init(&self->lock, NULL) != 0) {
-        free(self);
+    fy_mcts *self = malloc(sizeof *self);
+    if (!self)
         return NULL;
-    }
-    self->engine = engine;
+    *self = (fy_mcts){.engine = engine, .lock = PTHREAD_MUTEX_INITIALIZER, .backed_up = PTHREAD_COND_INITIALIZER};
     self->leaf_games = engine->lanes == 1 ? 1 : LEAF_GAMES * (1 + threads / THREADS_A_SHARE);
     self->batch_leaves = engine->lanes == 1 ? 1 : FY_MAX(engine->lanes * BATCH_GAMES / self->leaf_games, (size_t)1);
     self->workers = FY_ALLOCATE(worker, threads);
@@ -92,6 +91,7 @@ void fy_mcts_free(fy_mcts *mcts) {
     }
     free(mcts->workers);
     fy_mcts_tree_free(&mcts->tree);
+    pthread_cond_destroy(&mcts->backed_up);
     pthread_mutex_destroy(&mcts->lock);
     free(mcts);
 }
@@ -143,8 +143,14 @@ static bool select_leaves(fy_mcts *self, worker *me) {
             add_leaf(self, me, first_step);
         else if (descent == FY_DESCENT_SETTLED)
             settled++;
-        else
-            return descent == FY_DESCENT_BLOCKED;
+        else if (descent == FY_DESCENT_FAILED)
+            return false;
+        if (descent == FY_DESCENT_BLOCKED) {
+            /* With no leaves of its own, what blocks it is other workers' leaves, which they will finish. */
+            if (me->leaves.count == 0)
+                pthread_cond_wait(&self->backed_up, &self->lock);
+            break;
+        }
         self->moves += self->leaf_games;
     }
     return true;
@@ -185,6 +191,7 @@ static bool finish_leaves(fy_mcts *self, worker *me, bool probed) {
         fits &= back_up(self, me, i, fits ? node : FY_NO_STATE);
     }
     me->leaves.count = 0;
+    pthread_cond_broadcast(&self->backed_up);
     return fits;
 }
 
@@ -192,6 +199,8 @@ static bool finish_leaves(fy_mcts *self, worker *me, bool probed) {
 static fy_status probe_leaves(fy_mcts *self, worker *me, fy_error *error) {
     if (!select_leaves(self, me))
         return fy_out_of_memory(error);
+    if (me->leaves.count == 0)
+        return FY_OK;
     pthread_mutex_unlock(&self->lock);
     fy_status status = fy_machine_advance(me->prober.machine, me->parents.items, me->joint_moves.items,
                                           me->leaves.count, me->states.items, error);
