@@ -6,6 +6,8 @@
 #include "syntax/unicode.h"
 #include "workbench/view.h"
 
+#include <ctype.h>
+
 enum { INDENT = 6, WIDEST_COLUMN = 40 };
 
 typedef struct {
@@ -164,16 +166,40 @@ static void summarise(printer *self) {
     fy_text_format(out, " in %zu move%s. %s\n", solution->length, plural(solution->length), standing(solution));
 }
 
-fy_exit fy_print_solution(const fy_engine *engine, const fy_term_vector *start, const fy_solution *solution, bool all) {
+fy_reason_text fy_why_search_ended(const fy_solution *solution, const fy_options *options) {
+    const char *const reasons[] = {
+        [FY_SEARCH_FINISHED] = "",
+        [FY_MEMORY_SPENT] = "the memory limit was reached; --memory changes it",
+        [FY_CANCELLED] = "the search was interrupted",
+        [FY_TOO_LARGE] = solution->proven ? "a shorter line may exist; --shortest searches on for one"
+                                          : "the game is too large to search in full; --seconds sets a longer search",
+    };
+    fy_reason_text reason;
+    if (solution->end == FY_DEPTH_REACHED)
+        snprintf(reason.text, sizeof reason.text, "the depth limit of %d move%s was reached", options->depth,
+                 plural((uint64_t)options->depth));
+    else if (solution->end == FY_TIME_SPENT)
+        snprintf(reason.text, sizeof reason.text, "the time limit of %g s was reached; --seconds changes it",
+                 options->seconds > 0 ? options->seconds : FY_DEFAULT_SOLVE_SECONDS);
+    else
+        snprintf(reason.text, sizeof reason.text, "%s", reasons[solution->end]);
+    return reason;
+}
+
+fy_exit fy_print_solution(const fy_engine *engine, const fy_term_vector *start, const fy_solution *solution,
+                          const fy_options *options) {
     printer self = {.game = engine->game, .start = start, .solution = solution, .viewer = fy_viewer_new(engine->game)};
     fy_error error;
     fy_status status =
         fy_position_start(&self.position, engine->game) && self.viewer ? FY_OK : fy_out_of_memory(&error);
     if (status == FY_OK && solution->found)
         status = show_line(&self, &error);
-    if (status == FY_OK && solution->found && all)
+    if (status == FY_OK && solution->found && options->all)
         status = list_lines(&self, &error);
     summarise(&self);
+    fy_reason_text reason = fy_why_search_ended(solution, options);
+    if (reason.text[0])
+        fy_text_format(&self.out, "%c%s.\n", toupper(reason.text[0]), reason.text + 1);
     fy_text_format(&self.out, "Searched %s state%s on the %s engine", fy_grouped(solution->states).text,
                    plural(solution->states), fy_engine_name(engine));
     fy_text_format(&self.out, "%s%s.\n", solution->found ? "; found by " : "", solution->found ? solution->method : "");

@@ -3,9 +3,18 @@
 #define FY_CLI_SOLUTION_H
 
 #include "cli/console.h"
+#include "cli/options.h"
 #include "search/solve.h"
 
 /* Prints each move with its utility and the state that it leads to, then perhaps every line, and then what is known. */
-fy_exit fy_print_solution(const fy_engine *engine, const fy_term_vector *start, const fy_solution *solution, bool all);
+fy_exit fy_print_solution(const fy_engine *engine, const fy_term_vector *start, const fy_solution *solution,
+                          const fy_options *options);
+
+/* A clause in lower case, such as "the depth limit of 6 moves was reached". Empty if the search finished. */
+typedef struct {
+    char text[96];
+} fy_reason_text;
+
+fy_reason_text fy_why_search_ended(const fy_solution *solution, const fy_options *options);
 
 #endif

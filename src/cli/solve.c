@@ -6,6 +6,8 @@
 #include "cli/load.h"
 #include "cli/solution.h"
 
+#include <unistd.h>
+
 #define QUIET_SECONDS 0.3 /* A search that is over by then shows no progress. */
 #define PROGRESS_INTERVAL 0.1
 
@@ -52,30 +54,6 @@ static json_t *json_solution(const fy_engine *engine, const fy_solution *solutio
     return fy_json_set(result, "all_lines", json_boolean(solution->all));
 }
 
-static void explain_end(const fy_solution *solution, const fy_options *options) {
-    switch (solution->end) {
-    case FY_DEPTH_REACHED:
-        fy_remark("the depth limit of %d move%s was reached", options->depth, options->depth == 1 ? "" : "s");
-        break;
-    case FY_TIME_SPENT:
-        fy_remark("the time limit of %g s was reached; --seconds changes it",
-                  options->seconds > 0 ? options->seconds : FY_DEFAULT_SOLVE_SECONDS);
-        break;
-    case FY_MEMORY_SPENT:
-        fy_remark("the memory limit was reached; --memory changes it");
-        break;
-    case FY_CANCELLED:
-        fy_remark("interrupted");
-        break;
-    case FY_TOO_LARGE:
-        fy_remark(solution->proven ? "a shorter line may exist; --shortest searches on for one"
-                                   : "the game is too large to search in full; --seconds sets a longer search");
-        break;
-    case FY_SEARCH_FINISHED:
-        break;
-    }
-}
-
 static fy_exit verdict(const fy_solution *solution) {
     if (solution->found)
         return (solution->goals.count == 1 ? solution->goals.items[0] >= FY_WIN : solution->proven) ? FY_EXIT_YES
@@ -86,9 +64,12 @@ static fy_exit verdict(const fy_solution *solution) {
 static fy_exit report(const fy_engine *engine, const fy_term_vector *start, const fy_solution *solution,
                       const fy_options *options) {
     FY_OR_EXIT(options->json ? fy_json_print(json_solution(engine, solution, options->all), FY_EXIT_YES)
-                             : fy_print_solution(engine, start, solution, options->all));
-    fflush(stdout);
-    explain_end(solution, options);
+                             : fy_print_solution(engine, start, solution, options));
+    /* On a terminal the summary has just said so. */
+    if (solution->end != FY_SEARCH_FINISHED && (options->json || !isatty(STDOUT_FILENO))) {
+        fflush(stdout);
+        fy_remark("%s", fy_why_search_ended(solution, options).text);
+    }
     return verdict(solution);
 }
 

@@ -78,9 +78,9 @@ int fy_graph_compare(const fy_graph *graph, size_t role, uint32_t left, uint32_t
 uint32_t fy_graph_forced_mover(const fy_graph *graph, uint32_t edge);
 
 /* The number of moves that a role has at a node; 0 if the node has no edges. */
-uint32_t fy_graph_move_count(const fy_graph *graph, uint32_t node, size_t role);
+uint32_t fy_graph_move_count(const fy_graph *graph, uint32_t number, size_t role);
 /* Sets edges[i] to the edge that a role likes least among those on which it makes its move i. The node has edges. */
-void fy_graph_worst_cases(const fy_graph *graph, uint32_t node, size_t role, uint32_t *edges);
+void fy_graph_worst_cases(const fy_graph *graph, uint32_t number, size_t role, uint32_t *edges);
 
 static inline const fy_move *fy_graph_moves(const fy_graph *graph, size_t edge) {
     return graph->moves.items + edge * graph->roles;

@@ -130,7 +130,9 @@ static bool worth_shortening(const puzzle *self) {
 
 static fy_status take_turns(puzzle *self, fy_error *error) {
     fy_quest *quest = self->quest;
-    for (double turn = FIRST_TURN; !fy_quest_won(quest); turn *= 2) {
+    double turn = FIRST_TURN / 2;
+    while (!fy_quest_won(quest)) {
+        turn *= 2;
         while (exploring(self) && self->work < turn * (forecast(self, FORECAST_DEPTH) < WITHIN_REACH ? FAVOUR : 1))
             FY_TRY(explore(self, error));
         if (self->ceilings.count == 0 && !settled(self))

@@ -16,9 +16,9 @@ typedef struct {
     } records[FY_SCOUT_COUNT];
 } fy_scouts;
 
-/* Sends each out until it has done `work` in all, or one has won, and records any better line in the quest.
+/* Sends each out until it has done `amount` of work in all, or one has won, and records any better line in the quest.
  * `used` bytes of the quest's memory are taken. */
-fy_status fy_send_scouts(fy_scouts *scouts, fy_quest *quest, double work, size_t used, fy_error *error);
+fy_status fy_send_scouts(fy_scouts *scouts, fy_quest *quest, double amount, size_t used, fy_error *error);
 
 /* Whether none has more to try. */
 bool fy_scouts_retired(const fy_scouts *scouts);
