@@ -10,6 +10,9 @@
 static const fy_eval_limits optional_limits = {.steps = 26000000, .bytes = (size_t)384 << 20};
 static const fy_eval_limits demanded_limits = {.steps = 100000000, .bytes = (size_t)1024 << 20};
 
+/* A memory budget below this is meant for a search, and the process itself is hardly smaller. */
+enum { LEAST_GROUNDING_BYTES = 16 << 20 };
+
 typedef struct {
     fy_circuit circuit;
     fy_code code;
@@ -278,6 +281,8 @@ static fy_status compile(fy_engine *engine, compiled_game *compiled, uint32_t ho
     fy_ground_request request = {&game->program, &game->statics, &game->roles,
                                  options->start, horizon,        .budget = budget};
     request.limits = options->kind == FY_ENGINE_CIRCUIT ? demanded_limits : optional_limits;
+    if (budget && budget->memory > 0)
+        request.limits.bytes = FY_MIN(request.limits.bytes, FY_MAX(budget->memory, LEAST_GROUNDING_BYTES));
     FY_TRY(fy_ground(&request, &compiled->circuit, &engine->report, error));
     FY_TRY(fy_simplify(&compiled->circuit, &engine->report, budget, error));
     FY_TRY(fy_code_build(&compiled->code, &compiled->circuit, isa, &engine->report, budget, error));
