@@ -22,12 +22,8 @@ typedef struct {
     fy_text out, label;
 } printer;
 
-static const char *plural(uint64_t count) {
-    return count == 1 ? "" : "s";
-}
-
 static void add_count(fy_text *out, uint64_t count, const char *noun) {
-    fy_text_format(out, "%s %s%s", fy_grouped(count).text, noun, plural(count));
+    fy_text_format(out, "%s %s%s", fy_grouped(count).text, noun, fy_plural(count));
 }
 
 /* An error in the rules or their view is a finding of its own, and here only means that less is shown. */

@@ -43,4 +43,8 @@ typedef struct {
 
 fy_grouped_text fy_grouped(uint64_t count);
 
+static inline const char *fy_plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
 #endif

@@ -23,10 +23,6 @@ typedef struct {
 
 typedef fy_status visitor(void *context, const fy_replayed_move *move, fy_error *error);
 
-static const char *plural(uint64_t count) {
-    return count == 1 ? "" : "s";
-}
-
 static size_t width_of(const fy_text *text) {
     return fy_display_width(fy_text_string(text), text->length);
 }
@@ -123,8 +119,8 @@ static fy_status show_line(printer *self, fy_error *error) {
 static fy_status list_lines(printer *self, fy_error *error) {
     const fy_solution *solution = self->solution;
     fy_text_format(&self->out, "%s %s line%s%s:\n", fy_grouped(solution->line_count).text,
-                   solution->goals.count == 1 && solution->shortest ? "shortest" : "best", plural(solution->line_count),
-                   solution->all ? "" : ", and there may be more");
+                   solution->goals.count == 1 && solution->shortest ? "shortest" : "best",
+                   fy_plural(solution->line_count), solution->all ? "" : ", and there may be more");
     for (size_t line = 0; line < solution->line_count; line++) {
         fy_text_format(&self->out, "%*zu. ", INDENT - 2, line + 1);
         FY_TRY(walk(self, line, list_move, error));
@@ -163,7 +159,7 @@ static void summarise(printer *self) {
             fy_print_term(out, self->game->roles.items[role], self->game->program.syntax, NULL);
         }
     }
-    fy_text_format(out, " in %zu move%s. %s\n", solution->length, plural(solution->length), standing(solution));
+    fy_text_format(out, " in %zu move%s. %s\n", solution->length, fy_plural(solution->length), standing(solution));
 }
 
 fy_reason_text fy_why_search_ended(const fy_solution *solution, const fy_options *options) {
@@ -177,7 +173,7 @@ fy_reason_text fy_why_search_ended(const fy_solution *solution, const fy_options
     fy_reason_text reason;
     if (solution->end == FY_DEPTH_REACHED)
         snprintf(reason.text, sizeof reason.text, "the depth limit of %d move%s was reached", options->depth,
-                 plural((uint64_t)options->depth));
+                 fy_plural((uint64_t)options->depth));
     else if (solution->end == FY_TIME_SPENT)
         snprintf(reason.text, sizeof reason.text, "the time limit of %g s was reached; --seconds changes it",
                  options->seconds > 0 ? options->seconds : FY_DEFAULT_SOLVE_SECONDS);
@@ -201,7 +197,7 @@ fy_exit fy_print_solution(const fy_engine *engine, const fy_term_vector *start, 
     if (reason.text[0])
         fy_text_format(&self.out, "%c%s.\n", toupper(reason.text[0]), reason.text + 1);
     fy_text_format(&self.out, "Searched %s state%s on the %s engine", fy_grouped(solution->states).text,
-                   plural(solution->states), fy_engine_name(engine));
+                   fy_plural(solution->states), fy_engine_name(engine));
     fy_text_format(&self.out, "%s%s.\n", solution->found ? "; found by " : "", solution->found ? solution->method : "");
     self.out.failed |= self.part.failed;
     fy_text_free(&self.part);

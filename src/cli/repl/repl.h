@@ -122,10 +122,6 @@ static inline fy_brief_text fy_repl_brief(const fy_repl *repl, const fy_term *te
     return fy_brief(term, repl->game->program.syntax);
 }
 
-static inline const char *fy_plural(size_t count) {
-    return count == 1 ? "" : "s";
-}
-
 /* arguments.c */
 
 /* Moves past `word` if the argument begins with it. */
