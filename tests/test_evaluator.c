@@ -3,6 +3,7 @@
 #include "harness.h"
 #include "syntax/print.h"
 
+#include <pthread.h>
 #include <string.h>
 
 static const fy_game *load_with(const char *rules) {
@@ -79,6 +80,29 @@ START_TEST(runaway_rules_are_named) {
 }
 END_TEST
 
+static void *ask_for_legal_moves(void *game) {
+    return (void *)legal_moves(game, FY_USUAL_EVAL_LIMITS);
+}
+
+static const char *legal_moves_on_a_small_stack(const char *rules) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    void *moves;
+    pthread_attr_init(&attributes);
+    ck_assert_int_eq(pthread_attr_setstacksize(&attributes, 2 << 20), 0);
+    ck_assert_int_eq(pthread_create(&thread, &attributes, ask_for_legal_moves, (void *)load_with(rules)), 0);
+    pthread_join(thread, &moves);
+    pthread_attr_destroy(&attributes);
+    return moves;
+}
+
+START_TEST(a_small_stack_does_not_overflow) {
+    const char *base = "c(0) :- true(s(_)). legal(r, go) :- c(50000). c(N) :- N > 0, M is N - 1, ";
+    ck_assert_str_eq(legal_moves_on_a_small_stack(test_format("%s c(M).", base)), "go");
+    ASSERT_CONTAINS(legal_moves_on_a_small_stack(test_format("%s once(c(M)).", base)), "recurses too deeply");
+}
+END_TEST
+
 START_TEST(long_chains_of_relations_are_planned) {
     fy_text rules = {0};
     fy_text_add(&rules, "legal(r, X) :- p0(X). p9000(X) :- true(s(X)).\n");
@@ -126,6 +150,7 @@ END_TEST
 void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, recursion_reaches_its_fixed_point, recursions);
     ADD_TABLE_TEST(tests, runaway_rules_are_named, runaways);
+    tcase_add_test(tests, a_small_stack_does_not_overflow);
     tcase_add_test(tests, long_chains_of_relations_are_planned);
     tcase_add_test(tests, wide_relations_are_planned);
     tcase_add_loop_test(tests, both_engines_locate_an_error_in_play, 0, 2 * (int)FY_COUNT(faults));

@@ -7,6 +7,7 @@ core_sources += files(
   'map.c',
   'parallel.c',
   'spelling.c',
+  'stack.c',
   'text.c',
   'vector.c',
 )

@@ -141,8 +141,9 @@ static void finish_from(fy_eval *eval, uint32_t place) {
     }
 }
 
-static bool is_short_of_stack(const fy_eval *eval) {
-    return eval->top - eval->slots > FY_STACK_SLOTS / 2 || eval->depth > FY_DEEPEST / 2;
+static bool is_short_of_stack(fy_eval *eval) {
+    return eval->top - eval->slots > FY_STACK_SLOTS / 2 || eval->depth > FY_DEEPEST / 2 ||
+           (eval->depth >= FY_SHALLOW && fy_stack_fullness(&eval->stack) > 0.5);
 }
 
 /* Derives a new call as far as it can go. If it is `urgent`, its caller cannot wait for answers. */

@@ -3,6 +3,7 @@
 #ifndef FY_EVAL_FRAME_H
 #define FY_EVAL_FRAME_H
 
+#include "base/stack.h"
 #include "eval/eval.h"
 #include "eval/table.h"
 #include "plan/plan.h"
@@ -41,6 +42,7 @@ struct fy_eval {
     FY_VECTOR(struct fy_waiter *) agenda; /* Waiters that have answers to catch up with. */
     uint32_t oldest_needed;               /* The earliest unfinished call that the current one has used. */
     uint32_t depth;
+    fy_stack stack;
     fy_floor floor;
 
     fy_eval_limits limits;
@@ -51,7 +53,11 @@ struct fy_eval {
     fy_term_vector scratch;
 };
 
-enum { FY_STACK_SLOTS = 1 << 18, FY_DEEPEST = 12000 };
+enum {
+    FY_STACK_SLOTS = 1 << 18,
+    FY_SHALLOW = 256,   /* Any thread has room for this many levels. Beyond them, its stack is measured. */
+    FY_DEEPEST = 12000, /* These fit the usual 8 MiB, so that the limit is the same on every machine. */
+};
 
 /* An if or an aggregate whose solutions are being gathered. */
 typedef struct fy_search {

@@ -32,8 +32,10 @@ fy_flow fy_too_deep(fy_eval *eval, const fy_step *step) {
 }
 
 fy_flow fy_checkpoint(fy_eval *eval, const fy_step *step) {
-    if (eval->depth >= FY_DEEPEST)
+    if (eval->depth >= FY_DEEPEST || (eval->depth >= FY_SHALLOW && fy_stack_fullness(&eval->stack) >= 1))
         return fy_too_deep(eval, step);
+    if (eval->steps < eval->next_check)
+        return FY_MORE;
     eval->next_check = eval->steps + STEPS_BETWEEN_CHECKS;
     if (check_limits(eval, step->rule->head_span) != FY_OK) {
         fy_suggest(&eval->failure, "if it recurses or counts, add a condition that bounds it");

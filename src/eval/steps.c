@@ -184,7 +184,7 @@ fy_flow fy_run(fy_frame *frame, const fy_step *step, fy_condition when) {
     fy_eval *eval = frame->eval;
     if (!step)
         return FY_MORE;
-    if ((++eval->steps >= eval->next_check || eval->depth >= FY_DEEPEST) && fy_checkpoint(eval, step) == FY_FAILED)
+    if ((++eval->steps >= eval->next_check || eval->depth >= FY_SHALLOW) && fy_checkpoint(eval, step) == FY_FAILED)
         return FY_FAILED;
     eval->depth++;
     fy_flow flow = run_steps(frame, step, when);
