@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "game/position.h"
+#include "search/hunch.h"
 #include "search/mcts.h"
 #include "search/minimax.h"
 #include "search/player.h"
@@ -282,7 +283,8 @@ START_TEST(agrees_with_backward_induction) {
 }
 END_TEST
 
-/* Every line is distinct, so the proof has more nodes than fit, and the tree must be pruned on the way. */
+/* Every line is distinct, so the proof has 3,280 nodes, half as many again as fit, and the tree must be pruned on the
+ * way. */
 START_TEST(proves_within_a_small_tree) {
     const fy_game *game = load_rules("role(a). role(b). other(a, b). other(b, a). init(turn(a)). init(ply(0)).\n"
                                      "legal(R, M) :- true(turn(R)), member(M, [1, 2, 3]).\n"
@@ -294,14 +296,37 @@ START_TEST(proves_within_a_small_tree) {
                                      "even :- true(did(0, 2)). goal(a, 60) :- even. goal(b, 40) :- even.\n"
                                      "goal(a, 40) :- \\+ even. goal(b, 60) :- \\+ even.");
     fy_engine *engine = open_engine(game, FY_ENGINE_CIRCUIT);
-    fy_mcts *mcts = fy_mcts_new(engine, 2, 1);
+    fy_mcts *mcts = fy_mcts_new(engine, 1 + (unsigned)_i % 3, (uint64_t)_i);
+    fy_mcts_limits limits = {.moves = 20000000, .memory = 550000};
     fy_mcts_result result;
     fy_error error;
-    ASSERT_OK(fy_mcts_search(mcts, engine->start, 0, &(fy_mcts_limits){.memory = 150000}, &result, &error), error);
+    ASSERT_OK(fy_mcts_search(mcts, engine->start, 0, &limits, &result, &error), error);
     ck_assert(result.proven && result.value == 60 && result.distance == 8);
     ck_assert_str_eq(spelt(fy_engine_move_term(engine, result.move)), "2");
     fy_mcts_free(mcts);
     fy_engine_free(engine);
+}
+END_TEST
+
+/* Three moves from one state. The first adds a fact worth 6, the second a worthless one, and the third changes
+ * nothing. The noise in each value is several times that. */
+START_TEST(hunches_see_through_noise) {
+    const uint64_t parent = 4, children[] = {5, 6, 4};
+    const uint32_t rows[] = {0, 1, 2};
+    float values[3], gains[3];
+    fy_siblings siblings = {0, &parent, children, 3, rows, values, gains};
+    fy_hunch_model model;
+    fy_random random = {1};
+    ck_assert(fy_hunch_model_start(&model, &(fy_engine){.roles = 1, .state_words = 1}));
+    for (int lesson = 0; lesson < 20000; lesson++) {
+        for (size_t i = 0; i < 3; i++)
+            values[i] = (float)(30 + fy_random_below(&random, 41) + (i == 0 ? 6 : 0));
+        ck_assert(fy_hunch(&model, &siblings));
+    }
+    ck_assert(gains[0] > gains[1] + 2 && gains[1] > gains[2]);
+    ck_assert_float_eq_tol(values[0] - values[1], 6, 5);
+    ck_assert_float_eq_tol(gains[0] + gains[1] + gains[2], 0, 0.01);
+    fy_hunch_model_free(&model);
 }
 END_TEST
 
@@ -314,5 +339,6 @@ void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, moves_legally_with_no_time_at_all, thinkers);
     tcase_add_test(tests, repeats_itself_from_a_seed);
     tcase_add_loop_test(tests, agrees_with_backward_induction, 0, 40);
-    tcase_add_test(tests, proves_within_a_small_tree);
+    tcase_add_test(tests, hunches_see_through_noise);
+    tcase_add_loop_test(tests, proves_within_a_small_tree, 0, 3);
 }

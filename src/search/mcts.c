@@ -7,11 +7,11 @@
 #include <string.h>
 
 enum {
-    LEAF_GAMES = 64,    /* Random games for each new node, on a circuit. */
-    BATCH_GAMES = 12,   /* For each lane: the lanes that idle while the last games end are then a small share. */
-    MAX_SETTLED = 256,  /* Descents in one batch that need no games. */
-    MAX_PLIES_ON = 32,  /* How far beyond the last root a new one is looked for. */
-    THREADS_A_SHARE = 4 /* With more, each node gets more games, lest they queue for the tree. */
+    LEAF_GAMES = 64,     /* Random games for each new node, on a circuit. */
+    BATCH_GAMES = 12,    /* For each lane: the lanes that idle while the last games end are then a small share. */
+    MAX_SETTLED = 256,   /* Descents in one batch that need no games. */
+    MAX_PLIES_ON = 32,   /* How far beyond the last root a new one is looked for. */
+    THREADS_A_SHARE = 4, /* With more, each node gets more games, lest they queue for the tree. */
 };
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     fy_prober prober;
-    fy_step_vector steps;
+    fy_visit_vector steps;
     FY_VECTOR(leaf) leaves;
     /* By leaf. */
     fy_u32_vector joint_moves;
@@ -48,9 +48,7 @@ struct fy_mcts {
 
 static bool start_worker(fy_mcts *self, worker *each, fy_random *seeds) {
     size_t words = self->engine->state_words, leaves = self->batch_leaves;
-    each->prober = (fy_prober){.engine = self->engine, .random = {fy_random_next(seeds)}};
-    each->prober.machine = fy_machine_new(self->engine, fy_random_next(seeds), &self->budget);
-    return each->prober.machine && FY_RESERVE(&each->leaves, leaves) &&
+    return fy_prober_start(&each->prober, self->engine, seeds, &self->budget) && FY_RESERVE(&each->leaves, leaves) &&
            FY_RESERVE(&each->joint_moves, leaves * self->engine->roles) && FY_RESERVE(&each->parents, leaves * words) &&
            FY_RESERVE(&each->states, leaves * words) && FY_RESERVE(&each->plies, leaves) &&
            FY_RESERVE(&each->key, words + 1);
@@ -79,7 +77,6 @@ void fy_mcts_free(fy_mcts *mcts) {
         return;
     for (unsigned i = 0; i < mcts->threads; i++) {
         worker *each = &mcts->workers[i];
-        fy_machine_free(each->prober.machine);
         fy_prober_free(&each->prober);
         free(each->steps.items);
         free(each->leaves.items);

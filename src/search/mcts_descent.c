@@ -11,6 +11,13 @@ static const float virtual_loss = 10;             /* Sends the descents of one b
 static const float caution = 10;                  /* In the final choice, against an arm that has had few visits. */
 static const float jitter = 1;                    /* Keeps roles that choose at once from falling into step. */
 
+/* The share of an arm's promise that is its outlook rather than its value. */
+static const float intuition = 0.4F;
+
+static float promise_of(const fy_mcts_tree *tree, uint32_t arm, size_t role) {
+    return (1 - intuition) * fy_mcts_arm_values(tree, arm)[role] + intuition * fy_mcts_arm_outlooks(tree, arm)[role];
+}
+
 /* The open arm with the highest upper confidence bound, or FY_NO_STATE. */
 static uint32_t select_arm(const fy_mcts_tree *tree, uint32_t node, size_t role, fy_random *random) {
     const fy_mcts_node *self = &tree->nodes.items[node];
@@ -26,7 +33,7 @@ static uint32_t select_arm(const fy_mcts_tree *tree, uint32_t node, size_t role,
             continue;
         float share = 1 / (arm->visits + (float)arm->pending + 1e-3F);
         float score =
-            fy_mcts_arm_values(tree, number)[role] + bonus * sqrtf(share) - virtual_loss * (float)arm->pending * share;
+            promise_of(tree, number, role) + bonus * sqrtf(share) - virtual_loss * (float)arm->pending * share;
         if (simultaneous)
             score += jitter * (float)fy_random_below(random, 1024) / 1024;
         if (score > best_score) {
@@ -68,7 +75,7 @@ static bool join(fy_mcts_tree *tree, const fy_visit *steps, uint32_t child) {
     return link;
 }
 
-static fy_descent step_down(fy_mcts_tree *tree, uint32_t node, fy_random *random, fy_step_vector *steps) {
+static fy_descent step_down(fy_mcts_tree *tree, uint32_t node, fy_random *random, fy_visit_vector *steps) {
     fy_turn turn = tree->nodes.items[node].turn;
     for (size_t i = 0; i < steps_at(tree, node); i++) {
         uint32_t arm = select_arm(tree, node, turn.simultaneous ? i : turn.mover, random);
@@ -81,7 +88,7 @@ static fy_descent step_down(fy_mcts_tree *tree, uint32_t node, fy_random *random
     return FY_DESCENT_OPEN;
 }
 
-fy_descent fy_mcts_descend(fy_mcts_tree *tree, uint32_t root, fy_random *random, fy_step_vector *steps) {
+fy_descent fy_mcts_descend(fy_mcts_tree *tree, uint32_t root, fy_random *random, fy_visit_vector *steps) {
     size_t first = steps->count;
     uint32_t node = root;
     fy_descent kind = FY_DESCENT_OPEN;
@@ -120,7 +127,7 @@ static void learn(fy_mcts_tree *tree, const fy_visit *steps, uint32_t child) {
     for (size_t i = 0; i < steps_at(tree, steps->node); i++)
         fy_mcts_credit(tree, steps->node, steps[i].arm, fy_mcts_node_values(tree, child), 1);
     if (!self->turn.simultaneous)
-        tree->arms.items[steps->arm].distance = below->proven ? (uint16_t)FY_MIN(below->distance + 1, UINT16_MAX) : 0;
+        fy_mcts_follow_child(tree, steps->arm, child);
     fy_mcts_revalue(tree, steps->node);
 }
 
@@ -147,7 +154,7 @@ uint32_t fy_mcts_best_arm(fy_mcts_tree *tree, uint32_t node, size_t role) {
     float best_score = -INFINITY;
     for (uint32_t arm = bounds[0]; arm < bounds[1]; arm++) {
         float visits = tree->arms.items[arm].visits;
-        float score = fy_mcts_arm_values(tree, arm)[role] - caution / sqrtf(visits + 1e-3F);
+        float score = promise_of(tree, arm, role) - caution / sqrtf(visits + 1e-3F);
         if (self->turn.simultaneous)
             score = visits; /* A mean may be of an opponent that has since changed its mind. */
         if (!tree->arms.items[arm].distance && score > best_score) {

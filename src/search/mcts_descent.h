@@ -9,7 +9,7 @@ typedef struct {
     uint32_t node, arm;
 } fy_visit;
 
-typedef FY_VECTOR(fy_visit) fy_step_vector;
+typedef FY_VECTOR(fy_visit) fy_visit_vector;
 
 typedef enum {
     FY_DESCENT_OPEN,    /* Its last joint move has no node yet. Its steps are pending until it is backed up. */
@@ -19,7 +19,7 @@ typedef enum {
 } fy_descent;
 
 /* Appends the steps of an open descent from `root`, which is not proven. Any other kind leaves none. */
-fy_descent fy_mcts_descend(fy_mcts_tree *tree, uint32_t root, fy_random *random, fy_step_vector *steps);
+fy_descent fy_mcts_descend(fy_mcts_tree *tree, uint32_t root, fy_random *random, fy_visit_vector *steps);
 
 /* The joint move with which a descent ends. */
 void fy_mcts_last_move(const fy_mcts_tree *tree, const fy_visit *steps, size_t count, fy_move *joint_move);

@@ -1,5 +1,6 @@
 #include "search/mcts_tree.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { AGE_CLASSES = 256 };
@@ -23,11 +24,20 @@ void fy_mcts_tree_free(fy_mcts_tree *tree) {
     free(tree->goals.items);
 }
 
+static float *arm_gains(const fy_mcts_tree *tree, size_t arm) {
+    return fy_mcts_arm_values(tree, arm) + FY_GAINS * tree->roles;
+}
+
+static float *node_outlooks(const fy_mcts_tree *tree, size_t node) {
+    return fy_mcts_node_values(tree, node) + FY_OUTLOOKS * tree->roles;
+}
+
 /* Hash tables are counted as a quarter full. */
 static size_t bytes_for(const fy_mcts_tree *tree, size_t nodes, size_t arms) {
     size_t values = tree->roles * sizeof(float);
     size_t key = tree->keys.words * sizeof(uint64_t) + 4 * sizeof(uint32_t);
-    return nodes * (sizeof(fy_mcts_node) + key + 2 * values) + arms * (sizeof(fy_arm) + values);
+    size_t node = sizeof(fy_mcts_node) + key + tree->roles * sizeof(uint32_t) + FY_NODE_FIGURES * values;
+    return nodes * node + arms * (sizeof(fy_arm) + FY_ARM_FIGURES * values);
 }
 
 size_t fy_mcts_tree_bytes(const fy_mcts_tree *tree) {
@@ -40,6 +50,13 @@ void fy_mcts_credit(fy_mcts_tree *tree, uint32_t node, uint32_t arm, const float
     bool averaging = tree->nodes.items[node].turn.simultaneous;
     for (size_t role = 0; role < tree->roles; role++)
         held[role] = averaging ? held[role] + (values[role] - held[role]) * weight / visits : values[role];
+}
+
+void fy_mcts_follow_child(fy_mcts_tree *tree, uint32_t arm, uint32_t child) {
+    const fy_mcts_node *below = &tree->nodes.items[child];
+    tree->arms.items[arm].distance = below->proven ? (uint16_t)FY_MIN(below->distance + 1, UINT16_MAX) : 0;
+    for (size_t role = 0; role < tree->roles; role++)
+        fy_mcts_arm_outlooks(tree, arm)[role] = arm_gains(tree, arm)[role] + node_outlooks(tree, child)[role];
 }
 
 uint32_t fy_mcts_best_proven(fy_mcts_tree *tree, uint32_t node) {
@@ -62,23 +79,29 @@ uint32_t fy_mcts_best_proven(fy_mcts_tree *tree, uint32_t node) {
 }
 
 /* Sets a node's values to the mean over the mover's open arms, and returns how many those are. Weighing them by more
- * than their visits brings the mean nearer to the best, which is what the mover will play. */
+ * than their visits brings the mean nearer to the best, which is what the mover will play. Its outlooks are those
+ * of the arm whose outlook is best for the mover. */
 static size_t average_open_arms(fy_mcts_tree *tree, uint32_t node) {
+    size_t roles = tree->roles, open = 0;
     fy_turn turn = tree->nodes.items[node].turn;
     const uint32_t *bounds = fy_mcts_arms(tree, node, turn.mover);
     float *values = fy_mcts_node_values(tree, node);
-    size_t open = 0;
-    for (size_t role = 0; role < tree->roles; role++) {
-        float sum = 0, total = 0;
+    for (size_t role = 0; role < roles; role++) {
+        float sum = 0, total = 0, best = -INFINITY;
         open = 0;
         for (uint32_t arm = bounds[0]; arm < bounds[1]; arm++) {
             if (tree->arms.items[arm].distance)
                 continue;
+            const float *outlooks = fy_mcts_arm_outlooks(tree, arm);
             float visits = tree->arms.items[arm].visits;
             float weight = turn.simultaneous ? visits : visits * visits;
             sum += weight * fy_mcts_arm_values(tree, arm)[role];
             total += weight;
             open++;
+            if (outlooks[turn.mover] > best) {
+                best = outlooks[turn.mover];
+                node_outlooks(tree, node)[role] = outlooks[role];
+            }
         }
         values[role] = total > 0 ? sum / total : FY_DRAW;
     }
@@ -103,17 +126,17 @@ void fy_mcts_revalue(fy_mcts_tree *tree, uint32_t node) {
 
 static bool reserve(fy_mcts_tree *tree, size_t more_arms) {
     size_t nodes = tree->nodes.count + 1, arms = tree->arms.count + more_arms;
-    return FY_RESERVE(&tree->nodes, nodes) && FY_RESERVE(&tree->node_values, nodes * tree->roles) &&
+    return FY_RESERVE(&tree->nodes, nodes) && FY_RESERVE(&tree->node_values, nodes * FY_NODE_FIGURES * tree->roles) &&
            FY_RESERVE(&tree->first_arm, nodes * tree->roles + 1) && FY_RESERVE(&tree->arms, arms) &&
-           FY_RESERVE(&tree->arm_values, arms * tree->roles);
+           FY_RESERVE(&tree->arm_values, arms * FY_ARM_FIGURES * tree->roles);
 }
 
 static void set_counts(fy_mcts_tree *tree, size_t nodes, size_t arms) {
     tree->nodes.count = nodes;
-    tree->node_values.count = nodes * tree->roles;
+    tree->node_values.count = nodes * FY_NODE_FIGURES * tree->roles;
     tree->first_arm.count = nodes * tree->roles + 1;
     tree->arms.count = arms;
-    tree->arm_values.count = arms * tree->roles;
+    tree->arm_values.count = arms * FY_ARM_FIGURES * tree->roles;
 }
 
 static void add_arms(fy_mcts_tree *tree, uint32_t node, const fy_survey *survey, size_t state) {
@@ -125,8 +148,10 @@ static void add_arms(fy_mcts_tree *tree, uint32_t node, const fy_survey *survey,
             tree->arms.items[arm++] = (fy_arm){.move = survey->moves.items[move], .child = FY_NO_STATE};
         tree->first_arm.items[node * roles + role + 1] = arm;
     }
-    for (size_t i = tree->arm_values.count; i < arm * roles; i++)
-        tree->arm_values.items[i] = FY_DRAW;
+    for (size_t added = tree->arms.count; added < arm; added++)
+        for (size_t i = 0; i < FY_ARM_FIGURES * roles; i++)
+            fy_mcts_arm_values(tree, added)[i] = i < roles ? FY_DRAW : 0;
+    memset(fy_mcts_node_values(tree, node), 0, FY_NODE_FIGURES * roles * sizeof(float));
     set_counts(tree, node + 1, arm);
 }
 
@@ -137,6 +162,8 @@ static void credit_probe(fy_mcts_tree *tree, uint32_t node, const fy_prober *pro
             continue;
         uint32_t arm = *fy_mcts_arms(tree, node, role) + prober->picks.items[probe * tree->roles + role];
         fy_mcts_credit(tree, node, arm, prober->values.items + probe * tree->roles, probe_weight);
+        for (size_t i = 0; i < tree->roles; i++)
+            fy_mcts_arm_outlooks(tree, arm)[i] = arm_gains(tree, arm)[i] = prober->gains.items[probe * tree->roles + i];
         tree->arms.items[arm].distance = !turn.simultaneous && prober->kinds.items[probe] == FY_PROBE_ENDED;
     }
 }
@@ -193,7 +220,7 @@ static void move_node(fy_mcts_tree *tree, size_t from, size_t to, const uint32_t
     size_t roles = tree->roles, count = arm_count(tree, from);
     uint32_t old_first = *fy_mcts_arms(tree, from, 0), new_first = *fy_mcts_arms(tree, to, 0);
     tree->nodes.items[to] = tree->nodes.items[from];
-    memmove(fy_mcts_node_values(tree, to), fy_mcts_node_values(tree, from), roles * sizeof(float));
+    memmove(fy_mcts_node_values(tree, to), fy_mcts_node_values(tree, from), FY_NODE_FIGURES * roles * sizeof(float));
     for (size_t role = 1; role <= roles; role++)
         tree->first_arm.items[to * roles + role] = *fy_mcts_arms(tree, from, role) - old_first + new_first;
     for (size_t i = 0; i < count; i++) {
@@ -201,7 +228,8 @@ static void move_node(fy_mcts_tree *tree, size_t from, size_t to, const uint32_t
         arm.child = arm.child == FY_NO_STATE ? FY_NO_STATE : numbers[arm.child];
         tree->arms.items[new_first + i] = arm;
     }
-    memmove(fy_mcts_arm_values(tree, new_first), fy_mcts_arm_values(tree, old_first), count * roles * sizeof(float));
+    memmove(fy_mcts_arm_values(tree, new_first), fy_mcts_arm_values(tree, old_first),
+            count * FY_ARM_FIGURES * roles * sizeof(float));
 }
 
 bool fy_mcts_tree_prune(fy_mcts_tree *tree, uint32_t *root) {

@@ -25,14 +25,23 @@ typedef struct {
     bool proven;
 } fy_mcts_node;
 
+/* A node has the first two of these figures for each role, and an arm all three. */
+enum {
+    FY_VALUES,   /* The goal that random games lead it to expect. */
+    FY_OUTLOOKS, /* What the hunches say that it gains from here on, if each mover takes the most: their minimax. */
+    FY_GAINS,    /* The hunch about this one move. */
+    FY_NODE_FIGURES = FY_GAINS,
+    FY_ARM_FIGURES,
+};
+
 typedef struct {
     size_t roles;
     fy_states keys; /* By node: its state, and then its ply in one more word. */
     FY_VECTOR(fy_mcts_node) nodes;
-    FY_VECTOR(float) node_values; /* By node, then role. */
+    FY_VECTOR(float) node_values; /* By node, then figure, then role. */
     fy_u32_vector first_arm;      /* By node, then role, with one entry more. */
     FY_VECTOR(fy_arm) arms;
-    FY_VECTOR(float) arm_values; /* By arm, then role. */
+    FY_VECTOR(float) arm_values; /* By arm, then figure, then role. */
     fy_map links;                /* From the hash of a simultaneous node's joint move to its child. */
     uint32_t clock;
     fy_int_vector goals; /* Scratch, by role. */
@@ -52,6 +61,8 @@ bool fy_mcts_tree_prune(fy_mcts_tree *tree, uint32_t *root);
 
 /* Tells an arm of `node` what a visit of the given weight found. */
 void fy_mcts_credit(fy_mcts_tree *tree, uint32_t node, uint32_t arm, const float *values, float weight);
+/* Tells an edge what has become of the node that it leads to, apart from its values. */
+void fy_mcts_follow_child(fy_mcts_tree *tree, uint32_t arm, uint32_t child);
 /* Works out a node's values, and whether they are proven, from its arms. */
 void fy_mcts_revalue(fy_mcts_tree *tree, uint32_t node);
 /* The proven edge that the mover likes best, or FY_NO_STATE. */
@@ -63,11 +74,15 @@ static inline const uint32_t *fy_mcts_arms(const fy_mcts_tree *tree, size_t node
 }
 
 static inline float *fy_mcts_arm_values(const fy_mcts_tree *tree, size_t arm) {
-    return tree->arm_values.items + arm * tree->roles;
+    return tree->arm_values.items + arm * FY_ARM_FIGURES * tree->roles;
+}
+
+static inline float *fy_mcts_arm_outlooks(const fy_mcts_tree *tree, size_t arm) {
+    return fy_mcts_arm_values(tree, arm) + FY_OUTLOOKS * tree->roles;
 }
 
 static inline float *fy_mcts_node_values(const fy_mcts_tree *tree, size_t node) {
-    return tree->node_values.items + node * tree->roles;
+    return tree->node_values.items + node * FY_NODE_FIGURES * tree->roles;
 }
 
 #endif

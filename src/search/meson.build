@@ -6,6 +6,7 @@ core_sources += files(
   'explore.c',
   'graph.c',
   'heap.c',
+  'hunch.c',
   'itinerary.c',
   'mcts.c',
   'mcts_descent.c',

@@ -8,7 +8,14 @@ enum {
     GAMES_A_LANE = 32,     /* In one call, whose results are all lost if the budget runs out during it. */
 };
 
+bool fy_prober_start(fy_prober *prober, const fy_engine *engine, fy_random *seeds, const fy_budget *budget) {
+    *prober = (fy_prober){.engine = engine, .random = {fy_random_next(seeds)}};
+    prober->machine = fy_machine_new(engine, fy_random_next(seeds), budget);
+    return prober->machine && (!engine->circuit || fy_hunch_model_start(&prober->model, engine));
+}
+
 void fy_prober_free(fy_prober *prober) {
+    fy_machine_free(prober->machine);
     fy_survey_free(&prober->survey);
     fy_survey_free(&prober->outcomes);
     free(prober->first_probe.items);
@@ -20,6 +27,8 @@ void fy_prober_free(fy_prober *prober) {
     free(prober->parents.items);
     free(prober->children.items);
     free(prober->goal_sums.items);
+    free(prober->gains.items);
+    fy_hunch_model_free(&prober->model);
 }
 
 static bool make_room(fy_prober *prober, size_t count) {
@@ -34,7 +43,8 @@ static bool make_room(fy_prober *prober, size_t count) {
     return FY_RESIZE(&prober->kinds, probes) && FY_RESIZE(&prober->picks, probes * roles) &&
            FY_RESIZE(&prober->values, probes * roles) && FY_RESIZE(&prober->joint_moves, probes * roles) &&
            FY_RESIZE(&prober->parents, probes * words) && FY_RESIZE(&prober->children, probes * words) &&
-           FY_RESERVE(&prober->unended, probes) && FY_RESIZE(&prober->goal_sums, probes * roles);
+           FY_RESERVE(&prober->unended, probes) && FY_RESIZE(&prober->goal_sums, probes * roles) &&
+           FY_RESIZE(&prober->gains, probes * roles);
 }
 
 /* Each role goes round its moves from a random one, so that the pairings and the order favour none. */
@@ -104,6 +114,31 @@ static fy_status play_games(fy_prober *prober, uint32_t games, fy_error *error) 
     return status == FY_STOPPED ? FY_OK : status;
 }
 
+/* The model knows only a circuit's facts, and the moves of one role at a time. */
+static bool add_hunches(fy_prober *prober, const uint64_t *states, size_t count) {
+    const fy_engine *engine = prober->engine;
+    const fy_u32_vector *unended = &prober->unended;
+    memset(prober->gains.items, 0, prober->gains.count * sizeof(float));
+    for (size_t state = 0, end = 0; engine->circuit && state < count; state++) {
+        size_t first = end;
+        while (end < unended->count && unended->items[end] < prober->first_probe.items[state + 1])
+            end++;
+        fy_turn turn = fy_turn_in(&prober->survey, engine->roles, state);
+        if (end - first < 2 || turn.simultaneous || prober->kinds.items[unended->items[end - 1]] != FY_PROBE_PLAYED)
+            continue;
+        fy_siblings siblings = {.mover = turn.mover,
+                                .parent = states + state * engine->state_words,
+                                .children = prober->children.items + first * engine->state_words,
+                                .count = end - first,
+                                .rows = unended->items + first,
+                                .values = prober->values.items,
+                                .gains = prober->gains.items};
+        if (!fy_hunch(&prober->model, &siblings))
+            return false;
+    }
+    return true;
+}
+
 fy_status fy_probe(fy_prober *prober, const uint64_t *states, size_t count, uint32_t games, fy_error *error) {
     FY_TRY(fy_machine_survey(prober->machine, states, count, &prober->survey, error));
     if (!make_room(prober, count))
@@ -120,5 +155,6 @@ fy_status fy_probe(fy_prober *prober, const uint64_t *states, size_t count, uint
     prober->moves += probes;
     sort_out_endings(prober);
     size_t share = (games * count + probes / 2) / probes;
-    return play_games(prober, (uint32_t)FY_MAX(FY_MIN(share, (size_t)MAX_PROBE_GAMES), (size_t)1), error);
+    FY_TRY(play_games(prober, (uint32_t)FY_MAX(FY_MIN(share, (size_t)MAX_PROBE_GAMES), (size_t)1), error));
+    return add_hunches(prober, states, count) ? FY_OK : fy_out_of_memory(error);
 }

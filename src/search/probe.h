@@ -3,26 +3,29 @@
 #define FY_SEARCH_PROBE_H
 
 #include "base/random.h"
+#include "search/hunch.h"
 #include "search/turn.h"
 
 typedef enum {
     FY_PROBE_UNPLAYED, /* The budget ran out first, so it has no values. */
-    FY_PROBE_PLAYED,   /* Its values are mean goals. */
+    FY_PROBE_PLAYED,   /* Its values are mean goals, which the model may have smoothed. */
     FY_PROBE_ENDED,    /* It leads to a terminal state, whose goals are its values. */
 } fy_probe_kind;
 
 /* A probe is one joint move. A state gets as many as its widest role has moves, so that each move is in at least one:
- * when roles take turns, that is every joint move. Set the first three fields in an otherwise zeroed prober. */
+ * when roles take turns, that is every joint move. */
 typedef struct {
     const fy_engine *engine;
-    fy_machine *machine;
+    fy_machine *machine; /* Its own. */
     fy_random random;
+    fy_hunch_model model; /* Only on a circuit. */
 
     fy_survey survey;          /* Of the batch. */
     fy_u32_vector first_probe; /* By state, with one entry more. */
     FY_VECTOR(uint8_t) kinds;  /* By probe. */
     fy_u32_vector picks;       /* By probe, then role: the move's place among that role's. */
     FY_VECTOR(float) values;   /* By probe, then role. */
+    FY_VECTOR(float) gains;    /* Likewise: what the model expects of it, or 0. */
     uint64_t games, moves;     /* Played in all batches so far, the probes themselves included. */
 
     fy_u32_vector joint_moves, unended;
@@ -31,9 +34,12 @@ typedef struct {
     FY_VECTOR(int64_t) goal_sums;
 } fy_prober;
 
+/* The budget is borrowed. Free *prober whatever the result. False when memory runs out. */
+bool fy_prober_start(fy_prober *prober, const fy_engine *engine, fy_random *seeds, const fy_budget *budget);
+void fy_prober_free(fy_prober *prober);
+
 /* Spends about `games` random games on each state, and at least one on each probe. If the budget runs out during
  * those games, that is no failure. */
 fy_status fy_probe(fy_prober *prober, const uint64_t *states, size_t count, uint32_t games, fy_error *error);
-void fy_prober_free(fy_prober *prober);
 
 #endif
