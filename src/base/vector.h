@@ -22,11 +22,15 @@ typedef FY_VECTOR(uint32_t) fy_u32_vector;
 typedef FY_VECTOR(uint64_t) fy_u64_vector;
 typedef FY_VECTOR(int) fy_int_vector;
 
+#define FY_GROW(vector, total)                                                                                         \
+    fy_vector_grow((void *)&(vector)->items, &(vector)->capacity, (total), sizeof *(vector)->items)
+
 /* These five are false when memory runs out, and leave the vector as it was. */
-#define FY_RESERVE(vector, total)                                                                                      \
-    ((total) <= (vector)->capacity ||                                                                                  \
-     fy_vector_grow((void *)&(vector)->items, &(vector)->capacity, (total), sizeof *(vector)->items))
-#define FY_RESIZE(vector, total) (FY_RESERVE(vector, total) && ((vector)->count = (total), true))
+#define FY_RESERVE(vector, total) ((total) <= (vector)->capacity || FY_GROW(vector, total))
+/* Leaves `items` fit for memset and memcpy, which take no NULL even for no bytes. */
+#define FY_RESIZE(vector, total)                                                                                       \
+    ((((vector)->items && (total) <= (vector)->capacity) || FY_GROW(vector, total)) &&                                 \
+     ((vector)->count = (total), true))
 #define FY_PUSH(vector, ...)                                                                                           \
     (FY_RESERVE(vector, (vector)->count + 1) && ((vector)->items[(vector)->count] = (__VA_ARGS__), ++(vector)->count))
 #define FY_APPEND(vector, source, length)                                                                              \

@@ -9,9 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static fy_status give_up(fy_draft *draft, fy_error *error) {
+static fy_status give_up(fy_new_file *draft, fy_error *error) {
     fy_fail(error, FY_INVALID, FY_NOWHERE, "cannot write %s: %s", draft->path, strerror(errno ? errno : EIO));
-    fy_draft_discard(draft);
+    fy_new_file_discard(draft);
     return FY_INVALID;
 }
 
@@ -22,7 +22,7 @@ static mode_t mode_for_new_files(void) {
 }
 
 /* Beside the target, since a rename cannot cross file systems. */
-static FILE *open_temporary(fy_draft *draft, mode_t mode) {
+static FILE *open_temporary(fy_new_file *draft, mode_t mode) {
     fy_text name = {0};
     fy_text_format(&name, "%s.XXXXXX", draft->target);
     int descriptor = name.failed ? -1 : mkstemp(name.bytes);
@@ -38,8 +38,8 @@ static FILE *open_temporary(fy_draft *draft, mode_t mode) {
     return stream;
 }
 
-fy_status fy_draft_open(fy_draft *draft, const char *path, fy_error *error) {
-    *draft = (fy_draft){.path = path};
+fy_status fy_new_file_open(fy_new_file *draft, const char *path, fy_error *error) {
+    *draft = (fy_new_file){.path = path};
     struct stat earlier;
     bool exists = stat(path, &earlier) == 0;
     if (exists && !S_ISREG(earlier.st_mode)) {
@@ -52,31 +52,31 @@ fy_status fy_draft_open(fy_draft *draft, const char *path, fy_error *error) {
     return draft->stream ? FY_OK : give_up(draft, error);
 }
 
-fy_status fy_draft_commit(fy_draft *draft, fy_error *error) {
+fy_status fy_new_file_commit(fy_new_file *draft, fy_error *error) {
     if (fflush(draft->stream) != 0 || ferror(draft->stream))
         return give_up(draft, error);
     if (draft->temporary && (fsync(fileno(draft->stream)) != 0 || rename(draft->temporary, draft->target) != 0))
         return give_up(draft, error);
     free(draft->temporary);
     draft->temporary = NULL;
-    fy_draft_discard(draft);
+    fy_new_file_discard(draft);
     return FY_OK;
 }
 
-void fy_draft_discard(fy_draft *draft) {
+void fy_new_file_discard(fy_new_file *draft) {
     if (draft->stream)
         fclose(draft->stream);
     if (draft->temporary)
         unlink(draft->temporary);
     free(draft->temporary);
     free(draft->target);
-    *draft = (fy_draft){0};
+    *draft = (fy_new_file){0};
 }
 
 fy_status fy_write_file(const char *path, const void *bytes, size_t size, fy_error *error) {
-    fy_draft draft;
-    FY_TRY(fy_draft_open(&draft, path, error));
+    fy_new_file draft;
+    FY_TRY(fy_new_file_open(&draft, path, error));
     if (size > 0)
         fwrite(bytes, 1, size, draft.stream);
-    return fy_draft_commit(&draft, error);
+    return fy_new_file_commit(&draft, error);
 }

@@ -12,13 +12,13 @@ typedef struct {
     const char *path;
     char *target;    /* `path` with its links followed. */
     char *temporary; /* NULL if the target is a device or a pipe, which is written directly. */
-} fy_draft;
+} fy_new_file;
 
 /* Open it before long work, so that a bad path is known early. `path` is borrowed. */
-fy_status fy_draft_open(fy_draft *draft, const char *path, fy_error *error);
+fy_status fy_new_file_open(fy_new_file *draft, const char *path, fy_error *error);
 /* Both release the draft. Commit notices any failed write to the stream. Discard accepts a zeroed or released one. */
-fy_status fy_draft_commit(fy_draft *draft, fy_error *error);
-void fy_draft_discard(fy_draft *draft);
+fy_status fy_new_file_commit(fy_new_file *draft, fy_error *error);
+void fy_new_file_discard(fy_new_file *draft);
 
 fy_status fy_write_file(const char *path, const void *bytes, size_t size, fy_error *error);
 

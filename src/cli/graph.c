@@ -59,7 +59,7 @@ static fy_exit print_json(fy_chart *chart) {
     return fy_complain_at(chart->engine->game->source, &error);
 }
 
-static fy_exit deliver(fy_chart *chart, const fy_options *options, fy_draft *draft) {
+static fy_exit deliver(fy_chart *chart, const fy_options *options, fy_new_file *draft) {
     fy_error error;
     fy_status status = FY_OK;
     if (options->output)
@@ -67,7 +67,7 @@ static fy_exit deliver(fy_chart *chart, const fy_options *options, fy_draft *dra
     else if (!options->json)
         status = fy_write_picture(chart, "dot", stdout, &error);
     if (status == FY_OK && options->output)
-        status = fy_draft_commit(draft, &error);
+        status = fy_new_file_commit(draft, &error);
     if (status != FY_OK)
         return fy_complain_at(chart->engine->game->source, &error);
     return options->json ? print_json(chart) : FY_EXIT_YES;
@@ -82,7 +82,7 @@ static void advise(const fy_chart *chart, const fy_options *options) {
         fy_remark("--ignore changed nothing: no fact in the graph is called %s", options->ignore.items[0]);
 }
 
-static fy_exit draw(const fy_game *game, const fy_term_vector *start, const fy_options *options, fy_draft *draft) {
+static fy_exit draw(const fy_game *game, const fy_term_vector *start, const fy_options *options, fy_new_file *draft) {
     fy_budget budget = fy_start_budget(options, 0);
     fy_engine_options engine_options = fy_engine_options_from(options, &budget);
     engine_options.start = start;
@@ -116,12 +116,12 @@ static fy_exit check_usage(const fy_options *options) {
 
 fy_exit fy_graph_game(const fy_game *game, const fy_term_vector *start, const fy_options *options) {
     FY_OR_EXIT(check_usage(options));
-    fy_draft draft = {0};
+    fy_new_file draft = {0};
     fy_error error;
-    if (options->output && fy_draft_open(&draft, options->output, &error) != FY_OK)
+    if (options->output && fy_new_file_open(&draft, options->output, &error) != FY_OK)
         return fy_complain(&error);
     fy_exit result = draw(game, start, options, &draft);
-    fy_draft_discard(&draft);
+    fy_new_file_discard(&draft);
     return result;
 }
 

@@ -23,7 +23,7 @@ typedef struct {
     size_t games; /* To be played. */
     fy_text rules;
     fy_budget budget;
-    fy_draft draft;
+    fy_new_file draft;
     fy_referee referee;
     size_t remarks, cut_short;
 } match;
@@ -104,7 +104,7 @@ static fy_exit set_up(match *self) {
         if (self->referee.entrants[i].remote)
             FY_OR_EXIT(provide_for_remotes(self));
     fy_error error;
-    if (options->save && fy_draft_open(&self->draft, options->save, &error) != FY_OK)
+    if (options->save && fy_new_file_open(&self->draft, options->save, &error) != FY_OK)
         return fy_complain(&error);
     self->games = options->games ? (size_t)options->games : self->specs.count;
     self->budget = fy_start_budget(options, 0);
@@ -187,7 +187,7 @@ static fy_exit run(match *self) {
     fy_status status = play_games(self, &error);
     fy_progress_clear();
     size_t games = self->referee.games;
-    if (self->draft.stream && games > 0 && fy_draft_commit(&self->draft, &saving) != FY_OK)
+    if (self->draft.stream && games > 0 && fy_new_file_commit(&self->draft, &saving) != FY_OK)
         return fy_complain(&saving);
     if (status != FY_OK && (status != FY_STOPPED || games == 0))
         return fy_complain_at(&self->file->source, &error);
@@ -226,7 +226,7 @@ fy_exit fy_run_match(const fy_options *options) {
     free(self.referee.entrants);
     free(self.referee.standings);
     fy_referee_free(&self.referee);
-    fy_draft_discard(&self.draft);
+    fy_new_file_discard(&self.draft);
     fy_text_free(&self.rules);
     free(self.specs.items);
     fy_rule_file_free(&file);

@@ -63,7 +63,7 @@ bool fy_finish_rule(fy_builder *builder, fy_rule *rule, bool complete) {
     bool reported = builder->diagnostics->errors > builder->rule.earlier_errors;
     if (!rule->variable_names || !rule->variable_spans || (!complete && !reported))
         fy_report_out_of_memory(builder->diagnostics);
-    return builder->diagnostics->errors == builder->rule.earlier_errors && builder->diagnostics->status != FY_MEMORY;
+    return complete && !reported && builder->diagnostics->status != FY_MEMORY;
 }
 
 void fy_add_rule(fy_builder *builder, fy_rule rule) {

@@ -11,6 +11,8 @@
 
 #include "base/text.h"
 
+#include <assert.h>
+
 /* A kind of fact or of operation. */
 typedef struct {
     const fy_node *first; /* Where it was first seen. */
@@ -349,6 +351,7 @@ static bool imply_rules(operator_game *game) {
 void fy_lower_operator_game(fy_builder *builder, const fy_tree *tree) {
     operator_game game = {.builder = builder};
     bool complete = survey(&game, tree);
+    assert(!complete || game.first_operation);
     for (size_t i = 0; complete && i < tree->sentences.count; i++) {
         const fy_node *sentence = tree->sentences.items[i];
         if (!fy_is_operation(FY_SYNTAX_INFIX, sentence))

@@ -9,6 +9,7 @@
 #include "search/rank.h"
 #include "search/supply.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -240,6 +241,7 @@ static fy_status think(fy_player *self, question *asked, double patience, fy_err
         fy_budget wait = share_of(&asked->budget, patience);
         fy_engine *engine;
         FY_TRY(fy_supply_engine(self->supply, &wait, &engine, error));
+        assert(engine);
         use_engine(self, engine);
         fy_status status = think_on_engine(self, asked, error);
         /* The evaluator never forgets a state, so in a long match it is replaced now and then. */

@@ -41,10 +41,10 @@ fy_status fy_repl_read_terms(fy_repl *repl, fy_term_vector *terms) {
     fy_diagnostics diagnostics = {0};
     fy_status status = read_ground_terms(repl, &tree, terms, &diagnostics);
     if (status != FY_OK)
-        status = fy_repl_reject(repl, &diagnostics);
+        fy_repl_reject(repl, &diagnostics);
     fy_diagnostics_free(&diagnostics);
     fy_tree_free(&tree);
-    return status;
+    return status == FY_OK ? FY_OK : FY_INVALID;
 }
 
 fy_status fy_repl_find_role(fy_repl *repl, const char *name, size_t *role) {

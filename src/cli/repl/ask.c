@@ -59,8 +59,10 @@ static void add_notes(fy_repl *repl, const inquiry *asked) {
 
 static fy_status answer(fy_repl *repl, inquiry *asked, fy_diagnostics *diagnostics) {
     if (fy_repl_read_source(repl, diagnostics) != FY_OK ||
-        fy_question_parse(&asked->question, repl->game, &repl->typed, diagnostics) != FY_OK)
-        return fy_repl_reject(repl, diagnostics);
+        fy_question_parse(&asked->question, repl->game, &repl->typed, diagnostics) != FY_OK) {
+        fy_repl_reject(repl, diagnostics);
+        return FY_INVALID;
+    }
     const fy_desk *desk = repl->desk;
     const fy_term_vector *facts = fy_timeline_now(&desk->timeline);
     fy_eval *eval = desk->timeline.position.eval;

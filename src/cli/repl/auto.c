@@ -51,7 +51,7 @@ fy_status fy_repl_choose(fy_repl *repl, size_t role, const fy_term **move) {
     return fy_budget_check(&repl->budget, &repl->error);
 }
 
-fy_status fy_repl_finish_turn(fy_repl *repl, fy_turn *turn) {
+fy_status fy_repl_finish_turn(fy_repl *repl, fy_repl_turn *turn) {
     fy_timeline *timeline = &repl->desk->timeline;
     for (size_t role = 0; role < turn->moves.count; role++) {
         fy_term_vector legal = fy_timeline_legal(timeline, role);
@@ -79,7 +79,7 @@ bool fy_repl_player_is_next(const fy_repl *repl) {
     return any;
 }
 
-static fy_status play_unattended(fy_repl *repl, fy_turn *turn) {
+static fy_status play_unattended(fy_repl *repl, fy_repl_turn *turn) {
     size_t roles = repl->game->roles.count;
     if (!memchr(repl->desk->automatic, true, roles))
         return FY_OK;
@@ -97,9 +97,9 @@ static fy_status play_unattended(fy_repl *repl, fy_turn *turn) {
 }
 
 fy_status fy_repl_play_on(fy_repl *repl) {
-    fy_turn turn = {0};
+    fy_repl_turn turn = {0};
     fy_status status = play_unattended(repl, &turn);
-    fy_turn_free(&turn);
+    fy_repl_turn_free(&turn);
     if (fy_interrupted() && repl->mode == FY_FROM_TERMINAL) {
         fy_text_add(&repl->out, "Stopped; 'move' plays on, and 'auto off' takes the roles back.\n");
         repl->budget = fy_start_budget(repl->options, 0);

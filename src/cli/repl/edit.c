@@ -72,14 +72,14 @@ static fy_status read_facts(fy_repl *repl, fy_term_vector *facts) {
     return FY_OK;
 }
 
-static fy_status read_additions(fy_repl *repl, fy_turn *turn) {
+static fy_status read_additions(fy_repl *repl, fy_repl_turn *turn) {
     FY_TRY(read_facts(repl, &turn->added));
     for (size_t i = 0; i < turn->added.count; i++)
         fy_repl_notice_stranger(repl, turn->added.items[i]);
     return FY_OK;
 }
 
-static fy_status read_removals(fy_repl *repl, fy_turn *turn) {
+static fy_status read_removals(fy_repl *repl, fy_repl_turn *turn) {
     const fy_term_vector *now = fy_timeline_now(&repl->desk->timeline);
     FY_TRY(read_facts(repl, &turn->removed));
     for (size_t i = 0; i < turn->removed.count; i++) {
@@ -93,12 +93,12 @@ static fy_status read_removals(fy_repl *repl, fy_turn *turn) {
     return FY_OK;
 }
 
-static fy_status edit(fy_repl *repl, fy_status (*read)(fy_repl *, fy_turn *)) {
-    fy_turn turn = {0};
+static fy_status edit(fy_repl *repl, fy_status (*read)(fy_repl *, fy_repl_turn *)) {
+    fy_repl_turn turn = {0};
     fy_status status = read(repl, &turn);
     if (status == FY_OK)
         status = fy_repl_take(repl, &turn);
-    fy_turn_free(&turn);
+    fy_repl_turn_free(&turn);
     return status == FY_OK ? fy_repl_arrive(repl) : status;
 }
 

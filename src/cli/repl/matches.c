@@ -48,14 +48,14 @@ static bool holds_something_else(const char *path) {
 static fy_status save_to(fy_repl *repl, const char *path) {
     if (holds_something_else(path))
         return FY_REFUSE(repl, "%s exists and is not a saved match, so it was left alone", path);
-    fy_draft draft;
-    FY_TRY(fy_draft_open(&draft, path, &repl->error));
+    fy_new_file draft;
+    FY_TRY(fy_new_file_open(&draft, path, &repl->error));
     fy_status status = write_match(repl, draft.stream);
     if (status != FY_OK) {
-        fy_draft_discard(&draft);
+        fy_new_file_discard(&draft);
         return status;
     }
-    FY_TRY(fy_draft_commit(&draft, &repl->error));
+    FY_TRY(fy_new_file_commit(&draft, &repl->error));
     report(repl, "Saved", "to", path);
     return FY_OK;
 }
@@ -68,8 +68,8 @@ static bool add_missing(fy_term_vector *missing, const fy_term_vector *terms, co
 }
 
 /* `turn` and `state` are scratch space. */
-static fy_status restore_line(fy_record_reader *reader, fy_timeline *timeline, fy_turn *turn, fy_term_vector *state,
-                              fy_error *error) {
+static fy_status restore_line(fy_record_reader *reader, fy_timeline *timeline, fy_repl_turn *turn,
+                              fy_term_vector *state, fy_error *error) {
     bool present = false;
     size_t culprit = 0;
     FY_TRY(fy_record_read_state(reader, state, &present, error));
@@ -85,7 +85,7 @@ static fy_status restore_line(fy_record_reader *reader, fy_timeline *timeline, f
 
 /* Stops at the start of a second match. */
 static fy_status read_match(fy_repl *repl, fy_record_reader *reader, fy_timeline *timeline) {
-    fy_turn turn = {0};
+    fy_repl_turn turn = {0};
     fy_term_vector state = {0};
     fy_status status = fy_record_read(reader, &repl->error);
     if (status == FY_OK && reader->ended)
@@ -98,7 +98,7 @@ static fy_status read_match(fy_repl *repl, fy_record_reader *reader, fy_timeline
         if (reader->ended || reader->ply == 0)
             break;
     }
-    fy_turn_free(&turn);
+    fy_repl_turn_free(&turn);
     free(state.items);
     return status;
 }

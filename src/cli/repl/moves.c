@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-static fy_status explained(fy_repl *repl, fy_status status, const fy_turn *turn, size_t culprit) {
+static fy_status explained(fy_repl *repl, fy_status status, const fy_repl_turn *turn, size_t culprit) {
     if (status != FY_OK && culprit != SIZE_MAX)
         fy_repl_explain_illegal(repl, culprit, turn->moves.items[culprit]);
     return status;
@@ -11,13 +11,13 @@ static fy_status explained(fy_repl *repl, fy_status status, const fy_turn *turn,
 
 fy_status fy_repl_retake(fy_repl *repl) {
     fy_timeline *timeline = &repl->desk->timeline;
-    const fy_turn *turn = &timeline->turns.items[timeline->taken];
+    const fy_repl_turn *turn = &timeline->turns.items[timeline->taken];
     size_t culprit = 0;
     fy_status status = fy_timeline_redo(timeline, &culprit, &repl->error);
     return explained(repl, status, turn, culprit);
 }
 
-fy_status fy_repl_take(fy_repl *repl, fy_turn *turn) {
+fy_status fy_repl_take(fy_repl *repl, fy_repl_turn *turn) {
     size_t culprit = 0;
     fy_status status = fy_timeline_take(&repl->desk->timeline, turn, &culprit, &repl->error);
     return explained(repl, status, turn, culprit);
@@ -160,7 +160,7 @@ static fy_status refuse_missing_move(fy_repl *repl, size_t role) {
     return FY_INVALID;
 }
 
-static fy_status play(fy_repl *repl, fy_turn *turn) {
+static fy_status play(fy_repl *repl, fy_repl_turn *turn) {
     FY_TRY(fy_repl_check_playable(repl));
     FY_TRY(read_joint_move(repl, &turn->moves));
     for (size_t role = 0; role < turn->moves.count; role++) {
@@ -176,9 +176,9 @@ static fy_status play(fy_repl *repl, fy_turn *turn) {
 }
 
 fy_status fy_repl_move(fy_repl *repl) {
-    fy_turn turn = {0};
+    fy_repl_turn turn = {0};
     fy_status status = play(repl, &turn);
-    fy_turn_free(&turn);
+    fy_repl_turn_free(&turn);
     return status;
 }
 

@@ -129,13 +129,13 @@ static void remember(fy_prompt *prompt, const char *line) {
     if (entry)
         history(prompt->history, &event, H_ENTER, entry);
     free(entry);
-    fy_draft draft;
+    fy_new_file draft;
     fy_error ignored;
-    if (prompt->history_path.length == 0 || fy_draft_open(&draft, prompt->history_path.bytes, &ignored) != FY_OK)
+    if (prompt->history_path.length == 0 || fy_new_file_open(&draft, prompt->history_path.bytes, &ignored) != FY_OK)
         return;
     if (history(prompt->history, &event, H_SAVE_FP, draft.stream) >= 0)
-        fy_draft_commit(&draft, &ignored);
-    fy_draft_discard(&draft);
+        fy_new_file_commit(&draft, &ignored);
+    fy_new_file_discard(&draft);
 }
 
 const char *fy_prompt_read(fy_prompt *prompt) {

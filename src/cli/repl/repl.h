@@ -115,8 +115,8 @@ void fy_repl_renew_budget(fy_repl *repl);
 #define FY_REFUSE(repl, ...) fy_fail(&(repl)->error, FY_INVALID, FY_NOWHERE, __VA_ARGS__)
 /* The status for work that has already said whatever went wrong. */
 fy_status fy_repl_status_for(fy_repl *repl, fy_exit verdict);
-/* Prints diagnostics that are located in `typed`, and fails. */
-fy_status fy_repl_reject(fy_repl *repl, fy_diagnostics *diagnostics);
+/* Prints diagnostics that are located in `typed`. The command must then fail with FY_INVALID. */
+void fy_repl_reject(fy_repl *repl, fy_diagnostics *diagnostics);
 
 static inline fy_brief_text fy_repl_brief(const fy_repl *repl, const fy_term *term) {
     return fy_brief(term, repl->game->program.syntax);
@@ -159,7 +159,7 @@ bool fy_repl_uses_numbers(const fy_repl *repl);
 /* moves.c */
 
 /* Both explain a move that is not legal. */
-fy_status fy_repl_take(fy_repl *repl, fy_turn *turn);
+fy_status fy_repl_take(fy_repl *repl, fy_repl_turn *turn);
 fy_status fy_repl_retake(fy_repl *repl);
 fy_status fy_repl_check_playable(fy_repl *repl); /* Looks, and fails if the game is over. */
 
@@ -168,7 +168,7 @@ fy_status fy_repl_check_playable(fy_repl *repl); /* Looks, and fails if the game
 /* Asks the player for a role's move. FY_STOPPED after Ctrl-C. */
 fy_status fy_repl_choose(fy_repl *repl, size_t role, const fy_term **move);
 /* Fills in the moves of `turn` that are NULL, with forced ones and the player's choices, and takes it. Look first. */
-fy_status fy_repl_finish_turn(fy_repl *repl, fy_turn *turn);
+fy_status fy_repl_finish_turn(fy_repl *repl, fy_repl_turn *turn);
 /* Plays on for as long as only the player has a choice, and then arrives. */
 fy_status fy_repl_play_on(fy_repl *repl);
 /* Whether the player has a role, and nobody else a choice. Look first. */

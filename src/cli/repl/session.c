@@ -54,8 +54,8 @@ static fy_exit show_in_line(const fy_repl *repl, fy_diagnostics *diagnostics) {
     return verdict;
 }
 
-fy_status fy_repl_reject(fy_repl *repl, fy_diagnostics *diagnostics) {
-    return fy_repl_status_for(repl, show_in_line(repl, diagnostics));
+void fy_repl_reject(fy_repl *repl, fy_diagnostics *diagnostics) {
+    fy_repl_status_for(repl, show_in_line(repl, diagnostics));
 }
 
 static void complain(const fy_repl *repl) {

@@ -203,9 +203,9 @@ static void add_terms(fy_repl *repl, const char *label, const fy_term_vector *te
 }
 
 void fy_repl_describe_turn(fy_repl *repl, size_t index) {
-    const fy_turn *turns = repl->desk->timeline.turns.items;
+    const fy_repl_turn *turns = repl->desk->timeline.turns.items;
     const fy_term_vector *roles = &repl->game->roles;
-    const fy_turn *turn = &turns[index];
+    const fy_repl_turn *turn = &turns[index];
     size_t number = 0;
     for (size_t i = 0; i <= index; i++)
         number += turns[i].moves.count > 0;

@@ -3,12 +3,12 @@
 #include "syntax/parse.h"
 #include "syntax/print.h"
 
-void fy_turn_free(fy_turn *turn) {
+void fy_repl_turn_free(fy_repl_turn *turn) {
     free(turn->moves.items);
     free(turn->added.items);
     free(turn->removed.items);
     free(turn->facts.items);
-    *turn = (fy_turn){0};
+    *turn = (fy_repl_turn){0};
 }
 
 bool fy_terms_have(const fy_term_vector *terms, const fy_term *term) {
@@ -28,7 +28,7 @@ fy_status fy_timeline_open(fy_timeline *timeline, const fy_game *game, const fy_
 
 static void forget_after(fy_timeline *timeline, size_t count) {
     while (timeline->turns.count > count)
-        fy_turn_free(&timeline->turns.items[--timeline->turns.count]);
+        fy_repl_turn_free(&timeline->turns.items[--timeline->turns.count]);
 }
 
 void fy_timeline_free(fy_timeline *timeline) {
@@ -69,7 +69,7 @@ fy_status fy_timeline_look(fy_timeline *timeline, fy_error *error) {
     return FY_OK;
 }
 
-static fy_status apply_edit(const fy_term_vector *before, fy_turn *turn, fy_error *error) {
+static fy_status apply_edit(const fy_term_vector *before, fy_repl_turn *turn, fy_error *error) {
     turn->facts.count = 0;
     for (size_t i = 0; i < before->count; i++)
         if (!fy_terms_have(&turn->removed, before->items[i]) && !FY_PUSH(&turn->facts, before->items[i]))
@@ -80,7 +80,7 @@ static fy_status apply_edit(const fy_term_vector *before, fy_turn *turn, fy_erro
     return FY_OK;
 }
 
-static fy_status apply_moves(fy_timeline *timeline, fy_turn *turn, size_t *culprit, fy_error *error) {
+static fy_status apply_moves(fy_timeline *timeline, fy_repl_turn *turn, size_t *culprit, fy_error *error) {
     const fy_game *game = timeline->game;
     FY_TRY(fy_timeline_look(timeline, error));
     if (timeline->position.terminal)
@@ -100,7 +100,7 @@ static fy_status apply_moves(fy_timeline *timeline, fy_turn *turn, size_t *culpr
     return fy_eval_ask(timeline->position.eval, FY_NEXT, NULL, &turn->facts, error);
 }
 
-static fy_status apply(fy_timeline *timeline, fy_turn *turn, size_t *culprit, fy_error *error) {
+static fy_status apply(fy_timeline *timeline, fy_repl_turn *turn, size_t *culprit, fy_error *error) {
     *culprit = SIZE_MAX;
     FY_TRY(turn->moves.count > 0 ? apply_moves(timeline, turn, culprit, error)
                                  : apply_edit(fy_timeline_now(timeline), turn, error));
@@ -108,14 +108,14 @@ static fy_status apply(fy_timeline *timeline, fy_turn *turn, size_t *culprit, fy
     return FY_OK;
 }
 
-fy_status fy_timeline_take(fy_timeline *timeline, fy_turn *turn, size_t *culprit, fy_error *error) {
+fy_status fy_timeline_take(fy_timeline *timeline, fy_repl_turn *turn, size_t *culprit, fy_error *error) {
     FY_TRY(apply(timeline, turn, culprit, error));
     if (!FY_RESERVE(&timeline->turns, timeline->taken + 1))
         return fy_out_of_memory(error);
     forget_after(timeline, timeline->taken);
     timeline->turns.items[timeline->turns.count++] = *turn;
     timeline->taken++;
-    *turn = (fy_turn){0};
+    *turn = (fy_repl_turn){0};
     return FY_OK;
 }
 
@@ -145,10 +145,10 @@ static fy_status translate(const fy_game *from, const fy_term_vector *terms, con
 
 fy_status fy_timeline_adopt(fy_timeline *timeline, const fy_timeline *other, fy_error *error) {
     for (size_t i = 0; i < other->turns.count; i++) {
-        if (!FY_PUSH(&timeline->turns, (fy_turn){0}))
+        if (!FY_PUSH(&timeline->turns, (fy_repl_turn){0}))
             return fy_out_of_memory(error);
-        const fy_turn *turn = &other->turns.items[i];
-        fy_turn *copy = &timeline->turns.items[i];
+        const fy_repl_turn *turn = &other->turns.items[i];
+        fy_repl_turn *copy = &timeline->turns.items[i];
         FY_TRY(translate(other->game, &turn->moves, timeline->game, &copy->moves, error));
         FY_TRY(translate(other->game, &turn->added, timeline->game, &copy->added, error));
         FY_TRY(translate(other->game, &turn->removed, timeline->game, &copy->removed, error));

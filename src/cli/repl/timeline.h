@@ -9,17 +9,17 @@ typedef struct {
     fy_term_vector moves;          /* One for each role, or none if this is an edit. */
     fy_term_vector added, removed; /* By an edit. */
     fy_term_vector facts;          /* Afterwards, in the standard order. Known once the turn is taken. */
-} fy_turn;
+} fy_repl_turn;
 
 typedef struct {
     const fy_game *game;
-    FY_VECTOR(fy_turn) turns;
+    FY_VECTOR(fy_repl_turn) turns;
     size_t taken;         /* The turns after these are waiting to be redone. */
     fy_position position; /* As of the latest fy_timeline_look. */
     fy_term_vector moves; /* Likewise: the legal moves of all roles. */
 } fy_timeline;
 
-void fy_turn_free(fy_turn *turn);
+void fy_repl_turn_free(fy_repl_turn *turn);
 bool fy_terms_have(const fy_term_vector *terms, const fy_term *term);
 
 /* The budget is borrowed. Free *timeline whatever the result. */
@@ -38,7 +38,7 @@ fy_term_vector fy_timeline_legal(const fy_timeline *timeline, size_t role);
 
 /* Takes *turn in place of any that were undone, and leaves it empty. A failure changes nothing. FY_INVALID if a move is
  * not legal, and then *culprit is its role; otherwise that is SIZE_MAX. */
-fy_status fy_timeline_take(fy_timeline *timeline, fy_turn *turn, size_t *culprit, fy_error *error);
+fy_status fy_timeline_take(fy_timeline *timeline, fy_repl_turn *turn, size_t *culprit, fy_error *error);
 /* The same for the first of the waiting turns. */
 fy_status fy_timeline_redo(fy_timeline *timeline, size_t *culprit, fy_error *error);
 

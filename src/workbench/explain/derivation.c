@@ -9,7 +9,7 @@ typedef FY_VECTOR(fy_derivation) derivation_list;
 /* A derivation in the making. Its steps are in reverse. */
 typedef struct {
     fy_derivation done;
-    const fy_step *pending;
+    const fy_proof_step *pending;
 } draft;
 
 typedef FY_VECTOR(draft) draft_stack;
@@ -33,12 +33,12 @@ typedef struct {
     derivation_list found;
 } proof_search;
 
-static fy_status prepend(fy_explainer *self, const fy_goal *goal, bool holds, const fy_step **list) {
-    *list = fy_arena_copy(&self->arena, &(fy_step){goal, holds, *list}, 1, sizeof(fy_step));
+static fy_status prepend(fy_explainer *self, const fy_goal *goal, bool holds, const fy_proof_step **list) {
+    *list = fy_arena_copy(&self->arena, &(fy_proof_step){goal, holds, *list}, 1, sizeof(fy_proof_step));
     return *list ? FY_OK : fy_out_of_memory(self->error);
 }
 
-static fy_status prepend_parts(fy_explainer *self, const fy_goal *goal, size_t count, const fy_step **list) {
+static fy_status prepend_parts(fy_explainer *self, const fy_goal *goal, size_t count, const fy_proof_step **list) {
     while (count > 0)
         FY_TRY(prepend(self, goal->parts[--count], true, list));
     return FY_OK;
@@ -84,7 +84,7 @@ static fy_status settle_condition(fy_explainer *self, draft *current, const fy_g
 
 static fy_status finish(fy_explainer *self, const draft *current, derivation_list *found) {
     fy_derivation derivation = {.instance = current->done.instance};
-    for (const fy_step *step = current->done.steps; step; step = step->next)
+    for (const fy_proof_step *step = current->done.steps; step; step = step->next)
         FY_TRY(prepend(self, step->goal, step->holds, &derivation.steps));
     return FY_PUSH(found, derivation) ? FY_OK : fy_out_of_memory(self->error);
 }
@@ -173,7 +173,7 @@ static fy_status add_claim(proof_search *search, claim wanted) {
 static fy_status claim_premises(proof_search *search, const fy_derivation *derivation, const fy_term **missing) {
     fy_explainer *self = search->explainer;
     *missing = NULL;
-    for (const fy_step *step = derivation->steps; step && derivation->instance.rule->relation->recursive;
+    for (const fy_proof_step *step = derivation->steps; step && derivation->instance.rule->relation->recursive;
          step = step->next) {
         if (!step->holds || step->goal->kind != FY_GOAL_CALL || !step->goal->relation->recursive)
             continue;

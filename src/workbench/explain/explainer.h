@@ -54,15 +54,15 @@ uint64_t fy_goal_fingerprint(const fy_goal *goal, fy_instance instance);
 
 /* derivation.c: the steps by which something holds. */
 
-typedef struct fy_step {
+typedef struct fy_proof_step {
     const fy_goal *goal;
     bool holds; /* False for the condition that led to an else. */
-    const struct fy_step *next;
-} fy_step;
+    const struct fy_proof_step *next;
+} fy_proof_step;
 
 typedef struct {
     fy_instance instance;
-    const fy_step *steps; /* With every disjunction and condition settled. */
+    const fy_proof_step *steps; /* With every disjunction and condition settled. */
 } fy_derivation;
 
 /* One way in which `goal` holds in `solution`. */

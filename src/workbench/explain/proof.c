@@ -2,7 +2,7 @@
 #include "workbench/explain/explainer.h"
 
 static fy_status show_steps(fy_explainer *self, fy_reason *parent, const fy_derivation *derivation, bool explain) {
-    for (const fy_step *step = derivation->steps; step; step = step->next) {
+    for (const fy_proof_step *step = derivation->steps; step; step = step->next) {
         size_t count = self->reasons.count;
         FY_TRY(fy_add_goal(self, parent, derivation->instance, step->goal, step->holds));
         if (self->reasons.count > count)
