@@ -195,12 +195,24 @@ START_TEST(a_game_too_large_for_the_table_is_played_out) {
 }
 END_TEST
 
+/* Relaxed, the path can be any list, so grounding fills what memory it is given. */
+START_TEST(a_failed_grounding_leaves_room_for_the_search) {
+    write_text("game.gdl", "role(p). init(path([])). legal(p, go(X)) :- between(1, 4, X).\n"
+                           "next(path([X|T])) :- does(p, go(X)), true(path(T)).\n"
+                           "terminal :- true(path([1, 2, 3])). goal(p, 100).");
+    run_result result = run_ferry(NULL, "solve game.gdl --json --memory 40M");
+    ASSERT_EXIT(result, 0);
+    ASSERT_CONTAINS(result.err, "without a circuit");
+}
+END_TEST
+
 void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, answers_alike_on_both_engines, solves);
     tcase_add_test(tests, shows_people_each_move_with_its_state_and_utility);
     ADD_TABLE_TEST(tests, a_scout_wins_its_kind_of_puzzle, sorties);
     ADD_TABLE_TEST(tests, bounds_the_goal_of_lines_of_each_length, ceilings);
     ADD_TABLE_TEST(tests, a_scouts_win_is_called_shortest_only_with_a_proof, large_puzzles);
+    tcase_add_test(tests, a_failed_grounding_leaves_room_for_the_search);
     tcase_add_test(tests, an_interrupted_search_gives_its_best_line);
     tcase_add_test(tests, a_game_too_large_for_the_table_is_played_out);
 }

@@ -10,8 +10,10 @@
 static const fy_eval_limits optional_limits = {.steps = 26000000, .bytes = (size_t)384 << 20};
 static const fy_eval_limits demanded_limits = {.steps = 100000000, .bytes = (size_t)1024 << 20};
 
-/* A memory budget below this is meant for a search, and the process itself is hardly smaller. */
-enum { LEAST_GROUNDING_BYTES = 16 << 20 };
+enum {
+    LEAST_BUDGET = 16 << 20, /* One below this is meant for a search, and the process itself is hardly smaller. */
+    OPTIONAL_SHARES = 4,     /* The terms of a grounding that fails stay, and the evaluator needs room beside them. */
+};
 
 typedef struct {
     fy_circuit circuit;
@@ -271,6 +273,13 @@ static bool index_places(compiled_game *compiled) {
     return true;
 }
 
+static fy_eval_limits grounding_limits(bool demanded, const fy_budget *budget) {
+    fy_eval_limits limits = demanded ? demanded_limits : optional_limits;
+    if (budget && budget->memory > 0)
+        limits.bytes = FY_MIN(limits.bytes, FY_MAX(budget->memory, LEAST_BUDGET) / (demanded ? 1 : OPTIONAL_SHARES));
+    return limits;
+}
+
 static fy_status compile(fy_engine *engine, compiled_game *compiled, uint32_t horizon, const fy_budget *budget,
                          fy_error *error) {
     const fy_game *game = engine->game;
@@ -280,9 +289,7 @@ static fy_status compile(fy_engine *engine, compiled_game *compiled, uint32_t ho
         return fy_fail(error, FY_LIMIT, FY_NOWHERE, "this processor does not have %s", fy_isa_name(isa));
     fy_ground_request request = {&game->program, &game->statics, &game->roles,
                                  options->start, horizon,        .budget = budget};
-    request.limits = options->kind == FY_ENGINE_CIRCUIT ? demanded_limits : optional_limits;
-    if (budget && budget->memory > 0)
-        request.limits.bytes = FY_MIN(request.limits.bytes, FY_MAX(budget->memory, LEAST_GROUNDING_BYTES));
+    request.limits = grounding_limits(options->kind == FY_ENGINE_CIRCUIT, budget);
     FY_TRY(fy_ground(&request, &compiled->circuit, &engine->report, error));
     FY_TRY(fy_simplify(&compiled->circuit, &engine->report, budget, error));
     FY_TRY(fy_code_build(&compiled->code, &compiled->circuit, isa, &engine->report, budget, error));

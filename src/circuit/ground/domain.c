@@ -21,10 +21,12 @@ bool fy_domain_add_move(fy_domain *domain, const fy_term *role, const fy_term *m
 
 fy_status fy_domain_ration(fy_domain *domain, fy_error *error) {
     uint64_t taken = fy_eval_steps(domain->eval);
-    if (taken >= domain->last_step)
+    size_t room = domain->request->limits.bytes;
+    size_t used = fy_terms_bytes(domain->request->program->terms) - domain->old_term_bytes;
+    if (taken >= domain->last_step || used >= room)
         return fy_fail(error, FY_LIMIT, FY_NOWHERE, "it has %zu facts and %zu moves, and more keep coming",
                        domain->facts.count, domain->moves.count);
-    fy_eval_set_limits(domain->eval, (fy_eval_limits){domain->last_step - taken, domain->request->limits.bytes});
+    fy_eval_set_limits(domain->eval, (fy_eval_limits){domain->last_step - taken, room - used});
     return fy_budget_check(domain->request->budget, error);
 }
 

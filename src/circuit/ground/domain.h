@@ -9,7 +9,8 @@
 typedef struct {
     const fy_ground_request *request;
     fy_eval *eval;
-    uint64_t last_step; /* The attempt is given up when the evaluator has taken this many. */
+    uint64_t last_step;    /* The attempt is given up when the evaluator has taken this many. */
+    size_t old_term_bytes; /* As the attempt began. Terms that it makes count against its memory. */
 
     fy_term_vector facts;
     fy_term_vector movers, moves; /* `movers.items[i]` might make `moves.items[i]`. */

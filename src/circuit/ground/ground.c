@@ -49,7 +49,7 @@ fy_status fy_ground(const fy_ground_request *request, fy_circuit *circuit, fy_ci
     for (const strategy *way = strategies; way < strategies + FY_COUNT(strategies); way++) {
         if (way->only_if_impure && pure)
             continue;
-        fy_domain domain = {.request = request};
+        fy_domain domain = {.request = request, .old_term_bytes = fy_terms_bytes(request->program->terms)};
         fy_status status = attempt(way, &domain, circuit, report, error);
         fy_domain_free(&domain);
         if (status != FY_LIMIT && status != FY_INVALID)
