@@ -39,7 +39,7 @@ typedef FY_VECTOR(int) fy_int_vector;
       (vector)->count += (length), true))
 #define FY_ASSIGN(vector, from)                                                                                        \
     (FY_RESIZE(vector, (from)->count) &&                                                                               \
-     ((from)->count == 0 || memcpy((void *)(vector)->items, (from)->items, (from)->count * sizeof *(vector)->items)))
+     (!(from)->items || memcpy((void *)(vector)->items, (from)->items, (from)->count * sizeof *(vector)->items)))
 
 #define FY_SORT(vector, compare) fy_sort((void *)(vector)->items, (vector)->count, sizeof *(vector)->items, compare)
 
