@@ -4,11 +4,11 @@
 enum { FIRST_LESSON = 100, LAST_LESSON = 2000, STEADY_CHANGES = 8 };
 
 /* How much of a value's departure from the model is believed. */
-static const float trust = 0.1F;
+static const float trust = 0.06F;
 /* Random play squanders material and leaves exposed pieces alone, so it makes too little of growth, and too much of
  * where things stand. */
-static const float placement_share = 0.5F;
-static const float growth_share = 2;
+static const float placement_share = 0.6F;
+static const float growth_share = 3;
 
 /* How a child differs from its parent. */
 typedef struct fy_difference {

@@ -7,8 +7,8 @@
 #include <string.h>
 
 enum {
-    LEAF_GAMES = 64,     /* Random games for each new node, on a circuit. */
-    BATCH_GAMES = 12,    /* For each lane: the lanes that idle while the last games end are then a small share. */
+    LEAF_GAMES = 48,     /* Random games for each new node, on a circuit. */
+    BATCH_GAMES = 9,     /* For each lane: the lanes that idle while the last games end are then a small share. */
     MAX_SETTLED = 256,   /* Descents in one batch that need no games. */
     MAX_PLIES_ON = 32,   /* How far beyond the last root a new one is looked for. */
     THREADS_A_SHARE = 4, /* With more, each node gets more games, lest they queue for the tree. */

@@ -5,14 +5,14 @@
 #include <math.h>
 
 /* All in goal points. */
-static const float exploration = 14;
+static const float exploration = 10;
 static const float simultaneous_exploration = 40; /* An arm's results then vary with what the others happen to play. */
 static const float virtual_loss = 10;             /* Sends the descents of one batch different ways. */
 static const float caution = 10;                  /* In the final choice, against an arm that has had few visits. */
 static const float jitter = 1;                    /* Keeps roles that choose at once from falling into step. */
 
 /* The share of an arm's promise that is its outlook rather than its value. */
-static const float intuition = 0.4F;
+static const float intuition = 0.5F;
 
 static float promise_of(const fy_mcts_tree *tree, uint32_t arm, size_t role) {
     return (1 - intuition) * fy_mcts_arm_values(tree, arm)[role] + intuition * fy_mcts_arm_outlooks(tree, arm)[role];

@@ -6,7 +6,7 @@
 enum { AGE_CLASSES = 256 };
 
 /* A probe is a few games, where a visit is all the probes of a state. */
-static const float probe_weight = 0.25F;
+static const float probe_weight = 0.4F;
 
 bool fy_mcts_tree_start(fy_mcts_tree *tree, const fy_engine *engine) {
     *tree = (fy_mcts_tree){.roles = engine->roles, .keys.words = engine->state_words + 1};
