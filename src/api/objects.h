@@ -55,7 +55,6 @@ struct ferry_machine {
 /* Returns the public form of `status`, having filled *error, which may be NULL, from `cause` if it is a failure.
  * `source` is what the cause's span points into. */
 ferry_status fy_api_result(const fy_source *source, fy_status status, const fy_error *cause, ferry_error *error);
-ferry_error fy_api_error(const fy_source *source, const fy_error *cause);
 /* The first error among them, or that memory ran out. */
 fy_status fy_api_first_error(const fy_diagnostics *diagnostics, fy_error *error);
 /* NULL when memory runs out. */

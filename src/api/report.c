@@ -24,7 +24,7 @@ static const ferry_severity public_severities[] = {
     [FY_NOTE] = FERRY_SEVERITY_NOTE,
 };
 
-ferry_error fy_api_error(const fy_source *source, const fy_error *cause) {
+static ferry_error public_error(const fy_source *source, const fy_error *cause) {
     fy_location where = cause->span.end > 0 ? fy_source_locate(source, cause->span) : (fy_location){0, 0};
     ferry_error error = {.status = public_statuses[cause->status], .line = where.line, .column = where.column};
     snprintf(error.message, sizeof error.message, "%s", cause->message);
@@ -34,7 +34,7 @@ ferry_error fy_api_error(const fy_source *source, const fy_error *cause) {
 
 ferry_status fy_api_result(const fy_source *source, fy_status status, const fy_error *cause, ferry_error *error) {
     if (status != FY_OK && error)
-        *error = fy_api_error(source, cause);
+        *error = public_error(source, cause);
     return public_statuses[status];
 }
 
@@ -61,7 +61,7 @@ ferry_report *fy_api_report(const fy_source *source, const fy_diagnostics *diagn
         const fy_diagnostic *entry = &diagnostics->list.items[i];
         report->entries.items[i] = (ferry_diagnostic){.severity = public_severities[entry->severity],
                                                       .code = entry->code ? entry->code : "",
-                                                      .detail = fy_api_error(source, &entry->detail)};
+                                                      .detail = public_error(source, &entry->detail)};
     }
     return report;
 }

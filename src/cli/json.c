@@ -68,15 +68,6 @@ json_t *fy_json_line(const fy_game *game, const fy_term *const *moves, size_t le
     return line;
 }
 
-json_t *fy_json_state(const fy_engine *engine, const uint64_t *state) {
-    fy_term_vector facts = {0};
-    fy_error error;
-    bool unpacked = fy_engine_unpack(engine, state, &facts, &error) == FY_OK;
-    json_t *set = unpacked ? fy_json_term_set(engine->game, facts.items, facts.count) : NULL;
-    free(facts.items);
-    return set;
-}
-
 json_t *fy_json_joint_move(const fy_engine *engine, const fy_move *joint_move) {
     json_t *array = json_array();
     for (size_t role = 0; role < engine->roles; role++)

@@ -16,8 +16,7 @@ json_t *fy_json_integers(const int *values, size_t count);
 /* `length` joint moves, one after another in `moves`, as an array of arrays. */
 json_t *fy_json_line(const fy_game *game, const fy_term *const *moves, size_t length);
 
-/* The same for an engine's packed states and numbered moves. */
-json_t *fy_json_state(const fy_engine *engine, const uint64_t *state);
+/* The same for an engine's numbered moves. */
 json_t *fy_json_joint_move(const fy_engine *engine, const fy_move *joint_move);
 
 /* Both take over their arguments, and return the container or NULL: `array = fy_json_append(array, item)`. */

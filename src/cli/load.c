@@ -49,14 +49,14 @@ static fy_status read_path_or_bundled(fy_rule_file *file, const char *name) {
     return status;
 }
 
-fy_exit fy_rule_file_read(fy_rule_file *file, const char *name) {
+static fy_exit read_rule_file(fy_rule_file *file, const char *name) {
     *file = (fy_rule_file){0};
     fy_status status = read_path_or_bundled(file, name);
     return status == FY_OK ? FY_EXIT_YES : abandon(file, status);
 }
 
 fy_exit fy_rule_file_load(fy_rule_file *file, const char *name, fy_syntax syntax, fy_warning_policy policy) {
-    FY_OR_EXIT(fy_rule_file_read(file, name));
+    FY_OR_EXIT(read_rule_file(file, name));
     fy_status status = fy_game_load(&file->source, syntax, &file->game, &file->diagnostics);
     if (status != FY_OK)
         return abandon(file, status);

@@ -18,8 +18,6 @@ typedef enum { FY_SHOW_WARNINGS, FY_HIDE_WARNINGS } fy_warning_policy;
 /* `name` is a path, "-" for standard input, or the name of a bundled game. The game points into *file, which must
  * therefore stay where it is. On failure there is nothing to free. */
 fy_exit fy_rule_file_load(fy_rule_file *file, const char *name, fy_syntax syntax, fy_warning_policy policy);
-/* Only the text, for a command that needs no game. */
-fy_exit fy_rule_file_read(fy_rule_file *file, const char *name);
 void fy_rule_file_free(fy_rule_file *file);
 
 /* Prints an error that may be located in `source`, and returns its exit status. */

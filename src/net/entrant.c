@@ -9,14 +9,14 @@
 /* In seconds: what is allowed beyond a clock, for the network and the scheduler, and for STOP or ABORT. */
 static const double grace = 0.25, farewell = 2;
 
-bool fy_spec_is_remote(const char *spec) {
+static bool is_remote(const char *spec) {
     return strstr(spec, "://");
 }
 
 fy_status fy_entrant_open(fy_entrant *entrant, const char *spec, const fy_game *game, const fy_player_options *options,
                           fy_error *error) {
     *entrant = (fy_entrant){.spec = spec};
-    if (fy_spec_is_remote(spec))
+    if (is_remote(spec))
         return fy_remote_open(spec, &entrant->remote, error);
     fy_player_options own = *options;
     if (!fy_player_named(spec, &own.kind))

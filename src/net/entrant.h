@@ -34,8 +34,6 @@ typedef struct {
     fy_error complaint;
 } fy_entrant;
 
-bool fy_spec_is_remote(const char *spec);
-
 /* `spec` is borrowed, and is a player's name, which overrides `options->kind`, or http://HOST:PORT. FY_INVALID if it is
  * neither. Free *entrant whatever the result. */
 fy_status fy_entrant_open(fy_entrant *entrant, const char *spec, const fy_game *game, const fy_player_options *options,

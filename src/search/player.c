@@ -48,10 +48,6 @@ typedef struct {
 
 static const char *const names[FY_PLAYER_KIND_COUNT] = {"auto", "random", "deepening", "mcts"};
 
-const char *fy_player_name(fy_player_kind kind) {
-    return names[kind];
-}
-
 bool fy_player_named(const char *name, fy_player_kind *kind) {
     for (size_t i = 0; i < FY_COUNT(names); i++)
         if (strcmp(name, names[i]) == 0) {

@@ -13,8 +13,7 @@ typedef enum {
     FY_PLAYER_KIND_COUNT
 } fy_player_kind;
 
-/* "auto", "random", "deepening" or "mcts". */
-const char *fy_player_name(fy_player_kind kind);
+/* The names are "auto", "random", "deepening" and "mcts". */
 bool fy_player_named(const char *name, fy_player_kind *kind);
 
 /* Zeroed options are the defaults. */

@@ -133,7 +133,8 @@ static bool follow_rules(tracer *self, fy_keyword keyword, size_t count, bool (*
     return follow_pending(self);
 }
 
-bool fy_rule_may_win(const fy_rule *rule) {
+/* Whether a rule of goal/2 could give 100, to judge by its head. */
+static bool may_win(const fy_rule *rule) {
     const fy_term *value = rule->head->args[1];
     return value->kind == FY_VARIABLE || (value->kind == FY_INTEGER && value->value >= FY_WIN);
 }
@@ -142,9 +143,9 @@ bool fy_rule_may_win(const fy_rule *rule) {
 static bool follow_winning(tracer *self) {
     const fy_rule_vector *rules = &self->program->keywords[FY_GOAL]->rules;
     size_t count = rules->count, known = self->relevance->patterns.count;
-    while (count > 0 && !fy_rule_may_win(rules->items[count - 1]))
+    while (count > 0 && !may_win(rules->items[count - 1]))
         count--;
-    bool complete = follow_rules(self, FY_GOAL, count, fy_rule_may_win);
+    bool complete = follow_rules(self, FY_GOAL, count, may_win);
     self->relevance->decides_winning = self->relevance->patterns.count == known;
     self->relevance->patterns.count = known;
     return complete;

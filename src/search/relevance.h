@@ -21,7 +21,4 @@ bool fy_relevance_decides(const fy_program *program, const fy_relevance *relevan
 /* Ignores all other facts. It borrows *relevance. */
 fy_fact_filter fy_relevance_filter(const fy_relevance *relevance);
 
-/* Whether a rule of goal/2 could give 100, to judge by its head. */
-bool fy_rule_may_win(const fy_rule *rule);
-
 #endif

@@ -78,7 +78,7 @@ void fy_repl_resolve_path(const fy_repl *repl, const char *name, size_t length, 
     fy_text_add_bytes(path, name, length);
 }
 
-const char *fy_repl_unquoted(const fy_repl *repl, size_t *length) {
+static const char *unquoted(const fy_repl *repl, size_t *length) {
     const char *name = repl->argument;
     *length = strlen(name);
     if (*length <= 2 || !strchr("'\"", name[0]) || name[*length - 1] != name[0])
@@ -89,7 +89,7 @@ const char *fy_repl_unquoted(const fy_repl *repl, size_t *length) {
 
 fy_status fy_repl_read_path(fy_repl *repl, fy_text *path) {
     size_t length = 0;
-    const char *name = fy_repl_unquoted(repl, &length);
+    const char *name = unquoted(repl, &length);
     fy_repl_resolve_path(repl, name, length, path);
     return path->failed ? fy_out_of_memory(&repl->error) : FY_OK;
 }

@@ -129,7 +129,6 @@ bool fy_repl_take_word(fy_repl *repl, const char *word);
 fy_status fy_repl_read_source(fy_repl *repl, fy_diagnostics *diagnostics); /* Into `typed`. */
 fy_status fy_repl_read_terms(fy_repl *repl, fy_term_vector *terms);
 fy_status fy_repl_find_role(fy_repl *repl, const char *name, size_t *role);
-const char *fy_repl_unquoted(const fy_repl *repl, size_t *length);
 fy_status fy_repl_read_path(fy_repl *repl, fy_text *path);
 void fy_repl_resolve_path(const fy_repl *repl, const char *name, size_t length, fy_text *path);
 /* Suggests the one of `terms` that `typed` may be a misspelling of. False if there is none. */
