@@ -37,6 +37,7 @@ static const struct {
     {"role(a). p(X, Y) :- between(1, 2, X), member(Y, [b, f(c)]).", "kif",
      "(<= (p ?x ?y) (range_1 ?x) (choice_2 ?y))\n(range_1 1)\n(range_1 2)\n(choice_2 b)\n(choice_2 (f c))\n"},
     {"(role a) (<= ++ ♔) ♔", "prolog", "plus_plus :- game_.\ngame_."},
+    {"(role a) (init ([] b [])) (| c)", "prolog", "init('[]'(b, [])). game_(c)."},
     {"role(a). view(1, 1, 'a b').", "kif", "; view(1, 1, 'a b')\n"},
 };
 
@@ -56,6 +57,7 @@ static const struct {
     {"role('Lift Boy').", "kif", "1:1: error: KIF cannot express the name 'Lift Boy'"},
     {"role(ab). role(aB).", "kif", "1:11: error: KIF cannot express both ab and aB"},
     {"(role a)\n(init (<> 1))", "infix", "2:1: error: infix cannot express the name <>"},
+    {"(role a)\n(init ([] 1))", "infix", "2:1: error: infix cannot express the name []"},
 };
 
 START_TEST(refuses_what_the_target_lacks) {

@@ -23,7 +23,7 @@ static const char *const reserved_names[] = {
         " predicate_property/2 public put_byte put_char put_code rational/1 read/1 read/2 read_term repeat/0 resource"
         " retract/1 retractall/1 set_input/1 set_output/1 set_prolog_flag/2 set_stream_position/2 setof/3 sort/2"
         " stream_property/2 string/1 sub_atom/5 subsumes_term/2 term_expansion term_variables/2 throw/1 tnot true/0"
-        " unify_with_occurs_check/2 var/1 volatile write/1 write/2 write_canonical write_term writeq ! [] [|] {} ",
+        " unify_with_occurs_check/2 var/1 volatile write/1 write/2 write_canonical write_term writeq ! | [] [|] {} ",
     [FY_SYNTAX_KIF] = " <= and distinct not or ",
     [FY_SYNTAX_INFIX] = " and countofall distinct evaluate false/0 leq/2 member/2 minus/3 mutex not or plus rule same/2"
                         " setofall symleq/2 true/0 [] ",
@@ -76,6 +76,8 @@ static bool can_spell(fy_converter *converter, const fy_term *atom, bool is_func
     if (converter->target == FY_SYNTAX_PROLOG ||
         (is_functor && fy_canonical_integer(atom->name, strlen(atom->name), &value)))
         return true;
+    if (converter->target == FY_SYNTAX_INFIX && is_functor && strcmp(atom->name, "[]") == 0)
+        return false;
     if (converter->target == FY_SYNTAX_KIF)
         atom = lower_case(converter, atom);
     return atom && fy_spells_atom(atom->name, converter->target);

@@ -109,7 +109,10 @@ static void print_list(printer *to, const fy_term *list) {
 
 static void print_application(printer *to, const fy_term *term) {
     emit(to, to->prefix ? "(" : "");
-    print_name(to, term->functor->name);
+    if (to->syntax == FY_SYNTAX_PROLOG && !to->prefix && strcmp(term->functor->name, "[]") == 0)
+        emit(to, "'[]'"); /* Bare, it would be read as a list. */
+    else
+        print_name(to, term->functor->name);
     for (uint32_t i = 0; i < term->arity && to->room > 0; i++) {
         emit(to, i == 0 && !to->prefix ? "(" : separator(to));
         print(to, term->args[i], FY_ARGUMENT_PRIORITY);
