@@ -12,6 +12,7 @@ topics = [
   'explain',
   'explore',
   'files',
+  'foresight',
   'graph_values',
   'install',
   'library',

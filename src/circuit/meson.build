@@ -1,6 +1,7 @@
 core_sources += files(
   'builder.c',
   'circuit.c',
+  'foresight.c',
   'ground/domain.c',
   'ground/explore.c',
   'ground/ground.c',

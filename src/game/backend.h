@@ -48,6 +48,7 @@ struct fy_machine {
 /* Each gives an engine its backend, and fills in the public fields that depend on it. */
 fy_status fy_open_rules_backend(fy_engine *engine, fy_error *error);
 fy_status fy_open_circuit_backend(fy_engine *engine, uint32_t horizon, const fy_budget *budget, fy_error *error);
+fy_status fy_open_wary_backend(fy_engine *engine, const fy_engine *whole, const fy_budget *budget, fy_error *error);
 
 /* Points the machine's evaluator at a state and, unless it is NULL, a joint move. */
 fy_status fy_machine_look_at(fy_machine *machine, const uint64_t *state, const fy_move *joint_move, fy_error *error);

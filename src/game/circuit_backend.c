@@ -1,4 +1,5 @@
 /* The state machine on a circuit. A batch of states is transposed into the lanes, and the results out of them. */
+#include "circuit/foresight.h"
 #include "circuit/ground/ground.h"
 #include "circuit/simplify.h"
 #include "game/backend.h"
@@ -17,6 +18,7 @@ enum {
 
 typedef struct {
     fy_circuit circuit;
+    fy_phases phases;
     fy_code code;
     fy_map places; /* Of the facts and moves. */
 } compiled_game;
@@ -44,6 +46,7 @@ static void free_engine(void *data) {
     if (!compiled)
         return;
     fy_code_free(&compiled->code);
+    fy_phases_free(&compiled->phases);
     fy_circuit_free(&compiled->circuit);
     fy_map_free(&compiled->places);
     free(compiled);
@@ -292,19 +295,20 @@ static fy_status compile(fy_engine *engine, compiled_game *compiled, uint32_t ho
     request.limits = grounding_limits(options->kind == FY_ENGINE_CIRCUIT, budget);
     FY_TRY(fy_ground(&request, &compiled->circuit, &engine->report, error));
     FY_TRY(fy_simplify(&compiled->circuit, &engine->report, budget, error));
-    FY_TRY(fy_code_build(&compiled->code, &compiled->circuit, isa, &engine->report, budget, error));
+    fy_stage *stage = fy_begin_stage(&engine->report, "find phases");
+    bool found = fy_find_phases(&compiled->circuit, &compiled->phases);
+    fy_end_stage(stage, &compiled->circuit);
+    if (!found)
+        return fy_out_of_memory(error);
+    FY_TRY(fy_code_build(&compiled->code, &compiled->circuit, &compiled->phases, isa, &engine->report, budget, error));
     return index_places(compiled) ? FY_OK : fy_out_of_memory(error);
 }
 
-fy_status fy_open_circuit_backend(fy_engine *engine, uint32_t horizon, const fy_budget *budget, fy_error *error) {
-    compiled_game *compiled = FY_ALLOCATE(compiled_game, 1);
-    if (!compiled)
-        return fy_out_of_memory(error);
-    fy_error failure;
-    if (compile(engine, compiled, horizon, budget, &failure) != FY_OK) {
+/* Gives the engine what was compiled, or frees that if it failed. */
+static fy_status adopt(fy_engine *engine, compiled_game *compiled, fy_status status) {
+    if (status != FY_OK) {
         free_engine(compiled);
-        *error = failure;
-        return error->status;
+        return status;
     }
     engine->kind = FY_ENGINE_CIRCUIT;
     engine->isa = compiled->code.isa;
@@ -314,4 +318,31 @@ fy_status fy_open_circuit_backend(fy_engine *engine, uint32_t horizon, const fy_
     engine->inside->backend = &backend;
     engine->inside->data = compiled;
     return FY_OK;
+}
+
+fy_status fy_open_circuit_backend(fy_engine *engine, uint32_t horizon, const fy_budget *budget, fy_error *error) {
+    compiled_game *compiled = FY_ALLOCATE(compiled_game, 1);
+    if (!compiled)
+        return fy_out_of_memory(error);
+    fy_error failure;
+    fy_status status = adopt(engine, compiled, compile(engine, compiled, horizon, budget, &failure));
+    if (status != FY_OK)
+        *error = failure;
+    return status;
+}
+
+/* The phases are the whole game's, since a search may start where wary play would never have gone. */
+static fy_status compile_wary(fy_engine *engine, compiled_game *compiled, const compiled_game *whole,
+                              const fy_budget *budget, fy_error *error) {
+    if (!fy_foresee(&whole->circuit, &whole->phases, &compiled->circuit) || !index_places(compiled))
+        return fy_out_of_memory(error);
+    return fy_code_build(&compiled->code, &compiled->circuit, &whole->phases, whole->code.isa, &engine->report, budget,
+                         error);
+}
+
+fy_status fy_open_wary_backend(fy_engine *engine, const fy_engine *whole, const fy_budget *budget, fy_error *error) {
+    compiled_game *compiled = FY_ALLOCATE(compiled_game, 1);
+    if (!compiled)
+        return fy_out_of_memory(error);
+    return adopt(engine, compiled, compile_wary(engine, compiled, whole->inside->data, budget, error));
 }

@@ -1,8 +1,13 @@
+#include "circuit/foresight.h"
 #include "game/backend.h"
 
 #include <string.h>
 
-enum { FIRST_HORIZON = 32, FARTHEST_HORIZON = 4096 };
+enum {
+    FIRST_HORIZON = 32,
+    FARTHEST_HORIZON = 4096,
+    MOST_WARY_COST = 12, /* Of a random move, in plain ones. */
+};
 
 static fy_status choose_backend(fy_engine *engine, uint32_t horizon, const fy_budget *budget, fy_error *error) {
     const fy_engine_options *options = &engine->inside->options;
@@ -27,22 +32,49 @@ static fy_status start_at(fy_engine *engine, const fy_term_vector *facts, fy_err
     return fy_engine_pack(engine, facts->items, facts->count, engine->inside->start, error);
 }
 
+static fy_engine *new_engine(const fy_game *game) {
+    fy_engine *engine = FY_ALLOCATE(fy_engine, 1);
+    struct fy_engine_inside *inside = FY_ALLOCATE(struct fy_engine_inside, 1);
+    if (engine && inside) {
+        *engine = (fy_engine){.game = game, .roles = game->roles.count, .inside = inside};
+        return engine;
+    }
+    free(engine);
+    free(inside);
+    return NULL;
+}
+
+static fy_status add_wary(fy_engine *engine, const fy_budget *budget, fy_error *error) {
+    if (!engine->circuit || !fy_can_foresee(engine->circuit))
+        return FY_OK;
+    fy_engine *wary = new_engine(engine->game);
+    if (!wary)
+        return fy_out_of_memory(error);
+    fy_status status = fy_open_wary_backend(wary, engine, budget, error);
+    if (status == FY_OK && wary->report.step_operations <= MOST_WARY_COST * engine->report.step_operations)
+        engine->wary = wary;
+    else
+        fy_engine_free(wary);
+    return status;
+}
+
 /* Builds an engine that covers play from `options->start`, and stands at `here`. */
 static fy_status build(const fy_game *game, const fy_engine_options *options, uint32_t horizon,
                        const fy_term_vector *here, fy_engine **result, fy_error *error) {
-    fy_engine *engine = FY_ALLOCATE(fy_engine, 1);
-    struct fy_engine_inside *inside = FY_ALLOCATE(struct fy_engine_inside, 1);
-    if (!engine || !inside || !FY_ASSIGN(&inside->origin, options->start)) {
-        free(engine);
-        free(inside);
+    fy_engine *engine = new_engine(game);
+    if (!engine || !FY_ASSIGN(&engine->inside->origin, options->start)) {
+        fy_engine_free(engine);
         return fy_out_of_memory(error);
     }
-    *engine = (fy_engine){.game = game, .roles = game->roles.count, .inside = inside};
-    inside->options = (fy_engine_options){options->kind, options->isa, options->brief, .start = &inside->origin};
+    engine->inside->options = *options;
+    engine->inside->options.start = &engine->inside->origin;
+    engine->inside->options.budget = NULL;
 
     fy_status status = choose_backend(engine, horizon, options->budget, error);
     if (status == FY_OK)
         status = start_at(engine, here, error);
+    if (status == FY_OK && options->wary)
+        status = add_wary(engine, options->budget, error);
     if (status == FY_OK)
         *result = engine;
     else
@@ -61,6 +93,7 @@ fy_status fy_engine_open(const fy_game *game, const fy_engine_options *options, 
 void fy_engine_free(fy_engine *engine) {
     if (!engine)
         return;
+    fy_engine_free(engine->wary);
     if (engine->inside->backend)
         engine->inside->backend->free_engine(engine->inside->data);
     free((void *)engine->inside->origin.items);

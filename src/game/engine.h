@@ -15,13 +15,14 @@ typedef struct {
     fy_engine_kind kind;
     fy_isa isa;
     bool brief;                  /* The job visits few states, so FY_ENGINE_AUTO does not build a circuit. */
+    bool wary;                   /* Also builds `engine->wary`, where that costs little enough. */
     const fy_term_vector *start; /* The facts to start from, or NULL for the initial state. Copied. */
     const fy_budget *budget;     /* Stops the building, and nothing later. */
 } fy_engine_options;
 
 typedef uint32_t fy_move;
 
-typedef struct {
+typedef struct fy_engine {
     const fy_game *game;
     fy_engine_kind kind; /* Never FY_ENGINE_AUTO. */
     fy_isa isa;          /* FY_ISA_NONE on the evaluator. */
@@ -33,6 +34,10 @@ typedef struct {
     size_t state_words;
     const uint64_t *start;
     const fy_circuit *circuit; /* NULL on the evaluator. */
+
+    /* The same game with only the moves that circuit/foresight.h leaves, or NULL. It has the same states and move
+     * numbers, no start, and no horizon. */
+    struct fy_engine *wary;
 
     fy_circuit_report report; /* How building the circuit went, if it was tried. */
     struct fy_engine_inside *inside;

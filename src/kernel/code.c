@@ -38,21 +38,14 @@ static fy_status add_phase(fy_code *code, const fy_wire *values, bool specialise
     return status;
 }
 
-static fy_status add_phases(fy_code *code, const fy_budget *budget, fy_error *error) {
-    fy_phases phases;
-    fy_status status = fy_find_phases(code->circuit, &phases) ? FY_OK : fy_out_of_memory(error);
-    for (size_t i = 0; status == FY_OK && i < phases.count; i++)
-        status = add_phase(code, phases.values[i], phases.count > 1, budget, error);
-    fy_phases_free(&phases);
-    return status;
-}
-
-fy_status fy_code_build(fy_code *code, const fy_circuit *circuit, fy_isa isa, fy_circuit_report *report,
-                        const fy_budget *budget, fy_error *error) {
+fy_status fy_code_build(fy_code *code, const fy_circuit *circuit, const fy_phases *phases, fy_isa isa,
+                        fy_circuit_report *report, const fy_budget *budget, fy_error *error) {
     *code = (fy_code){.circuit = circuit, .isa = isa};
     lay_out(code);
     fy_stage *stage = fy_begin_stage(report, "specialise");
-    fy_status status = add_phases(code, budget, error);
+    fy_status status = FY_OK;
+    for (size_t i = 0; status == FY_OK && i < phases->count; i++)
+        status = add_phase(code, phases->values[i], phases->count > 1, budget, error);
     fy_end_stage(stage, circuit);
     FY_TRY(status);
     code->step_cost /= code->phase_count;

@@ -76,8 +76,8 @@ typedef struct {
 } fy_code;
 
 /* `circuit` must outlive *code. Free *code whatever the result. */
-fy_status fy_code_build(fy_code *code, const fy_circuit *circuit, fy_isa isa, fy_circuit_report *report,
-                        const fy_budget *budget, fy_error *error);
+fy_status fy_code_build(fy_code *code, const fy_circuit *circuit, const fy_phases *phases, fy_isa isa,
+                        fy_circuit_report *report, const fy_budget *budget, fy_error *error);
 void fy_code_free(fy_code *code);
 
 /* The stages of building. Those that return a bool are false when memory runs out. */

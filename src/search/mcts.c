@@ -58,6 +58,8 @@ fy_mcts *fy_mcts_new(const fy_engine *engine, unsigned threads, uint64_t seed) {
     fy_mcts *self = malloc(sizeof *self);
     if (!self)
         return NULL;
+    if (engine->wary)
+        engine = engine->wary;
     *self = (fy_mcts){.engine = engine, .lock = PTHREAD_MUTEX_INITIALIZER, .backed_up = PTHREAD_COND_INITIALIZER};
     self->leaf_games = engine->lanes == 1 ? 1 : LEAF_GAMES * (1 + threads / THREADS_A_SHARE);
     self->batch_leaves = engine->lanes == 1 ? 1 : FY_MAX(engine->lanes * BATCH_GAMES / self->leaf_games, (size_t)1);

@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct fy_mcts fy_mcts;
 
-/* NULL when memory runs out. */
+/* Keeps to the wary moves if the engine knows them, in the tree and in random games. NULL when memory runs out. */
 fy_mcts *fy_mcts_new(const fy_engine *engine, unsigned threads, uint64_t seed);
 void fy_mcts_free(fy_mcts *mcts);
 

@@ -30,7 +30,7 @@ fy_supply *fy_supply_new(const fy_game *game, fy_engine_kind kind, const fy_term
         return NULL;
     }
     self->game = game;
-    self->options = (fy_engine_options){.kind = kind, .start = start ? &self->start : NULL};
+    self->options = (fy_engine_options){.kind = kind, .wary = true, .start = start ? &self->start : NULL};
     self->stage = kind == FY_ENGINE_RULES ? SETTLED : WANTED;
     return self;
 }
