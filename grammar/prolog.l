@@ -32,10 +32,17 @@ word        {letter}({letter}|[0-9])*
 symbol      [-+*/\\^<>=~:.?@#&$]|{sign}
 /* Any run of symbols that does not start a comment. */
 symbols     ([-+*\\^<>=~:.?@#&$]|{sign}|"/"([-+/\\^<>=~:.?@#&$]|{sign})){symbol}*|"/"
-quoted      '([^'\\\n]|''|{escape})*
-/* A numbered escape takes in the backslash that ends it, which so does not escape a quote. */
-escape      \\([^x0-7]|[x0-7][0-9A-Fa-f]*[^0-9A-Fa-f'\n])
+hex         [0-9A-Fa-f]
+numbered    \\(x{hex}+|[0-7]+)
+/* A numbered escape takes in what ends it, since a backslash there does not escape a quote. */
+escape      \\([^xc0-7]|c[ \t\n\v\f]*|x{hex}*([^0-9A-Fa-f'\n]|'')|[0-7]+([^0-7'\n]|''))
+quoted      '([^'\\\n]|''|{escape})*{numbered}?
+character   [^'\\\n]{tail}*|''|\\[^c\n]|{numbered}\\?|\\u{hex}{4}|\\U{hex}{8}
 digits      [0-9]+(_[0-9]+)*
+base16      "0x"{hex}+(_{hex}+)*
+base8       "0o"[0-7]+(_[0-7]+)*
+base2       "0b"[01]+(_[01]+)*
+radix       ([2-9]|[12][0-9]|3[0-6])'[0-9A-Za-z]+(_[0-9A-Za-z]+)*
 float       [0-9]+("."[0-9]+([eE][-+]?[0-9]+|Inf|NaN)?|[eE][-+]?[0-9]+)
 
 %%
@@ -48,17 +55,22 @@ float       [0-9]+("."[0-9]+([eE][-+]?[0-9]+|Inf|NaN)?|[eE][-+]?[0-9]+)
 
 [ \t\n\v\f]+                    ;
 "%".*                           |
-"/*"([^*]|"*"+[^*/])*"*"+"/"    fy_reader_comment(yyextra);
-"/*"([^*]|"*"+[^*/])*"*"* {
-    fy_span marker = {yyextra->match.start, yyextra->match.start + 2};
-    fy_fault(yyextra, marker, "end it with '*/'", "this comment is never closed");
-    return FAULT();
+^"#!/".*                        fy_reader_comment(yyextra);
+"/*" {
+    const char *start = fy_reader_text(yyextra, yyextra->match), *end = fy_comment_end(start);
+    if (!end)
+        fy_fault(yyextra, yyextra->match, "end it with '*/'", "this comment is never closed");
+    for (size_t left = (end ? (size_t)(end - start) : strlen(start)) - 2; left > 0; left--, yyextra->match.end++)
+        input(yyscanner);
+    if (!end)
+        return FAULT();
+    fy_reader_comment(yyextra);
 }
 
 [(\[]           return TOKEN(OPEN, NULL, yytext[0]);
 [)\]]           return TOKEN(CLOSE, NULL, yytext[0]);
 ","             return TOKEN(BINARY, NULL, fy_prolog_in_arguments(yyextra) ? ',' : PROLOG_AND);
-"|"             return TOKEN(BINARY, NULL, fy_prolog_in_list(yyextra) ? '|' : PROLOG_OR);
+"|"             return TOKEN(BINARY, NULL, fy_prolog_in_list(yyextra) ? '|' : PROLOG_BAR);
 
 "." {
     if (!strchr(" \t\n\v\f%", yyextra->source->text[yyextra->match.end]))
@@ -70,11 +82,16 @@ float       [0-9]+("."[0-9]+([eE][-+]?[0-9]+|Inf|NaN)?|[eE][-+]?[0-9]+)
 
 <BEFORE_OPERAND>"-"{digits}         |
 {digits}                            return OPERAND(fy_prolog_integer(yyextra, 0, 10));
-<BEFORE_OPERAND>"-0x"[0-9A-Fa-f]+   |
-"0x"[0-9A-Fa-f]+                    return OPERAND(fy_prolog_integer(yyextra, 2, 16));
-"0o"[0-7]+                          return OPERAND(fy_prolog_integer(yyextra, 2, 8));
-"0b"[01]+                           return OPERAND(fy_prolog_integer(yyextra, 2, 2));
-"0'"([^'\\\n]{tail}*|''|{escape})   return OPERAND(fy_prolog_character_code(yyextra));
+<BEFORE_OPERAND>"-"{base16}         |
+{base16}                            return OPERAND(fy_prolog_integer(yyextra, 2, 16));
+<BEFORE_OPERAND>"-"{base8}          |
+{base8}                             return OPERAND(fy_prolog_integer(yyextra, 2, 8));
+<BEFORE_OPERAND>"-"{base2}          |
+{base2}                             return OPERAND(fy_prolog_integer(yyextra, 2, 2));
+<BEFORE_OPERAND>"-"{radix}          |
+{radix}                             return OPERAND(fy_prolog_radix_integer(yyextra));
+<BEFORE_OPERAND>"-0'"{character}    |
+"0'"{character}                     return OPERAND(fy_prolog_character_code(yyextra));
 
 <BEFORE_OPERAND>"-"{float}  |
 {float}                     return UNSUPPORTED("floating-point numbers", "scale the quantity to a whole number");

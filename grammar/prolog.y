@@ -19,10 +19,10 @@
 
 %token END 0
 %token PHRASES /* Comes first when the text was typed at a prompt. */
-%token AND OR
+%token AND OR BAR
 %token <node> OPERAND FUNCTOR NECK DIRECTIVE DECLARATION THEN
-%type <node> clause disjunction condition conjunction term
-%type <mark> disjuncts conjuncts arguments
+%type <node> clause alternation disjunction condition conjunction term
+%type <mark> alternatives disjuncts conjuncts arguments
 
 %precedence <node> FY_900
 %nonassoc <node> XFX_700
@@ -41,7 +41,11 @@ text
 
 clauses
     : %empty
-    | clauses clause '.'                    { fy_reader_sentence(reader, $clause); }
+    | clauses clause '.'                    {
+        if ($clause->count == 0 && fy_node_named($clause, "end_of_file"))
+            YYACCEPT;
+        fy_reader_sentence(reader, $clause);
+    }
     ;
 
 phrases
@@ -51,13 +55,22 @@ phrases
     ;
 
 clause
-    : disjunction
-    | disjunction NECK disjunction          { $$ = fy_reader_operation(reader, $2, $1, $3, @$); }
-    | DIRECTIVE disjunction                 { $$ = fy_reader_operation(reader, $1, $2, NULL, @$); }
-    | DIRECTIVE DECLARATION disjunction     {
+    : alternation
+    | alternation NECK alternation          { $$ = fy_reader_operation(reader, $2, $1, $3, @$); }
+    | DIRECTIVE alternation                 { $$ = fy_reader_operation(reader, $1, $2, NULL, @$); }
+    | DIRECTIVE DECLARATION alternation     {
         fy_node *declaration = fy_reader_operation(reader, $2, $3, NULL, (fy_span){@2.start, @3.end});
         $$ = fy_reader_operation(reader, $1, declaration, NULL, @$);
     }
+    ;
+
+alternation
+    : alternatives                          { $$ = fy_reader_chain(reader, "|", $1, @$); }
+    ;
+
+alternatives
+    : disjunction                           { $$ = fy_reader_push(reader, $1); }
+    | alternatives BAR disjunction          { $$ = $1; fy_reader_push(reader, $3); }
     ;
 
 disjunction

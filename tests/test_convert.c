@@ -37,7 +37,7 @@ static const struct {
     {"role(a). p(X, Y) :- between(1, 2, X), member(Y, [b, f(c)]).", "kif",
      "(<= (p ?x ?y) (range_1 ?x) (choice_2 ?y))\n(range_1 1)\n(range_1 2)\n(choice_2 b)\n(choice_2 (f c))\n"},
     {"(role a) (<= ++ ♔) ♔", "prolog", "plus_plus :- game_.\ngame_."},
-    {"(role a) (init ([] b [])) (| c)", "prolog", "init('[]'(b, [])). game_(c)."},
+    {"(role a) (init ([] b [])) (| c)", "prolog", "init('[]'(b, '[]')). game_(c)."},
     {"role(a). view(1, 1, 'a b').", "kif", "; view(1, 1, 'a b')\n"},
 };
 

@@ -75,12 +75,13 @@ static const struct {
     {PROLOG, "p(1-2-3, 1 -2, 1 - -2, - 1, -(1), -a).", "(p (- (- 1 2) 3) (- 1 2) (- 1 -2) (- 1) (- 1) (- a))"},
     {PROLOG, "X is 1+2*3 mod 4^5^6.", "(is <X> (+ 1 (mod (* 2 3) (^ 4 (^ 5 6)))))"},
     {PROLOG, "a :- \\+ b, \\+(c), \\+ (d, e), not f.", "(:- a (',' (\\+ b) (\\+ c) (\\+ (',' d e)) (not f)))"},
-    {PROLOG, "a :- @<(A, B), A-(B), (c | d).", "(:- a (',' (@< <A> <B>) (- <A> <B>) (; c d)))"},
+    {PROLOG, "a :- @<(A, B), A-(B), (c | d).", "(:- a (',' (@< <A> <B>) (- <A> <B>) ('|' c d)))"},
     {PROLOG, "p([], [a, b|T], [-, +], (a, b), a :- b).", "(p [] (list a b <T>) (list - + []) (',' a b) (:- a b))"},
     {PROLOG, "p('it''s', 'a\\n\\x41\\', 'Up 2'(x), ♔).", "(p 'it\\'s' 'a\\nA' ('Up 2' x) ♔)"},
     {PROLOG, "p(007, 0x1F, 0b11, 0'a, 1_000, -9223372036854775808).", "(p 7 31 3 97 1000 -9223372036854775808)"},
     {PROLOG, ":- dynamic a/1, b/2. on(table). table(x).", "(:- (dynamic (',' (/ a 1) (/ b 2)))) (on table) (table x)"},
     {PROLOG, "/** a. */ b. % c.\nd /* * / */ .", "b d"},
+    {PROLOG, "/* games/*.gdl */ a. /* b */ c.", "a c"},
     {KIF, "(<= (Legal ?X (p)) (NOT (q ?x)))", "(<= (legal <?x> p) (not (q <?x>)))"},
     {KIF, "(++ 007 -1 -0 9223372036854775808 É) bare;c\n(1 2)", "(++ 007 -1 -0 9223372036854775808 é) bare (1 2)"},
     {KIF, "(<= a\n(b)\n  (<= c d))", "(<= a b (<= c d))"},
@@ -177,14 +178,14 @@ END_TEST
 
 static const fy_term *random_atom(fy_random *random, fy_terms *terms, fy_syntax syntax) {
     static const char *const names[] = {
-        "a",  "b_1", "Big", "",    "two words", "it's", "\\",  "\n",    "\x1B", "é",        "É",       "♔",   "漢",
-        "+",  "-",   "*",   "^",   "**",        "=",    ":-",  ",",     ";",    "|",        "->",      "\\+", ":",
-        "is", "mod", "not", "007", "1a",        ".",    "/*",  "table", "!",    "{}",       "dynamic", "<",   "a-b",
-        "&",  "~",   "%",   "a.b", "\"a b\"",   "?-",   "=..", "_",     "a(",   "\xC2\xA0",
+        "a",  "b_1", "Big", "",    "two words", "it's", "\\",  "\n",    "\x1B", "é",  "É",        "♔",   "漢",
+        "+",  "-",   "*",   "^",   "**",        "=",    ":-",  ",",     ";",    "|",  "->",       "\\+", ":",
+        "is", "mod", "not", "007", "1a",        ".",    "/*",  "table", "!",    "{}", "dynamic",  "<",   "a-b",
+        "&",  "~",   "%",   "a.b", "\"a b\"",   "?-",   "=..", "_",     "a(",   "[]", "\xC2\xA0",
     };
     for (;;) {
         const char *name = names[fy_random_below(random, FY_COUNT(names))];
-        if (syntax == PROLOG || fy_spells_atom(name, syntax))
+        if (syntax == PROLOG || (fy_spells_atom(name, syntax) && name[0] != '['))
             return fy_atom(terms, name);
     }
 }

@@ -80,6 +80,11 @@ const fy_term *fy_list_end(const fy_term *list, size_t *length) {
     return list;
 }
 
+bool fy_is_list(const fy_term *term) {
+    size_t length;
+    return fy_is_nil(fy_list_end(term, &length));
+}
+
 bool fy_list_has(const fy_term *list, const fy_term *element) {
     for (; fy_is_cons(list); list = list->args[1])
         if (list->args[0] == element)
@@ -98,8 +103,7 @@ fy_status fy_list_elements(const fy_builtin_call *call, const fy_term *list, fy_
 }
 
 fy_status fy_require_list(const fy_builtin_call *call, const fy_term *list) {
-    size_t length;
-    return fy_list_end(list, &length) == fy_nil(call->terms) ? FY_OK : fy_wrong_type(call, "a list", list);
+    return fy_is_list(list) ? FY_OK : fy_wrong_type(call, "a list", list);
 }
 
 const fy_term *fy_list_onto(fy_terms *terms, const fy_term_vector *elements, size_t count, const fy_term *tail) {

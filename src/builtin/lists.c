@@ -80,14 +80,15 @@ static fy_status append(fy_builtin_call *call) {
 
 static fy_status concatenate(fy_builtin_call *call, fy_term_vector *elements) {
     elements->count = 0;
-    for (const fy_term *cell = call->args[0]; fy_is_cons(cell); cell = cell->args[1]) {
-        FY_TRY(fy_require_list(call, cell->args[0]));
+    for (const fy_term *cell = call->args[0]; fy_is_cons(cell); cell = cell->args[1])
         FY_TRY(fy_list_elements(call, cell->args[0], elements));
-    }
     return FY_OK;
 }
 
 static fy_status append_all(fy_builtin_call *call) {
+    for (const fy_term *cell = call->args[0]; fy_is_cons(cell); cell = cell->args[1])
+        if (!fy_is_list(cell->args[0]))
+            return FY_OK;
     return fy_answer_edited(call, 0, 1, concatenate);
 }
 
@@ -119,7 +120,7 @@ static fy_status reverse(fy_builtin_call *call) {
 }
 
 static fy_status nth(fy_builtin_call *call, int64_t index) {
-    FY_TRY(fy_require_natural(call, 0));
+    FY_TRY(fy_require_integers(call, ARG1));
     const fy_term *wanted = call->args[0], *element = call->args[2];
     for (const fy_term *cell = call->args[1]; fy_is_cons(cell); cell = cell->args[1], index++) {
         if (wanted && wanted->value == index)
@@ -204,12 +205,16 @@ static fy_status select_nth1(fy_builtin_call *call) {
     return select_nth(call, 1);
 }
 
+static bool is_list_of_pairs(const fy_term *list) {
+    while (fy_is_cons(list) && fy_term_is(list->args[0], "-", 2))
+        list = list->args[1];
+    return fy_is_nil(list);
+}
+
 static fy_status keep_side(fy_builtin_call *call, fy_term_vector *pairs, size_t side) {
-    for (size_t i = 0; i < pairs->count; i++) {
-        if (!fy_term_is(pairs->items[i], "-", 2))
-            return fy_wrong_type(call, "a pair Key-Value", pairs->items[i]);
+    (void)call;
+    for (size_t i = 0; i < pairs->count; i++)
         pairs->items[i] = pairs->items[i]->args[side];
-    }
     return FY_OK;
 }
 
@@ -222,11 +227,11 @@ static fy_status keep_values(fy_builtin_call *call, fy_term_vector *pairs) {
 }
 
 static fy_status pairs_keys(fy_builtin_call *call) {
-    return fy_answer_edited(call, 0, 1, keep_keys);
+    return is_list_of_pairs(call->args[0]) ? fy_answer_edited(call, 0, 1, keep_keys) : FY_OK;
 }
 
 static fy_status pairs_values(fy_builtin_call *call) {
-    return fy_answer_edited(call, 0, 1, keep_values);
+    return is_list_of_pairs(call->args[0]) ? fy_answer_edited(call, 0, 1, keep_values) : FY_OK;
 }
 
 static fy_status zip(fy_builtin_call *call, const fy_term *keys, fy_term_vector *pairs) {
@@ -238,7 +243,8 @@ static fy_status zip(fy_builtin_call *call, const fy_term *keys, fy_term_vector 
 }
 
 static fy_status unzip(fy_builtin_call *call, const fy_term *list, fy_term_vector *pairs) {
-    FY_TRY(fy_require_list(call, list));
+    if (!is_list_of_pairs(list))
+        return FY_OK;
     const fy_term *sides[2];
     for (size_t side = 0; side < 2; side++) {
         pairs->count = 0;

@@ -121,6 +121,8 @@ static fy_status sum_list(fy_builtin_call *call) {
 
 static fy_status extreme(fy_builtin_call *call, bool largest) {
     FY_TRY(fy_require_list(call, call->args[0]));
+    if (fy_is_cons(call->args[0]) && fy_is_nil(call->args[0]->args[1])) /* Prolog evaluates only to compare. */
+        return fy_answer_at(call, 1, call->args[0]->args[0]);
     int64_t best = largest ? INT64_MIN : INT64_MAX;
     for (const fy_term *cell = call->args[0]; fy_is_cons(cell); cell = cell->args[1]) {
         int64_t value;

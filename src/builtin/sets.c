@@ -55,11 +55,11 @@ static fy_status order_pairs(fy_builtin_call *call, fy_term_vector *elements) {
 }
 
 static fy_status order_as_asked(fy_builtin_call *call, fy_term_vector *elements) {
-    static const char *const orders[] = {"@<", "@=<", "@>", "@>="};
+    static const char *const orders[] = {"@<", "@=<", "@>", "@>=", "<", "=<", ">", ">="};
     FY_TRY(fy_require_natural(call, 0));
     for (size_t i = 0; i < FY_COUNT(orders); i++)
         if (fy_term_is(call->args[1], orders[i], 0))
-            return sort_by(call, elements, (uint64_t)call->args[0]->value, i < 2, i % 2 == 0);
+            return sort_by(call, elements, (uint64_t)call->args[0]->value, i % 4 < 2, i % 2 == 0);
     return fy_wrong_type(call, "one of @<, @=<, @> and @>=", call->args[1]);
 }
 
@@ -165,7 +165,7 @@ static fy_status intersection(fy_builtin_call *call) {
 }
 
 static fy_status delete_all(fy_builtin_call *call) {
-    return fy_answer_edited(call, 0, 2, drop_element);
+    return fy_is_list(call->args[0]) ? fy_answer_edited(call, 0, 2, drop_element) : FY_OK;
 }
 
 static fy_status set_union(fy_builtin_call *call) {

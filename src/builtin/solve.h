@@ -41,6 +41,7 @@ static inline bool fy_is_cons(const fy_term *term) {
 
 /* Counts the cells of a list, and returns what follows them: [] if the list is proper. */
 const fy_term *fy_list_end(const fy_term *list, size_t *length);
+bool fy_is_list(const fy_term *term);
 bool fy_list_has(const fy_term *list, const fy_term *element);
 /* Appends the elements in the cells of `list`, however it ends. */
 fy_status fy_list_elements(const fy_builtin_call *call, const fy_term *list, fy_term_vector *elements);

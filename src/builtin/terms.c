@@ -57,8 +57,7 @@ static fy_status callable(fy_builtin_call *call) {
 }
 
 static fy_status is_list(fy_builtin_call *call) {
-    size_t length;
-    return fy_answer_if(call, fy_list_end(call->args[0], &length) == fy_nil(call->terms));
+    return fy_answer_if(call, fy_is_list(call->args[0]));
 }
 
 static fy_status functor(fy_builtin_call *call) {
@@ -88,7 +87,7 @@ static fy_status univ(fy_builtin_call *call) {
     if (!fy_is_cons(list))
         return fy_wrong_type(call, "a list that is not empty", list);
     const fy_term *name = list->args[0];
-    if (name->kind == FY_COMPOUND || (name->kind != FY_ATOM && fy_is_cons(list->args[1])))
+    if (name->kind == FY_COMPOUND || ((name->kind != FY_ATOM || fy_is_nil(name)) && fy_is_cons(list->args[1])))
         return fy_wrong_type(call, "an atom", name);
     fy_term_vector args = {0};
     fy_status status = fy_list_elements(call, list->args[1], &args);

@@ -23,7 +23,9 @@ typedef struct {
     fy_program *growing; /* The same program, or NULL while a query is lowered. */
     fy_arena *arena;
     fy_diagnostics *diagnostics;
-    fy_map state_facts; /* Of an operator-style game: the kinds of fact that are queried bare, by fy_signature. */
+    fy_map state_facts;    /* Of an operator-style game: the kinds of fact that are queried bare, by fy_signature. */
+    const fy_term *module; /* The name that a Prolog file gives itself, if any. */
+    const fy_node *unknown_library; /* One that the file imports and ferry lacks. */
     fy_open_rule rule;
     const char *variable_names[FY_MAX_VARIABLES];
     fy_span variable_spans[FY_MAX_VARIABLES];

@@ -1,6 +1,8 @@
 /* Rule bodies: the control constructs of each syntax, built-ins and calls. */
 #include "rules/lower.h"
 
+#include "syntax/print.h"
+
 static const fy_term *argument(fy_builder *builder, const fy_node *node, size_t position) {
     return fy_lower_term(builder, node->children[position]);
 }
@@ -77,7 +79,7 @@ static const fy_goal *disjunction(fy_builder *builder, const fy_node *node) {
     for (uint32_t i = 0; i < node->count; i++)
         parts[i] = fy_lower_goal(builder, node->children[i]);
     size_t end = node->count;
-    for (size_t next = fy_node_named(node, ";") ? end : 0; next-- > 1;) {
+    for (size_t next = builder->program->syntax == FY_SYNTAX_PROLOG ? end : 0; next-- > 1;) {
         const fy_goal *test = parts[next - 1];
         if (!test || !fy_node_has_form(node->children[next - 1], "->", 2))
             continue;
@@ -135,9 +137,18 @@ static const fy_goal *forall(fy_builder *builder, const fy_node *node) {
     return negate(builder, node->span, exception, false);
 }
 
-/* Of Variable^Goal and Module:Goal. */
+/* Variable^Goal */
 static const fy_goal *second_argument(fy_builder *builder, const fy_node *node) {
     return fy_lower_goal(builder, node->children[1]);
+}
+
+static const fy_goal *lower_call(fy_builder *builder, const fy_node *node, bool in_library);
+
+/* Module:Goal. A library's module has the built-in, even if the game has a relation of that name. */
+static const fy_goal *qualified(fy_builder *builder, const fy_node *node) {
+    const fy_node *goal = node->children[1];
+    bool names_goal = goal->kind == FY_NODE_COMPOUND && fy_is_built_in(FY_SYNTAX_PROLOG, goal);
+    return names_goal ? lower_call(builder, goal, fy_is_library(node->children[0])) : fy_lower_goal(builder, goal);
 }
 
 /* In f(X, b) = f(a, Y) neither side is known, but each pair of arguments has one that is. */
@@ -203,8 +214,21 @@ static const fy_goal *memberchk(fy_builder *builder, const fy_node *node) {
     return first_solution(builder, node->span, fy_make_builtin(builder, node->span, renamed(builder, node, "member")));
 }
 
+/* The first element that fits is chosen before the rest is looked at. Without a list, the element goes in front. */
 static const fy_goal *selectchk(fy_builder *builder, const fy_node *node) {
-    return first_solution(builder, node->span, fy_make_builtin(builder, node->span, renamed(builder, node, "select")));
+    const fy_term *term = fy_lower_term(builder, node), *rest = fy_new_variable(builder, "_", FY_NOWHERE);
+    if (!term)
+        return NULL;
+    const fy_term *element = term->args[0], *list = term->args[1];
+    const fy_goal *select =
+        fy_make_builtin(builder, node->span, fy_make_term(builder, "select", FY_TERMS(element, list, rest)));
+    const fy_goal *take = fy_make_branch(
+        builder, FY_GOAL_IF, node->span,
+        FY_GOALS(select, equate(builder, node->span, term->args[2], rest), fy_make_truth(builder, FY_NOWHERE, false)));
+    if (list->kind != FY_VARIABLE || fy_has(&builder->rule.bound, list->variable))
+        return take;
+    const fy_goal *put = equate(builder, node->span, list, fy_cons(builder->program->terms, element, term->args[2]));
+    return fy_make_branch(builder, FY_GOAL_IF, node->span, FY_GOALS(is_free(builder, FY_NOWHERE, list), put, take));
 }
 
 /* An aggregate counts distinct bindings, so these three get a variable that tells equal solutions apart. */
@@ -277,7 +301,7 @@ static const construct constructs[] = {
     {"ignore", 1, PROLOG, false, ignore},
     {"forall", 2, PROLOG, false, forall},
     {"^", 2, PROLOG, false, second_argument},
-    {":", 2, PROLOG, false, second_argument},
+    {":", 2, PROLOG, false, qualified},
     {"=", 2, PROLOG, false, unify},
     {"\\=", 2, PROLOG, false, cannot_unify},
     {"==", 2, PROLOG, false, identical},
@@ -319,21 +343,32 @@ bool fy_is_built_in(fy_syntax syntax, const fy_node *literal) {
     return find_construct(syntax, literal) || fy_builtin_find(syntax, literal->symbol->name, literal->count);
 }
 
-const fy_goal *fy_lower_goal(fy_builder *builder, const fy_node *node) {
+/* A relation that the file lacks is false, unless a library that ferry does not know may have been meant to give it. */
+static const fy_goal *refuse_import(fy_builder *builder, const fy_node *node) {
+    fy_suggest(fy_report_error(builder->diagnostics, node->span, "`%s/%u` is not defined",
+                               fy_brief(node->symbol, FY_SYNTAX_PROLOG).text, node->count),
+               "define it, or declare it `dynamic` if it is always false");
+    fy_report_note(builder->diagnostics, builder->unknown_library->span, "ferry does not have this library");
+    return NULL;
+}
+
+static const fy_goal *lower_call(fy_builder *builder, const fy_node *node, bool in_library) {
     fy_syntax syntax = builder->program->syntax;
-    if (syntax == FY_SYNTAX_PROLOG && node->kind == FY_NODE_VARIABLE) {
-        const fy_term *call = fy_make_term(builder, "call", FY_TERMS(fy_lower_term(builder, node)));
-        return fy_make_lookup(builder, node->span, call);
-    }
     const construct *row = find_construct(syntax, node);
     if (!row && !fy_require_literal(builder, node, "a goal"))
         return NULL;
-    bool own =
-        fy_game_defines(builder, node) || fy_map_find(&builder->state_facts, fy_signature(node->symbol, node->count));
+    bool own = !in_library && (fy_game_defines(builder, node) ||
+                               fy_map_find(&builder->state_facts, fy_signature(node->symbol, node->count)));
     if (row && (row->reserved || !own))
         return row->lower(builder, node);
     const fy_term *term = fy_lower_literal(builder, node);
     if (term && !own && fy_builtin_find(syntax, fy_functor(term)->name, term->arity))
         return fy_make_builtin(builder, node->span, term);
-    return fy_make_lookup(builder, node->span, term);
+    return builder->unknown_library && !own ? refuse_import(builder, node) : fy_make_lookup(builder, node->span, term);
+}
+
+const fy_goal *fy_lower_goal(fy_builder *builder, const fy_node *node) {
+    if (builder->program->syntax != FY_SYNTAX_PROLOG || node->kind != FY_NODE_VARIABLE)
+        return lower_call(builder, node, false);
+    return fy_make_lookup(builder, node->span, fy_make_term(builder, "call", FY_TERMS(fy_lower_term(builder, node))));
 }

@@ -28,6 +28,12 @@ const fy_goal *fy_lower_countofall(fy_builder *builder, const fy_node *node);
  * *goal and returns the position of the later. Otherwise returns 0. */
 size_t fy_lower_summary(fy_builder *builder, size_t count, fy_node *const *nodes, const fy_goal **goal);
 
+/* directives.c */
+void fy_run_directive(fy_builder *builder, const fy_node *goal);
+/* Of the name before the colon in Module:Goal. */
+bool fy_is_own_module(const fy_builder *builder, const fy_node *name);
+bool fy_is_library(const fy_node *name);
+
 /* sentences.c */
 void fy_lower_sentences(fy_builder *builder, const fy_tree *tree);
 void fy_lower_sentence(fy_builder *builder, const fy_node *sentence); /* Anything but an operation. */

@@ -6,6 +6,7 @@ core_sources += files(
   'chain.c',
   'components.c',
   'cuts.c',
+  'directives.c',
   'goals.c',
   'heads.c',
   'keywords.c',

@@ -1,8 +1,6 @@
 /* Facts, rules and directives. */
 #include "rules/lower.h"
 
-#include "syntax/print.h"
-
 static bool is_rule(fy_syntax syntax, const fy_node *node) {
     return syntax == FY_SYNTAX_KIF ? node->count > 0 && fy_node_named(node, "<=") : fy_node_has_form(node, ":-", 2);
 }
@@ -15,7 +13,9 @@ const fy_node *fy_sentence_head(fy_syntax syntax, const fy_node *sentence) {
     if (is_directive(syntax, sentence) || fy_is_operation(syntax, sentence))
         return NULL;
     const fy_node *head = is_rule(syntax, sentence) ? sentence->children[0] : sentence;
-    return syntax == FY_SYNTAX_PROLOG && fy_node_has_form(head, ":", 2) ? head->children[1] : head;
+    while (syntax == FY_SYNTAX_PROLOG && fy_node_has_form(head, ":", 2))
+        head = head->children[1];
+    return head;
 }
 
 /* What `node` is, if it cannot name a relation. */
@@ -30,6 +30,8 @@ static const char *non_literal(fy_syntax syntax, const fy_node *node) {
         return "a rule";
     if (syntax == FY_SYNTAX_PROLOG && fy_node_has_form(node, "-->", 2))
         return "a grammar rule";
+    if (syntax == FY_SYNTAX_PROLOG && fy_node_has_form(node, "=>", 2))
+        return "a rule with `=>`";
     if (syntax == FY_SYNTAX_INFIX && fy_node_has_form(node, "==>", 2))
         return "a transition `==>`";
     if (syntax == FY_SYNTAX_INFIX && fy_node_has_form(node, ":=", 2))
@@ -45,6 +47,8 @@ bool fy_require_literal(fy_builder *builder, const fy_node *node, const char *pl
         if (is_rule(syntax, node) && syntax != FY_SYNTAX_INFIX)
             fy_suggest(error, "a %s may be missing before it",
                        syntax == FY_SYNTAX_KIF ? "closing bracket" : "full stop");
+        else if (fy_node_named(node, "=>"))
+            fy_suggest(error, "write `Head :- Guard, !, Body`, or `(If -> Then ; Else)` within a rule");
         else if (node->kind == FY_NODE_VARIABLE && syntax != FY_SYNTAX_KIF)
             fy_suggest(error, "the name of a relation starts with a small letter");
         return false;
@@ -75,32 +79,22 @@ static fy_relation *define(fy_builder *builder, const fy_term *head) {
     return head ? fy_define_relation(builder, fy_functor(head), head->arity) : NULL;
 }
 
-static void lower_directive(fy_builder *builder, const fy_node *goal) {
-    static const char *const accepted[] = {"module", "use_module", "dynamic",   "thread_local", "discontiguous",
-                                           "table",  "encoding",   "multifile", "style_check"};
-    for (size_t i = 0; i < FY_COUNT(accepted); i++)
-        if (fy_node_named(goal, accepted[i]))
-            return;
-    if (fy_node_named(goal, ",")) {
-        for (uint32_t i = 0; i < goal->count; i++)
-            lower_directive(builder, goal->children[i]);
-    } else if (!non_literal(FY_SYNTAX_PROLOG, goal)) {
-        fy_suggest(fy_report_error(builder->diagnostics, goal->span, "ferry does not run the directive `%s/%u`",
-                                   fy_brief(goal->symbol, FY_SYNTAX_PROLOG).text, goal->count),
-                   "remove it: a rule file only describes a game");
-    } else {
-        fy_require_literal(builder, goal, "a directive");
-    }
+/* SWI-Prolog passes each clause that it reads through these. */
+static bool require_no_hook(fy_builder *builder, const fy_node *head) {
+    if (builder->program->syntax != FY_SYNTAX_PROLOG || (head->count != 2 && head->count != 4) ||
+        !(fy_node_named(head, "term_expansion") || fy_node_named(head, "goal_expansion")))
+        return true;
+    fy_suggest(fy_report_error(builder->diagnostics, head->span, "ferry does not rewrite rules with `%s/%u`",
+                               head->symbol->name, head->count),
+               "write the rules as they should be after the expansion");
+    return false;
 }
 
 void fy_lower_sentence(fy_builder *builder, const fy_node *sentence) {
     fy_syntax syntax = builder->program->syntax;
     const fy_node *head = fy_sentence_head(syntax, sentence);
-    if (!head) {
-        lower_directive(builder, sentence->children[0]);
-        return;
-    }
-    if (!fy_require_literal(builder, head, head == sentence ? "a fact" : "the head of a rule"))
+    if (!head || !fy_require_literal(builder, head, head == sentence ? "a fact" : "the head of a rule") ||
+        !require_no_hook(builder, head))
         return;
     fy_start_rule(builder, sentence);
     fy_rule rule = {.head = fy_lower_literal(builder, head), .span = sentence->span, .head_span = head->span};
@@ -118,38 +112,54 @@ void fy_lower_sentence(fy_builder *builder, const fy_node *sentence) {
     fy_add_rule(builder, rule);
 }
 
-/* As in Prolog, a relation that is declared dynamic may have no clauses. */
-static bool define_declared(fy_builder *builder, const fy_node *node) {
-    if (fy_node_has_form(node, "/", 2)) {
-        const fy_node *name = node->children[0], *arity = node->children[1];
-        bool well_formed = name->kind == FY_NODE_CONSTANT && name->symbol->kind == FY_ATOM &&
-                           arity->kind == FY_NODE_CONSTANT && arity->symbol->kind == FY_INTEGER &&
-                           (uint64_t)arity->symbol->value <= UINT16_MAX;
-        return !well_formed || fy_define_relation(builder, name->symbol, (size_t)arity->symbol->value);
-    }
-    bool holds_more = node->kind == FY_NODE_LIST || fy_node_named(node, ",") || fy_node_named(node, "dynamic") ||
-                      fy_node_named(node, "thread_local");
-    for (uint32_t i = 0; holds_more && i < node->count; i++)
-        if (!define_declared(builder, node->children[i]))
-            return false;
-    return true;
+/* The module other than the file's own that `sentence` adds a clause to, or NULL. */
+static const fy_node *foreign_module(const fy_builder *builder, const fy_node *sentence) {
+    fy_syntax syntax = builder->program->syntax;
+    const fy_node *head = is_rule(syntax, sentence) ? sentence->children[0] : sentence, *module = NULL;
+    for (; syntax == FY_SYNTAX_PROLOG && fy_node_has_form(head, ":", 2); head = head->children[1])
+        module = head->children[0];
+    return module && !fy_is_own_module(builder, module) ? module : NULL;
 }
 
-/* A game's own definition wins over a built-in even where it is written after the call. */
-static bool define_heads(fy_builder *builder, const fy_tree *tree) {
+static const fy_node *defining_head(fy_syntax syntax, const fy_node *sentence) {
+    const fy_node *head = fy_sentence_head(syntax, sentence);
+    return head && !non_literal(syntax, head) && head->symbol->kind == FY_ATOM ? head : NULL;
+}
+
+static bool define_heads(fy_builder *builder, const fy_tree *tree, bool foreign) {
     for (size_t i = 0; i < tree->sentences.count; i++) {
-        const fy_node *sentence = tree->sentences.items[i], *head = fy_sentence_head(tree->syntax, sentence);
-        if (is_directive(tree->syntax, sentence) && !define_declared(builder, sentence->children[0]))
-            return false;
-        if (head && !non_literal(tree->syntax, head) && head->symbol->kind == FY_ATOM &&
+        const fy_node *sentence = tree->sentences.items[i], *head = defining_head(tree->syntax, sentence);
+        if (head && (foreign_module(builder, sentence) != NULL) == foreign &&
             !fy_define_relation(builder, head->symbol, head->count))
             return false;
     }
     return true;
 }
 
+/* A module sees the clauses of `user`, unless it has a relation of that name itself. It sees no other module's. */
+static void check_modules(fy_builder *builder, const fy_tree *tree) {
+    for (size_t i = 0; i < tree->sentences.count; i++) {
+        const fy_node *sentence = tree->sentences.items[i], *head = defining_head(tree->syntax, sentence);
+        const fy_node *module = head ? foreign_module(builder, sentence) : NULL;
+        if (module && (!fy_node_has_form(module, "user", 0) || fy_game_defines(builder, head)))
+            fy_suggest(fy_report_error(builder->diagnostics, module->span, "this clause is for another module"),
+                       "a game is one module: remove the name and its colon");
+    }
+}
+
+/* A game's own definition wins over a built-in even where it is written after the call. */
+static bool define_relations(fy_builder *builder, const fy_tree *tree) {
+    for (size_t i = 0; i < tree->sentences.count; i++)
+        if (is_directive(tree->syntax, tree->sentences.items[i]))
+            fy_run_directive(builder, tree->sentences.items[i]->children[0]);
+    if (!define_heads(builder, tree, false))
+        return false;
+    check_modules(builder, tree);
+    return define_heads(builder, tree, true);
+}
+
 void fy_lower_sentences(fy_builder *builder, const fy_tree *tree) {
-    if (!define_heads(builder, tree))
+    if (!define_relations(builder, tree))
         fy_report_out_of_memory(builder->diagnostics);
     else if (builder->program->operator_style)
         fy_lower_operator_game(builder, tree);

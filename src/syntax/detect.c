@@ -1,5 +1,7 @@
 #include "syntax/detect.h"
 
+#include "syntax/names.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -21,11 +23,11 @@ static bool is_blank(char byte) {
 
 /* What follows the comment or quotation at `at`, or `at` if there is none. */
 static const char *skip_aside(const char *at) {
-    if (*at == '%')
+    if (*at == '%' || starts(at, "#!/"))
         return at + strcspn(at, "\n");
     if (starts(at, "/*")) {
-        const char *end = strstr(at + 2, "*/");
-        return end ? end + 2 : at + strlen(at);
+        const char *end = fy_comment_end(at);
+        return end ? end : at + strlen(at);
     }
     if (*at != '\'' && *at != '"')
         return at;
@@ -72,7 +74,7 @@ static evidence gather(const char *text) {
 
 fy_syntax fy_detect_syntax(const fy_source *source) {
     const char *first = source->text + strspn(source->text, BLANKS);
-    while (*first == '%' || starts(first, "/*")) {
+    while (*first == '%' || starts(first, "#!/") || starts(first, "/*")) {
         first = skip_aside(first);
         first += strspn(first, BLANKS);
     }

@@ -2,6 +2,7 @@
 
 #include "syntax/unicode.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -86,8 +87,7 @@ static bool spells_prolog_atom(const char *name, size_t length) {
         return !fy_names_variable(name, length) && (name[0] < '0' || name[0] > '9');
     if (all_are(name, length, in_prolog_sign))
         return strcmp(name, ".") != 0 && strncmp(name, "/*", 2) != 0;
-    return strcmp(name, "!") == 0 || strcmp(name, ";") == 0 || strcmp(name, FY_NIL_NAME) == 0 ||
-           strcmp(name, "{}") == 0;
+    return strcmp(name, "!") == 0 || strcmp(name, ";") == 0 || strcmp(name, "{}") == 0;
 }
 
 static bool spells_infix_atom(const char *name, size_t length) {
@@ -105,6 +105,24 @@ bool fy_spells_atom(const char *name, fy_syntax syntax) {
     if (syntax == FY_SYNTAX_KIF)
         return name[0] != '?' && all_are(name, length, in_kif_name);
     return syntax == FY_SYNTAX_PROLOG ? spells_prolog_atom(name, length) : spells_infix_atom(name, length);
+}
+
+const char *fy_comment_end(const char *start) {
+    enum { DEEPEST = 16 }; /* Bounds how many comments can each be read to the end of the text. */
+    const char *first_end = NULL;
+    int depth = 1;
+    for (const char *at = start + 2; *at != '\0' && (depth < DEEPEST || !first_end); at++) {
+        if (at[0] == '/' && at[1] == '*' && at[2] != '/') {
+            depth++;
+            at++;
+        } else if (at[0] == '*' && at[1] == '/') {
+            at++;
+            first_end = first_end ? first_end : at + 1;
+            if (--depth == 0)
+                return at + 1;
+        }
+    }
+    return first_end;
 }
 
 /* The first few are written as well as read. */
@@ -130,7 +148,7 @@ static const char *add_numbered(fy_text *out, const char *at, const char *end, u
         const char *digit = memchr(digits, (int)fy_lower_case((unsigned char)*at), base);
         if (!digit)
             break;
-        code = code * base + (uint32_t)(digit - digits);
+        code = FY_MIN(code, (uint32_t)1 << 24) * base + (uint32_t)(digit - digits); /* Saturates, far out of range. */
     }
     if (count < least || code == 0 || !fy_is_scalar(code))
         return NULL;
@@ -143,11 +161,13 @@ static const char *add_escaped(fy_text *out, const char *at, const char *end) {
     const char *known = memchr(escape_letters, *at, sizeof escape_letters - 1);
     if (known)
         fy_text_add_char(out, escaped_characters[known - escape_letters]);
-    if (known || *at == '\n')
+    if (known)
         return at + 1;
+    if (*at == '\n' || *at == 'c') /* These continue the text after the blanks that follow. */
+        return at + 1 + strspn(at + 1, *at == 'c' ? " \t\v\f\n" : " \t\v\f");
     if (*at == 'u' || *at == 'U')
         return add_numbered(out, at + 1, end, 16, *at == 'u' ? 4 : 8, *at == 'u' ? 4 : 8);
-    return *at == 'x' ? add_numbered(out, at + 1, end, 16, 1, 8) : add_numbered(out, at, end, 8, 1, 8);
+    return *at == 'x' ? add_numbered(out, at + 1, end, 16, 1, INT_MAX) : add_numbered(out, at, end, 8, 1, INT_MAX);
 }
 
 const char *fy_prolog_unquote(fy_text *out, const char *body, size_t length) {

@@ -21,6 +21,10 @@ bool fy_starts_with_sign(const char *name);
 /* Whether `name`, written as it stands, reads back as that atom. */
 bool fy_spells_atom(const char *name, fy_syntax syntax);
 
+/* What follows the block comment at `start`, or NULL if it is never closed. Comments nest, as in SWI-Prolog. One that
+ * would then never end stops at its first closing mark, as in other Prologs. */
+const char *fy_comment_end(const char *start);
+
 /* The escape that stands for a character between Prolog's quotes, or "" if it needs none. */
 typedef struct {
     char text[12];

@@ -3,17 +3,15 @@
 #include <string.h>
 
 static const fy_operator prolog_binary[] = {
-    {",", 1000, FY_XFY},  {":-", 1200, FY_XFX},   {"-->", 1200, FY_XFX}, {"=>", 1200, FY_XFX},
-    {";", 1100, FY_XFY},  {"->", 1050, FY_XFY},   {"*->", 1050, FY_XFY}, {"=", 700, FY_XFX},
-    {"\\=", 700, FY_XFX}, {"==", 700, FY_XFX},    {"\\==", 700, FY_XFX}, {"@<", 700, FY_XFX},
-    {"@>", 700, FY_XFX},  {"@=<", 700, FY_XFX},   {"@>=", 700, FY_XFX},  {"=..", 700, FY_XFX},
-    {"=@=", 700, FY_XFX}, {"\\=@=", 700, FY_XFX}, {"is", 700, FY_XFX},   {"as", 700, FY_XFX},
-    {"=:=", 700, FY_XFX}, {"=\\=", 700, FY_XFX},  {"<", 700, FY_XFX},    {">", 700, FY_XFX},
-    {"=<", 700, FY_XFX},  {">=", 700, FY_XFX},    {":", 600, FY_XFY},    {"+", 500, FY_YFX},
-    {"-", 500, FY_YFX},   {"/\\", 500, FY_YFX},   {"\\/", 500, FY_YFX},  {"xor", 400, FY_YFX},
-    {"*", 400, FY_YFX},   {"/", 400, FY_YFX},     {"//", 400, FY_YFX},   {"mod", 400, FY_YFX},
-    {"rem", 400, FY_YFX}, {"div", 400, FY_YFX},   {"rdiv", 400, FY_YFX}, {"<<", 400, FY_YFX},
-    {">>", 400, FY_YFX},  {"**", 200, FY_XFX},    {"^", 200, FY_XFY},    {0},
+    {",", 1000, FY_XFY},  {":-", 1200, FY_XFX},  {"-->", 1200, FY_XFX}, {"=>", 1200, FY_XFX},   {"|", 1105, FY_XFY},
+    {";", 1100, FY_XFY},  {"->", 1050, FY_XFY},  {"*->", 1050, FY_XFY}, {"=", 700, FY_XFX},     {"\\=", 700, FY_XFX},
+    {"==", 700, FY_XFX},  {"\\==", 700, FY_XFX}, {"@<", 700, FY_XFX},   {"@>", 700, FY_XFX},    {"@=<", 700, FY_XFX},
+    {"@>=", 700, FY_XFX}, {"=..", 700, FY_XFX},  {"=@=", 700, FY_XFX},  {"\\=@=", 700, FY_XFX}, {"is", 700, FY_XFX},
+    {"as", 700, FY_XFX},  {"=:=", 700, FY_XFX},  {"=\\=", 700, FY_XFX}, {"<", 700, FY_XFX},     {">", 700, FY_XFX},
+    {"=<", 700, FY_XFX},  {">=", 700, FY_XFX},   {":", 600, FY_XFY},    {"+", 500, FY_YFX},     {"-", 500, FY_YFX},
+    {"/\\", 500, FY_YFX}, {"\\/", 500, FY_YFX},  {"xor", 400, FY_YFX},  {"*", 400, FY_YFX},     {"/", 400, FY_YFX},
+    {"//", 400, FY_YFX},  {"mod", 400, FY_YFX},  {"rem", 400, FY_YFX},  {"div", 400, FY_YFX},   {"rdiv", 400, FY_YFX},
+    {"<<", 400, FY_YFX},  {">>", 400, FY_YFX},   {"**", 200, FY_XFX},   {"^", 200, FY_XFY},     {0},
 };
 
 static const fy_operator prolog_unary[] = {

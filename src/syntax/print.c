@@ -81,7 +81,7 @@ static bool needs_cells(const printer *to, const fy_term *list) {
         return false;
     while (fy_term_is(list, FY_CONS_NAME, 2))
         list = list->args[1];
-    return !fy_term_is(list, FY_NIL_NAME, 0);
+    return !fy_is_nil(list);
 }
 
 static void print_cells(printer *to, const fy_term *list, unsigned priority) {
@@ -100,7 +100,7 @@ static void print_list(printer *to, const fy_term *list) {
         print(to, list->args[0], FY_ARGUMENT_PRIORITY);
         list = list->args[1];
     }
-    if (!fy_term_is(list, FY_NIL_NAME, 0)) {
+    if (!fy_is_nil(list)) {
         emit(to, to->prefix ? " | " : "|");
         print(to, list, FY_ARGUMENT_PRIORITY);
     }
@@ -109,10 +109,7 @@ static void print_list(printer *to, const fy_term *list) {
 
 static void print_application(printer *to, const fy_term *term) {
     emit(to, to->prefix ? "(" : "");
-    if (to->syntax == FY_SYNTAX_PROLOG && !to->prefix && strcmp(term->functor->name, "[]") == 0)
-        emit(to, "'[]'"); /* Bare, it would be read as a list. */
-    else
-        print_name(to, term->functor->name);
+    print_name(to, term->functor->name);
     for (uint32_t i = 0; i < term->arity && to->room > 0; i++) {
         emit(to, i == 0 && !to->prefix ? "(" : separator(to));
         print(to, term->args[i], FY_ARGUMENT_PRIORITY);
@@ -194,6 +191,8 @@ static void print(printer *to, const fy_term *term, unsigned priority) {
         print_variable(to, term->variable);
     else if (term->kind == FY_INTEGER)
         print_number(to, "", term->value);
+    else if (fy_is_nil(term))
+        emit(to, FY_NIL_NAME);
     else if (term->kind == FY_ATOM)
         print_name(to, term->name);
     else

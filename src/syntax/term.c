@@ -144,7 +144,9 @@ fy_terms *fy_terms_new(void) {
         return NULL;
     pthread_mutex_init(&terms->lock, NULL);
     if (replace_table(terms, 1024)) {
-        terms->nil = fy_atom(terms, FY_NIL_NAME);
+        /* It keeps the hash of its name, but for one bit, so that fy_atom never finds it. */
+        uint32_t hash = (uint32_t)fy_hash_bytes(FY_NIL_NAME, strlen(FY_NIL_NAME)) ^ 1;
+        terms->nil = intern(terms, (wanted){FY_ATOM, hash, .name = FY_NIL_NAME, .length = strlen(FY_NIL_NAME)});
         terms->cons = fy_atom(terms, FY_CONS_NAME);
     }
     if (terms->nil && terms->cons)
@@ -239,6 +241,8 @@ int fy_term_compare(const fy_term *left, const fy_term *right) {
             return sign(left->value, right->value);
         if (left->arity != right->arity)
             return sign(left->arity, right->arity);
+        if (fy_is_nil(left) || fy_is_nil(right))
+            return fy_is_nil(left) ? -1 : 1;
         if (fy_functor(left) != fy_functor(right))
             return strcmp(fy_functor(left)->name, fy_functor(right)->name);
         uint32_t i = 0;

@@ -50,6 +50,12 @@ const fy_term *fy_nil(const fy_terms *terms);
 const fy_term *fy_cons(fy_terms *terms, const fy_term *head, const fy_term *tail);
 const fy_term *fy_list(fy_terms *terms, size_t count, const fy_term *const *items);
 
+/* The empty list is the first term of every store. As in SWI-Prolog, it is not the atom '[]', and comes before all
+ * atoms. */
+static inline bool fy_is_nil(const fy_term *term) {
+    return term->id == 0;
+}
+
 /* The functor of a compound; any other term is its own. */
 static inline const fy_term *fy_functor(const fy_term *term) {
     return term->kind == FY_COMPOUND ? term->functor : term;

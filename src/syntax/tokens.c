@@ -45,6 +45,10 @@ fy_node *fy_prolog_integer(fy_reader *reader, size_t digits_at, int base) {
     int64_t value = 0;
     for (size_t i = negative + digits_at; i < fy_span_length(reader->match); i++) {
         int digit = text[i] <= '9' ? text[i] - '0' : (text[i] | 0x20) - 'a' + 10;
+        if (text[i] != '_' && digit >= base) {
+            fy_fault(reader, reader->match, NULL, "'%c' is not a digit in base %d", text[i], base);
+            break;
+        }
         if (text[i] != '_' && (__builtin_mul_overflow(value, base, &value) ||
                                __builtin_add_overflow(value, negative ? -digit : digit, &value))) {
             fy_fault(reader, reader->match, "integers run from -9223372036854775808 to 9223372036854775807",
@@ -55,12 +59,21 @@ fy_node *fy_prolog_integer(fy_reader *reader, size_t digits_at, int base) {
     return integer(reader, value);
 }
 
+fy_node *fy_prolog_radix_integer(fy_reader *reader) {
+    const char *text = fy_reader_text(reader, reader->match), *base = text + (text[0] == '-');
+    char *quote;
+    int radix = (int)strtol(base, &quote, 10);
+    return fy_prolog_integer(reader, (size_t)(quote + 1 - base), radix);
+}
+
 fy_node *fy_prolog_character_code(fy_reader *reader) {
-    size_t lead = strlen("0'");
+    bool negative = *fy_reader_text(reader, reader->match) == '-';
+    size_t lead = negative + strlen("0'");
     unquote(reader, fy_reader_text(reader, reader->match) + lead, fy_span_length(reader->match) - lead);
     if (reader->spelling.failed)
         fy_reader_out_of_memory(reader);
-    return integer(reader, fy_utf8_next(fy_text_string(&reader->spelling), reader->spelling.length + 1).code);
+    int64_t code = fy_utf8_next(fy_text_string(&reader->spelling), reader->spelling.length + 1).code;
+    return integer(reader, negative ? -code : code);
 }
 
 fy_node *fy_prolog_unsupported(fy_reader *reader, const char *what, const char *help) {
@@ -71,11 +84,11 @@ fy_node *fy_prolog_unsupported(fy_reader *reader, const char *what, const char *
 static const char *skip_layout(const char *at) {
     for (;;) {
         at += strspn(at, " \t\n\v\f");
-        const char *comment_end = at[0] == '/' && at[1] == '*' ? strstr(at + 2, "*/") : NULL;
+        const char *comment_end = at[0] == '/' && at[1] == '*' ? fy_comment_end(at) : NULL;
         if (*at == '%')
             at += strcspn(at, "\n");
         else if (comment_end)
-            at = comment_end + 2;
+            at = comment_end;
         else
             return at;
     }
@@ -101,6 +114,10 @@ const fy_operator *fy_prolog_operator(const fy_reader *reader) {
         return found;
     found = fy_operator_find(FY_SYNTAX_PROLOG, name, length, 1);
     if (!found || !term_follows(name + length))
+        return NULL;
+    /* SWI-Prolog has no operator `not`, so not-a is a pair. */
+    const char *next = skip_layout(name + length);
+    if (strcmp(found->name, "not") == 0 && fy_operator_find(FY_SYNTAX_PROLOG, next, strspn(next, FY_PROLOG_SIGNS), 2))
         return NULL;
     /* Words such as `table` are operators only in a directive, so that games may use them freely. */
     bool in_directive = reader->token.role == FY_TOKEN_PREFIX && reader->previous.role == FY_TOKEN_STOP;

@@ -13,6 +13,7 @@ fy_node *fy_kif_word(fy_reader *reader, fy_node_kind kind);
 fy_node *fy_prolog_atom(fy_reader *reader);
 /* `digits_at` is how far into the match, past its sign, the digits start. */
 fy_node *fy_prolog_integer(fy_reader *reader, size_t digits_at, int base);
+fy_node *fy_prolog_radix_integer(fy_reader *reader); /* As in 16'FF. */
 fy_node *fy_prolog_character_code(fy_reader *reader);
 /* Something that Prolog has and rules do not. */
 fy_node *fy_prolog_unsupported(fy_reader *reader, const char *what, const char *help);

@@ -44,7 +44,7 @@ static size_t row_length(const fy_term *list) {
     size_t length = 0;
     for (; is_cons(list) && length <= LAST_COORDINATE; list = list->args[1])
         length++;
-    return fy_term_is(list, FY_NIL_NAME, 0) ? length : 0;
+    return fy_is_nil(list) ? length : 0;
 }
 
 static bool same_relation(const fy_term *left, const fy_term *right) {

@@ -44,7 +44,7 @@ const fy_term *fy_names_stranger(const fy_names *names, const fy_term *term) {
         if (stranger)
             return stranger;
     }
-    bool is_name = term->kind == FY_ATOM && !fy_term_is(term, FY_NIL_NAME, 0);
+    bool is_name = term->kind == FY_ATOM && !fy_is_nil(term);
     return is_name && !fy_map_find(&names->known, FY_KEY(term)) ? term : NULL;
 }
 
