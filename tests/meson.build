@@ -80,6 +80,9 @@ compile_arguments = {
   ],
 }
 link_arguments = {'allocation': '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=strdup,--wrap=free'}
+environment = {'CK_TAP_LOG_FILE_NAME': '-', 'CK_VERBOSITY': 'silent'}
+# Meson has malloc fill every block. The sweep makes large, sparsely used tables thousands of times.
+environments = {'allocation': {'MALLOC_PERTURB_': '0'}}
 prerequisites = {'install': [shared, generated_files]}
 
 foreach topic : topics
@@ -97,7 +100,7 @@ foreach topic : topics
     program,
     depends: [ferry, prerequisites.get(topic, [])],
     protocol: 'tap',
-    env: {'CK_TAP_LOG_FILE_NAME': '-', 'CK_VERBOSITY': 'silent'},
+    env: environment + environments.get(topic, {}),
     suite: topic in threaded_topics ? ['threaded'] : [],
     timeout: 600,
   )
