@@ -28,15 +28,27 @@ games_folder = get_option('datadir') / 'ferry' / 'games'
 manual_folder = get_option('datadir') / 'doc' / 'ferry'
 games_link = 'bundled-games'
 run_command('ln', '-sfn', meson.project_source_root() / 'games', meson.project_build_root() / games_link, check: true)
-games_from_bindir = run_command(
-  ['realpath', '-ms', '--relative-to', get_option('prefix') / get_option('bindir'), get_option('prefix') / games_folder],
-  check: true,
-)
+
+# Up from the program's folder to what the two paths share, and down again.
+bindir_parts = (get_option('prefix') / get_option('bindir')).strip('/').split('/')
+games_parts = (get_option('prefix') / games_folder).strip('/').split('/')
+common = 0
+games_from_bindir = []
+foreach part : bindir_parts
+  if games_from_bindir.length() == 0 and part == games_parts.get(common, '')
+    common += 1
+  elif part not in ['', '.']
+    games_from_bindir += '..'
+  endif
+endforeach
+foreach index : range(common, games_parts.length())
+  games_from_bindir += games_parts[index]
+endforeach
 
 config = configuration_data()
 config.set_quoted('FY_VERSION', meson.project_version())
 config.set_quoted('FY_GAMES_LINK_IN_BUILD', games_link)
-config.set_quoted('FY_GAMES_FROM_BINDIR', games_from_bindir.stdout().strip())
+config.set_quoted('FY_GAMES_FROM_BINDIR', '/'.join(games_from_bindir))
 config.set_quoted('FY_GAMES_INSTALLED', get_option('prefix') / games_folder)
 config.set10('FY_HAVE_CURL', curl.found())
 config.set10('FY_HAVE_MICROHTTPD', microhttpd.found())
@@ -77,7 +89,14 @@ core = static_library(
   gnu_symbol_visibility: 'hidden',
   install: true,
 )
-shared = shared_library('ferry', link_whole: core, version: meson.project_version(), soversion: 0, install: true)
+shared = shared_library(
+  'ferry',
+  link_whole: core,
+  include_directories: 'include', # For ferry-uninstalled.pc.
+  version: meson.project_version(),
+  soversion: 0,
+  install: true,
+)
 core_dependency = declare_dependency(link_with: core, include_directories: includes, dependencies: core_dependencies)
 
 # The front end: everything of the program but main, so that tests can link it too.

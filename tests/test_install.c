@@ -1,6 +1,7 @@
 /* An installed copy: the program, the library, the manual's example and the completions. */
 #include "harness.h"
 #include "samples.h"
+#include "terminal.h"
 
 #include "cli/commands.h"
 
@@ -97,7 +98,48 @@ START_TEST(bash_completes) {
 }
 END_TEST
 
+static const struct {
+    const char *keys, *line;
+} keystrokes[] = {
+    {"ferry convert x --to=k\t", "ferry convert x --to=kif"},
+    {"ferry graph x --output=\t", "ferry graph x --output=link"},
+    {"COMP_WORDBREAKS=' '\nferry convert x --to=k\t", "ferry convert x --to=kif"},
+    {"./link/ferry solve wolf_g\t", "./link/ferry solve wolf_goat_cabbage"},
+    {"~/link/ferry solve wolf_g\t", "~/link/ferry solve wolf_goat_cabbage"},
+    {"\"$HOME\"/link/ferry solve wolf_g\t", "\"$HOME\"/link/ferry solve wolf_goat_cabbage"},
+};
+
+/* Only bash itself shows how it splits a line. Ctrl-A goes to the start, to make the line a comment. */
+START_TEST(bash_completes_at_a_terminal) {
+    terminal *session =
+        terminal_start(test_format("ln -s '%s' link; PS1='" PROMPT "' exec bash --norc", build_path("")), "dumb");
+    terminal_await(session, PROMPT);
+    terminal_enter(session, "source <(ferry completions bash)");
+    terminal_type(session, test_format("%s\001#\nhistory 2; exit\n", keystrokes[_i].keys));
+    const char *printed = terminal_await(session, "no such text");
+    ASSERT_CONTAINS(printed, test_format("  #%s", keystrokes[_i].line));
+}
+END_TEST
+
+START_TEST(the_manuals_line_for_zsh_works) {
+    const char *script = "PATH=$1:$PATH ZDOTDIR=$PWD; eval \"$(grep '^autoload' \"$0\")\"; echo $_comps[ferry]";
+    ck_assert_str_eq(RUN(NULL, "zsh", "-fc", script, source_path("docs/installing.md"), build_path("")).out,
+                     "_ferry\n");
+}
+END_TEST
+
+START_TEST(the_example_compiles_without_installing) {
+    const char *script = TEST_CC " \"$0\" $(PKG_CONFIG_PATH=$1 pkg-config --cflags --libs ferry)";
+    run_result result =
+        RUN(NULL, "sh", "-c", script, source_path("examples/player.c"), build_path("meson-uninstalled"));
+    ASSERT_EXIT(result, 0);
+}
+END_TEST
+
 void test_cases(TCase *tests) {
+    ADD_TABLE_TEST(tests, bash_completes_at_a_terminal, keystrokes);
+    tcase_add_test(tests, the_manuals_line_for_zsh_works);
+    tcase_add_test(tests, the_example_compiles_without_installing);
     tcase_add_test(tests, the_program_finds_its_games);
     ADD_TABLE_TEST(tests, the_example_compiles_and_plays, compilations);
     tcase_add_test(tests, the_library_exports_its_header_and_no_more);

@@ -53,7 +53,17 @@ static void print_bash_command(const fy_command *command) {
 static void print_bash(void) {
     puts("# Completion of ferry for bash, from `ferry completions bash`.\n"
          "_ferry() {\n"
-         "    local program=$1 current=$2 previous=$3 command= options words files\n"
+         "    local program=$1 current=$2 previous=$3 command= prefix= options words files\n"
+         "    # The program's path is as typed: expand ~, variables and quotes, but run no command in it.\n"
+         "    [[ -x $program || $program == *[\\(\\`]* ]] || program=$(compgen -W \"$program\")\n"
+         "    # --name=value is one word or three, as COMP_WORDBREAKS has it.\n"
+         "    if [[ $current == --*=* ]]; then\n"
+         "        previous=${current%%=*} prefix=${current%%=*}= current=${current#*=}\n"
+         "    elif [[ $current == = ]]; then\n"
+         "        current=\n"
+         "    elif [[ $previous == = ]]; then\n"
+         "        previous=${COMP_WORDS[COMP_CWORD - 2]}\n"
+         "    fi\n"
          "    ((COMP_CWORD > 1)) && command=${COMP_WORDS[1]}\n"
          "    case $command in");
     for (const fy_command *command = fy_command_table; command->name; command++)
@@ -63,8 +73,8 @@ static void print_bash(void) {
     printf(" %s\" ;;\n    esac\n", GAME_NAMES);
     print_bash_values();
     puts("    [[ $current == -* ]] && words=$options files=\n"
-         "    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$current\"\n"
-         "        [[ $files ]] && compgen -f -- \"$current\")\n"
+         "    mapfile -t COMPREPLY < <(compgen -P \"$prefix\" -W \"$words\" -- \"$current\"\n"
+         "        [[ $files ]] && compgen -P \"$prefix\" -f -- \"$current\")\n"
          "}\n"
          "complete -o filenames -F _ferry ferry");
 }
@@ -130,7 +140,7 @@ static void print_zsh(void) {
          "    _describe command names\n"
          "}\n"
          "_ferry() {\n"
-         "    local program=$words[1]\n"
+         "    local program=${${(Q)words[1]}/#\\~\\//$HOME/}\n"
          "    if ((CURRENT == 2)); then\n"
          "        _ferry_commands\n"
          "        _ferry_games\n"
