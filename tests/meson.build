@@ -14,6 +14,7 @@ topics = [
   'files',
   'foresight',
   'graph_values',
+  'host',
   'install',
   'library',
   'match',
@@ -73,6 +74,7 @@ harness = static_library(
 sanitized = get_option('b_sanitize') != 'none'
 compiler = cc.cmd_array() + (sanitized ? ['-fsanitize=' + get_option('b_sanitize')] : [])
 compile_arguments = {
+  'host': ['-DTEST_SANITIZED=@0@'.format(sanitized.to_int())],
   'install': [
     '-DTEST_PREFIX="@0@"'.format(get_option('prefix')),
     '-DTEST_CC="@0@"'.format(' '.join(compiler)),

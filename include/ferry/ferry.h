@@ -146,7 +146,8 @@ FERRY_API ferry_status ferry_set_option(ferry_machine *machine, ferry_option opt
                                         ferry_error *error);
 
 /* What each later call may spend. With 0, as at first, ferry_solve takes up to 60 seconds and 2 GiB, ferry_choose_move
- * does a fixed amount of work, and other calls have no limit. */
+ * does a fixed amount of work, and other calls have no limit. But where half of RAM or of the cgroup's limit, or a
+ * third of what RLIMIT_AS and RLIMIT_DATA leave, is under 2 GiB, 0 bytes means that much. */
 FERRY_API void ferry_set_budget(ferry_machine *machine, double seconds, size_t bytes);
 
 /* Long calls poll `cancelled`, from any of their threads, and end once it returns true. NULL removes it. */

@@ -1,5 +1,6 @@
 /* A machine's life, options and budget. */
 #include "api/objects.h"
+#include "base/host.h"
 
 #include <inttypes.h>
 
@@ -11,6 +12,12 @@ static const uint64_t highest_values[] = {
     [FERRY_OPTION_DEPTH] = INT32_MAX,
 };
 
+/* Each call's own default stands, unless the host cannot afford the largest of them. */
+static size_t default_memory(void) {
+    size_t affordable = fy_default_memory();
+    return affordable < FY_DEFAULT_SOLVE_MEMORY ? affordable : 0;
+}
+
 ferry_status ferry_machine_new(const ferry_game *game, ferry_machine **machine, ferry_error *error) {
     *machine = FY_ALLOCATE(ferry_machine, 1);
     if (*machine)
@@ -18,6 +25,8 @@ ferry_status ferry_machine_new(const ferry_game *game, ferry_machine **machine, 
             .game = game, .options = {[FERRY_OPTION_THREADS] = 1, [FERRY_OPTION_SEED] = 1}, .random = {1}};
     if (*machine && fy_position_start(&(*machine)->position, game->rules)) {
         fy_eval_set_budget((*machine)->position.eval, &(*machine)->budget);
+        (*machine)->default_memory = default_memory();
+        ferry_set_budget(*machine, 0, 0);
         return FERRY_OK;
     }
     ferry_machine_free(*machine);
@@ -67,6 +76,7 @@ ferry_status ferry_set_option(ferry_machine *machine, ferry_option option, uint6
 }
 
 void ferry_set_budget(ferry_machine *machine, double seconds, size_t bytes) {
+    bytes = bytes > 0 ? bytes : machine->default_memory;
     machine->seconds = seconds;
     machine->budget.memory = bytes;
 }

@@ -27,6 +27,7 @@ struct ferry_state {
 struct ferry_machine {
     const ferry_game *game;
     uint64_t options[FERRY_OPTION_DEPTH + 1];
+    size_t default_memory; /* Found once, since the host is slow to tell. */
     double seconds;
     fy_budget budget; /* Of the call in hand. */
     fy_random random;

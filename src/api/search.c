@@ -1,5 +1,6 @@
 /* Playouts, solving and choosing a move, which run on whichever engine suits the game. */
 #include "api/objects.h"
+#include "base/host.h"
 #include "base/parallel.h"
 
 enum { DEFAULT_PLAYOUT_LENGTH = 10000 };
@@ -19,7 +20,8 @@ static const fy_player_kind player_kinds[] = {
 
 static unsigned thread_count(const ferry_machine *machine) {
     uint64_t threads = machine->options[FERRY_OPTION_THREADS];
-    return threads > 0 ? (unsigned)threads : fy_core_count();
+    unsigned most = fy_most_threads();
+    return threads > 0 ? FY_MIN((unsigned)threads, most) : fy_core_count();
 }
 
 static uint32_t depth_or(const ferry_machine *machine, uint32_t otherwise) {

@@ -1,9 +1,11 @@
 core_sources += files(
   'arena.c',
   'budget.c',
+  'cgroup.c',
   'diagnostics.c',
   'error.c',
   'hash.c',
+  'host.c',
   'map.c',
   'parallel.c',
   'spelling.c',

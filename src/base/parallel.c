@@ -1,12 +1,7 @@
-#define _GNU_SOURCE /* NOLINT: the C library's switch for sched_getaffinity. */
 #include "base/parallel.h"
 
+#include "base/host.h"
 #include "base/vector.h"
-
-#include <sched.h>
-
-/* The evaluator recurses, and some C libraries give a thread far less than this. */
-enum { STACK_BYTES = 8 << 20 };
 
 typedef struct {
     fy_task *task;
@@ -28,7 +23,7 @@ bool fy_thread_start(pthread_t *thread, void *(*run)(void *argument), void *argu
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return false;
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_attr_setstacksize(&attributes, FY_THREAD_STACK_BYTES);
     bool started = pthread_create(thread, &attributes, run, argument) == 0;
     pthread_attr_destroy(&attributes);
     return started;
@@ -60,6 +55,6 @@ fy_status fy_parallel(unsigned workers, fy_task *task, void *context, fy_error *
 }
 
 unsigned fy_core_count(void) {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
+    unsigned cores = fy_usable_cores(), most = fy_most_threads();
+    return FY_MIN(cores, most);
 }

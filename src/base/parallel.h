@@ -6,6 +6,9 @@
 
 #include <pthread.h>
 
+/* The evaluator recurses, and some C libraries give a thread far less than this. */
+enum { FY_THREAD_STACK_BYTES = 8 << 20 };
+
 typedef fy_status fy_task(void *context, unsigned worker, fy_error *error);
 
 /* Calls `task` once for each worker, at the same time, and returns the failure of the lowest-numbered worker that had
@@ -16,7 +19,7 @@ fy_status fy_parallel(unsigned workers, fy_task *task, void *context, fy_error *
 /* Starts a joinable thread whose stack is deep enough for the evaluator. */
 bool fy_thread_start(pthread_t *thread, void *(*run)(void *argument), void *argument);
 
-/* The number of processors that this process may use. */
+/* The default number of threads: one for each usable core, as far as there is room for them. */
 unsigned fy_core_count(void);
 
 #endif

@@ -3,11 +3,25 @@
 
 #include <pthread.h>
 #include <stdbool.h>
+#include <sys/auxv.h>
+#include <sys/resource.h>
 
 /* Walking a term of the greatest depth takes less than this. */
 enum { RESERVE_BYTES = 512 << 10 };
 
-static void find_bounds(fy_stack *stack) {
+/* Whatever the limit, Linux maps nothing else this near to the top of the main stack. */
+enum { MAIN_STACK_ROOM = 128 << 20 };
+
+/* It grows on demand, and musl reports only how far it has grown. Linux puts the program's name at its very top. */
+static fy_stack main_stack(void) {
+    struct rlimit limit;
+    uintptr_t top = getauxval(AT_EXECFN);
+    if (top < MAIN_STACK_ROOM || getrlimit(RLIMIT_STACK, &limit) != 0)
+        return (fy_stack){0};
+    return (fy_stack){top - (limit.rlim_cur < MAIN_STACK_ROOM ? (uintptr_t)limit.rlim_cur : MAIN_STACK_ROOM), top};
+}
+
+static void find_thread_stack(fy_stack *stack) {
     pthread_attr_t attributes;
     if (pthread_getattr_np(pthread_self(), &attributes) != 0)
         return;
@@ -25,7 +39,9 @@ static bool holds(const fy_stack *stack, uintptr_t address) {
 double fy_stack_fullness(fy_stack *stack) {
     uintptr_t here = (uintptr_t)__builtin_frame_address(0);
     if (!holds(stack, here))
-        find_bounds(stack);
+        *stack = main_stack();
+    if (!holds(stack, here))
+        find_thread_stack(stack);
     if (!holds(stack, here))
         return 0;
     uintptr_t limit = stack->low + RESERVE_BYTES;

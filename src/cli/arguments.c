@@ -1,5 +1,6 @@
 #include "cli/arguments.h"
 
+#include "base/host.h"
 #include "base/parallel.h"
 #include "base/spelling.h"
 #include "cli/shelf.h"
@@ -9,7 +10,6 @@
 #include <limits.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #define MISUSE(error, ...) fy_fail(error, FY_INVALID, FY_NOWHERE, __VA_ARGS__)
 
@@ -204,10 +204,9 @@ static fy_status check_operands(const fy_command *command, const fy_word_vector 
 }
 
 static fy_options default_options(void) {
-    uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     return (fy_options){.threads = (int)fy_core_count(),
                         .seed = 1,
-                        .memory = installed / 2,
+                        .memory = fy_default_memory(),
                         .depth = FY_NOT_GIVEN,
                         .port = FY_NOT_GIVEN};
 }
@@ -224,6 +223,9 @@ static fy_status parse_words(char *const *words, char *const *skipped, const cha
         else if (word != skipped && !FY_PUSH(&options->operands, *word))
             return fy_out_of_memory(error);
     }
+    unsigned most = fy_most_threads();
+    if ((unsigned)options->threads > most)
+        options->threads = (int)most;
     return FY_OK;
 }
 
