@@ -4,6 +4,7 @@
 #include "config.h"
 #include "net/referee.h"
 
+#include <math.h>
 #include <pthread.h>
 
 static void write_stones(void) {
@@ -19,9 +20,9 @@ START_TEST(rotates_roles_and_reports) {
                                  "game 3: deepening 100 as west, mcts 0 as east, in 3 moves\n"
                                  "game 4: mcts 100 as west, deepening 0 as east, in 3 moves\n"
                                  "\n"
-                                 "player     games  mean goal  95% within  errors\n"
-                                 "deepening      4       50.0        91.9       0\n"
-                                 "mcts           4       50.0        91.9       0\n");
+                                 "player     games  mean goal   95% interval  errors\n"
+                                 "deepening      4       50.0    4.1 to 95.9       0\n"
+                                 "mcts           4       50.0    4.1 to 95.9       0\n");
 }
 END_TEST
 
@@ -70,19 +71,39 @@ START_TEST(says_what_is_wrong) {
 }
 END_TEST
 
-/* The references are from tables of Student's t. */
+/* In closed form: n wins in n games give 0.025^(1/n), and half of them (1 - sqrt(1 - 0.025^(2/n))) / 2. */
 static const struct {
     fy_standing standing;
-    double margin;
+    fy_interval interval;
 } samples[] = {
-    {{2, 100, 10000, {0}}, 635.3},
-    {{20, 1400, 140000, {0}}, 22.0},
-    {{1000, 50000, 5000000, {0}}, 3.1},
-    {{7, 350, 17500, {0}}, 0},
+    {{.games = 2, .goal_sum = 100}, {0.63, 99.37}},
+    {{.games = 4, .goal_sum = 400}, {39.76, 100}},
+    {{.games = 4, .goal_sum = 0}, {0, 60.24}},
+    {{.games = 1000, .goal_sum = 50000}, {45.71, 54.29}},
+    {{.games = 4, .goal_sum = 1200, .lowest = -100, .highest = 300}, {59.05, 300}},
 };
 
 START_TEST(gives_confidence_intervals) {
-    ck_assert_double_eq_tol(fy_standing_margin(&samples[_i].standing), samples[_i].margin, 0.05);
+    fy_interval interval = fy_standing_interval(&samples[_i].standing);
+    ck_assert_double_eq_tol(interval.low, samples[_i].interval.low, 0.01);
+    ck_assert_double_eq_tol(interval.high, samples[_i].interval.high, 0.01);
+}
+END_TEST
+
+/* Sums the binomial distribution, for a player that wins with each chance in turn. */
+START_TEST(intervals_hold_the_true_mean_95_times_in_100) {
+    for (size_t games = 2; games <= 30; games++) {
+        for (int percent = 1; percent < 100; percent++) {
+            double chance = pow(1 - percent / 100.0, (double)games), covered = 0;
+            for (size_t wins = 0; wins <= games; wins++) {
+                fy_interval interval =
+                    fy_standing_interval(&(fy_standing){.games = games, .goal_sum = 100.0 * (double)wins});
+                covered += interval.low <= percent && percent <= interval.high ? chance : 0;
+                chance *= (double)(games - wins) / (double)(wins + 1) * percent / (100 - percent);
+            }
+            ck_assert_double_ge(covered, 0.95);
+        }
+    }
 }
 END_TEST
 
@@ -186,6 +207,7 @@ void test_cases(TCase *tests) {
     tcase_add_test(tests, saves_what_replay_reads);
     ADD_TABLE_TEST(tests, says_what_is_wrong, troubles);
     ADD_TABLE_TEST(tests, gives_confidence_intervals, samples);
+    tcase_add_test(tests, intervals_hold_the_true_mean_95_times_in_100);
     if (FY_HAVE_CURL) {
         tcase_add_test(tests, sends_a_remote_player_the_whole_match);
         tcase_add_test(tests, converts_the_rules_for_a_remote_player);

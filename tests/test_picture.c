@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* The farmer's puzzle with a counter that ends nothing. */
 static const char endless_river[] =
@@ -154,6 +155,17 @@ START_TEST(animates_a_second_a_depth) {
 }
 END_TEST
 
+START_TEST(animates_whatever_the_temporary_folder_is_called) {
+    char here[1024];
+    const char *folder = test_format("%s/%%s%%n.%0240d", getcwd(here, sizeof here), 0);
+    ck_assert_int_eq(mkdir(folder, 0700), 0);
+    setenv("TMPDIR", folder, 1);
+    output_of("graph frogs_four --depth 2 --animate -o frogs.png");
+    ck_assert_mem_eq(read_text("frogs.png"), "\x89PNG", 4);
+    ck_assert_int_eq(rmdir(folder), 0);
+}
+END_TEST
+
 /* Puts a script in place of dot, or nothing given NULL, on a PATH that has no other program. */
 static void replace_dot(const char *script) {
     ck_assert_int_eq(mkdir("bin", 0700), 0);
@@ -191,5 +203,6 @@ void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, writes_the_format_that_is_named, formats);
     tcase_add_test(tests, keeps_hostile_names_as_text);
     tcase_add_test(tests, animates_a_second_a_depth);
+    tcase_add_test(tests, animates_whatever_the_temporary_folder_is_called);
     ADD_TABLE_TEST(tests, leaves_the_earlier_picture_when_a_program_fails, failures);
 }

@@ -51,6 +51,12 @@ static const struct {
      "# '# SKIP' == a fails\n"
      "1..1\n"
      "# 1 of 1 failed.\n"},
+    {"nor can a backslash before it", LOAD "expect a == '\\\\# TODO'\n", 1,
+     "not ok 1 - in/a.test:2: expect a == '\\\\\\\\\\# TODO'\n"
+     "# in/a.test:2:1: error: expected a == '\\\\# TODO' to hold\n"
+     "# a == '\\\\# TODO' fails\n"
+     "1..1\n"
+     "# 1 of 1 failed.\n"},
     {"empty", "", 1,
      "not ok 1 - in/a.test: loads a game\n"
      "1..1\n"

@@ -69,6 +69,26 @@ START_TEST(history_is_kept_between_runs) {
 }
 END_TEST
 
+START_TEST(two_repls_keep_each_others_history) {
+    terminal *first = start(kitchen, "dumb"), *second = start(kitchen, "dumb");
+    terminal_enter(first, "state");
+    terminal_enter(second, "legal");
+    terminal_enter(first, "history");
+    ck_assert_int_eq(terminal_finish(second), 0);
+    ck_assert_int_eq(terminal_finish(first), 0);
+    ASSERT_CONTAINS(read_text(".local/state/ferry/history"), "\nstate\nlegal\nhistory\n");
+}
+END_TEST
+
+START_TEST(a_relative_state_folder_is_ignored) {
+    terminal *session = terminal_start("XDG_STATE_HOME=here exec ferry nim", "dumb");
+    terminal_await(session, PROMPT);
+    terminal_enter(session, "legal");
+    ck_assert_int_eq(terminal_finish(session), 0);
+    ck_assert_str_eq(RUN(NULL, "find", ".", "-name", "history").out, "./.local/state/ferry/history\n");
+}
+END_TEST
+
 START_TEST(ctrl_c_discards_a_line) {
     terminal *session = start(kitchen, "dumb");
     terminal_type(session, "quit");
@@ -143,6 +163,8 @@ END_TEST
 void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, tab_completes, completions);
     tcase_add_test(tests, history_is_kept_between_runs);
+    tcase_add_test(tests, two_repls_keep_each_others_history);
+    tcase_add_test(tests, a_relative_state_folder_is_ignored);
     tcase_add_test(tests, ctrl_c_discards_a_line);
     ADD_TABLE_TEST(tests, ctrl_c_stops_a_search_and_loses_nothing, searches);
     tcase_add_test(tests, ctrl_c_ends_a_wait_for_the_rules);

@@ -21,7 +21,7 @@ static json_t *json_located(const fy_game *game, json_t *object, const fy_error 
     fy_location where = fy_source_locate(game->source, detail->span);
     object = fy_json_set(object, "line", json_integer(where.line));
     object = fy_json_set(object, "column", json_integer(where.column));
-    return fy_json_set(object, "message", json_string(detail->message));
+    return fy_json_set(object, "message", fy_json_text(detail->message));
 }
 
 static json_t *json_finding(const fy_game *game, const fy_finding *finding) {
@@ -32,7 +32,8 @@ static json_t *json_finding(const fy_game *game, const fy_finding *finding) {
     object =
         fy_json_set(object, "moves", fy_json_line(game, finding->line.items, finding->line.count / game->roles.count));
     object = fy_json_set(object, "shortest", finding->played ? json_boolean(finding->shortest) : json_null());
-    object = fy_json_set(object, "help", *diagnostic->detail.help ? json_string(diagnostic->detail.help) : json_null());
+    object =
+        fy_json_set(object, "help", *diagnostic->detail.help ? fy_json_text(diagnostic->detail.help) : json_null());
     json_t *notes = json_array();
     for (size_t i = 0; i < finding->notes.count; i++)
         notes = fy_json_append(notes, json_located(game, json_object(), &finding->notes.items[i].detail));

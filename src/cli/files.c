@@ -2,6 +2,8 @@
 #include "cli/files.h"
 
 #include "base/text.h"
+#include "cli/inputs.h"
+#include "cli/interrupt.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -21,44 +23,80 @@ static mode_t mode_for_new_files(void) {
     return 0666 & ~mask;
 }
 
-/* Beside the target, since a rename cannot cross file systems. */
-static FILE *open_temporary(fy_new_file *draft, mode_t mode) {
-    fy_text name = {0};
-    fy_text_format(&name, "%s.XXXXXX", draft->target);
-    int descriptor = name.failed ? -1 : mkstemp(name.bytes);
-    if (descriptor < 0) {
-        fy_text_free(&name);
-        return NULL;
-    }
-    draft->temporary = name.bytes;
-    fchmod(descriptor, mode);
-    FILE *stream = fdopen(descriptor, "w");
-    if (!stream)
+/* Beside the target, since a rename cannot cross file systems. Hold signals for as long as it has its name. */
+static FILE *open_temporary(const char *target, fy_text *name) {
+    const char *slash = strrchr(target, '/');
+    fy_text_format(name, "%.*s.ferry-XXXXXX", slash ? (int)(slash + 1 - target) : 0, target);
+    int descriptor = name->failed ? -1 : mkstemp(name->bytes);
+    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w+");
+    if (descriptor >= 0 && !stream) {
         close(descriptor);
+        unlink(name->bytes);
+    }
+    return stream;
+}
+
+static FILE *open_nameless(const char *target) {
+    fy_text name = {0};
+    fy_hold_signals();
+    FILE *stream = open_temporary(target, &name);
+    int failure = errno;
+    if (stream)
+        unlink(name.bytes);
+    fy_release_signals();
+    fy_text_free(&name);
+    errno = failure;
     return stream;
 }
 
 fy_status fy_new_file_open(fy_new_file *draft, const char *path, fy_error *error) {
     *draft = (fy_new_file){.path = path};
+    FY_TRY(fy_check_not_input(path, error));
     struct stat earlier;
     bool exists = stat(path, &earlier) == 0;
     if (exists && !S_ISREG(earlier.st_mode)) {
         draft->stream = fopen(path, "w");
-    } else if (!exists || access(path, W_OK) == 0) {
+    } else if (exists ? access(path, W_OK) == 0 : errno == ENOENT) {
+        draft->mode = exists ? earlier.st_mode & 0777 : mode_for_new_files();
         draft->target = exists ? realpath(path, NULL) : strdup(path);
         if (draft->target)
-            draft->stream = open_temporary(draft, exists ? earlier.st_mode & 0777 : mode_for_new_files());
+            draft->stream = open_nameless(draft->target);
     }
     return draft->stream ? FY_OK : give_up(draft, error);
 }
 
+static bool copy_whole(FILE *from, FILE *to) {
+    char block[BUFSIZ];
+    if (fseek(from, 0, SEEK_SET) != 0)
+        return false;
+    for (size_t count; (count = fread(block, 1, sizeof block, from)) > 0;)
+        if (fwrite(block, 1, count, to) != count)
+            return false;
+    return !ferror(from) && fflush(to) == 0 && fsync(fileno(to)) == 0;
+}
+
+/* By a copy, since not every file system can give a name to a file that has none. */
+static bool replace_target(const fy_new_file *draft) {
+    fy_text name = {0};
+    fy_hold_signals();
+    FILE *copy = open_temporary(draft->target, &name);
+    if (copy)
+        fchmod(fileno(copy), draft->mode);
+    bool replaced = copy && copy_whole(draft->stream, copy) && rename(name.bytes, draft->target) == 0;
+    int failure = errno;
+    if (copy && !replaced)
+        unlink(name.bytes);
+    if (copy)
+        fclose(copy);
+    fy_release_signals();
+    fy_text_free(&name);
+    errno = failure;
+    return replaced;
+}
+
 fy_status fy_new_file_commit(fy_new_file *draft, fy_error *error) {
-    if (fflush(draft->stream) != 0 || ferror(draft->stream))
+    if (fflush(draft->stream) != 0 || ferror(draft->stream) || (draft->target && !replace_target(draft)))
         return give_up(draft, error);
-    if (draft->temporary && (fsync(fileno(draft->stream)) != 0 || rename(draft->temporary, draft->target) != 0))
-        return give_up(draft, error);
-    free(draft->temporary);
-    draft->temporary = NULL;
     fy_new_file_discard(draft);
     return FY_OK;
 }
@@ -66,9 +104,6 @@ fy_status fy_new_file_commit(fy_new_file *draft, fy_error *error) {
 void fy_new_file_discard(fy_new_file *draft) {
     if (draft->stream)
         fclose(draft->stream);
-    if (draft->temporary)
-        unlink(draft->temporary);
-    free(draft->temporary);
     free(draft->target);
     *draft = (fy_new_file){0};
 }

@@ -5,16 +5,18 @@
 #include "base/error.h"
 
 #include <stdio.h>
+#include <sys/types.h>
 
-/* A file in the making, which takes the place of `path` only once it is complete. */
+/* A file in the making, which takes the place of `path` only once it is complete. Until then it has no name, so nothing
+ * is left of it however the process ends. */
 typedef struct {
     FILE *stream;
     const char *path;
-    char *target;    /* `path` with its links followed. */
-    char *temporary; /* NULL if the target is a device or a pipe, which is written directly. */
+    char *target; /* `path` with its links followed. NULL for a device or a pipe, which is written directly. */
+    mode_t mode;
 } fy_new_file;
 
-/* Open it before long work, so that a bad path is known early. `path` is borrowed. */
+/* Open it before long work, so that a bad path is known early. Refuses an input (see inputs.h). `path` is borrowed. */
 fy_status fy_new_file_open(fy_new_file *draft, const char *path, fy_error *error);
 /* Both release the draft. Commit notices any failed write to the stream. Discard accepts a zeroed or released one. */
 fy_status fy_new_file_commit(fy_new_file *draft, fy_error *error);

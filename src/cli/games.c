@@ -25,8 +25,9 @@ static json_t *shelf_json(const fy_shelf *shelf) {
     json_t *games = json_array();
     for (size_t i = 0; i < shelf->entries.count; i++) {
         const fy_shelf_entry *entry = &shelf->entries.items[i];
-        games = fy_json_append(games, json_pack("{ss ss ss}", "name", entry->name, "title",
-                                                read_title(entry->path).text, "path", entry->path));
+        games = fy_json_append(games, json_pack("{so so so}", "name", fy_json_text(entry->name), "title",
+                                                fy_json_text(read_title(entry->path).text), "path",
+                                                fy_json_text(entry->path)));
     }
     return json_pack("{so}", "games", games);
 }

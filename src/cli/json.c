@@ -1,6 +1,7 @@
 #include "cli/json.h"
 
 #include "syntax/print.h"
+#include "syntax/unicode.h"
 
 #include <string.h>
 
@@ -16,6 +17,18 @@ json_t *fy_json_set(json_t *object, const char *key, json_t *value) {
         return object;
     json_decref(object);
     return NULL;
+}
+
+json_t *fy_json_text(const char *text) {
+    fy_text valid = {0};
+    for (const char *end = text + strlen(text); text < end;) {
+        fy_character character = fy_utf8_next(text, (size_t)(end - text));
+        fy_utf8_add(&valid, character.valid ? character.code : FY_REPLACEMENT_CHARACTER);
+        text += character.length;
+    }
+    json_t *string = valid.failed ? NULL : json_string(fy_text_string(&valid));
+    fy_text_free(&valid);
+    return string;
 }
 
 json_t *fy_json_term(const fy_game *game, const fy_term *term) {

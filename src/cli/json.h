@@ -8,6 +8,9 @@
 
 #include <jansson.h>
 
+/* For text from outside, such as a path: each byte that is not UTF-8 becomes U+FFFD. */
+json_t *fy_json_text(const char *text);
+
 json_t *fy_json_term(const fy_game *game, const fy_term *term);
 json_t *fy_json_terms(const fy_game *game, const fy_term *const *terms, size_t count);    /* In the order given. */
 json_t *fy_json_term_set(const fy_game *game, const fy_term *const *terms, size_t count); /* Sorted bytewise. */

@@ -1,5 +1,6 @@
 #include "cli/load.h"
 
+#include "cli/inputs.h"
 #include "cli/shelf.h"
 #include "syntax/render.h"
 
@@ -35,14 +36,20 @@ static fy_exit abandon(fy_rule_file *file, fy_status status) {
     return fy_exit_for(status);
 }
 
+static fy_status read_input(fy_rule_file *file, const char *path) {
+    fy_error error;
+    FY_TRY(fy_source_read(&file->source, path, &file->diagnostics));
+    return fy_protect_input(path, &error) == FY_OK ? FY_OK : fy_report(&file->diagnostics, &error);
+}
+
 /* A file of the user's own comes before a bundled game of the same name. */
 static fy_status read_path_or_bundled(fy_rule_file *file, const char *name) {
     if (strcmp(name, "-") == 0 || fy_is_file(name))
-        return fy_source_read(&file->source, name, &file->diagnostics);
+        return read_input(file, name);
     fy_shelf shelf;
     fy_shelf_open(&shelf);
     const fy_shelf_entry *bundled = fy_shelf_find(&shelf, name);
-    fy_status status = fy_source_read(&file->source, bundled ? bundled->path : name, &file->diagnostics);
+    fy_status status = read_input(file, bundled ? bundled->path : name);
     if (status != FY_OK && !bundled && file->diagnostics.list.count > 0 && access(name, F_OK) != 0)
         fy_shelf_suggest(&shelf, name, &file->diagnostics.list.items[0].detail);
     fy_shelf_free(&shelf);

@@ -1,10 +1,23 @@
 /* The program: parses the command line, runs the command, and makes sure that its output arrived. */
+#include "base/host.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
+#include "cli/inputs.h"
 
 #include <errno.h>
 #include <ferry/ferry.h>
+#include <limits.h>
+#include <malloc.h>
 #include <string.h>
+
+/* glibc would reserve addresses for every thread that allocates, even for those beside a search's own. */
+static void limit_malloc_arenas(void) {
+#ifdef M_ARENA_MAX
+    unsigned most = fy_most_threads();
+    if (most < INT_MAX)
+        mallopt(M_ARENA_MAX, (int)most);
+#endif
+}
 
 static fy_exit dispatch(const fy_command *command, const fy_options *options) {
     if (options->version) {
@@ -15,7 +28,8 @@ static fy_exit dispatch(const fy_command *command, const fy_options *options) {
         fy_print_help(options->help ? stdout : stderr, command);
         return options->help ? FY_EXIT_YES : FY_EXIT_USAGE;
     }
-    return command->run(options);
+    fy_error error;
+    return fy_protect_input("-", &error) == FY_OK ? command->run(options) : fy_complain(&error);
 }
 
 static fy_exit finish_output(fy_exit verdict) {
@@ -29,6 +43,7 @@ static fy_exit finish_output(fy_exit verdict) {
 }
 
 int main(int count, char **arguments) {
+    limit_malloc_arenas();
     const fy_command *command;
     fy_options options;
     fy_error error;

@@ -143,11 +143,11 @@ static fy_status play_games(match *self, fy_error *error) {
 
 static json_t *standing_json(const char *spec, const fy_standing *standing) {
     double mean = standing->games > 0 ? fy_standing_mean(standing) : 0;
-    double margin = standing->games > 1 ? fy_standing_margin(standing) : 0;
-    return json_pack("{ss so sI sI so sI sI sI}", "spec", spec, "mean_goal",
+    fy_interval interval = standing->games > 1 ? fy_standing_interval(standing) : (fy_interval){0};
+    return json_pack("{so so sI sI so sI sI sI}", "spec", fy_json_text(spec), "mean_goal",
                      standing->games > 0 ? json_real(mean) : json_null(), "errors",
                      (json_int_t)fy_standing_errors(standing), "games", (json_int_t)standing->games, "interval",
-                     standing->games > 1 ? json_pack("[ff]", mean - margin, mean + margin) : json_null(), "late",
+                     standing->games > 1 ? json_pack("[ff]", interval.low, interval.high) : json_null(), "late",
                      (json_int_t)standing->faults[FY_LATE], "illegal", (json_int_t)standing->faults[FY_ILLEGAL],
                      "unreachable", (json_int_t)standing->faults[FY_UNREACHABLE]);
 }
@@ -165,24 +165,25 @@ static fy_exit print_table(const match *self) {
     int width = (int)strlen("player");
     for (size_t i = 0; i < self->specs.count; i++)
         width = FY_MAX(width, (int)strlen(self->specs.items[i]));
-    printf("%s%-*s  games  mean goal  95%% within  errors\n", self->games <= MAX_LISTED_GAMES ? "\n" : "", width,
+    printf("%s%-*s  games  mean goal   95%% interval  errors\n", self->games <= MAX_LISTED_GAMES ? "\n" : "", width,
            "player");
     for (size_t i = 0; i < self->specs.count; i++) {
         const fy_standing *standing = &self->referee.standings[i];
-        char mean[32] = "-", margin[32] = "-";
+        char mean[32] = "-", interval[64] = "-";
         if (standing->games > 0)
             snprintf(mean, sizeof mean, "%.1f", fy_standing_mean(standing));
-        if (standing->games > 1)
-            snprintf(margin, sizeof margin, "%.1f", fy_standing_margin(standing));
-        printf("%-*s  %5zu  %9s  %10s  %6zu\n", width, self->specs.items[i], standing->games, mean, margin,
+        if (standing->games > 1) {
+            fy_interval bounds = fy_standing_interval(standing);
+            snprintf(interval, sizeof interval, "%.1f to %.1f", bounds.low, bounds.high);
+        }
+        printf("%-*s  %5zu  %9s  %13s  %6zu\n", width, self->specs.items[i], standing->games, mean, interval,
                fy_standing_errors(standing));
     }
     return FY_EXIT_YES;
 }
 
 /* The games that were completed are saved, whatever became of the next. */
-static fy_exit run(match *self) {
-    FY_OR_EXIT(set_up(self));
+static fy_exit play_and_report(match *self) {
     fy_error error, saving;
     fy_status status = play_games(self, &error);
     fy_progress_clear();
@@ -196,7 +197,18 @@ static fy_exit run(match *self) {
     if (self->cut_short)
         fy_remark("%zu of the games had not ended after %s moves, and were scored where they stood", self->cut_short,
                   fy_grouped(FY_MAX_GAME_LENGTH).text);
+    if (ferror(stdout)) /* A signal may have broken off a write that would block again. */
+        return FY_EXIT_INVALID;
     return self->options->json ? print_json(self) : print_table(self);
+}
+
+static fy_exit run(match *self) {
+    FY_OR_EXIT(set_up(self));
+    fy_hold_signals();
+    fy_exit verdict = play_and_report(self);
+    fflush(stdout);
+    fy_release_signals();
+    return verdict;
 }
 
 /* So `--player auto random` names two. */

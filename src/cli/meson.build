@@ -11,6 +11,7 @@ cli_sources = files(
   'games.c',
   'graph.c',
   'help.c',
+  'inputs.c',
   'interrupt.c',
   'json.c',
   'load.c',

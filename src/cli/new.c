@@ -1,6 +1,7 @@
 /* ferry new: a small working puzzle and its test script, to be edited into one's own. */
 #include "cli/commands.h"
 #include "cli/files.h"
+#include "cli/interrupt.h"
 #include "cli/json.h"
 #include "cli/load.h"
 #include "convert/convert.h"
@@ -106,7 +107,15 @@ static fy_status refuse_to_overwrite(const char *path, fy_error *error) {
     return FY_INVALID;
 }
 
-/* Writes both files or neither. */
+/* Or neither. */
+static fy_status write_both(const starter *self, fy_error *error) {
+    FY_TRY(fy_write_file(self->rules_path.bytes, self->rules.bytes, self->rules.length, error));
+    fy_status status = fy_write_file(self->script_path.bytes, self->script.bytes, self->script.length, error);
+    if (status != FY_OK)
+        unlink(self->rules_path.bytes);
+    return status;
+}
+
 static fy_status write_starter(starter *self, const char *name, int length, fy_syntax syntax, fy_error *error) {
     fy_text_format(&self->rules_path, "%.*s.gdl", length, name);
     fy_text_format(&self->script_path, "%.*s.test", length, name);
@@ -118,16 +127,16 @@ static fy_status write_starter(starter *self, const char *name, int length, fy_s
 
     FY_TRY(refuse_to_overwrite(rules_path, error));
     FY_TRY(refuse_to_overwrite(self->script_path.bytes, error));
-    FY_TRY(fy_write_file(rules_path, self->rules.bytes, self->rules.length, error));
-    fy_status status = fy_write_file(self->script_path.bytes, self->script.bytes, self->script.length, error);
-    if (status != FY_OK)
-        unlink(rules_path);
+    fy_hold_signals();
+    fy_status status = write_both(self, error);
+    fy_release_signals();
     return status;
 }
 
 static fy_exit announce(const fy_options *options, const char *rules, const char *script) {
     if (options->json)
-        return fy_json_print(json_pack("{ss ss}", "rules", rules, "script", script), FY_EXIT_YES);
+        return fy_json_print(json_pack("{so so}", "rules", fy_json_text(rules), "script", fy_json_text(script)),
+                             FY_EXIT_YES);
     const char *quote = strpbrk(rules, " \t()&;$") ? "'" : "";
     printf("Wrote %s and %s. Now try:\n", rules, script);
     printf("  ferry play %s%s%s\n", quote, rules, quote);

@@ -1,8 +1,10 @@
-/* The programs see only files with names of our own, in a folder of our own. */
+/* The programs run in a folder of our own, and are given only relative names of our own: apngasm takes a path for a
+ * printf format, and copies it into a short buffer. */
 #include "cli/picture.h"
 
 #include "cli/console.h"
 #include "cli/files.h"
+#include "cli/interrupt.h"
 #include "cli/tool.h"
 
 #include <dirent.h>
@@ -15,6 +17,8 @@ static const char *const formats[] = {"dot", "svg", "png", "pdf"};
 
 /* In inches. A larger picture is scaled down, since a bitmap of it could take gigabytes. */
 static const char largest_bitmap[] = "-Gsize=150,80";
+
+static const char source_name[] = "graph.dot", picture_name[] = "picture";
 
 typedef struct {
     char text[PATH_MAX];
@@ -39,19 +43,13 @@ static path file_in(const workshop *self, const char *name) {
     return file;
 }
 
-static path frame_in(const workshop *self, size_t round) {
-    char name[24];
-    snprintf(name, sizeof name, "frame%03u.png", (unsigned)round);
-    return file_in(self, name);
-}
-
 static fy_status run(const workshop *self, const char *package, const char *const *arguments, fy_error *error) {
     path log = file_in(self, "log");
-    return fy_run_tool(&(fy_tool){arguments, package, log.text}, self->chart->options.budget, error);
+    return fy_run_tool(&(fy_tool){arguments, package, self->folder, log.text}, self->chart->options.budget, error);
 }
 
-static fy_status draw(const workshop *self, size_t round, const char *format, const path *picture, fy_error *error) {
-    path source = file_in(self, "graph.dot");
+static fy_status draw(const workshop *self, size_t round, const char *format, const char *picture, fy_error *error) {
+    path source = file_in(self, source_name);
     fy_text text = {0};
     fy_status status = fy_chart_dot(self->chart, round, &text, error);
     if (status == FY_OK)
@@ -59,19 +57,19 @@ static fy_status draw(const workshop *self, size_t round, const char *format, co
     fy_text_free(&text);
     FY_TRY(status);
     const char *size = strcmp(format, "png") == 0 ? largest_bitmap : NULL;
-    return run(self, "graphviz", (const char *[]){"dot", "-T", format, "-o", picture->text, source.text, size, NULL},
-               error);
+    return run(self, "graphviz", (const char *[]){"dot", "-T", format, "-o", picture, source_name, size, NULL}, error);
 }
 
 /* Given the first frame, apngasm finds the others by their numbers. Each is shown for 1/1 seconds. */
-static fy_status animate(const workshop *self, const path *picture, fy_error *error) {
+static fy_status animate(const workshop *self, fy_error *error) {
     for (size_t round = 0; round < self->chart->rounds.count; round++) {
-        path frame = frame_in(self, round);
+        char frame[24];
+        snprintf(frame, sizeof frame, "frame%03u.png", (unsigned)round);
         fy_progress("drawing frame %zu of %zu", round + 1, self->chart->rounds.count);
-        FY_TRY(draw(self, round, "png", &frame, error));
+        FY_TRY(draw(self, round, "png", frame, error));
     }
-    path first = frame_in(self, 0);
-    return run(self, "apngasm", (const char *[]){"apngasm", picture->text, first.text, "1", "1", "-z0", NULL}, error);
+    return run(self, "apngasm", (const char *[]){"apngasm", picture_name, "frame000.png", "1", "1", "-z0", NULL},
+               error);
 }
 
 static fy_status copy(const path *picture, FILE *stream, fy_error *error) {
@@ -104,9 +102,7 @@ static fy_status write_dot(fy_chart *chart, FILE *stream, fy_error *error) {
     return status;
 }
 
-fy_status fy_write_picture(fy_chart *chart, const char *format, FILE *stream, fy_error *error) {
-    if (strcmp(format, "dot") == 0)
-        return write_dot(chart, stream, error);
+static fy_status write_through_programs(fy_chart *chart, const char *format, FILE *stream, fy_error *error) {
     workshop self = {.chart = chart};
     const char *temporary = getenv("TMPDIR");
     if (!temporary || *temporary != '/')
@@ -114,13 +110,22 @@ fy_status fy_write_picture(fy_chart *chart, const char *format, FILE *stream, fy
     snprintf(self.folder, sizeof self.folder, "%s/ferry-XXXXXX", temporary);
     if (!mkdtemp(self.folder))
         return fy_fail(error, FY_INVALID, FY_NOWHERE, "cannot make a folder in %s: %s", temporary, strerror(errno));
-    path picture = file_in(&self, "picture");
+    path picture = file_in(&self, picture_name);
     fy_progress("laying out %s nodes", fy_grouped(chart->graph.nodes.count).text);
-    fy_status status = chart->options.every_round ? animate(&self, &picture, error)
-                                                  : draw(&self, chart->rounds.count - 1, format, &picture, error);
+    fy_status status = chart->options.every_round ? animate(&self, error)
+                                                  : draw(&self, chart->rounds.count - 1, format, picture_name, error);
     fy_progress_clear();
     if (status == FY_OK)
         status = copy(&picture, stream, error);
     clear_away(&self);
+    return status;
+}
+
+fy_status fy_write_picture(fy_chart *chart, const char *format, FILE *stream, fy_error *error) {
+    if (strcmp(format, "dot") == 0)
+        return write_dot(chart, stream, error);
+    fy_hold_signals();
+    fy_status status = write_through_programs(chart, format, stream, error);
+    fy_release_signals();
     return status;
 }

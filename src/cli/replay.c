@@ -1,5 +1,6 @@
 /* ferry replay: plays the moves of recorded matches, and prints each position in full. */
 #include "cli/commands.h"
+#include "cli/inputs.h"
 #include "cli/interrupt.h"
 #include "cli/load.h"
 #include "cli/record.h"
@@ -129,9 +130,11 @@ static fy_exit replay_stream(const fy_options *options, const fy_game *game, FIL
 static fy_exit replay_path(const fy_options *options, const fy_game *game, const char *path) {
     if (strcmp(path, "-") == 0)
         return replay_stream(options, game, stdin, "<stdin>");
+    fy_error error;
+    if (fy_protect_input(path, &error) != FY_OK)
+        return fy_complain(&error);
     FILE *stream = fopen(path, "r");
     if (!stream) {
-        fy_error error;
         fy_fail(&error, FY_INVALID, FY_NOWHERE, "cannot read %s: %s", path, strerror(errno));
         return fy_complain(&error);
     }

@@ -24,7 +24,7 @@ static fy_exit announce(const fy_options *options, const char *host, uint16_t po
     fy_exit verdict = FY_EXIT_YES;
     bool colons = strchr(host, ':');
     if (options->json)
-        verdict = fy_json_print(json_pack("{ss si}", "host", host, "port", port), FY_EXIT_YES);
+        verdict = fy_json_print(json_pack("{so si}", "host", fy_json_text(host), "port", port), FY_EXIT_YES);
     else
         printf("listening on http://%s%s%s:%u; Ctrl-C stops\n", colons ? "[" : "", host, colons ? "]" : "", port);
     fflush(stdout);

@@ -1,6 +1,7 @@
 /* `test`: runs scripts of REPL commands, and reports their assertions as TAP. Whatever a command prints is caught and
  * passed on as a comment, so that nothing in a game can be taken for a result. */
 #include "cli/commands.h"
+#include "cli/inputs.h"
 #include "cli/interrupt.h"
 #include "cli/json.h"
 #include "cli/repl/repl.h"
@@ -49,7 +50,7 @@ static void pass_on_output(const test_run *run) {
     }
 }
 
-/* An unescaped # would begin a directive such as SKIP. */
+/* An unescaped # would begin a directive such as SKIP, and an unescaped \ would undo the escape of one. */
 static void print_result(size_t number, bool passed, const char *script, size_t line, const char *command) {
     fy_text description = {0};
     fy_render_harmless(&description, script, strlen(script));
@@ -59,7 +60,7 @@ static void print_result(size_t number, bool passed, const char *script, size_t 
     fy_render_harmless(&description, command, strlen(command));
     printf("%s %zu - ", passed ? "ok" : "not ok", number);
     for (const char *next = fy_text_string(&description); *next; next++)
-        printf("%s%c", *next == '#' ? "\\" : "", *next);
+        printf("%s%c", *next == '#' || *next == '\\' ? "\\" : "", *next);
     putchar('\n');
     fy_text_free(&description);
 }
@@ -70,9 +71,10 @@ static void record(test_run *run, fy_exit verdict, const char *script, size_t li
     run->failed += !passed;
     run->verdict = FY_MAX(run->verdict, verdict);
     if (run->options->json)
-        run->results = fy_json_append(run->results, json_pack("{ss sI ss sb ss}", "script", script, "line",
-                                                              (json_int_t)line, "command", command, "ok", passed,
-                                                              "output", fy_text_string(&run->printed)));
+        run->results =
+            fy_json_append(run->results, json_pack("{so sI so sb so}", "script", fy_json_text(script), "line",
+                                                   (json_int_t)line, "command", fy_json_text(command), "ok", passed,
+                                                   "output", fy_json_text(fy_text_string(&run->printed))));
     else
         print_result(run->passed + run->failed, passed, script, line, command);
     pass_on_output(run);
@@ -125,26 +127,51 @@ static void run_script(test_run *run, const char *path) {
 }
 
 /* A bundled game's name, or a rule file NAME.gdl, stands for the script beside it. */
-static void run_named(test_run *run, const fy_shelf *shelf, const char *name) {
+static fy_status find_script(const fy_shelf *shelf, const char *name, fy_text *script, fy_error *error) {
     const fy_shelf_entry *bundled = fy_is_file(name) ? NULL : fy_shelf_find(shelf, name);
     const char *path = bundled ? bundled->path : name;
     const char *extension = strrchr(path, '.');
-    fy_text script = {0};
     if (extension && strcmp(extension, ".gdl") == 0)
-        fy_text_format(&script, "%.*s.test", (int)(extension - path), path);
-    run_script(run, fy_is_file(fy_text_string(&script)) ? script.bytes : path);
-    fy_text_free(&script);
+        fy_text_format(script, "%.*s.test", (int)(extension - path), path);
+    if (!fy_is_file(fy_text_string(script))) {
+        fy_text_truncate(script, 0);
+        fy_text_add(script, path);
+    }
+    return script->failed ? fy_out_of_memory(error) : FY_OK;
+}
+
+/* All are protected before any runs, so that none can write over a later one. */
+static fy_status run_each(test_run *run, fy_error *error) {
+    const fy_word_vector *names = &run->options->operands;
+    fy_text *scripts = FY_ALLOCATE(fy_text, names->count);
+    if (!scripts)
+        return fy_out_of_memory(error);
+    fy_shelf shelf;
+    fy_shelf_open(&shelf);
+    fy_status status = FY_OK;
+    for (size_t i = 0; i < names->count && status == FY_OK; i++) {
+        status = find_script(&shelf, names->items[i], &scripts[i], error);
+        if (status == FY_OK)
+            status = fy_protect_input(fy_text_string(&scripts[i]), error);
+    }
+    fy_shelf_free(&shelf);
+    for (size_t i = 0; i < names->count; i++) {
+        if (status == FY_OK && !fy_interrupted())
+            run_script(run, fy_text_string(&scripts[i]));
+        fy_text_free(&scripts[i]);
+    }
+    free(scripts);
+    return status;
 }
 
 static fy_exit run_scripts(test_run *run) {
-    const fy_word_vector *scripts = &run->options->operands;
     if (run->options->json)
         run->results = json_array();
-    fy_shelf shelf;
-    fy_shelf_open(&shelf);
-    for (size_t i = 0; i < scripts->count && !fy_interrupted(); i++)
-        run_named(run, &shelf, scripts->items[i]);
-    fy_shelf_free(&shelf);
+    fy_error error;
+    if (run_each(run, &error) != FY_OK) {
+        json_decref(run->results);
+        return fy_complain(&error);
+    }
     fy_exit verdict = fy_interrupted() ? FY_EXIT_LIMIT : run->verdict;
     if (run->options->json)
         return fy_json_print(json_pack("{sI sI so}", "passed", (json_int_t)run->passed, "failed",

@@ -1,21 +1,42 @@
+#define _GNU_SOURCE /* NOLINT: the C library's switch for spawning in another folder. */
 #include "cli/tool.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-extern char **environ;
-
 static const struct timespec poll_interval = {.tv_nsec = 2000000};
+
+/* Before the change of folder, which would give another meaning to a relative entry of the PATH. */
+static bool find_program(const char *name, char program[PATH_MAX]) {
+    const char *entry = getenv("PATH");
+    for (entry = entry ? entry : "/bin:/usr/bin";; entry++) {
+        int length = (int)strcspn(entry, ":");
+        char candidate[PATH_MAX];
+        struct stat status;
+        snprintf(candidate, sizeof candidate, "%.*s%s%s", length, entry, length > 0 ? "/" : "", name);
+        if (stat(candidate, &status) == 0 && S_ISREG(status.st_mode) && access(candidate, X_OK) == 0)
+            return realpath(candidate, program) != NULL;
+        entry += length;
+        if (!*entry)
+            return false;
+    }
+}
 
 /* 0, or an error number. */
 static int spawn(const fy_tool *tool, pid_t *child) {
+    char program[PATH_MAX];
+    if (!find_program(tool->arguments[0], program))
+        return ENOENT;
     posix_spawn_file_actions_t actions;
     int failure = posix_spawn_file_actions_init(&actions);
     if (failure)
@@ -27,7 +48,9 @@ static int spawn(const fy_tool *tool, pid_t *child) {
     if (!failure)
         failure = posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     if (!failure)
-        failure = posix_spawnp(child, tool->arguments[0], &actions, NULL, (char *const *)tool->arguments, environ);
+        failure = posix_spawn_file_actions_addchdir_np(&actions, tool->folder);
+    if (!failure)
+        failure = posix_spawn(child, program, &actions, NULL, (char *const *)tool->arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
 }

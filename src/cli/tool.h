@@ -7,6 +7,7 @@
 typedef struct {
     const char *const *arguments; /* Ending with NULL. The first is the program, which is sought on the PATH. */
     const char *package;          /* Where it comes from, for when it is missing. */
+    const char *folder;           /* Where it runs. */
     const char *log;              /* A file for what it prints, which is quoted if it fails. */
 } fy_tool;
 

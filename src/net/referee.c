@@ -11,17 +11,28 @@ double fy_standing_mean(const fy_standing *standing) {
     return standing->goal_sum / (double)standing->games;
 }
 
-/* The 97.5th percentile: from a table for few degrees of freedom, and then by Fisher's expansion, to within 0.005. */
-static double student_t(size_t freedom) {
-    static const double table[] = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262};
-    double inverse = 1 / (double)freedom;
-    return freedom <= FY_COUNT(table) ? table[freedom - 1] : 1.96 + (2.372 + 2.823 * inverse) * inverse;
+/* The Kullback-Leibler divergence between two coins. */
+static double divergence(double seen, double supposed) {
+    return (seen > 0 ? seen * log(seen / supposed) : 0) +
+           (seen < 1 ? (1 - seen) * log((1 - seen) / (1 - supposed)) : 0);
 }
 
-double fy_standing_margin(const fy_standing *standing) {
-    double games = (double)standing->games;
-    double variance = (standing->goal_square_sum - standing->goal_sum * fy_standing_mean(standing)) / (games - 1);
-    return student_t(standing->games - 1) * sqrt(FY_MAX(variance, 0) / games);
+/* How far the true mean may lie from the one seen towards `end`, which is 0 or 1. Hoeffding's first theorem bounds the
+ * chance of so large a gap by exp(-games * divergence), for any independent results from 0 to 1, however few. */
+static double confidence_limit(double seen, size_t games, double end) {
+    double likely = seen, unlikely = end, most = -log(0.025) / (double)games;
+    while (fabs(unlikely - likely) > 1e-9) {
+        double middle = (likely + unlikely) / 2;
+        *(divergence(seen, middle) <= most ? &likely : &unlikely) = middle;
+    }
+    return unlikely;
+}
+
+fy_interval fy_standing_interval(const fy_standing *standing) {
+    double least = standing->lowest, range = FY_MAX(standing->highest, 100) - least;
+    double seen = (fy_standing_mean(standing) - least) / range;
+    return (fy_interval){least + range * confidence_limit(seen, standing->games, 0),
+                         least + range * confidence_limit(seen, standing->games, 1)};
 }
 
 size_t fy_standing_errors(const fy_standing *standing) {
@@ -104,10 +115,11 @@ static fy_status play_game(fy_referee *self, fy_briefing *briefing, fy_error *er
 static void score(fy_referee *self) {
     for (size_t role = 0; role < self->goals.count; role++) {
         fy_standing *standing = &self->standings[seat_of(self, role)];
-        double goal = self->goals.items[role];
+        int goal = self->goals.items[role];
         standing->games++;
         standing->goal_sum += goal;
-        standing->goal_square_sum += goal * goal;
+        standing->lowest = FY_MIN(standing->lowest, goal);
+        standing->highest = FY_MAX(standing->highest, goal);
     }
     self->games++;
 }

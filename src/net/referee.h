@@ -9,13 +9,18 @@ enum { FY_MAX_GAME_LENGTH = 10000 }; /* A game that gets this long is scored whe
 
 typedef struct {
     size_t games;
-    double goal_sum, goal_square_sum;
+    double goal_sum;
+    int lowest, highest;           /* Of its goals and 0. */
     size_t faults[FY_FAULT_COUNT]; /* By kind: moves for which a random one was played. */
 } fy_standing;
 
+typedef struct {
+    double low, high;
+} fy_interval;
+
 double fy_standing_mean(const fy_standing *standing); /* Of at least one game. */
-/* Half the width of the mean's 95% confidence interval, by Student's t. Of at least two games. */
-double fy_standing_margin(const fy_standing *standing);
+/* The mean's 95% confidence interval, for goals from 0 to 100 or as far beyond as they went. Of at least one game. */
+fy_interval fy_standing_interval(const fy_standing *standing);
 size_t fy_standing_errors(const fy_standing *standing);
 
 /* Set the first group of fields, all borrowed, and zero the rest. */

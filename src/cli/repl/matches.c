@@ -3,6 +3,7 @@
 #include "cli/repl/repl.h"
 
 #include "cli/files.h"
+#include "cli/inputs.h"
 #include "cli/record.h"
 
 #include <errno.h>
@@ -46,6 +47,7 @@ static bool holds_something_else(const char *path) {
 }
 
 static fy_status save_to(fy_repl *repl, const char *path) {
+    FY_TRY(fy_check_not_input(path, &repl->error));
     if (holds_something_else(path))
         return FY_REFUSE(repl, "%s exists and is not a saved match, so it was left alone", path);
     fy_new_file draft;
@@ -111,6 +113,9 @@ static fy_status restore_from(fy_repl *repl, const char *path) {
     fy_status status = fy_timeline_open(&timeline, repl->game, &repl->budget, &repl->error);
     if (status == FY_OK)
         status = read_match(repl, &reader, &timeline);
+    /* Saving back over one match carries it on, but over several would lose the rest. */
+    if (status == FY_OK && !reader.ended)
+        status = fy_protect_input(path, &repl->error);
     if (status != FY_OK)
         fy_record_complain(&reader, &repl->error);
     fclose(reader.stream);

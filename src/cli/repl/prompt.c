@@ -5,10 +5,13 @@
 #include "cli/repl/complete.h"
 #include "syntax/render.h"
 
+#include <fcntl.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { LINES_REMEMBERED = 1000, CHOICES_SHOWN = 120, PAGE_WIDTH = 80 };
 
@@ -68,11 +71,11 @@ static unsigned char complete(EditLine *editor, int key) {
     return result;
 }
 
-/* Makes the folders on the way to it. */
+/* Makes the folders on the way to it. The XDG specification has a relative path ignored. */
 static void find_history(fy_text *path) {
     const char *state = getenv("XDG_STATE_HOME");
     const char *home = getenv("HOME");
-    if (state && *state)
+    if (state && *state == '/')
         fy_text_format(path, "%s/ferry/history", state);
     else if (home && *home)
         fy_text_format(path, "%s/.local/state/ferry/history", home);
@@ -85,19 +88,28 @@ static void find_history(fy_text *path) {
     }
 }
 
+/* NULL when memory runs out. */
+static History *read_history(const fy_text *path) {
+    History *lines = history_init();
+    if (!lines)
+        return NULL;
+    HistEvent event;
+    history(lines, &event, H_SETSIZE, LINES_REMEMBERED);
+    history(lines, &event, H_SETUNIQUE, 1);
+    history(lines, &event, H_LOAD, fy_text_string(path));
+    return lines;
+}
+
 fy_status fy_prompt_open(fy_prompt *prompt, fy_repl *repl, fy_error *error) {
     /* Rules are UTF-8 whatever the locale, and libedit drops what its locale cannot read. */
     if (!setlocale(LC_CTYPE, "") || strcmp(nl_langinfo(CODESET), "UTF-8") != 0)
         setlocale(LC_CTYPE, "C.UTF-8");
-    *prompt = (fy_prompt){.repl = repl, .editor = el_init("ferry", stdin, stdout, stderr), .history = history_init()};
+    *prompt = (fy_prompt){.repl = repl, .editor = el_init("ferry", stdin, stdout, stderr)};
     find_history(&prompt->history_path);
+    prompt->history = read_history(&prompt->history_path);
     if (!prompt->editor || !prompt->history || prompt->history_path.failed)
         return fy_out_of_memory(error);
 
-    HistEvent event;
-    history(prompt->history, &event, H_SETSIZE, LINES_REMEMBERED);
-    history(prompt->history, &event, H_SETUNIQUE, 1);
-    history(prompt->history, &event, H_LOAD, fy_text_string(&prompt->history_path));
     EditLine *editor = prompt->editor;
     el_set(editor, EL_CLIENTDATA, prompt);
     el_set(editor, EL_EDITOR, "emacs");
@@ -122,20 +134,43 @@ void fy_prompt_free(fy_prompt *prompt) {
     fy_text_free(&prompt->history_path);
 }
 
-/* At once, so that it survives a closed terminal. Play goes on if it cannot be written. */
-static void remember(fy_prompt *prompt, const char *line) {
-    HistEvent event;
-    char *entry = strndup(line, strcspn(line, "\n"));
-    if (entry)
-        history(prompt->history, &event, H_ENTER, entry);
-    free(entry);
-    fy_new_file draft;
-    fy_error ignored;
-    if (prompt->history_path.length == 0 || fy_new_file_open(&draft, prompt->history_path.bytes, &ignored) != FY_OK)
+/* Reads the file afresh, since other REPLs add to it too. */
+static void add_to_file(const fy_text *path, const char *entry) {
+    History *lines = read_history(path);
+    if (!lines)
         return;
-    if (history(prompt->history, &event, H_SAVE_FP, draft.stream) >= 0)
+    HistEvent event;
+    fy_new_file draft = {0};
+    fy_error ignored;
+    if (history(lines, &event, H_ENTER, entry) >= 0 && fy_new_file_open(&draft, path->bytes, &ignored) == FY_OK &&
+        history(lines, &event, H_SAVE_FP, draft.stream) >= 0)
         fy_new_file_commit(&draft, &ignored);
     fy_new_file_discard(&draft);
+    history_end(lines);
+}
+
+/* The lock is on the folder, because each write replaces the file. */
+static void add_under_lock(const fy_text *path, const char *entry) {
+    char *folder = strndup(path->bytes, (size_t)(strrchr(path->bytes, '/') - path->bytes));
+    int lock = folder ? open(folder, O_RDONLY | O_CLOEXEC) : -1;
+    free(folder);
+    if (lock < 0)
+        return;
+    flock(lock, LOCK_EX);
+    add_to_file(path, entry);
+    close(lock);
+}
+
+/* At once, so that it survives a closed terminal. Play goes on if it cannot be written. */
+static void remember(fy_prompt *prompt, const char *line) {
+    char *entry = strndup(line, strcspn(line, "\n"));
+    if (!entry)
+        return;
+    HistEvent event;
+    history(prompt->history, &event, H_ENTER, entry);
+    if (prompt->history_path.length > 0)
+        add_under_lock(&prompt->history_path, entry);
+    free(entry);
 }
 
 const char *fy_prompt_read(fy_prompt *prompt) {
