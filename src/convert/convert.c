@@ -17,6 +17,7 @@ typedef enum { NOTHING, COMMENT, FACT, SHORT_RULE, LONG_RULE } item_kind;
 typedef struct {
     fy_converter converter;
     fy_diagnostics *diagnostics;
+    const fy_term_vector *roles;
     fy_tree tree;             /* For its comments. */
     fy_diagnostics reparsing; /* Repeats what loading has said. */
     size_t comments_written;
@@ -133,9 +134,27 @@ static void write_rule(writer *to, const fy_rule *rule) {
         write_clause(to, converter->helpers.items[i], FY_NOWHERE);
 }
 
+/* Other engines read the roles off the text, so in KIF each is one fact. They all take the place of the first rule. */
+static void write_roles(writer *to, const fy_rule *rule) {
+    fy_converter *converter = &to->converter;
+    for (size_t i = 0; rule == rule->relation->rules.items[0] && i < to->roles->count; i++) {
+        fy_rule fact = *rule;
+        fact.head = FY_APPLY(converter, "role", to->roles->items[i]);
+        fact.body = NULL;
+        if (fact.head)
+            write_rule(to, &fact);
+    }
+}
+
 static void write_rules(writer *to, size_t first, size_t end) {
-    for (size_t i = first; i < end && !to->converter.out_of_memory; i++)
-        write_rule(to, to->converter.program->rules.items[i]);
+    const fy_program *program = to->converter.program;
+    const fy_relation *roles = program->keywords[FY_ROLE];
+    bool lists_roles =
+        to->converter.target == FY_SYNTAX_KIF && (!roles->only_facts || roles->rules.count != to->roles->count);
+    for (size_t i = first; i < end && !to->converter.out_of_memory; i++) {
+        const fy_rule *rule = program->rules.items[i];
+        (lists_roles && rule->relation == roles ? write_roles : write_rule)(to, rule);
+    }
 }
 
 static void write_heading(writer *to, const char *heading) {
@@ -164,7 +183,7 @@ static void write_default_goal(writer *to) {
     const fy_term *zero = pair(converter, own->name, role, fy_integer(program->terms, 0));
     if (converter->out_of_memory)
         return;
-    fy_relation keyword = {.name = own->name};
+    fy_relation keyword = {.name = own->name, .pure = true};
     fy_rule rule = {scores.term, &role_scores, &keyword, .variable_count = 2,
                     .variable_names = (const char *[]){"Role", "Value"}};
     write_heading(to, "A role with no goal scores 0.");
@@ -178,9 +197,23 @@ static void write_equality(writer *to) {
     fy_converter *converter = &to->converter;
     const fy_term *variable = fy_variable(converter->program->terms, 0);
     fy_clause clause = {pair(converter, converter->same, variable, variable), NULL};
-    converter->variable_names[0] = converter->target == FY_SYNTAX_KIF ? "?x" : "X";
+    converter->variable_names[0] = "X";
     write_heading(to, "Stands for Prolog's =.");
     if (clause.head)
+        write_clause(to, clause, FY_NOWHERE);
+}
+
+static void write_stand_in(writer *to, const fy_relation *keyword) {
+    fy_converter *converter = &to->converter;
+    fy_terms *terms = converter->program->terms;
+    const fy_term *args[] = {fy_variable(terms, 0), fy_variable(terms, 1)};
+    fy_clause clause = {
+        fy_checked(converter, fy_compound(terms, keyword->name, keyword->arity, args)),
+        fy_checked(converter, fy_compound(terms, fy_relation_name(converter, keyword), keyword->arity, args))};
+    converter->variable_names[0] = "?x";
+    converter->variable_names[1] = "?y";
+    write_heading(to, "This keyword may not stand in the body of a rule.");
+    if (!converter->out_of_memory)
         write_clause(to, clause, FY_NOWHERE);
 }
 
@@ -203,6 +236,9 @@ static void write_game(writer *to) {
         write_rules(to, written, program->rules.count);
         write_default_goal(to);
     }
+    for (int i = 0; i < FY_KEYWORD_COUNT; i++)
+        if (fy_needs_stand_in(converter, program->keywords[i]))
+            write_stand_in(to, program->keywords[i]);
     if (converter->same)
         write_equality(to);
     fy_text_add_char(converter->out, '\n');
@@ -210,7 +246,9 @@ static void write_game(writer *to) {
 
 fy_status fy_convert(const fy_game *game, fy_syntax target, fy_text *out, fy_diagnostics *diagnostics) {
     const fy_program *program = &game->program;
-    writer to = {{program, game->source, target, &dialects[target], .out = out}, .diagnostics = diagnostics};
+    writer to = {{program, game->source, target, &dialects[target], .out = out},
+                 .diagnostics = diagnostics,
+                 .roles = &game->roles};
     /* The normal form of Prolog's control constructs and of infix's operations is not what their author wrote. */
     if (target == program->syntax && target != FY_SYNTAX_KIF)
         fy_text_add_bytes(out, game->source->text, game->source->size);
@@ -224,7 +262,9 @@ fy_status fy_convert(const fy_game *game, fy_syntax target, fy_text *out, fy_dia
     fy_map_free(&to.converter.names);
     fy_map_free(&to.converter.taken);
     fy_map_free(&to.converter.constants);
+    fy_map_free(&to.converter.recursive);
     free(to.converter.inputs);
+    free(to.converter.given);
     free(to.converter.helpers.items);
     return to.converter.out_of_memory || out->failed ? fy_report_out_of_memory(diagnostics) : diagnostics->status;
 }

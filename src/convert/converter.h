@@ -28,10 +28,13 @@ typedef struct {
     fy_map taken;     /* The names of all relations, old and new, in lower case. */
     fy_map constants; /* From each constant in lower case to its spelling. */
     uint64_t *inputs; /* For each relation, the arguments that its callers should bind. */
+    uint64_t *given;  /* And those that every caller does bind. */
+    fy_map recursive; /* The names, as written out, of relations and helpers that may be on a cycle. */
     size_t helper_count;
-    const fy_term *same; /* The name of the helper same(X, X), once a rule has needed it. */
+    const fy_term *same; /* The name of the helper same(X, X), once an infix rule has needed it. */
 
     /* Of the rule in hand. */
+    const fy_rule *rule;
     FY_VECTOR(fy_clause) helpers;
     fy_error obstacle; /* The first thing in it that the target cannot express. */
     const char *variable_names[FY_MAX_VARIABLES];
@@ -41,12 +44,17 @@ typedef struct {
 void fy_name_relations(fy_converter *converter);
 const fy_term *fy_relation_name(const fy_converter *converter, const fy_relation *relation);
 const fy_term *fy_fresh_name(fy_converter *converter, const char *stem);
+const fy_term *fy_helper_name(fy_converter *converter, const char *purpose);
+/* Whether it is a keyword that KIF allows only in heads, and some rule calls it. */
+bool fy_needs_stand_in(const fy_converter *converter, const fy_relation *relation);
 void fy_name_variables(fy_converter *converter, const fy_rule *rule, fy_clause clause);
 /* Records an obstacle unless the target can spell all the arguments of `literal`. */
 void fy_check_arguments(fy_converter *converter, const fy_term *literal, fy_span span);
 
 /* order.c */
 void fy_find_inputs(fy_converter *converter);
+/* The variables of a rule that may be taken as bound when its goals are ordered. */
+fy_variables fy_given_variables(const fy_converter *converter, const fy_rule *rule);
 /* The variables that a goal leaves bound, and all that it mentions. */
 fy_variables fy_goal_binds(const fy_goal *goal);
 fy_variables fy_goal_mentions(const fy_goal *goal);
@@ -58,6 +66,14 @@ const fy_goal **fy_order_goals(fy_converter *converter, const fy_goal *conjuncti
 /* translate.c */
 fy_clause fy_translate_rule(fy_converter *converter, const fy_rule *rule);
 void fy_cannot_express(fy_converter *converter, fy_span span, const char *help, const char *format, ...) FY_PRINTF(4);
+void fy_add_helper(fy_converter *converter, const fy_term *head, const fy_term *body);
+const fy_term *fy_apply(fy_converter *converter, const char *name, size_t arity, const fy_term *const *args);
+
+#define FY_APPLY(converter, name, ...)                                                                                 \
+    fy_apply(converter, name, FY_COUNT(((const fy_term *[]){__VA_ARGS__})), (const fy_term *[]){__VA_ARGS__})
+
+/* standard.c */
+fy_clause fy_standard_kif(fy_converter *converter, fy_clause clause);
 
 /* layout.c */
 void fy_write_clause(const fy_converter *converter, fy_clause clause, fy_text *out);

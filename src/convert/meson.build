@@ -4,5 +4,6 @@ core_sources += files(
   'layout.c',
   'naming.c',
   'order.c',
+  'standard.c',
   'translate.c',
 )

@@ -70,6 +70,12 @@ const fy_term *fy_fresh_name(fy_converter *converter, const char *stem) {
     return NULL;
 }
 
+const fy_term *fy_helper_name(fy_converter *converter, const char *purpose) {
+    char stem[48];
+    snprintf(stem, sizeof stem, "%s_%zu", purpose, ++converter->helper_count);
+    return fy_fresh_name(converter, stem);
+}
+
 /* Whether the target can write the name. KIF ignores case, and like infix it lets a numeral be a functor. */
 static bool can_spell(fy_converter *converter, const fy_term *atom, bool is_functor) {
     int64_t value;
@@ -112,7 +118,36 @@ static bool mimics_keyword(const fy_program *program, const fy_relation *relatio
     return false;
 }
 
+static bool calls(const fy_goal *goal, const fy_relation *relation) {
+    for (size_t i = 0; goal && i < goal->part_count; i++)
+        if (calls(goal->parts[i], relation))
+            return true;
+    return goal && goal->kind == FY_GOAL_CALL && goal->relation == relation;
+}
+
+bool fy_needs_stand_in(const fy_converter *converter, const fy_relation *relation) {
+    const fy_program *program = converter->program;
+    const fy_relation *const *keywords = program->keywords;
+    bool only_in_heads = relation == keywords[FY_INIT] || relation == keywords[FY_NEXT] ||
+                         relation == keywords[FY_BASE] || relation == keywords[FY_INPUT];
+    for (size_t i = 0; only_in_heads && converter->target == FY_SYNTAX_KIF && i < program->rules.count; i++)
+        if (calls(program->rules.items[i]->body, relation))
+            return true;
+    return false;
+}
+
+/* Other engines know a keyword by its name alone, so they would take role/2 for a role. */
+static bool has_keyword_name(const fy_program *program, const fy_relation *relation) {
+    for (int i = 0; i <= FY_INPUT; i++)
+        if (i != FY_UTILITY && program->keywords[i]->name == relation->name)
+            return program->keywords[i] != relation;
+    return false;
+}
+
 static bool needs_new_name(fy_converter *converter, const fy_relation *relation) {
+    if (converter->target == FY_SYNTAX_KIF &&
+        (has_keyword_name(converter->program, relation) || fy_needs_stand_in(converter, relation)))
+        return true;
     const fy_term *name = converter->target == FY_SYNTAX_KIF ? lower_case(converter, relation->name) : relation->name;
     if (!name || converter->target == converter->program->syntax)
         return false;
@@ -153,6 +188,10 @@ void fy_name_relations(fy_converter *converter) {
     for (size_t i = 0; i < program->relations.count; i++)
         if (needs_new_name(converter, program->relations.items[i]))
             rename_relation(converter, program->relations.items[i]);
+    for (size_t i = 0; i < program->relations.count; i++)
+        if (program->relations.items[i]->recursive)
+            converter->out_of_memory |=
+                !fy_map_insert(&converter->recursive, FY_KEY(fy_relation_name(converter, program->relations.items[i])));
 }
 
 const fy_term *fy_relation_name(const fy_converter *converter, const fy_relation *relation) {

@@ -1,5 +1,6 @@
 /* ferry lets a test wait for its variables. Most other engines run a body from left to right, so converted rules have
- * each test, and each call of a relation that only tests, after the goals that bind its variables. */
+ * each test, and each call of a relation that only tests, after the goals that bind its variables. A test waits for no
+ * variable that every caller binds, so a guard stays ahead of the recursion that it bounds. */
 #include "convert/converter.h"
 
 enum { MOST_INPUTS = 64 };
@@ -78,15 +79,76 @@ static uint64_t rule_inputs(const fy_converter *converter, const fy_rule *rule) 
     return inputs;
 }
 
+/* The order of a pure rule cannot matter, so there each test follows its binders however the rule is called. */
+fy_variables fy_given_variables(const fy_converter *converter, const fy_rule *rule) {
+    if (rule->relation->pure)
+        return (fy_variables){0};
+    return argument_variables(rule->head, converter->given[rule->relation->index]);
+}
+
+/* Follows a goal in the order in which it will be written, and strikes off the arguments that its calls leave free.
+ * True if there were any. */
+static bool strike_free(fy_converter *converter, const fy_rule *rule, const fy_goal *goal, fy_variables bound,
+                        fy_variables visible) {
+    bool struck = false;
+    if (goal->kind == FY_GOAL_CALL && (rule->relation->in_play || !goal->relation->in_play)) {
+        uint64_t *given = &converter->given[goal->relation->index], before = *given;
+        for (uint32_t i = 0; i < goal->term->arity && i < MOST_INPUTS; i++)
+            if (!fy_within(fy_variables_of(goal->term->args[i]), bound))
+                *given &= ~((uint64_t)1 << i);
+        struck = *given != before;
+    }
+    visible = fy_union(visible, fy_goal_binds(goal));
+    const fy_goal **order = goal->kind == FY_GOAL_AND ? fy_order_goals(converter, goal, bound, visible) : NULL;
+    for (size_t i = 0; i < goal->part_count; i++) {
+        struck |= strike_free(converter, rule, order ? order[i] : goal->parts[i], bound, visible);
+        if (order)
+            bound = fy_union(bound, fy_goal_binds(order[i]));
+    }
+    free((void *)order);
+    return struck;
+}
+
+static void presume_given(fy_converter *converter, const fy_rule *rule, const fy_goal *goal) {
+    if (goal->kind == FY_GOAL_CALL && goal->relation != rule->relation)
+        converter->given[goal->relation->index] = UINT64_MAX;
+    for (size_t i = 0; i < goal->part_count; i++)
+        presume_given(converter, rule, goal->parts[i]);
+}
+
+/* A greatest fixed point. Of a keyword, engines bind only the role of legal and goal. */
+static void find_given(fy_converter *converter) {
+    const fy_program *program = converter->program;
+    for (size_t i = 0; i < program->rules.count; i++)
+        if (program->rules.items[i]->body)
+            presume_given(converter, program->rules.items[i], program->rules.items[i]->body);
+    for (int i = 0; i < FY_KEYWORD_COUNT; i++)
+        converter->given[program->keywords[i]->index] = i == FY_LEGAL || i == FY_GOAL;
+    for (bool struck = true; struck && !converter->out_of_memory;) {
+        struck = false;
+        for (size_t i = program->relations.count; i-- > 0;) {
+            const fy_relation *relation = program->relations.items[i];
+            for (size_t j = 0; !relation->pure && j < relation->rules.count; j++) {
+                const fy_rule *rule = relation->rules.items[j];
+                struck |= rule->body && strike_free(converter, rule, rule->body, fy_given_variables(converter, rule),
+                                                    fy_variables_of(rule->head));
+            }
+        }
+    }
+}
+
 void fy_find_inputs(fy_converter *converter) {
     const fy_program *program = converter->program;
     converter->inputs = FY_ALLOCATE(uint64_t, program->relations.count);
-    converter->out_of_memory |= !converter->inputs;
+    converter->given = FY_ALLOCATE(uint64_t, program->relations.count);
+    converter->out_of_memory |= !converter->inputs || !converter->given;
     for (size_t i = 0; converter->inputs && i < program->relations.count; i++) {
         const fy_relation *relation = program->relations.items[i];
         for (size_t j = 0; j < relation->rules.count; j++)
             converter->inputs[i] |= rule_inputs(converter, relation->rules.items[j]);
     }
+    if (!converter->out_of_memory)
+        find_given(converter);
 }
 
 typedef struct {

@@ -24,16 +24,13 @@ void fy_cannot_express(fy_converter *converter, fy_span span, const char *help, 
     fy_suggest(&converter->obstacle, "%s", help);
 }
 
-static const fy_term *apply(fy_converter *converter, const char *name, size_t arity, const fy_term *const *args) {
+const fy_term *fy_apply(fy_converter *converter, const char *name, size_t arity, const fy_term *const *args) {
     fy_terms *terms = converter->program->terms;
     return fy_checked(converter, fy_compound(terms, fy_atom(terms, name), arity, args));
 }
 
-#define APPLY(converter, name, ...)                                                                                    \
-    apply(converter, name, FY_COUNT(((const fy_term *[]){__VA_ARGS__})), (const fy_term *[]){__VA_ARGS__})
-
 static const fy_term *negate(fy_converter *converter, const fy_term *goal) {
-    return APPLY(converter, converter->dialect->negation, goal);
+    return FY_APPLY(converter, converter->dialect->negation, goal);
 }
 
 static const fy_term *literal(fy_converter *converter, const fy_term *name, const fy_term *term, fy_span span) {
@@ -50,12 +47,12 @@ static const fy_term *distinct(fy_converter *converter, const fy_goal *goal) {
 static const fy_term *join(fy_converter *converter, bool all, size_t count, const fy_term *const *parts) {
     const char *name = all ? converter->dialect->conjunction : converter->dialect->disjunction;
     if (converter->target == FY_SYNTAX_KIF && count != 1)
-        return apply(converter, name, count, parts);
+        return fy_apply(converter, name, count, parts);
     if (count == 0)
-        return all ? apply(converter, "true", 0, NULL) : negate(converter, apply(converter, "true", 0, NULL));
+        return all ? fy_apply(converter, "true", 0, NULL) : negate(converter, fy_apply(converter, "true", 0, NULL));
     const fy_term *rest = parts[--count];
     while (count > 0)
-        rest = APPLY(converter, name, parts[--count], rest);
+        rest = FY_APPLY(converter, name, parts[--count], rest);
     return rest;
 }
 
@@ -75,25 +72,8 @@ static const fy_term *connective(fy_converter *converter, const fy_goal *goal, s
     return fy_checked(converter, whole);
 }
 
-static void add_helper(fy_converter *converter, const fy_term *head, const fy_term *body) {
+void fy_add_helper(fy_converter *converter, const fy_term *head, const fy_term *body) {
     converter->out_of_memory |= !head || !FY_PUSH(&converter->helpers, (fy_clause){head, body});
-}
-
-static const fy_term *helper_name(fy_converter *converter, const char *purpose) {
-    char stem[48];
-    snprintf(stem, sizeof stem, "%s_%zu", purpose, ++converter->helper_count);
-    return fy_fresh_name(converter, stem);
-}
-
-/* KIF's negation has no variables of its own, so "there is none" becomes the negation of a helper. */
-static const fy_term *project(fy_converter *converter, const fy_term *body, fy_variables kept) {
-    const fy_term *args[FY_MAX_VARIABLES];
-    size_t arity = 0;
-    FY_EACH_VARIABLE (variable, &kept)
-        args[arity++] = fy_variable(converter->program->terms, variable);
-    const fy_term *head = fy_compound(converter->program->terms, helper_name(converter, "exists"), arity, args);
-    add_helper(converter, head, body);
-    return head;
 }
 
 static const fy_term *negation(fy_converter *converter, const fy_goal *goal, scope at) {
@@ -103,17 +83,16 @@ static const fy_term *negation(fy_converter *converter, const fy_goal *goal, sco
     if (part->kind == FY_GOAL_UNIFY && !has_locals)
         return distinct(converter, part);
     at.bound = at.visible;
-    const fy_term *inner = translate(converter, part, at);
-    if (has_locals && converter->target == FY_SYNTAX_KIF && converter->program->syntax != FY_SYNTAX_KIF)
-        inner = project(converter, inner, fy_common(mentioned, at.visible));
-    return negate(converter, inner);
+    if (part->kind == FY_GOAL_NOT && !has_locals && converter->target == FY_SYNTAX_KIF)
+        return translate(converter, part->parts[0], at);
+    return negate(converter, translate(converter, part, at));
 }
 
 static const fy_term *unification(fy_converter *converter, const fy_goal *goal, scope at) {
     fy_terms *terms = converter->program->terms;
     if (converter->target == FY_SYNTAX_PROLOG)
         return literal(converter, fy_atom(terms, "="), goal->term, goal->span);
-    if (fy_within(fy_variables_of(goal->term), at.bound))
+    if (converter->target == FY_SYNTAX_KIF || fy_within(fy_variables_of(goal->term), at.bound))
         return negate(converter, distinct(converter, goal));
     if (!converter->same)
         converter->same = fy_fresh_name(converter, "equal");
@@ -122,7 +101,7 @@ static const fy_term *unification(fy_converter *converter, const fy_goal *goal, 
 
 static const fy_term *inexpressible(fy_converter *converter, const fy_goal *goal, const char *what, const char *help) {
     fy_cannot_express(converter, goal->span, help, "%s", what);
-    return apply(converter, "true", 0, NULL);
+    return fy_apply(converter, "true", 0, NULL);
 }
 
 /* Infix has sums, differences and one comparison, all of plain numbers. NULL if that is not enough. */
@@ -134,11 +113,11 @@ static const fy_term *infix_arithmetic(fy_converter *converter, const fy_term *g
     const fy_term *left = goal->args[0], *right = goal->args[1];
     bool adds = fy_term_is(right, "+", 2);
     if (fy_term_is(goal, "is", 2) && (adds || fy_term_is(right, "-", 2)) && right->depth == 1)
-        return APPLY(converter, adds ? "plus" : "minus", right->args[0], right->args[1], left);
+        return FY_APPLY(converter, adds ? "plus" : "minus", right->args[0], right->args[1], left);
     bool rising = fy_term_is(goal, "=<", 2) || fy_term_is(goal, ">", 2);
     if (right->arity > 0 || !(rising || fy_term_is(goal, ">=", 2) || fy_term_is(goal, "<", 2)))
         return NULL;
-    const fy_term *test = rising ? APPLY(converter, "leq", left, right) : APPLY(converter, "leq", right, left);
+    const fy_term *test = rising ? FY_APPLY(converter, "leq", left, right) : FY_APPLY(converter, "leq", right, left);
     return strchr(goal->functor->name, '=') ? test : negate(converter, test);
 }
 
@@ -146,8 +125,8 @@ static const fy_term *infix_arithmetic(fy_converter *converter, const fy_term *g
 static const fy_term *prolog_arithmetic(fy_converter *converter, const fy_term *goal) {
     const fy_term *const *args = goal->args;
     if (fy_term_is(goal, "leq", 2))
-        return APPLY(converter, "=<", args[0], args[1]);
-    return fy_term_is(goal, "minus", 3) ? APPLY(converter, "plus", args[1], args[2], args[0]) : goal;
+        return FY_APPLY(converter, "=<", args[0], args[1]);
+    return fy_term_is(goal, "minus", 3) ? FY_APPLY(converter, "plus", args[1], args[2], args[0]) : goal;
 }
 
 /* A choice among constants, as in between(1, 3, X) or member(X, [a, b]), becomes a relation with a fact for each.
@@ -162,12 +141,12 @@ static const fy_term *tabulate(fy_converter *converter, const fy_goal *goal) {
                     (uint64_t)args[1]->value - (uint64_t)args[0]->value < MOST_NUMBERS;
     if (!is_list && !is_range)
         return NULL;
-    const fy_term *name = helper_name(converter, is_list ? "choice" : "range");
+    const fy_term *name = fy_helper_name(converter, is_list ? "choice" : "range");
     for (const fy_term *list = args[1]; fy_term_is(list, FY_CONS_NAME, 2); list = list->args[1])
-        add_helper(converter, literal(converter, name, fy_compound(terms, name, 1, list->args), goal->span), NULL);
+        fy_add_helper(converter, literal(converter, name, fy_compound(terms, name, 1, list->args), goal->span), NULL);
     for (int64_t i = 0; is_range && i <= args[1]->value - args[0]->value; i++)
-        add_helper(converter, fy_compound(terms, name, 1, (const fy_term *[]){fy_integer(terms, args[0]->value + i)}),
-                   NULL);
+        fy_add_helper(converter,
+                      fy_compound(terms, name, 1, (const fy_term *[]){fy_integer(terms, args[0]->value + i)}), NULL);
     return literal(converter, name, fy_compound(terms, name, 1, is_list ? args : args + 2), goal->span);
 }
 
@@ -191,8 +170,8 @@ static const fy_term *aggregate(fy_converter *converter, const fy_goal *goal, sc
     const fy_term *count = goal->term->args[1], *counted = goal->term->args[2];
     fy_check_arguments(converter, goal->term, goal->span);
     if (converter->target == FY_SYNTAX_INFIX)
-        return APPLY(converter, "countofall", counted, part, count);
-    return APPLY(converter, "aggregate_all", apply(converter, "count", 0, NULL), counted, part, count);
+        return FY_APPLY(converter, "countofall", counted, part, count);
+    return FY_APPLY(converter, "aggregate_all", fy_apply(converter, "count", 0, NULL), counted, part, count);
 }
 
 static const fy_term *translate(fy_converter *converter, const fy_goal *goal, scope at) {
@@ -225,12 +204,16 @@ static const fy_term *translate(fy_converter *converter, const fy_goal *goal, sc
 }
 
 fy_clause fy_translate_rule(fy_converter *converter, const fy_rule *rule) {
+    converter->rule = rule;
     converter->helpers.count = 0;
     converter->obstacle.status = FY_OK;
     fy_clause clause = {literal(converter, fy_relation_name(converter, rule->relation), rule->head, rule->head_span),
                         NULL};
     if (rule->body)
-        clause.body = translate(converter, rule->body, (scope){.visible = fy_variables_of(rule->head)});
+        clause.body =
+            translate(converter, rule->body, (scope){fy_given_variables(converter, rule), fy_variables_of(rule->head)});
+    if (converter->target == FY_SYNTAX_KIF && converter->obstacle.status == FY_OK && !converter->out_of_memory)
+        clause = fy_standard_kif(converter, clause);
     if (converter->obstacle.status != FY_OK && converter->obstacle.span.end == 0)
         converter->obstacle.span = rule->head_span;
     return clause;
