@@ -138,7 +138,8 @@ static void *perform(void *context) {
         if (strcmp(*reply, SILENCE) == 0) {
             recv(connection, (char[1]){0}, 1, 0);
         } else if (strcmp(*reply, HANG_UP) != 0) {
-            send_text(connection, "HTTP/1.0 200 OK\r\nContent-type: text/acl\r\n\r\n");
+            if (strncmp(*reply, "HTTP/", strlen("HTTP/")) != 0)
+                send_text(connection, "HTTP/1.0 200 OK\r\nContent-type: text/acl\r\n\r\n");
             send_text(connection, *reply);
         }
         close(connection);
@@ -188,6 +189,18 @@ START_TEST(converts_the_rules_for_a_remote_player) {
 }
 END_TEST
 
+START_TEST(takes_no_move_from_an_http_error) {
+    write_stones();
+    run_result result;
+    const char *const replies[] = {"ready",        "HTTP/1.0 503 Service Unavailable\r\n\r\n",
+                                   "(takeAway 1)", "HTTP/1.0 500 Internal Server Error\r\n\r\nwait",
+                                   "done",         NULL};
+    play_puppet("stones.kif", replies, "", &result);
+    ASSERT_CONTAINS(result.out, "\"late\":0,\"illegal\":0,\"unreachable\":2}");
+    ASSERT_CONTAINS(result.err, "HTTP status 500: wait");
+}
+END_TEST
+
 START_TEST(replaces_and_counts_bad_moves) {
     write_stones();
     run_result result;
@@ -211,6 +224,7 @@ void test_cases(TCase *tests) {
     if (FY_HAVE_CURL) {
         tcase_add_test(tests, sends_a_remote_player_the_whole_match);
         tcase_add_test(tests, converts_the_rules_for_a_remote_player);
+        tcase_add_test(tests, takes_no_move_from_an_http_error);
         tcase_add_test(tests, replaces_and_counts_bad_moves);
     }
 }

@@ -111,6 +111,29 @@ START_TEST(speaks_the_protocol) {
 END_TEST
 
 static const struct {
+    const char *role, *rules, *move;
+} spellings[] = {
+    {"Red", "(role Red) (legal Red (paint red))", "(paint red)"},
+    {"(p)", "(role (p)) (legal (p) ( Pass ))", "(Pass)"},
+    {"p", "(role p) (init (Pass)) (legal p pass)", "pass"},
+    {"b", "(role a) (role b) (legal a (Go X)) (legal b (go (x)))", "(go (x))"},
+    {"Red",
+     "(role Red) (init (Paint RED)) (tin red) (<= (hue ?c) (tin ?c)) (<= (legal ?r (paint ?c ?r)) (role ?r) (hue ?c))",
+     "(paint red Red)"},
+    {"p",
+     "(role p) (sign HOP 7) (init (plan (Hop (b) 007))) (<= (legal p ?m) (distinct ?m (hop B 1)) (true (plan ?m)))",
+     "(Hop (b) 007)"},
+};
+
+START_TEST(spells_a_move_as_the_rules_do_there) {
+    serve(0.01);
+    const char *rules = test_format("%s (<= terminal (true over)) (<= (goal ?r 0) (role ?r))", spellings[_i].rules);
+    ck_assert_str_eq(say(test_format("(START m %s (%s) 600 600)", spellings[_i].role, rules)), "ready");
+    ck_assert_str_eq(say("(PLAY m NIL)"), spellings[_i].move);
+}
+END_TEST
+
+static const struct {
     const char *request, *status, *body;
 } requests[] = {
     {"GET /%28+INFO+%29 HTTP/1.0\r\n\r\n", "200", BUSY},
@@ -290,6 +313,7 @@ END_TEST
 
 void test_cases(TCase *tests) {
     tcase_add_test(tests, speaks_the_protocol);
+    ADD_TABLE_TEST(tests, spells_a_move_as_the_rules_do_there, spellings);
     ADD_TABLE_TEST(tests, speaks_http, requests);
     ADD_TABLE_TEST(tests, keeps_the_match_through_a_bad_message, intrusions);
     tcase_add_test(tests, keeps_the_match_through_huge_messages);

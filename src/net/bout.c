@@ -42,7 +42,8 @@ fy_status fy_bout_start(fy_bout *bout, const fy_message *start, const fy_player_
     if (bout->role == bout->game->roles.count)
         return REFUSE(error, "%s is not a role in this game", fy_brief(name, FY_SYNTAX_KIF).text);
     bout->player = fy_player_new(bout->game, options);
-    if (!bout->player || !fy_position_start(&bout->position, bout->game))
+    if (!bout->player || !fy_respeller_open(&bout->respeller, bout->game) ||
+        !fy_position_start(&bout->position, bout->game))
         return fy_out_of_memory(error);
     fy_eval_set_budget(bout->position.eval, lifetime);
     return fy_position_set(&bout->position, &bout->game->initial, error);
@@ -51,6 +52,7 @@ fy_status fy_bout_start(fy_bout *bout, const fy_message *start, const fy_player_
 void fy_bout_free(fy_bout *bout) {
     fy_player_free(bout->player);
     fy_position_free(&bout->position);
+    fy_respeller_free(&bout->respeller);
     free(bout->joint_move.items);
     if (bout->game)
         fy_game_free(bout->game);
@@ -120,9 +122,5 @@ fy_status fy_bout_advance(fy_bout *bout, fy_slice moves, fy_error *error) {
 }
 
 void fy_bout_write_move(const fy_bout *bout, const fy_term *move, fy_text *out) {
-    fy_text printed = {0};
-    fy_print_prefix(&printed, move, FY_SYNTAX_KIF);
-    fy_write_respelt(out, fy_slice_of(&printed), (fy_slice){bout->source.text, bout->source.size});
-    out->failed |= printed.failed;
-    fy_text_free(&printed);
+    fy_respell_move(&bout->respeller, bout->game->roles.items[bout->role], move, out);
 }

@@ -4,12 +4,13 @@
 #define FY_NET_BOUT_H
 
 #include "game/position.h"
-#include "net/message.h"
+#include "net/respell.h"
 #include "search/player.h"
 
 typedef struct {
     fy_source source;
     fy_game *game;
+    fy_respeller respeller;
     size_t role;
     fy_position position;
     size_t ply;

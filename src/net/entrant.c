@@ -17,7 +17,8 @@ fy_status fy_entrant_open(fy_entrant *entrant, const char *spec, const fy_game *
                           fy_error *error) {
     *entrant = (fy_entrant){.spec = spec};
     if (is_remote(spec))
-        return fy_remote_open(spec, &entrant->remote, error);
+        return fy_respeller_open(&entrant->respeller, game) ? fy_remote_open(spec, &entrant->remote, error)
+                                                            : fy_out_of_memory(error);
     fy_player_options own = *options;
     if (!fy_player_named(spec, &own.kind))
         return fy_fail(error, FY_INVALID, FY_NOWHERE,
@@ -29,6 +30,7 @@ fy_status fy_entrant_open(fy_entrant *entrant, const char *spec, const fy_game *
 void fy_entrant_free(fy_entrant *entrant) {
     fy_player_free(entrant->player);
     fy_remote_free(entrant->remote);
+    fy_respeller_free(&entrant->respeller);
     fy_text_free(&entrant->message);
     fy_text_free(&entrant->reply);
 }
@@ -42,10 +44,12 @@ static fy_budget within(const fy_budget *whole, double seconds) {
 }
 
 static void add_term(fy_entrant *self, const fy_term *term) {
-    fy_text kif = {0};
+    fy_text kif = {0}, plain = {0};
     fy_print_term(&kif, term, FY_SYNTAX_KIF, NULL);
-    fy_write_plain(&self->message, fy_slice_of(&kif));
-    self->message.failed |= kif.failed;
+    fy_write_plain(&plain, fy_slice_of(&kif));
+    fy_restore_brackets(&self->respeller, fy_slice_of(&plain), &self->message);
+    self->message.failed |= kif.failed || plain.failed;
+    fy_text_free(&plain);
     fy_text_free(&kif);
 }
 
@@ -94,7 +98,9 @@ fy_status fy_entrant_start(fy_entrant *entrant, const fy_briefing *briefing, siz
     begin_message(entrant, "START", briefing);
     fy_text_add_char(&entrant->message, ' ');
     add_term(entrant, position->game->roles.items[role]);
-    fy_text_format(&entrant->message, " (%s) %.0f %.0f", fy_text_string(briefing->rules), clocks.start, clocks.play);
+    fy_text_add(&entrant->message, " (");
+    fy_restore_brackets(&entrant->respeller, fy_slice_of(briefing->rules), &entrant->message);
+    fy_text_format(&entrant->message, ") %.0f %.0f", clocks.start, clocks.play);
     FY_TRY(send_message(entrant, briefing->budget, clocks.start, error));
     if (!entrant->fault && !fy_slice_equals(reply_item(entrant), (fy_slice){"ready", strlen("ready")}))
         blame_reply(entrant, "not 'ready'");

@@ -4,6 +4,7 @@
 
 #include "game/position.h"
 #include "net/remote.h"
+#include "net/respell.h"
 #include "search/player.h"
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
     const char *spec;
     fy_player *player; /* One of these two is NULL. */
     fy_remote *remote;
+    fy_respeller respeller;
     fy_text message, reply;
 
     /* Of the latest call. */

@@ -4,6 +4,7 @@ net_sources += files(
   'entrant.c',
   'message.c',
   'referee.c',
+  'respell.c',
   'thinker.c',
   curl.found() ? 'remote.c' : 'remote_absent.c',
 )

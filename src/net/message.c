@@ -82,22 +82,6 @@ void fy_write_plain(fy_text *out, fy_slice kif) {
     }
 }
 
-static fy_slice spelling_in(fy_slice rules, fy_slice symbol) {
-    fy_slice token;
-    while (next_token(&rules, &token))
-        if (fy_slice_equals(token, symbol))
-            return token;
-    return symbol;
-}
-
-void fy_write_respelt(fy_text *out, fy_slice kif, fy_slice rules) {
-    fy_slice token;
-    for (char previous = '('; next_token(&kif, &token); previous = *token.bytes) {
-        separate(out, previous, token);
-        fy_text_add_bytes(out, spelling_in(rules, token).bytes, token.length);
-    }
-}
-
 /* Bit n of `counts` allows n arguments. Some managers add a clock of their own to START. With four arguments, PLAY and
  * STOP are those of GDL-II: id, turn, own move, percepts. */
 static const struct {

@@ -22,8 +22,6 @@ fy_slice fy_item_contents(fy_slice list); /* Without its brackets. */
 
 /* Appends KIF on one line, without comments and in lower case. */
 void fy_write_plain(fy_text *out, fy_slice kif);
-/* Appends KIF with each symbol spelt as `rules` first spells it, since some managers mind the letter case. */
-void fy_write_respelt(fy_text *out, fy_slice kif, fy_slice rules);
 
 typedef enum { FY_INFO, FY_PING, FY_PREVIEW, FY_START, FY_PLAY, FY_STOP, FY_ABORT } fy_message_kind;
 

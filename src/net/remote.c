@@ -103,5 +103,10 @@ fy_status fy_remote_send(fy_remote *remote, const fy_text *message, const fy_bud
     if (result != CURLE_OK)
         return fy_fail(error, FY_INVALID, FY_NOWHERE, "%s",
                        result == CURLE_WRITE_ERROR ? "the reply is too long" : curl_easy_strerror(result));
+    long code = 0;
+    curl_easy_getinfo(remote->curl, CURLINFO_RESPONSE_CODE, &code);
+    if (code / 100 != 2)
+        return fy_fail(error, FY_INVALID, FY_NOWHERE, "HTTP status %ld%s%.200s", code, reply->length > 0 ? ": " : "",
+                       fy_text_string(reply));
     return FY_OK;
 }
