@@ -39,6 +39,25 @@ START_TEST(carries_on_past_the_horizon) {
 }
 END_TEST
 
+/* The fact `spare` and a pile of three on Ann's turn are both beyond play. The second match starts afresh. */
+START_TEST(goes_on_from_an_edited_position) {
+    const char *input =
+        "{\"ply\":0,\"state\":[\"(turn ann)\",\"(left 3)\",\"(left 3)\"],\"does\":[\"(take 1)\",\"wait\"]}\n"
+        "{\"ply\":1,\"state\":[\"(left 2)\",\"(turn bob)\"],\"does\":[\"wait\",\"(take 1)\"]}\n"
+        "{\"ply\":2,\"state\":[\"(left 1)\",\"(turn bob)\",\"spare\"],\"does\":[\"wait\",\"(take 1)\"]}\n"
+        "{\"ply\":3}\n";
+    run_result result = replay(TAKE_AWAY_KIF, engines[_i], test_format("%s%s", input, take_away_match));
+    ASSERT_EXIT(result, 0);
+    ASSERT_CONTAINS(result.out, "\"ply\":0,\"state\":[\"(left 3)\",\"(turn ann)\"]");
+    ASSERT_CONTAINS(result.out,
+                    "\"ply\":3,\"state\":[\"(left 0)\",\"(turn ann)\"],\"terminal\":true,\"goals\":{\"ann\":[0]");
+    ASSERT_CONTAINS(result.out, "{\"match\":1,\"ply\":2,\"state\":[\"(left 0)\",\"(turn ann)\"]");
+    ASSERT_CONTAINS(result.err, "<stdin>:1: the state at ply 0 is not the one that the rules lead to");
+    ASSERT_CONTAINS(result.err, "<stdin>:3: the state at ply 2");
+    ck_assert(!strstr(result.err, "<stdin>:2") && !strstr(result.err, "<stdin>:5"));
+}
+END_TEST
+
 static const struct {
     const char *rules, *input, *output;
 } oddities[] = {
@@ -63,6 +82,9 @@ static const struct {
     const char *input, *complaint;
 } bad_matches[] = {
     {"take 1", "<stdin>:1:1: error: not a JSON object"},
+    {"", "<stdin>:1:1: error: there is no match to replay"},
+    {"\n \n", "error: there is no match to replay"},
+    {"{\"ply\":0,\"state\":7}", "\"state\" must be an array of strings"},
     {"[0]", "<stdin>:1:1: error: not a JSON object"},
     {"{}", "<stdin>:1:1: error: \"ply\" must be the number of moves made so far"},
     {"{\"ply\":0}\n\n{\"ply\":1}", "<stdin>:3:1: error: \"ply\" is 1, but the lines before it lead to ply 0"},
@@ -107,6 +129,7 @@ END_TEST
 void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, reproduces_its_own_output, engines);
     ADD_TABLE_TEST(tests, carries_on_past_the_horizon, engines);
+    ADD_TABLE_TEST(tests, goes_on_from_an_edited_position, engines);
     ADD_TABLE_TEST(tests, prints_odd_positions, oddities);
     ADD_TABLE_TEST(tests, refuses_a_bad_match, bad_matches);
     tcase_add_test(tests, takes_either_input_from_a_file);

@@ -16,6 +16,10 @@ typedef struct {
     fy_error complaint; /* About the input, if its status is not FY_OK. */
     size_t matches;
     fy_position position; /* Filled from the machine, so that either engine can be held to a record. */
+    fy_term_vector recorded;
+    /* A circuit is true only of what play can reach from its start, so an edited position needs another engine. */
+    bool edited; /* The match has left the positions that play can reach. */
+    bool needs_engine;
 
     const fy_budget *budget;
     const fy_engine *engine;
@@ -76,13 +80,54 @@ static fy_status replay_line(replay *self, fy_error *error) {
     return plays ? fy_engine_unpack(self->engine, child, &self->position.facts, error) : FY_OK;
 }
 
-static void read_line(replay *self) {
+static void sort_facts(fy_term_vector *facts) {
+    fy_terms_sort(facts->items, facts->count);
+    size_t kept = 0;
+    for (size_t i = 0; i < facts->count; i++)
+        if (kept == 0 || facts->items[i] != facts->items[kept - 1])
+            facts->items[kept++] = facts->items[i];
+    facts->count = kept;
+}
+
+static bool same_facts(fy_term_vector *left, fy_term_vector *right) {
+    sort_facts(left);
+    sort_facts(right);
+    for (size_t i = 0; left->count == right->count && i < left->count; i++)
+        if (left->items[i] != right->items[i])
+            return false;
+    return left->count == right->count;
+}
+
+static fy_status take_recorded_state(replay *self, fy_error *error) {
+    bool present = false;
+    FY_TRY(fy_record_read_state(&self->reader, &self->recorded, &present, error));
+    if (!present || same_facts(&self->recorded, &self->position.facts))
+        return FY_OK;
+    fy_remark("%s:%zu: the state at ply %zu is not the one that the rules lead to; going on from it as recorded",
+              self->reader.name, self->reader.line_number, self->reader.ply);
+    self->edited = self->needs_engine = true;
+    return FY_ASSIGN(&self->position.facts, &self->recorded) ? FY_OK : fy_out_of_memory(error);
+}
+
+/* Whatever goes wrong is left in `complaint`. */
+static fy_status read_line(replay *self) {
     fy_record_reader *reader = &self->reader;
-    if (fy_record_read(reader, &self->complaint) != FY_OK || reader->ended || reader->ply > 0)
-        return;
-    self->matches++;
-    if (!FY_ASSIGN(&self->position.facts, &reader->game->initial))
-        fy_out_of_memory(&self->complaint);
+    FY_TRY(fy_record_read(reader, &self->complaint));
+    if (reader->ended)
+        return self->matches > 0 ? FY_OK
+                                 : fy_fail(&self->complaint, FY_INVALID, FY_NOWHERE, "there is no match to replay");
+    if (reader->ply == 0) {
+        self->matches++;
+        self->needs_engine |= self->edited;
+        self->edited = false;
+        if (!FY_ASSIGN(&self->position.facts, &reader->game->initial))
+            return fy_out_of_memory(&self->complaint);
+    }
+    return take_recorded_state(self, &self->complaint);
+}
+
+static bool has_line(const replay *self) {
+    return self->complaint.status == FY_OK && !self->reader.ended && !ferror(stdout);
 }
 
 static fy_status replay_lines(const fy_engine *engine, void *context, fy_error *error) {
@@ -92,7 +137,7 @@ static fy_status replay_lines(const fy_engine *engine, void *context, fy_error *
     bool ready = self->machine && FY_RESIZE(&self->states, 2 * engine->state_words + 1) &&
                  FY_RESIZE(&self->joint_move, engine->roles);
     fy_status status = ready ? FY_OK : fy_out_of_memory(error);
-    while (status == FY_OK && self->complaint.status == FY_OK && !self->reader.ended && !ferror(stdout)) {
+    while (status == FY_OK && has_line(self) && !self->needs_engine) {
         status = replay_line(self, error);
         if (status == FY_OK && self->complaint.status == FY_OK)
             read_line(self);
@@ -101,19 +146,29 @@ static fy_status replay_lines(const fy_engine *engine, void *context, fy_error *
     return status;
 }
 
-static fy_exit replay_stream(const fy_options *options, const fy_game *game, FILE *stream, const char *name) {
+static fy_exit replay_on_new_engine(replay *self, const fy_options *options) {
     fy_engine *engine;
-    fy_budget budget = fy_budget_from(options, 0);
-    fy_engine_options engine_options = fy_engine_options_from(options, &budget);
+    fy_engine_options engine_options = fy_engine_options_from(options, self->budget);
     engine_options.brief = true;
-    FY_OR_EXIT(fy_open_engine(game, &engine_options, &engine));
+    if (self->edited)
+        engine_options.start = &self->position.facts;
+    FY_OR_EXIT(fy_open_engine(self->reader.game, &engine_options, &engine));
+    self->needs_engine = false;
+    fy_exit verdict = fy_run_job(&engine, replay_lines, self, self->budget);
+    fy_engine_free(engine);
+    return verdict;
+}
 
+static fy_exit replay_stream(const fy_options *options, const fy_game *game, FILE *stream, const char *name) {
+    fy_budget budget = fy_budget_from(options, 0);
     replay self = {.reader = {.stream = stream, .name = name, .game = game}, .budget = &budget};
     if (fy_position_start(&self.position, game))
         read_line(&self);
     else
         fy_out_of_memory(&self.complaint);
-    fy_exit verdict = fy_run_job(&engine, replay_lines, &self, &budget);
+    fy_exit verdict = FY_EXIT_YES;
+    while (verdict == FY_EXIT_YES && has_line(&self))
+        verdict = replay_on_new_engine(&self, options);
     if (self.complaint.status != FY_OK) {
         fy_record_complain(&self.reader, &self.complaint);
         verdict = fy_exit_for(self.complaint.status);
@@ -123,7 +178,7 @@ static fy_exit replay_stream(const fy_options *options, const fy_game *game, FIL
     fy_survey_free(&self.survey);
     free(self.states.items);
     free(self.joint_move.items);
-    fy_engine_free(engine);
+    free(self.recorded.items);
     return verdict;
 }
 
