@@ -275,6 +275,56 @@ START_TEST(explains_itself) {
 }
 END_TEST
 
+/* A purse of two coins, whose game ends after one move. The goal is on line 3. */
+#define PURSE                                                                                                          \
+    "role(me). init(coin(20)). init(coin(5)). legal(me, stop). next(done).\nnext(coin(V)) :- true(coin(V)). terminal " \
+    ":- true(done).\n"
+#define ELSE_NOTHING "\ngoal(me, 0)."
+
+static const struct {
+    const char *rules, *notes;
+} obstacles[] = {
+    {"goal(me, S) :- findall(V, true(coin(V)), L), sum_list(L, S).",
+     "findall(V, true(coin(V)), L) never gives a list with the sum that the rule needs when S is 100|"},
+    {"goal(me, 100) :- setof(V, true(coin(V)), L), length(L, 3)." ELSE_NOTHING,
+     "setof(V, true(coin(V)), L) never gives a list with the length that the rule needs|"},
+    {"goal(me, S) :- aggregate_all(max(V), true(coin(V)), S).",
+     "aggregate_all(max(V), true(coin(V)), S) never holds when S is 100|"},
+    {"goal(me, S) :- true(coin(V)), V > 10, S is V * 2.",
+     "S is V * 2 never holds together with the conditions before it when S is 100|"},
+    {"goal(me, S) :- worth(S).\nworth(V) :- true(coin(V)), V > 10.",
+     "worth(S) never holds when S is 100|true(coin(V)) never holds when V is 100|"},
+    {"goal(me, S) :- (true(done) -> S = 50 ; S = 0).", "true(done) -> S = 50 ; S = 0 never holds when S is 100|"},
+    /* Play leaves S free, and so gets 20. No cut is to blame. */
+    {"goal(me, S) :- once(member(S, [20, 100])).", ""},
+    /* The negation holds of 7, which a later goal supplies. */
+    {"goal(me, 100) :- \\+ true(coin(V)), member(V, [5, 7]), V < 6." ELSE_NOTHING,
+     "V < 6 never holds together with the conditions before it|"},
+    {"goal(me, 100) :- member(V, [5, 7]), lacks(V), V < 6.\nlacks(V) :- \\+ true(coin(V))." ELSE_NOTHING,
+     "V < 6 never holds together with the conditions before it|"},
+    {"goal(me, 100) :- lacks(V), member(V, [5, 7]), V < 6.\nlacks(V) :- \\+ true(coin(V))." ELSE_NOTHING,
+     "V < 6 never holds together with the conditions before it|"},
+    {"goal(me, 100) :- forall(true(coin(V)), V > 10)." ELSE_NOTHING, "forall(true(coin(V)), V > 10) never holds|"},
+    {"goal(me, 100) :- (true(done) -> L = [a | T] ; L = T), T = [], L = [b]." ELSE_NOTHING,
+     "true(done) -> L = [a | T] ; L = T never holds together with the rule's other conditions|"},
+    {"goal(me, 100).\nlegal(R, spend) :- true(coin(R)), true(done).", "true(coin(R)) never holds when R is a role|"},
+};
+
+START_TEST(notes_only_what_is_true) {
+    write_text("game.gdl", test_format(PURSE "%s", obstacles[_i].rules));
+    json_t *report = parsed(FERRY(NULL, "check", "game.gdl", "--json", "--seconds", "600"));
+    const json_t *findings = json_object_get(report, "findings");
+    const char *said = "";
+    ck_assert_uint_gt(json_array_size(findings), 0);
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *notes = json_object_get(json_array_get(findings, i), "notes");
+        for (size_t j = 0; j < json_array_size(notes); j++)
+            said = test_format("%s%s|", said, json_string_value(json_object_get(json_array_get(notes, j), "message")));
+    }
+    ck_assert_str_eq(said, obstacles[_i].notes);
+}
+END_TEST
+
 START_TEST(strictness_fails_on_a_warning) {
     write_text("sound.gdl", LADDER);
     write_text("untidy.gdl", LADDER "spare(1).");
@@ -291,5 +341,6 @@ void test_cases(TCase *tests) {
     tcase_add_test(tests, measures_wins);
     ADD_TABLE_TEST(tests, finds_by_random_play_what_is_too_far_to_visit, far_faults);
     ADD_TABLE_TEST(tests, explains_itself, explanations);
+    ADD_TABLE_TEST(tests, notes_only_what_is_true, obstacles);
     tcase_add_test(tests, strictness_fails_on_a_warning);
 }

@@ -79,7 +79,7 @@ fy_status fy_check(const fy_game *game, const fy_check_options *options, fy_chec
     if (options->warnings)
         fy_findings_import(&checkup->findings, options->warnings);
     fy_lint_relations(game, &checkup->findings);
-    fy_lint_terms(game, &checkup->findings);
+    fy_lint_terms(game, options->engine.start, &checkup->findings);
     fy_lint_variables(game, &checkup->findings);
 
     fy_checker checker = {.game = game, .options = options, .checkup = checkup};

@@ -11,6 +11,7 @@ core_sources += files(
   'check/lint_relations.c',
   'check/lint_terms.c',
   'check/lint_variables.c',
+  'check/obstacle.c',
   'check/probe.c',
   'check/tour.c',
   'check/unwinnable.c',

@@ -2,6 +2,7 @@
 #ifndef FY_WORKBENCH_CHECK_AUDIT_H
 #define FY_WORKBENCH_CHECK_AUDIT_H
 
+#include "rules/variables.h"
 #include "workbench/check/checker.h"
 
 typedef struct {
@@ -54,7 +55,7 @@ typedef enum { FY_NOT_SEEN, FY_SEEN, FY_CANNOT_TELL } fy_verdict;
 
 typedef struct {
     const fy_rule *rule;
-    const fy_term *call;     /* Whatever is ground in it is given to the head of `original`. May be NULL. */
+    const fy_term *call;     /* If not NULL, only answers to this call of `original` count. */
     const fy_rule *original; /* The program's rule, of which `rule` may be only a part. */
     bool at_end;             /* Only terminal states count. */
     fy_verdict verdict;
@@ -63,14 +64,22 @@ typedef struct {
 /* FY_STOPPED if the budget runs out, or plainly will, before each probe has been tried in every state. */
 fy_status fy_run_probes(fy_audit *audit, fy_probe *probes, size_t count);
 
-/* The condition that stops a rule which never fires. */
+/* Fills `bindings`, which starts empty, with the values that a probe's call gives. True if the probe also tries each
+ * role as the head's first argument. */
+bool fy_probe_bindings(const fy_audit *audit, const fy_rule *rule, const fy_term *call, const fy_term **bindings);
+
+/* obstacle.c: the condition that stops a rule which never fires. */
+
 typedef struct {
-    const fy_goal *goal; /* NULL if it is not known. */
-    bool alone;          /* It never holds at all, rather than never with those before it. */
+    const fy_rule *rule;
+    const fy_term *call;                                        /* As in a probe. */
+    const fy_goal *goal;                                        /* NULL if it is not known. */
+    enum { FY_ALONE, FY_WITH_EARLIER, FY_WITH_OTHERS } company; /* The goals with which it never holds. */
+    fy_variables variables;                                     /* Of all the goals that were tried together. */
 } fy_obstacle;
 
 fy_status fy_find_obstacle(fy_audit *audit, const fy_rule *rule, const fy_term *call, fy_obstacle *obstacle);
-void fy_note_obstacle(fy_audit *audit, fy_finding *finding, fy_obstacle obstacle);
+void fy_note_obstacle(fy_audit *audit, fy_finding *finding, const fy_obstacle *obstacle);
 
 /* The parts of an audit. The first two need a complete tour. FY_STOPPED only means that a part had to be cut short. */
 

@@ -1,13 +1,27 @@
 /* unused-rule: the rules that fire in no reachable state. */
 #include "workbench/check/audit.h"
 
+static bool is_called(const fy_program *program, const fy_relation *relation) {
+    fy_goal_list calls = {0};
+    bool called = false;
+    for (size_t i = 0; i < program->rules.count && !called; i++) {
+        calls.count = 0;
+        called = !fy_goal_calls(program->rules.items[i]->body, &calls); /* In doubt, nothing is reported. */
+        for (size_t j = 0; j < calls.count; j++)
+            called |= calls.items[j]->relation == relation;
+    }
+    free((void *)calls.items);
+    return called;
+}
+
 /* Taken alone, a rule has the solutions of all its calls together, unless a cut makes them depend on the call. Then it
  * can be judged only if it is called just as it is probed. */
 static bool can_judge(const fy_program *program, const fy_rule *rule) {
     const fy_relation *relation = rule->relation;
     if (!rule->body || rule->implied || !relation->in_play)
         return false;
-    return !relation->has_cut || rule->head->ground || fy_is_keyword(program, relation);
+    return !relation->has_cut || rule->head->ground ||
+           (fy_is_keyword(program, relation) && !is_called(program, relation));
 }
 
 /* By an earlier tour, or as the winning rule of a puzzle that cannot be won. */
@@ -37,7 +51,7 @@ static fy_status report_unused(fy_audit *audit, const fy_rule *rule) {
     fy_finding *finding =
         fy_add_finding(audit->findings, FY_UNUSED_RULE, rule->head_span, "this rule for %s fires in no reachable state",
                        fy_quote(audit->game, rule->head_span).text);
-    fy_note_obstacle(audit, finding, obstacle);
+    fy_note_obstacle(audit, finding, &obstacle);
     return status == FY_STOPPED ? FY_OK : status;
 }
 

@@ -67,13 +67,15 @@ static void gather(linter *self, fy_keyword maker, fy_keyword reader) {
 }
 
 /* An initial fact that is derived has no place of its own in the text. */
-static void gather_initial(linter *self) {
+static void gather_initial(linter *self, const fy_term_vector *start) {
     const fy_rule_vector *rules = &self->game->program.keywords[FY_INIT]->rules;
     for (size_t i = 0; i < rules->count; i++)
         if (!rules->items[i]->body)
             add_mention(self, &self->made, rules->items[i]->head->args[0], rules->items[i]->head_span);
     for (size_t i = 0; i < self->game->initial.count; i++)
         add_mention(self, &self->made, self->game->initial.items[i], FY_NOWHERE);
+    for (size_t i = 0; start && i < start->count; i++)
+        add_mention(self, &self->made, start->items[i], FY_NOWHERE);
 }
 
 static size_t arities_of(const mentions *side, const fy_term *term) {
@@ -141,9 +143,9 @@ static void compare_sides(linter *self) {
     release(&self->read);
 }
 
-void fy_lint_terms(const fy_game *game, fy_findings *findings) {
+void fy_lint_terms(const fy_game *game, const fy_term_vector *start, fy_findings *findings) {
     linter self = {.game = game, .findings = findings};
-    gather_initial(&self);
+    gather_initial(&self, start);
     gather(&self, FY_NEXT, FY_TRUE);
     for (size_t i = 0; i < self.read.list.count; i++)
         if (!may_be_made(&self.made, self.read.list.items[i].term))

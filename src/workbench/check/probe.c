@@ -22,24 +22,40 @@ static fy_status rule_out(fy_audit *audit, const fy_probe *probe, bool *out) {
     return status == FY_MEMORY ? status : FY_OK;
 }
 
+bool fy_probe_bindings(const fy_audit *audit, const fy_rule *rule, const fy_term *call, const fy_term **bindings) {
+    const fy_term *head = rule->head;
+    for (uint32_t i = 0; call && i < head->arity; i++)
+        if (call->args[i]->ground)
+            fy_match(head->args[i], call->args[i], bindings);
+    return fy_takes_role(&audit->game->program, rule->relation) && head->args[0]->kind == FY_VARIABLE &&
+           !bindings[head->args[0]->variable];
+}
+
+static bool answers_call(const fy_audit *audit, const fy_term *call) {
+    for (size_t i = 0; i < audit->answers.count; i++)
+        if (!call || fy_may_unify(audit->answers.items[i], call))
+            return true;
+    return false;
+}
+
 static fy_status try_probe(fy_audit *audit, fy_probe *probe) {
     bool out = false;
     FY_TRY(rule_out(audit, probe, &out));
     if (out)
         return FY_OK;
-    const fy_term *head = probe->original->head;
+    /* A whole rule is asked as play asks it, since a cut or a condition may choose otherwise once the answer is given.
+     */
+    bool whole = probe->rule == probe->original;
     const fy_term *bindings[FY_MAX_VARIABLES] = {0};
-    for (uint32_t i = 0; probe->call && i < head->arity; i++)
-        if (probe->call->args[i]->ground)
-            fy_match(head->args[i], probe->call->args[i], bindings);
-    bool each_role = fy_takes_role(&audit->game->program, probe->original->relation) &&
-                     head->args[0]->kind == FY_VARIABLE && !bindings[head->args[0]->variable];
+    bool each_role = fy_probe_bindings(audit, probe->original, whole ? NULL : probe->call, bindings);
     for (size_t role = 0; role < (each_role ? audit->game->roles.count : 1) && probe->verdict == FY_NOT_SEEN; role++) {
         if (each_role)
-            bindings[head->args[0]->variable] = audit->game->roles.items[role];
+            bindings[probe->original->head->args[0]->variable] = audit->game->roles.items[role];
         bool answered = false;
         FY_TRY(fy_audit_ask(audit, probe->rule, bindings, &answered));
-        probe->verdict = !answered ? FY_CANNOT_TELL : audit->answers.count > 0 ? FY_SEEN : FY_NOT_SEEN;
+        probe->verdict = !answered                                         ? FY_CANNOT_TELL
+                         : answers_call(audit, whole ? probe->call : NULL) ? FY_SEEN
+                                                                           : FY_NOT_SEEN;
     }
     return FY_OK;
 }
@@ -95,61 +111,4 @@ fy_status fy_run_probes(fy_audit *audit, fy_probe *probes, size_t count) {
     free((void *)of_states.items);
     free((void *)of_moves.items);
     return status;
-}
-
-/* Only a call or a ground test means the same without the goals around it. */
-static bool stands_alone(const fy_goal *goal) {
-    if (goal->kind == FY_GOAL_CALL)
-        return !goal->relation->has_cut || goal->term->ground;
-    return goal->kind == FY_GOAL_NOT && goal->parts[0]->kind == FY_GOAL_CALL && goal->parts[0]->term->ground;
-}
-
-/* A test that comes before its binder fails in a short prefix and yet holds in a longer one, so the obstacle is the
- * goal after the longest prefix that holds. */
-static fy_obstacle judge(const fy_goal_list *goals, const fy_probe *alone, const fy_probe *prefixes) {
-    for (size_t i = 0; i < goals->count; i++)
-        if (alone[i].verdict == FY_NOT_SEEN)
-            return (fy_obstacle){goals->items[i], true};
-    size_t passed = goals->count;
-    while (passed > 0 && prefixes[passed - 1].verdict != FY_SEEN)
-        passed--;
-    while (passed < goals->count && prefixes[passed].verdict == FY_CANNOT_TELL)
-        passed++;
-    return passed < goals->count ? (fy_obstacle){goals->items[passed], passed == 0} : (fy_obstacle){0};
-}
-
-static fy_status probe_goals(fy_audit *audit, const fy_rule *rule, const fy_term *call, const fy_goal_list *goals,
-                             fy_obstacle *obstacle) {
-    fy_probe *probes = FY_NEW(&audit->arena, fy_probe, 2 * goals->count);
-    if (!probes)
-        return fy_out_of_memory(audit->error);
-    fy_probe *prefixes = probes + goals->count;
-    const fy_term *head = rule->relation->name;
-    for (size_t i = 0; i < goals->count; i++) {
-        probes[i] = (fy_probe){.rule = fy_audit_rule(audit, rule, head, &goals->items[i], 1), call, rule};
-        prefixes[i] = (fy_probe){.rule = fy_audit_rule(audit, rule, head, goals->items, i + 1), call, rule};
-        if (!stands_alone(goals->items[i]))
-            probes[i].verdict = FY_CANNOT_TELL;
-    }
-    FY_TRY(fy_run_probes(audit, probes, 2 * goals->count));
-    *obstacle = judge(goals, probes, prefixes);
-    return FY_OK;
-}
-
-fy_status fy_find_obstacle(fy_audit *audit, const fy_rule *rule, const fy_term *call, fy_obstacle *obstacle) {
-    *obstacle = (fy_obstacle){0};
-    if (!rule->body)
-        return FY_OK;
-    fy_goal_list goals = {0};
-    fy_status status = fy_goal_conjuncts(rule->body, &goals) ? probe_goals(audit, rule, call, &goals, obstacle)
-                                                             : fy_out_of_memory(audit->error);
-    free((void *)goals.items);
-    return status;
-}
-
-void fy_note_obstacle(fy_audit *audit, fy_finding *finding, fy_obstacle obstacle) {
-    if (obstacle.goal && obstacle.goal->span.end != 0)
-        fy_add_note(audit->findings, finding, obstacle.goal->span, "%s never holds%s",
-                    fy_quote(audit->game, obstacle.goal->span).text,
-                    obstacle.alone ? "" : " together with the conditions before it");
 }

@@ -6,11 +6,11 @@
 
 enum { MOST_WINNING_RULES = 3, DEEPEST_HELPER = 4, MOST_MOVES_LISTED = 8 };
 
-static const fy_rule *only_rule_for(const fy_goal *call) {
+static const fy_rule *only_rule_for(const fy_relation *relation, const fy_term *call) {
     const fy_rule *only = NULL;
-    for (size_t i = 0; call->kind == FY_GOAL_CALL && i < call->relation->rules.count; i++) {
-        const fy_rule *rule = call->relation->rules.items[i];
-        if (!fy_may_unify(rule->head, call->term))
+    for (size_t i = 0; i < relation->rules.count; i++) {
+        const fy_rule *rule = relation->rules.items[i];
+        if (!fy_may_unify(rule->head, call))
             continue;
         if (only)
             return NULL;
@@ -24,9 +24,15 @@ static fy_status explain_rule(fy_audit *audit, fy_finding *finding, const fy_rul
     for (int depth = 0; rule && depth < DEEPEST_HELPER; depth++) {
         fy_obstacle obstacle;
         FY_TRY(fy_find_obstacle(audit, rule, call, &obstacle));
-        fy_note_obstacle(audit, finding, obstacle);
-        rule = obstacle.goal && obstacle.alone ? only_rule_for(obstacle.goal) : NULL;
-        call = rule ? obstacle.goal->term : NULL;
+        fy_note_obstacle(audit, finding, &obstacle);
+        if (!obstacle.goal || obstacle.company != FY_ALONE || obstacle.goal->kind != FY_GOAL_CALL)
+            break;
+        const fy_term *bindings[FY_MAX_VARIABLES] = {0};
+        fy_probe_bindings(audit, rule, call, bindings);
+        call = fy_substitute(audit->game->terms, obstacle.goal->term, bindings);
+        if (!call)
+            return fy_out_of_memory(audit->error);
+        rule = only_rule_for(obstacle.goal->relation, call);
     }
     return FY_OK;
 }
@@ -36,7 +42,7 @@ static fy_status explain_winning_rule(fy_audit *audit, fy_finding *finding, cons
     FY_TRY(fy_run_probes(audit, probes, FY_COUNT(probes)));
     if (probes[0].verdict == FY_SEEN)
         fy_add_note(audit->findings, finding, rule->head_span, "this rule would give 100, but a cut comes first");
-    else if (probes[1].verdict == FY_SEEN)
+    else if (probes[0].verdict == FY_NOT_SEEN && probes[1].verdict == FY_SEEN)
         fy_add_note(audit->findings, finding, rule->head_span,
                     "this rule gives 100 only in states where the game is not over: is a rule for terminal missing?");
     else
