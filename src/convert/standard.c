@@ -131,7 +131,7 @@ static const fy_term *extract(fy_converter *converter, const fy_term *goal, cons
     const fy_term *name = fy_helper_name(converter, negated ? "exists" : "branch");
     const fy_term *call = fy_checked(converter, fy_compound(terms, name, args.count, args.items)), *head = call;
     free((void *)args.items);
-    if (converter->out_of_memory)
+    if (!goal || converter->out_of_memory)
         return NULL;
     converter->out_of_memory |= may_recur(converter, goal) && !fy_map_insert(&converter->recursive, FY_KEY(name));
     const fy_term *body = standard_clause(converter, &head, goal);
