@@ -132,6 +132,17 @@ static const char *const hard_cases[] = {
     SHORT "goal(r, X) :- findall(Y, (on(Y), Y < 6 ; on(Z), Y is Z - 8, Y > 0), [_, X|_]).",
     SHORT "goal(r, X) :- setof(Y, Z^(on(Z), Y is Z mod 4), [X|_]).",
     SHORT "goal(r, V) :- on(X), \\+ on(5), V is 60 // (X - 5).", /* An error that is possible only when relaxed. */
+    SHORT "worth(V) :- on(X), V is X mod 3. worth(2) :- on(1) ; on(2). goal(r, N) :- aggregate_all(sum(V), worth(V), N).",
+    SHORT ":- table third/1. third(V) :- on(X), X < 7, V is X mod 3. goal(r, V) :- findall(X, third(X), [_, V|_]).",
+    /* Prolog ends only in the states that have no cycle. */
+    SHORT "arc(X, Y) :- nth1(I, [1-2, 1-3, 2-3, 3-4, 2-4, 4-1, 3-2], X-Y), on(I).\n"
+          "way(X, Y) :- arc(X, Y). way(X, Z) :- arc(X, Y), way(Y, Z).\n"
+          "goal(r, N) :- between(1, 3, X), aggregate_all(count, way(X, _), M), N is 20 * X + M.",
+    SHORT ":- table cost(_, _, min), fare(_, max).\n"
+          "arc(X, Y, I) :- nth1(I, [1-2, 2-3, 3-1, 3-4, 2-1, 4-2, 1-3, 2-4, 1-4], X-Y), \\+ on(I).\n"
+          "cost(X, Y, N) :- arc(X, Y, N). cost(X, Z, N) :- arc(X, Y, A), cost(Y, Z, B), N is A + B.\n"
+          "fare(4, 0). fare(X, N) :- arc(X, Y, A), Y > X, fare(Y, B), N is A - B.\n"
+          "goal(r, N) :- cost(1, _, N) ; fare(1, M), N is 70 + M.",
     SHORT "near(X, Y) :- lamp(X), ( Y is X mod 12 + 1 ; Y is (X + 4) mod 12 + 1 ; Y is X - 1, Y > 0 ).\n"
           "lit(1). lit(Y) :- lit(X), near(X, Y), on(Y).\n"
           "dim(12) :- \\+ lit(12). dim(Y) :- dim(X), near(X, Y), \\+ lit(Y), \\+ on(Y).\n"

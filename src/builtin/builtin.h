@@ -18,6 +18,7 @@ struct fy_builtin_call {
      * `expressions` comes as it was written, with its variables in `bindings`, so that arithmetic builds no terms. */
     const fy_term *args[FY_MAX_BUILTIN_ARITY];
     const fy_term *const *bindings;
+    bool counted; /* Solutions must be repeated as often as in Prolog. Otherwise repeats may be left out. */
 
     /* Takes one solution, in Prolog's order, and returns whether the caller wants another. It reads only the arguments
      * that were NULL, so the built-in must have checked the others. A NULL among those is taken as a failed
@@ -34,9 +35,6 @@ typedef struct {
     uint8_t expressions; /* The arguments that are evaluated as arithmetic. Every mode includes them. */
     fy_status (*solve)(fy_builtin_call *call);
 } fy_builtin;
-
-/* permutation/2 with a third argument, always free, that tells apart solutions which look the same. */
-#define FY_NUMBERED_PERMUTATION "numbered permutation"
 
 /* The built-in that `syntax` knows by this name, or NULL. */
 const fy_builtin *fy_builtin_find(fy_syntax syntax, const char *name, size_t arity);

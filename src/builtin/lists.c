@@ -14,10 +14,11 @@ static fy_status search(fy_builtin_call *call, const fy_term *list, list_search 
 }
 
 static fy_status member(fy_builtin_call *call) {
-    if (call->args[0])
-        return fy_answer_if(call, fy_list_has(call->args[1], call->args[0]));
+    const fy_term *wanted = call->args[0];
+    if (wanted && !call->counted)
+        return fy_answer_if(call, fy_list_has(call->args[1], wanted));
     for (const fy_term *cell = call->args[1]; fy_is_cons(cell); cell = cell->args[1])
-        if (!call->yield(call, FY_SOLUTION(cell->args[0])))
+        if ((!wanted || wanted == cell->args[0]) && !call->yield(call, FY_SOLUTION(cell->args[0])))
             break;
     return FY_OK;
 }

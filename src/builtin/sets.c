@@ -194,6 +194,11 @@ static bool next_arrangement(size_t *places, size_t count) {
     return true;
 }
 
+static fy_status too_many_permutations(const fy_builtin_call *call) {
+    return fy_fail(call->error, FY_LIMIT, call->span, "this goes through more than %d permutations",
+                   FY_MAX_LIST_LENGTH);
+}
+
 /* Prolog's order is that of the arrangements which take the first list to the second, whichever is known. */
 static fy_status yield_arrangements(fy_builtin_call *call, const fy_term_vector *known, size_t *places,
                                     const fy_term **arranged) {
@@ -204,12 +209,10 @@ static fy_status yield_arrangements(fy_builtin_call *call, const fy_term_vector 
         for (size_t i = 0; i < known->count; i++)
             arranged[forwards ? i : places[i]] = known->items[forwards ? places[i] : i];
         const fy_term *list = fy_list(call->terms, known->count, arranged);
-        if (!call->yield(call, FY_SOLUTION(list, list, fy_integer(call->terms, ordinal))) ||
-            !next_arrangement(places, known->count))
+        if (!call->yield(call, FY_SOLUTION(list, list)) || !next_arrangement(places, known->count))
             return FY_OK;
     }
-    return fy_fail(call->error, FY_LIMIT, call->span, "this goes through more than %d permutations",
-                   FY_MAX_LIST_LENGTH);
+    return too_many_permutations(call);
 }
 
 static fy_status arrange(fy_builtin_call *call, const fy_term *list) {
@@ -226,6 +229,21 @@ static fy_status arrange(fy_builtin_call *call, const fy_term *list) {
     return status;
 }
 
+/* Prolog finds one proof for each way to rearrange equal elements among themselves. */
+static fy_status yield_rearrangements(fy_builtin_call *call, const fy_term *sorted) {
+    int64_t proofs = 1, equal = 1;
+    for (const fy_term *cell = sorted; call->counted && fy_is_cons(cell) && fy_is_cons(cell->args[1]);
+         cell = cell->args[1]) {
+        equal = cell->args[0] == cell->args[1]->args[0] ? equal + 1 : 1;
+        proofs *= equal;
+        if (proofs > FY_MAX_LIST_LENGTH)
+            return too_many_permutations(call);
+    }
+    while (proofs > 0 && call->yield(call, call->args))
+        proofs--;
+    return FY_OK;
+}
+
 static fy_status same_elements(fy_builtin_call *call) {
     const fy_term *sorted[2] = {0};
     fy_term_vector elements = {0};
@@ -240,12 +258,9 @@ static fy_status same_elements(fy_builtin_call *call) {
     FY_TRY(status);
     if (!sorted[0] || !sorted[1])
         return fy_out_of_memory(call->error);
-    if (sorted[0] == sorted[1])
-        call->yield(call, FY_SOLUTION(NULL, NULL, fy_integer(call->terms, 0)));
-    return FY_OK;
+    return sorted[0] == sorted[1] ? yield_rearrangements(call, sorted[0]) : FY_OK;
 }
 
-/* Solutions are numbered in a third argument, which only FY_NUMBERED_PERMUTATION has. */
 static fy_status permutation(fy_builtin_call *call) {
     for (size_t i = 0; i < 2; i++)
         if (call->args[i])
@@ -268,6 +283,5 @@ const fy_builtin fy_set_builtins[] = {
     {"union", 3, {ARG1 | ARG2}, 0, set_union},
     {"delete", 3, {ARG1 | ARG2}, 0, delete_all},
     {"permutation", 2, {ARG1, ARG2}, 0, permutation},
-    {FY_NUMBERED_PERMUTATION, 3, {ARG1, ARG2}, 0, permutation},
     {0},
 };

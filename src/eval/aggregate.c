@@ -35,8 +35,10 @@ fy_flow fy_aggregate_solution(fy_frame *frame, const fy_step *found, fy_conditio
         return fy_no_memory(eval);
     if (is_numeric(kind) && evaluate_template(frame, found, &identity[0]) == FY_FAILED)
         return fy_raise(frame, when);
-    if (kind != FY_BAG_OF)
-        return fy_table_add(frame->table, eval->formula, solutions, identity, found->term_count, true, when)
+    bool discriminates = found->term_count > 1;
+    bool distinct = discriminates || kind == FY_MAX_OF || kind == FY_MIN_OF || kind == FY_SET_OF;
+    if (kind != FY_BAG_OF || !discriminates)
+        return fy_table_add(frame->table, eval->formula, solutions, identity, found->term_count, distinct, when)
                    ? FY_MORE
                    : fy_no_memory(eval);
 

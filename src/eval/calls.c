@@ -21,7 +21,7 @@ typedef struct fy_waiter {
     const fy_term *slots[];
 } waiter;
 
-static fy_flow check_growth(fy_eval *eval, const fy_step *step, const fy_term *const *terms) {
+fy_flow fy_check_growth(fy_eval *eval, const fy_step *step, const fy_term *const *terms) {
     for (uint32_t i = 0; i < step->term_count; i++) {
         if (terms[i]->depth <= FY_MAX_TERM_DEPTH && terms[i]->size <= LARGEST_TERM)
             continue;
@@ -36,7 +36,7 @@ static fy_flow check_growth(fy_eval *eval, const fy_step *step, const fy_term *c
 
 /* On a relaxed game the place of an answer in Prolog's order depends on which derivation holds, so each is a row. */
 static bool merges_repeats(const fy_eval *eval, const fy_procedure *procedure) {
-    return !procedure->ordered || !eval->formula;
+    return !fy_is_counted(procedure->listing) && (!procedure->ordered || !eval->formula);
 }
 
 static fy_condition stored_condition(const fy_eval *eval, const fy_term_vector *rows, size_t row) {
@@ -81,7 +81,7 @@ static fy_frame push_frame(fy_eval *eval, const fy_procedure *procedure, fy_row 
     return frame;
 }
 
-static fy_flow start(fy_eval *eval, uint32_t place) {
+fy_flow fy_start_call(fy_eval *eval, uint32_t place) {
     fy_unfinished *entry = &eval->unfinished.items[place - 1];
     const fy_procedure *procedure = entry->procedure;
     entry->started = true;
@@ -95,7 +95,7 @@ static fy_flow start(fy_eval *eval, uint32_t place) {
 
 static fy_flow resume(fy_eval *eval, waiter *waiting) {
     uint32_t place = waiting->source->unfinished;
-    fy_flow flow = eval->unfinished.items[place - 1].started ? FY_MORE : start(eval, place);
+    fy_flow flow = eval->unfinished.items[place - 1].started ? FY_MORE : fy_start_call(eval, place);
     fy_frame frame = push_frame(eval, waiting->procedure, waiting->call);
     memcpy((void *)frame.slots, (void *)waiting->slots, frame.procedure->slot_count * sizeof(const fy_term *));
     while (flow == FY_MORE && waiting->latest != waiting->source->last) {
@@ -130,15 +130,18 @@ static fy_flow wait_for(fy_frame *frame, const fy_step *step, fy_condition when,
 }
 
 /* Calls that depend on each other finish together, and share whatever errors they may raise. */
-static void finish_from(fy_eval *eval, uint32_t place) {
+static bool finish_from(fy_eval *eval, uint32_t place) {
     fy_condition faults = FY_NEVER;
     for (size_t i = place - 1; i < eval->unfinished.count; i++)
         faults = fy_either(eval->formula, faults, eval->unfinished.items[i].call->condition);
     while (eval->unfinished.count >= place) {
-        fy_row *call = eval->unfinished.items[--eval->unfinished.count].call;
-        call->unfinished = 0;
-        call->condition = faults;
+        const fy_unfinished *entry = &eval->unfinished.items[--eval->unfinished.count];
+        entry->call->unfinished = 0;
+        entry->call->condition = faults;
+        if (entry->procedure->listing == FY_BEST && !fy_keep_best(eval, entry->procedure, entry->call))
+            return false;
     }
+    return true;
 }
 
 static bool is_short_of_stack(fy_eval *eval) {
@@ -146,12 +149,17 @@ static bool is_short_of_stack(fy_eval *eval) {
            (eval->depth >= FY_SHALLOW && fy_stack_fullness(&eval->stack) > 0.5);
 }
 
+bool fy_should_postpone(fy_eval *eval) {
+    return is_short_of_stack(eval) && eval->depth > eval->floor.depth + 100;
+}
+
 /* Derives a new call as far as it can go. If it is `urgent`, its caller cannot wait for answers. */
 static fy_flow derive(fy_eval *eval, const fy_procedure *procedure, fy_row *call, bool urgent) {
     if (!FY_PUSH(&eval->unfinished, (fy_unfinished){.call = call, .procedure = procedure}))
         return fy_no_memory(eval);
     uint32_t place = call->unfinished = (uint32_t)eval->unfinished.count;
-    if (!urgent && is_short_of_stack(eval) && eval->depth > eval->floor.depth + 100) {
+    urgent |= procedure->listing == FY_BEST; /* Whoever waited for it would see answers that are bettered later. */
+    if (!urgent && fy_should_postpone(eval)) {
         /* It will be started from the agenda, once the stack has unwound. */
         eval->oldest_needed = FY_MIN(eval->oldest_needed, eval->floor.call);
         return FY_MORE;
@@ -165,18 +173,19 @@ static fy_flow derive(fy_eval *eval, const fy_procedure *procedure, fy_row *call
         eval->floor = (fy_floor){place, eval->depth};
     eval->oldest_needed = place;
 
-    fy_flow flow = start(eval, place);
+    fy_flow flow = fy_start_call(eval, place);
     while (flow == FY_MORE && eval->oldest_needed == place && eval->agenda.count > outer_agenda)
         flow = resume(eval, eval->agenda.items[--eval->agenda.count]);
-    if (eval->oldest_needed == place)
-        finish_from(eval, place);
+    if (eval->oldest_needed == place && !finish_from(eval, place))
+        flow = fy_no_memory(eval);
     eval->oldest_needed = FY_MIN(eval->oldest_needed, outer_needed);
     eval->floor = outer_floor;
     return flow;
 }
 
 static bool is_settled(const fy_row *call, const fy_procedure *procedure) {
-    return procedure->output_count == 0 && call->first && call->first->condition == FY_ALWAYS;
+    return procedure->output_count == 0 && call->first && call->first->condition == FY_ALWAYS &&
+           !fy_is_counted(procedure->listing);
 }
 
 static fy_flow refuse_to_wait(fy_eval *eval, const fy_step *step) {
@@ -202,11 +211,11 @@ fy_flow fy_call(fy_frame *frame, const fy_step *step, fy_condition when, const f
         return FY_MORE;
     }
 
-    bool is_new, urgent = frame->search || step->before_cut;
+    bool is_new, urgent = frame->search || step->urgent;
     fy_row *call = fy_table_insert(table, callee, inputs, step->term_count, &is_new);
     if (!call)
         return fy_no_memory(eval);
-    if (is_new && (check_growth(eval, step, inputs) == FY_FAILED || derive(eval, callee, call, urgent) == FY_FAILED))
+    if (is_new && (fy_check_growth(eval, step, inputs) == FY_FAILED || derive(eval, callee, call, urgent) == FY_FAILED))
         return FY_FAILED;
     if (call->unfinished && !is_settled(call, callee)) {
         eval->oldest_needed = FY_MIN(eval->oldest_needed, call->unfinished);
@@ -224,11 +233,15 @@ fy_flow fy_record_answer(fy_frame *frame, const fy_step *step, fy_condition when
     const fy_row *last = call->last;
     const fy_term **outputs = fy_values(frame, step);
     when = fy_both(eval->formula, when, fy_unless(frame->cut));
-    if (!outputs || !fy_table_add(frame->table, eval->formula, call, outputs, step->term_count,
-                                  merges_repeats(eval, frame->procedure), when))
+    if (!outputs)
+        return fy_no_memory(eval);
+    if (!(frame->procedure->listing == FY_BEST
+              ? fy_offer_best(frame, outputs, when)
+              : fy_table_add(frame->table, eval->formula, call, outputs, step->term_count,
+                             merges_repeats(eval, frame->procedure), when)))
         return fy_no_memory(eval);
     if (call->last != last) {
-        if (check_growth(eval, step, outputs) == FY_FAILED)
+        if (fy_check_growth(eval, step, outputs) == FY_FAILED)
             return FY_FAILED;
         for (waiter *waiting = eval->unfinished.items[call->unfinished - 1].waiters; waiting; waiting = waiting->next)
             if (!wake(eval, waiting))

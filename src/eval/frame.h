@@ -1,5 +1,5 @@
-/* The inside of the evaluator. steps.c runs plans, calls.c remembers their answers and finishes recursions, and
- * aggregate.c folds solutions. */
+/* The inside of the evaluator. steps.c runs plans, calls.c remembers their answers and finishes recursions,
+ * proofs.c lists repeated answers, best.c keeps moded tables, and aggregate.c folds solutions. */
 #ifndef FY_EVAL_FRAME_H
 #define FY_EVAL_FRAME_H
 
@@ -21,6 +21,7 @@ typedef struct {
     const fy_procedure *procedure;
     struct fy_waiter *waiters;
     bool started;
+    uint32_t oldest_met; /* While listing proofs: the earliest unfinished call that it has come back to. */
 } fy_unfinished;
 
 /* The latest call that must finish before it returns: its place among the unfinished, and the depth it runs at. */
@@ -93,6 +94,21 @@ fy_flow fy_record_answer(fy_frame *frame, const fy_step *step, fy_condition when
 /* A call from outside the rules. */
 fy_status fy_derive(fy_eval *eval, fy_procedure *procedure, const fy_term *const *inputs, const fy_row **call,
                     fy_error *error);
+
+/* Runs the rules of the unfinished call at `place`. */
+fy_flow fy_start_call(fy_eval *eval, uint32_t place);
+/* Whether a new call had better be started once the stack has unwound to the floor. */
+bool fy_should_postpone(fy_eval *eval);
+/* Refuses the values of a step's terms if they are too large. */
+fy_flow fy_check_growth(fy_eval *eval, const fy_step *step, const fy_term *const *terms);
+
+/* Runs a FY_STEP_PROVE and all that follows it. */
+fy_flow fy_prove(fy_frame *frame, const fy_step *step, fy_condition when);
+
+/* Adds an answer to a call of a moded table, unless it has a better one. Both are false when memory runs out. */
+bool fy_offer_best(fy_frame *frame, const fy_term *const *outputs, fy_condition when);
+/* Leaves a finished call with only its best answers, in the standard order. */
+bool fy_keep_best(fy_eval *eval, const fy_procedure *procedure, fy_row *call);
 
 fy_flow fy_aggregate(fy_frame *frame, const fy_step *step, fy_condition when);
 fy_flow fy_aggregate_solution(fy_frame *frame, const fy_step *found, fy_condition when);

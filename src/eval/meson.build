@@ -1,9 +1,11 @@
 core_sources += files(
   'aggregate.c',
+  'best.c',
   'calls.c',
   'eval.c',
   'formula.c',
   'limits.c',
+  'proofs.c',
   'questions.c',
   'safety.c',
   'statics.c',

@@ -33,8 +33,9 @@ static fy_flow run_builtin(fy_frame *frame, const fy_step *step, fy_condition wh
     fy_eval *eval = frame->eval;
     const fy_program *program = eval->planner.program;
     builtin_run run = {.frame = frame, .step = step, .when = when, .flow = FY_MORE};
-    run.call = (fy_builtin_call){program->terms, program->syntax,          step->span,
-                                 &eval->failure, .bindings = frame->slots, .yield = take_solution};
+    run.call = (fy_builtin_call){program->terms,        program->syntax,          step->span,
+                                 &eval->failure,        .bindings = frame->slots, .counted = step->counted,
+                                 .yield = take_solution};
     for (uint32_t i = 0; i < step->term_count; i++) {
         if (!(step->known >> i & 1))
             continue;
@@ -109,8 +110,15 @@ static fy_flow merge(fy_frame *frame, const fy_step *step, fy_condition *when) {
     fy_row *row = fy_table_insert(frame->table, step, key, step->term_count + 1, &is_new);
     if (!row)
         return fy_no_memory(frame->eval);
-    fy_add_way(frame->eval->formula, &row->condition, *when);
-    *when = is_new ? row->condition : FY_NEVER;
+    fy_formula *formula = frame->eval->formula;
+    if (frame->procedure->ordered) { /* They take their place from the first way that holds. */
+        fy_condition earlier = row->condition;
+        row->condition = fy_either(formula, earlier, *when);
+        *when = fy_both(formula, *when, fy_unless(earlier));
+    } else {
+        fy_add_way(formula, &row->condition, *when);
+        *when = is_new ? row->condition : FY_NEVER;
+    }
     return FY_MORE;
 }
 
@@ -161,9 +169,8 @@ static inline fy_flow run_steps(fy_frame *frame, const fy_step *step, fy_conditi
         case FY_STEP_MERGE:
             flow = merge(frame, step, &when);
             break;
-        case FY_STEP_FORGET:
-            fy_empty_slots(frame, step);
-            break;
+        case FY_STEP_PROVE:
+            return fy_prove(frame, step, when);
         case FY_STEP_BUILTIN:
             return run_builtin(frame, step, when);
         case FY_STEP_AGGREGATE:

@@ -14,6 +14,7 @@ typedef struct fy_row {
     uint32_t hash;
     fy_condition condition; /* When an answer holds, or when a call raises an error. */
     uint32_t unfinished;    /* For a call that may get more answers: its place among such calls, from 1. */
+    fy_condition endless;   /* For a call that lists proofs: when Prolog would not end on it. */
     const fy_term *terms[];
 } fy_row;
 

@@ -19,16 +19,21 @@ static bool require(fy_draft *draft, const fy_subgoal *subgoal, fy_variables nee
            fy_blame_unbound(draft, subgoal->goal->span, needed, subgoal->setting.bound);
 }
 
-static bool assess_call(fy_draft *draft, fy_subgoal *subgoal) {
-    fy_call_site site;
-    if (!fy_call_site_of(draft->planner, subgoal, &subgoal->setting, &site))
-        return false;
-    fy_procedure *callee = subgoal->callee = site.callee;
+static bool can_rely_on(fy_draft *draft, fy_procedure *callee) {
     if (callee->progress == FY_UNSAFE) {
         draft->blame = callee->blame;
         return false;
     }
     callee->presumed_safe |= callee->progress != FY_PLANNED;
+    return true;
+}
+
+static bool assess_call(fy_draft *draft, fy_subgoal *subgoal) {
+    fy_call_site site;
+    if (!fy_call_site_of(draft, subgoal, &subgoal->setting, &site) || !can_rely_on(draft, site.callee) ||
+        (site.fallback && !can_rely_on(draft, site.fallback)))
+        return false;
+    const fy_procedure *callee = subgoal->callee = site.callee;
     for (uint32_t i = 0; i < callee->output_count; i++)
         fy_include(&subgoal->outlook.bound, site.parts[callee->outputs[i]]->variable);
     subgoal->outlook.solutions = callee->answers;
@@ -119,7 +124,7 @@ static bool assess_if(fy_draft *draft, fy_subgoal *subgoal) {
     fy_subgoal *condition = &subgoal->parts[0], *then = &subgoal->parts[1], *otherwise = &subgoal->parts[2];
     fy_setting setting = subgoal->setting;
     setting.live = fy_union(setting.live, then->mentions);
-    setting.counted = (fy_variables){0};
+    setting.counting = FY_UNCOUNTED;
     setting.ordered = !fy_within(fy_common(condition->gives, setting.live), setting.bound);
     if (!fy_assess(draft, condition, &setting))
         return false;
@@ -143,7 +148,7 @@ static bool assess_aggregate(fy_draft *draft, fy_subgoal *subgoal) {
     if (has_discriminator)
         setting.live = fy_union(setting.live, fy_variables_of(subgoal->term->args[2]));
     else if (subgoal->goal->aggregate == FY_COUNT_OF || subgoal->goal->aggregate == FY_SUM_OF || setting.ordered)
-        setting.counted = fy_without(inner->gives, setting.bound);
+        setting.counting = FY_COUNTED_HERE;
     if (!fy_assess(draft, inner, &setting))
         return false;
     if (inner->outlook.certainty != FY_NEVER_HOLDS && !fy_within(setting.live, inner->outlook.bound))

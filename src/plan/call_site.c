@@ -53,18 +53,82 @@ static const fy_term *abstract(abstraction *self, const fy_term *term, uint32_t 
     return fy_compound(self->planner->program->terms, term->functor, term->arity, self->stack.items + base);
 }
 
-bool fy_call_site_of(fy_planner *planner, const fy_subgoal *call, const fy_setting *setting, fy_call_site *site) {
-    abstraction self = {.planner = planner, .call = call, .setting = setting, .site = site};
+/* Facts that are all different have one proof each. */
+static bool is_set(const fy_planner *planner, const fy_relation *relation) {
+    if (relation->tabling != FY_UNTABLED || relation->rules.count == 0)
+        return true;
+    return relation->only_facts && planner->statics->tables[relation->index].rows.count == relation->rules.count;
+}
+
+static fy_listing listing_for(const fy_draft *draft, const fy_relation *callee, const fy_setting *setting) {
+    if (setting->counting != FY_UNCOUNTED)
+        return is_set(draft->planner, callee) ? FY_INSTANCES : FY_PROOFS;
+    const fy_procedure *caller = draft->procedure;
+    bool unsettled = caller->listing == FY_BEST || caller->listing == FY_PROVISIONAL;
+    return unsettled && callee->component == caller->relation->component ? FY_PROVISIONAL : FY_ANSWERS;
+}
+
+bool fy_call_site_of(const fy_draft *draft, const fy_subgoal *call, const fy_setting *setting, fy_call_site *site) {
+    fy_planner *planner = draft->planner;
+    abstraction self = {.planner = planner, .call = call, .setting = setting, .wanted = setting->live, .site = site};
     fy_variables seen = {0};
-    self.wanted = fy_union(setting->live, setting->counted);
     fy_tally_variables(call->term, &seen, &self.wanted);
 
     fy_request request = {.relation = call->goal->relation, .mode = self.mode};
+    request.listing = listing_for(draft, request.relation, setting);
     request.ordered = setting->ordered && !fy_within(fy_common(seen, self.wanted), setting->bound);
-    self.constants_are_inputs =
-        fy_stored_rows(planner, request.relation, request.ordered) && call->term->arity < FY_MAX_VARIABLES;
+    self.constants_are_inputs = fy_stored_rows(planner, &request) && call->term->arity < FY_MAX_VARIABLES;
     request.pattern = fy_planner_keep(planner, abstract(&self, call->term, 0));
     free((void *)self.stack.items);
     site->callee = request.pattern ? fy_procedure_for(planner, &request) : NULL;
-    return site->callee != NULL;
+    site->fallback = NULL;
+    if (site->callee && request.listing == FY_PROOFS && request.relation->may_loop &&
+        setting->counting == FY_COUNTED_HERE) {
+        request.listing = FY_INSTANCES;
+        site->fallback = fy_procedure_for(planner, &request);
+    }
+    return site->callee && !fy_planner_failed(planner);
+}
+
+/* A set is counted by all of its arguments, unless its rules leave some open. */
+static fy_procedure *set_behind(fy_planner *planner, const fy_procedure *procedure) {
+    char mode[FY_MAX_VARIABLES + 1] = {0};
+    for (size_t slot = 0; procedure->mode[slot]; slot++)
+        mode[slot] = procedure->mode[slot] == FY_GIVEN ? FY_GIVEN : FY_WANTED;
+    fy_request request = {procedure->relation, procedure->pattern, mode, .ordered = procedure->ordered};
+    fy_procedure *set = fy_procedure_for(planner, &request);
+    request.mode = procedure->mode;
+    return set && set->progress == FY_UNSAFE ? fy_procedure_for(planner, &request) : set;
+}
+
+/* The best value is found with the moded argument free, whatever the caller knows of it. */
+static fy_procedure *table_behind(fy_planner *planner, const fy_procedure *procedure) {
+    fy_terms *terms = planner->program->terms;
+    const fy_term *pattern = procedure->pattern;
+    uint32_t width = (uint32_t)strlen(procedure->mode);
+    if (width == FY_MAX_VARIABLES) {
+        fy_fail(&planner->failure, FY_LIMIT, procedure->relation->table_span,
+                "a call of this table has too many parts that vary");
+        return NULL;
+    }
+    const fy_term **args =
+        fy_arena_copy(&planner->arena, (const void *)pattern->args, pattern->arity, sizeof(const fy_term *));
+    if (args)
+        args[procedure->relation->moded_argument] = fy_variable(terms, width);
+    pattern = args ? fy_compound(terms, pattern->functor, pattern->arity, args) : NULL;
+    if (!pattern)
+        return fy_planner_keep(planner, NULL);
+    fy_variables used = fy_variables_of(pattern);
+    char mode[FY_MAX_VARIABLES + 1] = {0};
+    memset(mode, FY_IGNORED, width);
+    FY_EACH_VARIABLE (slot, &used)
+        mode[slot] = procedure->mode[slot] == FY_GIVEN ? FY_GIVEN : FY_WANTED;
+    return fy_procedure_for(planner, &(fy_request){procedure->relation, pattern, mode, .listing = FY_BEST});
+}
+
+fy_procedure *fy_source_of(fy_planner *planner, const fy_procedure *procedure) {
+    if (procedure->listing == FY_INSTANCES)
+        return set_behind(planner, procedure);
+    bool selects = !procedure->only_rule && fy_is_moded(procedure->relation) && procedure->listing != FY_BEST;
+    return selects ? table_behind(planner, procedure) : NULL;
 }

@@ -36,12 +36,9 @@ static fy_step *filling(compiler *self, fy_step *step, fy_variables variables) {
     return step;
 }
 
-/* Sets a step's terms to `leading` ones followed by `variables`. */
-static fy_step *reading(compiler *self, fy_step *step, const fy_term *const *leading, uint32_t count,
-                        fy_variables variables) {
-    const fy_term *terms[FY_MAX_SLOTS + 2];
-    for (uint32_t i = 0; i < count; i++)
-        terms[i] = leading[i];
+static fy_step *reading(compiler *self, fy_step *step, fy_variables variables) {
+    const fy_term *terms[FY_MAX_SLOTS];
+    uint32_t count = 0;
     FY_EACH_VARIABLE (slot, &variables)
         terms[count++] = fy_planner_keep(self->planner, fy_variable(self->planner->program->terms, slot));
     set_terms(self, step, terms, count);
@@ -71,17 +68,25 @@ static fy_step *call_step(compiler *self, const fy_call_site *site, fy_span span
 
 static fy_step *compile_call(compiler *self, const fy_subgoal *subgoal, bool before_cut, fy_step *next) {
     fy_call_site site;
-    if (!fy_call_site_of(self->planner, subgoal, &subgoal->setting, &site))
+    if (!fy_call_site_of(self->draft, subgoal, &subgoal->setting, &site))
         return NULL;
     fy_require_plan(self->planner, site.callee);
     fy_step *step = call_step(self, &site, subgoal->goal->span, next);
-    step->before_cut = before_cut;
+    step->urgent = before_cut || self->draft->procedure->listing == FY_PROOFS;
+    if (site.callee->listing == FY_PROOFS && site.callee->relation->may_loop)
+        step->kind = FY_STEP_PROVE;
+    if (site.fallback) {
+        fy_require_plan(self->planner, site.fallback);
+        site.callee = site.fallback;
+        step->otherwise = call_step(self, &site, subgoal->goal->span, next);
+    }
     return step;
 }
 
 static fy_step *compile_builtin(compiler *self, const fy_subgoal *subgoal, fy_step *next) {
     fy_step *step = step_for(self, FY_STEP_BUILTIN, subgoal, next);
     step->builtin = subgoal->goal->builtin;
+    step->counted = subgoal->setting.counting != FY_UNCOUNTED;
     for (uint32_t i = 0; i < subgoal->term->arity; i++)
         step->known |= (uint8_t)(fy_within(fy_variables_of(subgoal->term->args[i]), subgoal->setting.bound) << i);
     return step;
@@ -109,7 +114,7 @@ static fy_step *compile_conjunction(compiler *self, const fy_subgoal *subgoal, b
         const fy_subgoal *part = order[--count];
         if (part->merges) {
             fy_variables key = fy_without(fy_common(part->outlook.bound, live), subgoal->setting.bound);
-            next = reading(self, new_step(self, FY_STEP_MERGE, part->goal->span, next), NULL, 0, key);
+            next = reading(self, new_step(self, FY_STEP_MERGE, part->goal->span, next), key);
         }
         next = compile(self, part, before_cut, next);
         live = fy_union(live, part->mentions);
@@ -118,20 +123,10 @@ static fy_step *compile_conjunction(compiler *self, const fy_subgoal *subgoal, b
     return next;
 }
 
-/* One way through a choice. If it leaves a counted variable alone, that must not keep a value from another way. */
-static fy_step *compile_way(compiler *self, const fy_subgoal *choice, const fy_subgoal *way, bool before_cut,
-                            fy_step *next) {
-    fy_variables skipped = fy_without(fy_common(choice->gives, choice->setting.counted), way->setting.bound);
-    fy_step *first = compile(self, way, before_cut, next);
-    if (fy_within(skipped, way->outlook.bound))
-        return first;
-    return filling(self, new_step(self, FY_STEP_FORGET, way->goal->span, first), skipped);
-}
-
 static fy_step *compile_branches(compiler *self, const fy_subgoal *subgoal, bool before_cut, fy_step *next) {
     fy_step *rest = NULL;
     for (size_t i = subgoal->part_count; i-- > 0;) {
-        fy_step *branch = compile_way(self, subgoal, &subgoal->parts[i], before_cut, next);
+        fy_step *branch = compile(self, &subgoal->parts[i], before_cut, next);
         if (rest) {
             branch = new_step(self, FY_STEP_EITHER, subgoal->goal->span, branch);
             branch->otherwise = rest;
@@ -149,8 +144,9 @@ static fy_step *if_step(compiler *self, const fy_subgoal *subgoal, fy_step *then
 }
 
 static fy_step *compile_or(compiler *self, const fy_subgoal *subgoal, bool before_cut, fy_step *next) {
-    fy_variables useful = fy_common(subgoal->gives, fy_union(subgoal->setting.live, subgoal->setting.counted));
-    if (fy_within(useful, subgoal->setting.bound) && !subgoal->cuts && !subgoal->recursive && subgoal->part_count > 1) {
+    bool binds = !fy_within(fy_common(subgoal->gives, subgoal->setting.live), subgoal->setting.bound);
+    if (!binds && subgoal->setting.counting == FY_UNCOUNTED && !subgoal->cuts && !subgoal->recursive &&
+        subgoal->part_count > 1) {
         fy_step *test = if_step(self, subgoal, next, NULL); /* It binds nothing, so one solution is enough. */
         test->inner = compile_branches(self, subgoal, false, test->inner);
         return test;
@@ -164,9 +160,9 @@ static fy_step *compile_if(compiler *self, const fy_subgoal *subgoal, bool befor
     step->binds = condition->setting.ordered;
     step->inner = compile(self, condition, false, step->inner);
     if (condition->outlook.certainty != FY_NEVER_HOLDS)
-        step->next = compile_way(self, subgoal, &subgoal->parts[1], before_cut, next);
+        step->next = compile(self, &subgoal->parts[1], before_cut, next);
     if (condition->outlook.certainty != FY_ALWAYS_HOLDS)
-        step->otherwise = compile_way(self, subgoal, &subgoal->parts[2], before_cut, next);
+        step->otherwise = compile(self, &subgoal->parts[2], before_cut, next);
     return step;
 }
 
@@ -184,14 +180,12 @@ static fy_step *compile_aggregate(compiler *self, const fy_subgoal *subgoal, fy_
     const fy_term *identity[] = {needs_template ? args[0] : fy_nil(self->planner->program->terms),
                                  args[subgoal->term->arity - 1]};
     fy_step *found = new_step(self, FY_STEP_FOUND, subgoal->goal->span, NULL);
-    reading(self, found, identity, 1 + has_discriminator, inner->setting.counted);
+    set_terms(self, found, identity, 1 + has_discriminator);
 
     fy_step *step = step_for(self, FY_STEP_AGGREGATE, subgoal, next);
     set_terms(self, step, &args[1], 1);
     step->aggregate = subgoal->goal->aggregate;
     step->inner = compile(self, inner, false, found);
-    step->inner =
-        filling(self, new_step(self, FY_STEP_FORGET, subgoal->goal->span, step->inner), inner->setting.counted);
     return step;
 }
 
@@ -235,19 +229,36 @@ fy_step *fy_compile(fy_draft *draft) {
     return fy_planner_failed(draft->planner) ? NULL : first;
 }
 
+static fy_variables slots_in_mode(const fy_procedure *procedure, char mode) {
+    fy_variables slots = {0};
+    for (uint32_t slot = 0; procedure->mode[slot]; slot++)
+        if (procedure->mode[slot] == mode)
+            fy_include(&slots, slot);
+    return slots;
+}
+
 fy_step *fy_compile_forwarding(fy_planner *planner, const fy_procedure *procedure, fy_procedure *source,
                                const fy_rule *rule) {
     compiler self = {.planner = planner, .rule = rule};
     fy_call_site site = {.callee = source};
-    fy_variables outputs = {0};
-    for (uint32_t slot = 0; procedure->mode[slot]; slot++) {
+    for (uint32_t slot = 0; source->mode[slot]; slot++)
         site.parts[slot] = fy_planner_keep(planner, fy_variable(planner->program->terms, slot));
-        if (procedure->mode[slot] == FY_WANTED)
-            fy_include(&outputs, slot);
-    }
     if (fy_planner_failed(planner))
         return NULL;
-    fy_step *answer = reading(&self, new_step(&self, FY_STEP_ANSWER, FY_NOWHERE, NULL), NULL, 0, outputs);
-    fy_step *first = call_step(&self, &site, FY_NOWHERE, answer);
+    fy_variables found = slots_in_mode(source, FY_WANTED);
+    fy_step *next =
+        reading(&self, new_step(&self, FY_STEP_ANSWER, FY_NOWHERE, NULL), slots_in_mode(procedure, FY_WANTED));
+    if (procedure->listing == FY_INSTANCES && source->ordered &&
+        planner->relaxed) /* It has a row for each derivation. */
+        next = reading(&self, new_step(&self, FY_STEP_MERGE, FY_NOWHERE, next), found);
+    if (source->listing == FY_BEST) {
+        uint32_t moded = source->relation->moded_argument;
+        const fy_term *asked = procedure->pattern->args[moded];
+        next = new_step(&self, FY_STEP_MATCH, FY_NOWHERE, next);
+        set_terms(&self, next, (const fy_term *[]){asked, source->pattern->args[moded]}, 2);
+        filling(&self, next, fy_without(fy_variables_of(asked), fy_union(found, slots_in_mode(procedure, FY_GIVEN))));
+    }
+    fy_step *first = call_step(&self, &site, FY_NOWHERE, next);
+    first->urgent = fy_is_counted(procedure->listing);
     return fy_planner_failed(planner) ? NULL : first;
 }

@@ -6,13 +6,16 @@
 #include "plan/plan.h"
 #include "rules/variables.h"
 
+/* Whether repeated solutions matter, and if so where the aggregate is. */
+typedef enum { FY_UNCOUNTED, FY_COUNTED_HERE, FY_COUNTED_BY_CALLER } fy_counting;
+
 /* The circumstances in which a goal runs. */
 typedef struct {
     fy_variables bound;
     fy_variables live;     /* Needed afterwards. */
-    fy_variables counted;  /* An enclosing aggregate tells solutions apart by them. */
     fy_variables bindable; /* Some other goal can bind them, so a negation waits for them. */
     bool ordered;          /* The order of its solutions matters. */
+    fy_counting counting;
 } fy_setting;
 
 typedef enum { FY_SOMETIMES, FY_NEVER_HOLDS, FY_ALWAYS_HOLDS } fy_certainty;
@@ -67,7 +70,8 @@ bool fy_blame_unbound(fy_draft *draft, fy_span span, fy_variables needed, fy_var
 
 /* The steps of an assessed draft. NULL if it never holds, or the planner has failed. */
 fy_step *fy_compile(fy_draft *draft);
-/* Steps that answer `procedure` from what `source`, with the same pattern, answers. */
+/* Steps that answer `procedure` from what `source` answers. Their slots agree, though a source that lists the best has
+ * one more, for the value. */
 fy_step *fy_compile_forwarding(fy_planner *planner, const fy_procedure *procedure, fy_procedure *source,
                                const fy_rule *rule);
 
@@ -76,16 +80,20 @@ fy_procedure *fy_procedure_for(fy_planner *planner, const fy_request *request);
 /* Makes sure that a procedure that a plan calls is planned by the end of the request. */
 void fy_require_plan(fy_planner *planner, fy_procedure *procedure);
 /* The rows that hold the whole of a relation, or NULL if it has to be derived. */
-const fy_term_vector *fy_stored_rows(const fy_planner *planner, const fy_relation *relation, bool ordered);
+const fy_term_vector *fy_stored_rows(const fy_planner *planner, const fy_request *request);
 void fy_estimate_stored(fy_planner *planner, fy_procedure *procedure);
 
 /* A literal as a call: its procedure, and what stands in the literal for each of the pattern's variables. */
 typedef struct {
     fy_procedure *callee;
+    fy_procedure *fallback; /* What an aggregate counts instead, if the callee's proofs turn out to be endless. */
     const fy_term *parts[FY_MAX_VARIABLES];
 } fy_call_site;
 
-bool fy_call_site_of(fy_planner *planner, const fy_subgoal *call, const fy_setting *setting, fy_call_site *site);
+bool fy_call_site_of(const fy_draft *draft, const fy_subgoal *call, const fy_setting *setting, fy_call_site *site);
+
+/* The procedure that this one only passes answers on from, or NULL if it has rules of its own to run. */
+fy_procedure *fy_source_of(fy_planner *planner, const fy_procedure *procedure);
 
 /* Records a failed allocation if `result` is NULL, and passes it on. */
 void *fy_planner_keep(fy_planner *planner, const void *result);

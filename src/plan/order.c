@@ -50,9 +50,18 @@ static fy_variables live_after(schedule *self, const fy_subgoal *subgoal) {
     return fy_union(self->conjunction->setting.live, others);
 }
 
+/* Only one solution gets past a cut, so those before it need not be counted. */
+static bool precedes_cut(const schedule *self, const fy_subgoal *subgoal) {
+    while (subgoal < self->end && (subgoal->placed || subgoal->goal->kind != FY_GOAL_CUT))
+        subgoal++;
+    return subgoal < self->end;
+}
+
 static bool assess_next(schedule *self, fy_subgoal *subgoal) {
     fy_setting setting = self->conjunction->setting;
     setting.bound = self->so_far.bound;
+    if (setting.counting != FY_UNCOUNTED && self->conjunction->cuts && precedes_cut(self, subgoal))
+        setting.counting = FY_UNCOUNTED;
     if (!fy_within(subgoal->mentions, setting.bound)) {
         setting.live = live_after(self, subgoal);
         fy_variables own = fy_without(subgoal->gives, self->shared);
@@ -149,7 +158,7 @@ static fy_subgoal *choose(schedule *self) {
  * in play it pays only if it saves enough. */
 static bool should_merge(schedule *self, const fy_subgoal *subgoal, size_t remaining) {
     const fy_subgoal *whole = self->conjunction;
-    if (whole != &self->draft->body || whole->cuts || whole->setting.ordered || remaining == 0 ||
+    if (whole != &self->draft->body || self->keeps_order || remaining == 0 ||
         fy_within(subgoal->mentions, whole->setting.bound))
         return false;
     fy_variables live = live_after(self, subgoal);
@@ -183,12 +192,17 @@ static void place(schedule *self, fy_subgoal *subgoal, size_t remaining) {
         self->start++;
 }
 
+/* Whether Prolog would end, and so what an aggregate counts, depends on the order too. */
+static bool keeps_order(const fy_subgoal *conjunction) {
+    return conjunction->cuts || conjunction->setting.ordered || conjunction->setting.counting != FY_UNCOUNTED;
+}
+
 static bool order_from(fy_draft *draft, fy_subgoal *conjunction, fy_subgoal *opening) {
     schedule self = {.draft = draft, .conjunction = conjunction, .link = &conjunction->first, .opening = opening};
     self.start = conjunction->parts;
     self.end = self.start + conjunction->part_count;
     self.so_far = (fy_outlook){conjunction->setting.bound, FY_ALWAYS_HOLDS, .solutions = 1};
-    self.keeps_order = conjunction->cuts || conjunction->setting.ordered;
+    self.keeps_order = keeps_order(conjunction);
     conjunction->first = NULL;
     for (fy_subgoal *subgoal = self.start; subgoal < self.end; subgoal++)
         subgoal->placed = false;
@@ -207,7 +221,7 @@ bool fy_order_conjunction(fy_draft *draft, fy_subgoal *conjunction) {
     if (!order_from(draft, conjunction, NULL))
         return false;
     /* A greedy order goes wrong mostly at its first choice, so a costly body tries the others. */
-    bool worth_exploring = conjunction == &draft->body && !conjunction->impure && !conjunction->setting.ordered &&
+    bool worth_exploring = conjunction == &draft->body && !conjunction->impure && !keeps_order(conjunction) &&
                            conjunction->part_count <= LONGEST_EXPLORED && conjunction->outlook.cost > 30;
     if (!worth_exploring)
         return true;

@@ -9,7 +9,8 @@ typedef struct fy_procedure fy_procedure;
 
 /* Each step continues at `next` once for each of its solutions. A NULL step has none. */
 typedef enum {
-    FY_STEP_CALL,      /* Ask `callee` about `terms`, and put each answer in `slots`. */
+    FY_STEP_CALL,  /* Ask `callee` about `terms`, and put each answer in `slots`. */
+    FY_STEP_PROVE, /* Likewise for proofs that may be endless. If they are, go on at `otherwise`, or tell the caller. */
     FY_STEP_BUILTIN,   /* Give `builtin` the `known` ones of `terms`, and match the others with each solution. */
     FY_STEP_MATCH,     /* Match `terms[0]` with the value of `terms[1]`. */
     FY_STEP_DISTINCT,  /* The values of the two `terms` differ. */
@@ -19,15 +20,15 @@ typedef enum {
     FY_STEP_FOUND,     /* The end of an `inner`. In an aggregate, `terms` are the template and what tells it apart. */
     FY_STEP_CUT,       /* Go on, and then look for nothing more. */
     FY_STEP_MERGE,     /* Go on only the first time that this call gets here with these `terms`. */
-    FY_STEP_FORGET,    /* Empty `slots`. */
     FY_STEP_ANSWER,    /* `terms` answer the call. */
 } fy_step_kind;
 
 typedef struct fy_step {
     fy_step_kind kind;
-    bool before_cut; /* A call whose answers cannot wait for a recursion to finish. */
-    bool binds;      /* An if whose `next` uses what its `inner` found. */
-    uint8_t known;   /* Bit i for argument i of a built-in. */
+    bool urgent;   /* A call whose answers cannot wait for a recursion to finish. */
+    bool counted;  /* A built-in whose repeated solutions matter. */
+    bool binds;    /* An if whose `next` uses what its `inner` found. */
+    uint8_t known; /* Bit i for argument i of a built-in. */
     uint32_t term_count, slot_count;
     const fy_term **terms;
     uint16_t *slots; /* Those that the step fills. */
@@ -51,6 +52,21 @@ typedef struct {
 
 typedef enum { FY_UNPLANNED, FY_PLANNING, FY_PLANNED, FY_UNSAFE } fy_progress;
 
+/* What a procedure lists. */
+typedef enum {
+    FY_ANSWERS,     /* The values of its outputs, as a set. */
+    FY_PROOFS,      /* Those values once for each proof, as in Prolog. */
+    FY_INSTANCES,   /* Those values once for each instance of the whole pattern: how a set is counted. */
+    FY_BEST,        /* Of a moded table: the best value of the last output, for each value of the others. */
+    FY_PROVISIONAL, /* As FY_ANSWERS, but within a moded table's recursion, so some may rest on values since bettered.
+                     */
+    FY_LISTING_COUNT
+} fy_listing;
+
+static inline bool fy_is_counted(fy_listing listing) {
+    return listing == FY_PROOFS || listing == FY_INSTANCES;
+}
+
 /* One way of calling a relation: a literal whose variables are each given, wanted or ignored. */
 struct fy_procedure {
     const fy_relation *relation;
@@ -59,6 +75,7 @@ struct fy_procedure {
     uint32_t input_count, output_count, slot_count;
     uint16_t *inputs, *outputs;
     bool ordered; /* The caller depends on Prolog's order of answers. */
+    fy_listing listing;
     fy_scope scope;
 
     /* It is either an index over stored rows, or derived by rules from `first` on. */
@@ -103,6 +120,7 @@ typedef struct {
     const fy_term *pattern;
     const char *mode;
     bool ordered;
+    fy_listing listing;
     const fy_rule *only_rule; /* If not NULL, a new procedure is made from this rule alone. */
 } fy_request;
 

@@ -18,13 +18,16 @@ void *fy_planner_keep(fy_planner *planner, const void *result) {
     return (void *)result;
 }
 
-const fy_term_vector *fy_stored_rows(const fy_planner *planner, const fy_relation *relation, bool ordered) {
+const fy_term_vector *fy_stored_rows(const fy_planner *planner, const fy_request *request) {
+    const fy_relation *relation = request->relation;
+    if (request->only_rule || request->listing == FY_PROOFS)
+        return NULL;
     if (relation == planner->program->keywords[FY_TRUE])
         return planner->facts;
     if (relation == planner->program->keywords[FY_DOES])
         return planner->moves;
     const fy_static_table *table = &planner->statics->tables[relation->index];
-    return table->known && (relation->only_facts || !ordered) ? &table->rows : NULL;
+    return table->known && (relation->only_facts || !request->ordered) ? &table->rows : NULL;
 }
 
 static fy_procedure *new_procedure(fy_planner *planner, const fy_request *request) {
@@ -36,6 +39,7 @@ static fy_procedure *new_procedure(fy_planner *planner, const fy_request *reques
         return fy_planner_keep(planner, NULL);
     *procedure = (fy_procedure){request->relation, request->pattern, mode, .inputs = slots, .outputs = slots + width};
     procedure->ordered = request->ordered;
+    procedure->listing = request->listing;
     procedure->only_rule = request->only_rule;
     procedure->scope = request->relation ? request->relation->scope : FY_PER_MOVE;
     procedure->slot_count = (uint32_t)width;
@@ -56,8 +60,8 @@ static void estimate_variety(fy_draft *draft) {
          subgoal++) {
         fy_call_site site;
         if (subgoal->goal->kind != FY_GOAL_CALL || subgoal->term->ground ||
-            !fy_stored_rows(draft->planner, subgoal->goal->relation, false) ||
-            !fy_call_site_of(draft->planner, subgoal, &(fy_setting){.live = subgoal->mentions}, &site))
+            !fy_stored_rows(draft->planner, &(fy_request){.relation = subgoal->goal->relation}) ||
+            !fy_call_site_of(draft, subgoal, &(fy_setting){.live = subgoal->mentions}, &site))
             continue;
         for (uint32_t i = 0; i < site.callee->output_count; i++) {
             float *variety = &draft->variety[site.parts[site.callee->outputs[i]]->variable];
@@ -72,6 +76,7 @@ static void estimate_variety(fy_draft *draft) {
 static bool assess_rule(fy_draft *draft) {
     const fy_procedure *procedure = draft->procedure;
     fy_setting setting = {.ordered = procedure->ordered};
+    setting.counting = procedure->listing == FY_PROOFS ? FY_COUNTED_BY_CALLER : FY_UNCOUNTED;
     for (uint32_t i = 0; i < procedure->input_count; i++)
         fy_include(&setting.bound, procedure->inputs[i]);
     for (uint32_t i = 0; i < procedure->output_count; i++)
@@ -145,6 +150,7 @@ static bool append_table(clause_list *list, const fy_rule *const *facts, size_t 
     fy_planner *planner = list->planner;
     const fy_procedure *procedure = list->procedure;
     fy_request same = {procedure->relation, procedure->pattern, procedure->mode, .ordered = procedure->ordered};
+    same.listing = procedure->listing == FY_PROOFS ? FY_PROOFS : FY_ANSWERS;
     fy_procedure *table = new_procedure(planner, &same);
     fy_term_vector *rows = FY_NEW(&planner->arena, fy_term_vector, 1);
     const fy_term **heads = FY_NEW(&planner->arena, const fy_term *, count);
@@ -173,6 +179,20 @@ static bool append_rules(clause_list *list, const fy_rule *const *rules, size_t 
     return true;
 }
 
+static bool append_source(clause_list *list, fy_procedure *source) {
+    fy_procedure *procedure = list->procedure;
+    procedure->blame = source->blame;
+    if (source->progress == FY_UNSAFE)
+        return false;
+    source->presumed_safe |= source->progress != FY_PLANNED;
+    fy_require_plan(list->planner, source);
+    procedure->slot_count = (uint32_t)strlen(source->mode);
+    procedure->first = fy_compile_forwarding(list->planner, procedure, source, procedure->relation->rules.items[0]);
+    list->answers = source->answers;
+    list->cost += source->cost;
+    return !fy_planner_failed(list->planner);
+}
+
 static void plan_rules(fy_planner *planner, fy_procedure *procedure) {
     procedure->progress = FY_PLANNING;
     procedure->first = NULL;
@@ -183,7 +203,9 @@ static void plan_rules(fy_planner *planner, fy_procedure *procedure) {
     if (!listed || !FY_PUSH(&planner->fresh, procedure))
         fy_planner_keep(planner, NULL);
     planner->depth++;
-    bool safe = !fy_planner_failed(planner) && append_rules(&list, rules.items, rules.count);
+    fy_procedure *source = rules.count > 0 ? fy_source_of(planner, procedure) : NULL;
+    bool safe = !fy_planner_failed(planner) &&
+                (source ? append_source(&list, source) : append_rules(&list, rules.items, rules.count));
     planner->depth--;
     free((void *)rules.items);
 
@@ -198,9 +220,9 @@ static fy_procedure *find_or_make(fy_planner *planner, const fy_request *request
     if (request->only_rule)
         return new_procedure(planner, request);
     fy_terms *terms = planner->program->terms;
-    bool stored =
-        fy_stored_rows(planner, request->relation, request->ordered); /* Statics become so as they are derived. */
-    int64_t variant = 4 * (int64_t)request->relation->index + 2 * stored + request->ordered;
+    bool stored = fy_stored_rows(planner, request); /* Statics become so as they are derived. */
+    int64_t variant =
+        4 * (FY_LISTING_COUNT * (int64_t)request->relation->index + request->listing) + 2 * stored + request->ordered;
     const fy_term *parts[] = {request->pattern, fy_integer(terms, variant)};
     const fy_term *key = fy_compound(terms, fy_atom(terms, request->mode), 2, parts);
     fy_map_entry *entry = fy_planner_keep(planner, key ? fy_map_insert(&planner->procedures, FY_KEY(key)) : NULL);
@@ -215,8 +237,8 @@ static bool is_worth_a_trial(fy_planner *planner, const fy_procedure *procedure)
     return trials && (!procedure->relation->pure || trials->index++ < MOST_TRIALS);
 }
 
-static void start_planning(fy_planner *planner, fy_procedure *procedure) {
-    procedure->rows = procedure->only_rule ? NULL : fy_stored_rows(planner, procedure->relation, procedure->ordered);
+static void start_planning(fy_planner *planner, fy_procedure *procedure, const fy_request *request) {
+    procedure->rows = fy_stored_rows(planner, request);
     if (procedure->rows) {
         procedure->answers = 0;
         fy_estimate_stored(planner, procedure);
@@ -238,7 +260,7 @@ void fy_require_plan(fy_planner *planner, fy_procedure *procedure) {
 fy_procedure *fy_procedure_for(fy_planner *planner, const fy_request *request) {
     fy_procedure *procedure = find_or_make(planner, request);
     if (procedure && procedure->progress == FY_UNPLANNED)
-        start_planning(planner, procedure);
+        start_planning(planner, procedure, request);
     return fy_planner_failed(planner) ? NULL : procedure;
 }
 

@@ -27,6 +27,14 @@ static const fy_goal *both(fy_builder *builder, fy_span span, const fy_goal *fir
     return fy_make_branch(builder, FY_GOAL_AND, span, FY_GOALS(first, second));
 }
 
+static fy_variables bound_in_some_branch(const fy_goal *goal) {
+    fy_variables bound = fy_bound_by(goal);
+    if (goal->kind == FY_GOAL_AND || goal->kind == FY_GOAL_OR || goal->kind == FY_GOAL_IF)
+        for (size_t i = 0; i < goal->part_count; i++)
+            bound = fy_union(bound, bound_in_some_branch(goal->parts[i]));
+    return bound;
+}
+
 /* The variables that bagof and setof give one list for each value of, as a term. */
 static const fy_term *grouping_key(fy_builder *builder, const fy_node *node, const fy_term *template,
                                    const fy_goal *part) {
@@ -40,7 +48,17 @@ static const fy_term *grouping_key(fy_builder *builder, const fy_node *node, con
     for (uint32_t i = 0; i < builder->rule.variable_count; i++)
         if (builder->variable_spans[i].end == 0) /* Lowering invented it. */
             fy_include(&fixed, i);
-    fy_variables loose = fy_without(fy_bound_by(part), fixed);
+    fy_variables loose = fy_without(bound_in_some_branch(part), fixed);
+    fy_variables partial = fy_without(loose, fy_union(fy_bound_by(part), builder->rule.in_head));
+    uint32_t culprit = fy_next_variable(&partial, 0);
+    if (culprit < FY_MAX_SLOTS) {
+        const char *name = builder->variable_names[culprit];
+        fy_suggest(fy_report_error(builder->diagnostics, builder->variable_spans[culprit],
+                                   "%s makes a list for each value of %s, but only some branches give it one",
+                                   node->symbol->name, name),
+                   "for a single list, use `findall`, or name the variable and hide it with `Variable^Goal`");
+        return NULL;
+    }
     return fy_make_tuple(builder, "group", &loose);
 }
 
@@ -75,7 +93,7 @@ static const fy_goal *collect(fy_builder *builder, const fy_node *node, fy_aggre
     summary wanted = {.kind = kind, .discriminates = kind == FY_COUNT_OF && fy_node_named(node, "setof")};
     wanted.template = wanted.discriminator = fy_lower_term(builder, node->children[0]);
     builder->rule.groupings += groups;
-    const fy_goal *part = fy_lower_enclosed(builder, node->children[1], kind != FY_SET_OF && !wanted.discriminates);
+    const fy_goal *part = fy_lower_enclosed(builder, node->children[1]);
     builder->rule.groupings -= groups;
     wanted.result = fy_lower_term(builder, result);
     return groups ? group(builder, node, wanted, part) : make_aggregate(builder, node, wanted, part);
@@ -98,7 +116,7 @@ static bool summarises(const fy_builder *builder, const fy_node *node, fy_aggreg
         fy_aggregate_kind kind;
     } summaries[] = {
         {"length", FY_COUNT_OF}, {"sum_list", FY_SUM_OF}, {"sumlist", FY_SUM_OF},
-        {"max_list", FY_MAX_OF}, {"min_list", FY_MIN_OF},
+        {"max_list", FY_MAX_OF}, {"min_list", FY_MIN_OF}, {"sort", FY_SET_OF},
     };
     for (size_t i = 0; i < FY_COUNT(summaries); i++) {
         *kind = summaries[i].kind;
@@ -141,6 +159,15 @@ size_t fy_lower_summary(fy_builder *builder, size_t count, fy_node *const *nodes
     return 0;
 }
 
+/* With a discriminator, a bag comes in the order of the discriminator's values. */
+static const fy_goal *ordered_bag(fy_builder *builder, const fy_node *node, summary wanted, const fy_goal *part) {
+    const fy_term *pair = fy_make_term(builder, "-", FY_TERMS(wanted.discriminator, wanted.template));
+    const fy_term *pairs = fy_new_variable(builder, "_", FY_NOWHERE);
+    const fy_term *values = fy_make_term(builder, "pairs_values", FY_TERMS(pairs, wanted.result));
+    const fy_goal *gather = make_aggregate(builder, node, (summary){FY_SET_OF, pair, pairs, NULL, false}, part);
+    return both(builder, node->span, gather, fy_make_builtin(builder, node->span, values));
+}
+
 /* max(Value, Witness) is the first solution in a stable sort by value. */
 static const fy_goal *with_witness(fy_builder *builder, const fy_node *node, summary wanted, const fy_goal *part) {
     fy_terms *terms = builder->program->terms;
@@ -154,17 +181,11 @@ static const fy_goal *with_witness(fy_builder *builder, const fy_node *node, sum
     const fy_term *order = fy_atom(terms, wanted.kind == FY_MAX_OF ? "@>=" : "@=<");
     const fy_term *sorted = fy_cons(terms, wanted.result, fy_new_variable(builder, "_", FY_NOWHERE));
     const fy_term *sort = fy_make_term(builder, "sort", FY_TERMS(fy_integer(terms, 1), order, all, sorted));
-    const fy_goal *gather = make_aggregate(builder, node, (summary){FY_BAG_OF, entry, all, NULL, false}, part);
+    const fy_goal *gather =
+        wanted.discriminates
+            ? ordered_bag(builder, node, (summary){FY_BAG_OF, entry, all, wanted.discriminator, true}, part)
+            : make_aggregate(builder, node, (summary){FY_BAG_OF, entry, all, entry, true}, part);
     return both(builder, node->span, gather, fy_make_builtin(builder, node->span, sort));
-}
-
-/* With a discriminator, a bag comes in the order of the discriminator's values. */
-static const fy_goal *ordered_bag(fy_builder *builder, const fy_node *node, summary wanted, const fy_goal *part) {
-    const fy_term *pair = fy_make_term(builder, "-", FY_TERMS(wanted.discriminator, wanted.template));
-    const fy_term *pairs = fy_new_variable(builder, "_", FY_NOWHERE);
-    const fy_term *values = fy_make_term(builder, "pairs_values", FY_TERMS(pairs, wanted.result));
-    const fy_goal *gather = make_aggregate(builder, node, (summary){FY_SET_OF, pair, pairs, NULL, false}, part);
-    return both(builder, node->span, gather, fy_make_builtin(builder, node->span, values));
 }
 
 static bool find_operation(const fy_node *operation, fy_aggregate_kind *kind) {
@@ -195,11 +216,10 @@ const fy_goal *fy_lower_aggregate_all(fy_builder *builder, const fy_node *node) 
     }
     bool repeats_matter = wanted.kind == FY_COUNT_OF || wanted.kind == FY_SUM_OF || wanted.kind == FY_BAG_OF;
     wanted.template = fy_lower_term(builder, operation->count > 0 ? operation->children[0] : operation);
-    wanted.discriminates = repeats_matter && node->count == 4;
+    wanted.discriminates = (repeats_matter || operation->count == 2) && node->count == 4;
     if (wanted.discriminates)
         wanted.discriminator = fy_lower_term(builder, node->children[1]);
-    const fy_goal *part =
-        fy_lower_enclosed(builder, node->children[node->count - 2], repeats_matter && !wanted.discriminates);
+    const fy_goal *part = fy_lower_enclosed(builder, node->children[node->count - 2]);
     wanted.result = fy_lower_term(builder, node->children[node->count - 1]);
     if (operation->count == 2)
         return with_witness(builder, node, wanted, part);
@@ -227,7 +247,7 @@ const fy_goal *fy_lower_delete(fy_builder *builder, const fy_node *node) {
 const fy_goal *fy_lower_countofall(fy_builder *builder, const fy_node *node) {
     summary wanted = {.kind = FY_COUNT_OF, .discriminates = true};
     wanted.template = wanted.discriminator = fy_lower_term(builder, node->children[0]);
-    const fy_goal *part = fy_lower_enclosed(builder, node->children[1], false);
+    const fy_goal *part = fy_lower_enclosed(builder, node->children[1]);
     wanted.result = fy_lower_term(builder, node->children[2]);
     return make_aggregate(builder, node, wanted, part);
 }

@@ -66,7 +66,7 @@ static bool order_relations(fy_analysis *analysis) {
     for (uint32_t i = 0; i < count; i++) {
         program->relations.items[i] = order[i].relation;
         order[i].relation->index = i;
-        components[i] = (uint32_t)(order[i].rank >> 32);
+        order[i].relation->component = components[i] = (uint32_t)(order[i].rank >> 32);
     }
     free(order);
     return true;
@@ -76,6 +76,7 @@ static void absorb(fy_relation *relation, const fy_relation *callee) {
     relation->scope = FY_MAX(relation->scope, callee->scope);
     relation->has_cut |= callee->has_cut;
     relation->pure &= callee->pure;
+    relation->may_loop |= callee->may_loop && callee->tabling == FY_UNTABLED;
 }
 
 static void absorb_rule(const fy_analysis *analysis, fy_relation *relation, const fy_rule *rule) {
@@ -85,6 +86,7 @@ static void absorb_rule(const fy_analysis *analysis, fy_relation *relation, cons
         if (kind == FY_GOAL_CALL)
             absorb(relation, use->goal->relation);
         relation->recursive |= fy_use_recurs(analysis, use);
+        relation->may_loop |= relation->recursive && relation->tabling == FY_UNTABLED;
         relation->has_cut |=
             kind == FY_GOAL_CUT || kind == FY_GOAL_IF || kind == FY_GOAL_AGGREGATE || kind == FY_GOAL_IS_FREE;
         relation->pure &= !relation->has_cut && kind != FY_GOAL_BUILTIN;
@@ -101,8 +103,13 @@ static void classify(const fy_analysis *analysis) {
                 absorb_rule(analysis, relations[end], relations[end]->rules.items[i]);
             absorb(relations[start], relations[end]);
         }
+        bool may_loop = false;
         for (size_t i = start; i < end; i++)
+            may_loop |= relations[i]->may_loop;
+        for (size_t i = start; i < end; i++) {
             absorb(relations[i], relations[start]);
+            relations[i]->may_loop = may_loop;
+        }
     }
 }
 
@@ -134,8 +141,9 @@ static bool run_steps(fy_analysis *analysis) {
     fy_program *program = analysis->program;
     for (size_t i = 0; i < program->relations.count; i++) {
         fy_relation *relation = program->relations.items[i];
-        relation->pure = true;
-        relation->only_facts = relation->scope == FY_STATIC;
+        relation->has_cut = fy_is_moded(relation);
+        relation->pure = !fy_is_moded(relation);
+        relation->only_facts = relation->scope == FY_STATIC && !fy_is_moded(relation);
         if (!fy_index_heads(relation, &program->arena))
             return false;
     }

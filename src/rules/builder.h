@@ -14,7 +14,6 @@ typedef struct {
     fy_variables bound; /* By the goals written before this one. */
     fy_variables in_head;
     unsigned copies;    /* How often the rest of the body was copied into branches. */
-    bool counting;      /* Within an aggregate, where equal solutions of a built-in count separately. */
     unsigned groupings; /* How many setof and bagof goals enclose this one. */
 } fy_open_rule;
 

@@ -100,6 +100,10 @@ static void encoding(fy_builder *builder, const fy_node *goal) {
         refuse(builder, goal->children[0], "ferry does not read this encoding", "save the file as UTF-8");
 }
 
+static void table(fy_builder *builder, const fy_node *goal) {
+    fy_lower_table(builder, goal->children[0]);
+}
+
 static void no_effect(fy_builder *builder, const fy_node *goal) {
     (void)builder, (void)goal;
 }
@@ -118,7 +122,7 @@ static const struct {
     {"thread_local", 1, declaration},
     {"discontiguous", 1, declaration},
     {"multifile", 1, declaration},
-    {"table", 1, no_effect},
+    {"table", 1, table},
     {"encoding", 1, encoding},
     {"style_check", 1, no_effect},
 };

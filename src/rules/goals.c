@@ -25,11 +25,8 @@ static const fy_goal *first_solution(fy_builder *builder, fy_span span, const fy
     return fy_make_branch(builder, FY_GOAL_IF, span, FY_GOALS(part, then, fy_make_truth(builder, FY_NOWHERE, false)));
 }
 
-const fy_goal *fy_lower_enclosed(fy_builder *builder, const fy_node *node, bool counting) {
-    bool outside = builder->rule.counting;
-    builder->rule.counting = counting;
+const fy_goal *fy_lower_enclosed(fy_builder *builder, const fy_node *node) {
     const fy_goal *goal = fy_lower_goal(builder, node);
-    builder->rule.counting = outside;
     return goal ? fy_confine_cuts(builder, goal) : NULL;
 }
 
@@ -63,7 +60,7 @@ static const fy_goal *conjunction(fy_builder *builder, const fy_node *node) {
 
 static const fy_goal *if_then(fy_builder *builder, const fy_node *node) {
     fy_variables before = builder->rule.bound;
-    const fy_goal *condition = fy_lower_enclosed(builder, node->children[0], false);
+    const fy_goal *condition = fy_lower_enclosed(builder, node->children[0]);
     builder->rule.bound = fy_union(before, fy_bound_by(condition));
     const fy_goal *then = fy_lower_goal(builder, node->children[1]);
     builder->rule.bound = before;
@@ -102,7 +99,7 @@ static const fy_goal *negation(fy_builder *builder, const fy_node *node) {
         return NULL;
     }
     bool strict = builder->program->syntax == FY_SYNTAX_KIF && builder->growing;
-    return negate(builder, node->span, fy_lower_enclosed(builder, node->children[0], false), strict);
+    return negate(builder, node->span, fy_lower_enclosed(builder, node->children[0]), strict);
 }
 
 static const fy_goal *cut(fy_builder *builder, const fy_node *node) {
@@ -118,20 +115,20 @@ static const fy_goal *never(fy_builder *builder, const fy_node *node) {
 }
 
 static const fy_goal *once(fy_builder *builder, const fy_node *node) {
-    return first_solution(builder, node->span, fy_lower_enclosed(builder, node->children[0], false));
+    return first_solution(builder, node->span, fy_lower_enclosed(builder, node->children[0]));
 }
 
 static const fy_goal *ignore(fy_builder *builder, const fy_node *node) {
-    const fy_goal *part = fy_lower_enclosed(builder, node->children[0], false);
+    const fy_goal *part = fy_lower_enclosed(builder, node->children[0]);
     const fy_goal *nothing = fy_make_truth(builder, FY_NOWHERE, true);
     return fy_make_branch(builder, FY_GOAL_IF, node->span, FY_GOALS(part, nothing, nothing));
 }
 
 static const fy_goal *forall(fy_builder *builder, const fy_node *node) {
     fy_variables before = builder->rule.bound;
-    const fy_goal *condition = fy_lower_enclosed(builder, node->children[0], false);
+    const fy_goal *condition = fy_lower_enclosed(builder, node->children[0]);
     builder->rule.bound = fy_union(before, fy_bound_by(condition));
-    const fy_goal *failure = negate(builder, FY_NOWHERE, fy_lower_enclosed(builder, node->children[1], false), false);
+    const fy_goal *failure = negate(builder, FY_NOWHERE, fy_lower_enclosed(builder, node->children[1]), false);
     builder->rule.bound = before;
     const fy_goal *exception = fy_make_branch(builder, FY_GOAL_AND, FY_NOWHERE, FY_GOALS(condition, failure));
     return negate(builder, node->span, exception, false);
@@ -231,22 +228,6 @@ static const fy_goal *selectchk(fy_builder *builder, const fy_node *node) {
     return fy_make_branch(builder, FY_GOAL_IF, node->span, FY_GOALS(is_free(builder, FY_NOWHERE, list), put, take));
 }
 
-/* An aggregate counts distinct bindings, so these three get a variable that tells equal solutions apart. */
-static const fy_goal *numbered(fy_builder *builder, const fy_node *node) {
-    const fy_term *term = fy_lower_term(builder, node);
-    if (!term || !builder->rule.counting)
-        return fy_make_builtin(builder, node->span, term);
-    const fy_term *const *args = term->args;
-    const fy_term *place = fy_new_variable(builder, "_", FY_NOWHERE);
-    if (fy_node_named(node, "permutation"))
-        term = fy_make_term(builder, FY_NUMBERED_PERMUTATION, FY_TERMS(args[0], args[1], place));
-    else if (fy_node_named(node, "select"))
-        term = fy_make_term(builder, "nth0", FY_TERMS(place, args[1], args[0], args[2]));
-    else
-        term = fy_make_term(builder, "nth0", FY_TERMS(place, args[1], args[0]));
-    return fy_make_builtin(builder, node->span, term);
-}
-
 /* Infix plus(X1, ..., Xn, Sum), as a chain of additions. */
 static const fy_goal *sum_of_many(fy_builder *builder, const fy_node *node) {
     const fy_term *term = fy_lower_term(builder, node);
@@ -313,9 +294,6 @@ static const construct constructs[] = {
     {"ground", 1, PROLOG, false, ground},
     {"memberchk", 2, PROLOG, false, memberchk},
     {"selectchk", 3, PROLOG, false, selectchk},
-    {"member", 2, PROLOG, false, numbered},
-    {"select", 3, PROLOG, false, numbered},
-    {"permutation", 2, PROLOG, false, numbered},
     {"delete", 3, PROLOG, false, fy_lower_delete},
     {"findall", 3, PROLOG, false, fy_lower_collection},
     {"bagof", 3, PROLOG, false, fy_lower_collection},

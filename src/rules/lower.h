@@ -8,7 +8,7 @@
 const fy_goal *fy_lower_goal(fy_builder *builder, const fy_node *node);
 const fy_goal *fy_lower_conjunction(fy_builder *builder, fy_span span, size_t count, fy_node *const *nodes);
 /* A goal that is run by a negation, a condition or an aggregate, so that a cut within it goes no further. */
-const fy_goal *fy_lower_enclosed(fy_builder *builder, const fy_node *node, bool counting);
+const fy_goal *fy_lower_enclosed(fy_builder *builder, const fy_node *node);
 /* Whether `head` is a control construct, which no game may redefine. */
 bool fy_is_reserved(fy_syntax syntax, const fy_node *head);
 bool fy_is_built_in(fy_syntax syntax, const fy_node *literal);
@@ -24,8 +24,8 @@ const fy_goal *fy_lower_collection(fy_builder *builder, const fy_node *node); /*
 const fy_goal *fy_lower_aggregate_all(fy_builder *builder, const fy_node *node);
 const fy_goal *fy_lower_delete(fy_builder *builder, const fy_node *node);
 const fy_goal *fy_lower_countofall(fy_builder *builder, const fy_node *node);
-/* If `nodes[0]` collects a list only so that a later one can count or sum it, lowers the two as one aggregate into
- * *goal and returns the position of the later. Otherwise returns 0. */
+/* If `nodes[0]` collects a list only so that a later one can count, sum or sort it, lowers the two as one aggregate
+ * into *goal and returns the position of the later. Otherwise returns 0. */
 size_t fy_lower_summary(fy_builder *builder, size_t count, fy_node *const *nodes, const fy_goal **goal);
 
 /* directives.c */
@@ -33,6 +33,9 @@ void fy_run_directive(fy_builder *builder, const fy_node *goal);
 /* Of the name before the colon in Module:Goal. */
 bool fy_is_own_module(const fy_builder *builder, const fy_node *name);
 bool fy_is_library(const fy_node *name);
+
+/* tables.c: what follows `:- table`. */
+void fy_lower_table(fy_builder *builder, const fy_node *specification);
 
 /* sentences.c */
 void fy_lower_sentences(fy_builder *builder, const fy_tree *tree);

@@ -15,4 +15,5 @@ core_sources += files(
   'program.c',
   'recursion.c',
   'sentences.c',
+  'tables.c',
 )

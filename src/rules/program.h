@@ -24,9 +24,9 @@ typedef enum {
     FY_GOAL_AGGREGATE, /* Of one part. `term`'s arguments are a template, the result, and perhaps a discriminator. */
 } fy_goal_kind;
 
-/* An aggregate takes the template once for each distinct binding of its part's variables or, given a discriminator,
- * for each distinct pair of discriminator and template. SUM, MAX and MIN evaluate the template as arithmetic, and the
- * last two fail when there is no solution. */
+/* An aggregate takes the template once for each proof of its part or, given a discriminator, for each distinct pair of
+ * discriminator and template. SUM, MAX and MIN evaluate the template as arithmetic, and the last two fail when there is
+ * no solution. */
 typedef enum { FY_COUNT_OF, FY_SUM_OF, FY_MAX_OF, FY_MIN_OF, FY_BAG_OF, FY_SET_OF } fy_aggregate_kind;
 
 typedef struct fy_goal {
@@ -62,17 +62,25 @@ typedef FY_VECTOR(const fy_rule *) fy_rule_vector;
 /* What a relation depends on, and so how long its rows stay valid. */
 typedef enum { FY_STATIC, FY_PER_STATE, FY_PER_MOVE, FY_SCOPE_COUNT } fy_scope;
 
+/* What `:- table` declares: that answers are not repeated, and perhaps that only the least or greatest is kept. */
+typedef enum { FY_UNTABLED, FY_TABLE_ALL, FY_TABLE_MIN, FY_TABLE_MAX } fy_tabling;
+
 struct fy_relation {
     const fy_term *name;
     uint32_t arity;
     uint32_t index;       /* In the program's `relations`. */
     fy_rule_vector rules; /* In file order. Empty for true/1, does/2 and a relation that is only called. */
     fy_scope scope;
-    bool defined;    /* It has rules or a declaration, or the engine supplies it. */
-    bool only_facts; /* Every rule is a ground fact. */
+    uint32_t component; /* The same for relations that call one another. */
+    fy_tabling tabling;
+    uint32_t moded_argument; /* The one that is least or greatest. */
+    fy_span table_span;      /* Of the declaration. */
+    bool defined;            /* It has rules or a declaration, or the engine supplies it. */
+    bool only_facts;         /* Every rule is a ground fact. */
     bool recursive;
-    bool has_cut; /* It or a relation that it calls has a goal whose meaning depends on what is bound: a cut, an if,
-                     an aggregate or a test for a free variable. */
+    bool may_loop; /* It leads to a recursion that is not tabled, on which Prolog might not end. */
+    bool has_cut;  /* It or a relation that it calls has a goal whose meaning depends on what is bound: a cut, an if,
+                      an aggregate, a moded table or a test for a free variable. */
     /* Its goals can run in any order, with any arguments free, and neither fail with an error nor run for ever: it and
      * all that it calls have only calls, unification, distinct, and, or and not, and no recursion through a compound
      * that holds a variable. */
@@ -83,6 +91,10 @@ struct fy_relation {
         size_t count;
     } heads;
 };
+
+static inline bool fy_is_moded(const fy_relation *relation) {
+    return relation->tabling == FY_TABLE_MIN || relation->tabling == FY_TABLE_MAX;
+}
 
 typedef enum {
     FY_ROLE,       /* role/1 */
