@@ -132,7 +132,8 @@ static const char *const hard_cases[] = {
     SHORT "goal(r, X) :- findall(Y, (on(Y), Y < 6 ; on(Z), Y is Z - 8, Y > 0), [_, X|_]).",
     SHORT "goal(r, X) :- setof(Y, Z^(on(Z), Y is Z mod 4), [X|_]).",
     SHORT "goal(r, V) :- on(X), \\+ on(5), V is 60 // (X - 5).", /* An error that is possible only when relaxed. */
-    SHORT "worth(V) :- on(X), V is X mod 3. worth(2) :- on(1) ; on(2). goal(r, N) :- aggregate_all(sum(V), worth(V), N).",
+    SHORT
+    "worth(V) :- on(X), V is X mod 3. worth(2) :- on(1) ; on(2). goal(r, N) :- aggregate_all(sum(V), worth(V), N).",
     SHORT ":- table third/1. third(V) :- on(X), X < 7, V is X mod 3. goal(r, V) :- findall(X, third(X), [_, V|_]).",
     /* Prolog ends only in the states that have no cycle. */
     SHORT "arc(X, Y) :- nth1(I, [1-2, 1-3, 2-3, 3-4, 2-4, 4-1, 3-2], X-Y), on(I).\n"

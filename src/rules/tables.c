@@ -9,7 +9,8 @@ static void declare(fy_builder *builder, const fy_node *node, const fy_term *nam
         return;
     }
     if (relation->scope != FY_STATIC && tabling != FY_TABLE_ALL) {
-        fy_report_error(builder->diagnostics, node->span, "the engine supplies `%s`, so it cannot have a moded table", name->name);
+        fy_report_error(builder->diagnostics, node->span, "the engine supplies `%s`, so it cannot have a moded table",
+                        name->name);
         return;
     }
     if (relation->tabling != FY_UNTABLED &&
