@@ -7,6 +7,8 @@ topics = [
   'check',
   'convert',
   'circuit',
+  'claims',
+  'endings',
   'engines',
   'evaluator',
   'explain',
@@ -58,6 +60,7 @@ endif
 test_dependencies = [front_dependency, check]
 harness = static_library(
   'harness',
+  'graph_game.c',
   'harness.c',
   'load.c',
   'run.c',

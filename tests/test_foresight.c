@@ -84,17 +84,24 @@ static state after(viewer *self, state here, outlook seen, size_t choice) {
 
 typedef enum { LOSING, SAFE, WINNING } worth;
 
+static bool has_won(const viewer *self, outlook seen, size_t winner) {
+    bool won = seen.terminal;
+    for (size_t role = 0; role < self->engine->roles; role++)
+        won &= seen.goals[role] == (role == winner ? 100 : 0);
+    return won;
+}
+
 static worth worth_of(viewer *self, state child, size_t mover) {
     outlook seen = look(self, child);
-    if (seen.terminal && seen.goals[mover] >= 100)
+    if (has_won(self, seen, mover))
         return WINNING;
-    if (seen.terminal)
-        return seen.goals[mover] == 0 ? LOSING : SAFE;
-    for (size_t reply = 0; !seen.stuck && seen.mover != mover && reply < seen.count; reply++) {
-        outlook end = look(self, after(self, child, seen, reply));
-        if (end.terminal && end.goals[seen.mover] >= 100 && end.goals[mover] == 0)
+    if (self->engine->roles > 2)
+        return SAFE;
+    if (has_won(self, seen, 1 - mover))
+        return LOSING;
+    for (size_t reply = 0; !seen.stuck && seen.mover != mover && reply < seen.count; reply++)
+        if (has_won(self, look(self, after(self, child, seen, reply)), seen.mover))
             return LOSING;
-    }
     return SAFE;
 }
 

@@ -181,6 +181,26 @@ START_TEST(heeds_the_rules_utility) {
 }
 END_TEST
 
+/* The first two moves fix the goals, and twenty idle choices put a proof out of reach. Random play rates `trap`
+ * highest, so the search must also spend its visits on b's best reply. */
+START_TEST(sampling_seeks_the_best_move_where_it_can_prove_nothing) {
+    const fy_game *game = load_rules(
+        "role(a). role(b). other(a, b). other(b, a). init(turn(a)). init(ply(0)).\n"
+        "option(0, poor). option(0, solid). option(0, trap). option(P, M) :- between(1, 21, P), between(1, 4, M).\n"
+        "legal(R, M) :- true(turn(R)), true(ply(P)), option(P, M). legal(R, wait) :- other(R, O), true(turn(O)).\n"
+        "next(turn(O)) :- true(turn(R)), other(R, O). next(ply(Q)) :- true(ply(P)), P < 22, Q is P + 1.\n"
+        "next(did(P, M)) :- true(did(P, M)) ; true(ply(P)), true(turn(R)), does(R, M). terminal :- true(ply(22)).\n"
+        "goal(a, 30) :- true(did(0, poor)). goal(a, 55) :- true(did(0, solid)).\n"
+        "goal(a, G) :- true(did(0, trap)), ( true(did(1, 3)) -> G = 10 ; G = 90 ).\n"
+        "goal(b, G) :- member(A, [10, 30, 55, 90]), goal(a, A), G is 100 - A.");
+    fy_choice choice =
+        first_choice(game, (fy_player_options){FY_PLAYER_MCTS, .threads = 1, .seed = (uint64_t)_i}, NULL);
+    ck_assert_str_eq(spelt(choice.move), "solid");
+    ck_assert(!choice.proven);
+    ck_assert_double_eq_tol(choice.value, 55, 1);
+}
+END_TEST
+
 static bool always(void *context) {
     (void)context;
     return true;
@@ -335,6 +355,7 @@ void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, wins_a_whole_game, thinkers);
     tcase_add_test(tests, follows_a_long_puzzle_to_its_end);
     ADD_TABLE_TEST(tests, weighs_simultaneous_moves, thinkers);
+    tcase_add_loop_test(tests, sampling_seeks_the_best_move_where_it_can_prove_nothing, 0, 2);
     tcase_add_test(tests, heeds_the_rules_utility);
     ADD_TABLE_TEST(tests, moves_legally_with_no_time_at_all, thinkers);
     tcase_add_test(tests, repeats_itself_from_a_seed);

@@ -6,7 +6,7 @@
 
 enum {
     MOST_WORK = 8 << 20, /* Pairs of moves, times the circuit's size. */
-    WINNING_GOAL = 100,
+    ENDLESS_GOAL = 50,
     UNKNOWN = FY_HIGH + 1,
 };
 
@@ -112,22 +112,28 @@ static void imagine(seer *self, fy_wire *state, size_t chosen, fy_wire *next) {
     copy_gates(self, next);
 }
 
-static fy_wire scores_at_least(seer *self, const fy_wire *state, size_t role, int least) {
-    fy_wire scores = FY_LOW;
+/* High if the role's goal, which is its highest or else 0, is the most or the least that it could be. */
+static fy_wire scores_extreme(seer *self, const fy_wire *state, size_t role, bool most) {
+    const fy_circuit_goal *goals = self->game->goals.items;
+    int extreme = most ? ENDLESS_GOAL : 0;
+    for (size_t i = 0; i < self->game->goals.count; i++)
+        if (goals[i].role == role && goals[i].holds != FY_LOW)
+            extreme = most ? FY_MAX(extreme, goals[i].value) : FY_MIN(extreme, goals[i].value);
+    fy_wire scores = extreme == 0 ? FY_HIGH : FY_LOW;
     for (size_t i = 0; i < self->game->goals.count; i++) {
-        fy_circuit_goal goal = self->game->goals.items[i];
-        if (goal.role == role && goal.value >= least)
-            scores = either(self, scores, seen_in(state, goal.holds));
+        if (goals[i].role != role)
+            continue;
+        fy_wire holds = seen_in(state, goals[i].holds);
+        scores = goals[i].value == extreme ? either(self, scores, holds) : both(self, scores, fy_not(holds));
     }
     return scores;
 }
 
-static fy_wire has_won(seer *self, const fy_wire *state, size_t role) {
-    return both(self, seen_in(state, self->game->terminal), scores_at_least(self, state, role, WINNING_GOAL));
-}
-
-static fy_wire has_lost(seer *self, const fy_wire *state, size_t role) {
-    return both(self, seen_in(state, self->game->terminal), fy_not(scores_at_least(self, state, role, 1)));
+static fy_wire has_won(seer *self, const fy_wire *state, size_t winner) {
+    fy_wire won = seen_in(state, self->game->terminal);
+    for (size_t role = 0; role < self->game->roles; role++)
+        won = both(self, won, scores_extreme(self, state, role, role == winner));
+    return won;
 }
 
 static fy_wire all_can_move(seer *self, const fy_wire *state) {
@@ -142,7 +148,7 @@ static fy_wire all_can_move(seer *self, const fy_wire *state) {
     return all;
 }
 
-/* High if the next mover has a winning reply by which this one loses. */
+/* High if the next mover has a winning reply. */
 static fy_wire is_beatable(seer *self, size_t mover) {
     size_t replier;
     if (!find_mover(self, self->after_move, &replier) || replier == mover)
@@ -152,8 +158,7 @@ static fy_wire is_beatable(seer *self, size_t mover) {
         if (!is_option(self, self->after_move, replier, reply))
             continue;
         imagine(self, self->after_move, reply, self->after_reply);
-        fy_wire beaten =
-            both(self, has_won(self, self->after_reply, replier), has_lost(self, self->after_reply, mover));
+        fy_wire beaten = has_won(self, self->after_reply, replier);
         beatable = either(self, beatable, both(self, legal_in(self, self->after_move, reply), beaten));
     }
     fy_wire unended = fy_not(seen_in(self->after_move, self->game->terminal));
@@ -199,8 +204,10 @@ static void foresee_phase(seer *self, const fy_wire *values) {
             continue;
         imagine(self, self->now, move, self->after_move);
         self->winning[move] = has_won(self, self->after_move, mover);
-        fy_wire lost = has_lost(self, self->after_move, mover);
-        self->safe[move] = fy_not(either(self, lost, is_beatable(self, mover)));
+        self->safe[move] =
+            self->game->roles > 2
+                ? FY_HIGH
+                : fy_not(either(self, has_won(self, self->after_move, 1 - mover), is_beatable(self, mover)));
     }
     prefer(self, in_phase, mover, self->winning);
     prefer(self, in_phase, mover, self->safe);

@@ -2,11 +2,13 @@
  * lookahead into a circuit's `legal` outputs, so that only the wary moves remain:
  *
  * 1. those that win, if there are any;
- * 2. or else those after which the mover neither has lost nor loses to a winning reply, if there are any;
+ * 2. or else, of two roles, those after which the other has not won and has no winning reply, if there are any;
  * 3. or else all.
  *
- * To win is to end with 100, and to lose is to end with 0, so no move that is left out is better than the best that
- * remains. Where more than one role may have a choice, all moves remain. */
+ * To win is to end with the highest goal that the circuit has for the winner, and the lowest for every other role,
+ * where endless play counts as 50 and no goal as 0. Nothing is better for the winner and, if there is one other role,
+ * nothing is worse for it. So no move that is left out is better than the best that remains, whatever the sums. Where
+ * more than one role may have a choice, all moves remain. */
 #ifndef FY_CIRCUIT_FORESIGHT_H
 #define FY_CIRCUIT_FORESIGHT_H
 

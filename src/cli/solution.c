@@ -130,9 +130,13 @@ static fy_status list_lines(printer *self, fy_error *error) {
     return FY_OK;
 }
 
-static const char *standing(const fy_solution *solution) {
+static const char *standing(const fy_game *game, const fy_solution *solution) {
+    if (fy_has_chance_or_secrets(game))
+        return "Chance and hidden information are not modelled, so this is not proven.";
     if (solution->goals.count > 1 && solution->simultaneous)
         return "Roles choose at the same time, so this is not proven.";
+    if (solution->goals.count > 1 && solution->proven && !solution->length_proven)
+        return "These goals are proven to be those of best play, but the number of moves is not.";
     if (solution->goals.count > 1)
         return solution->proven ? "This is proven to be the result of best play."
                                 : "This is not proven to be best play.";
@@ -146,9 +150,9 @@ static void summarise(printer *self) {
     const fy_solution *solution = self->solution;
     fy_text *out = &self->out;
     if (!solution->found) {
-        fy_text_add(out, solution->end != FY_SEARCH_FINISHED ? "No line to the end of the game was found.\n"
-                         : self->game->roles.count == 1      ? "No line ends the game.\n"
-                                                             : "Best play never reaches the end of the game.\n");
+        fy_text_add(out, !solution->endless             ? "No line to the end of the game was found.\n"
+                         : self->game->roles.count == 1 ? "No line ends the game.\n"
+                                                        : "Best play never reaches the end of the game.\n");
         return;
     }
     fy_text_add(out, solution->goals.count == 1 ? "Goal " : "Goals ");
@@ -159,7 +163,8 @@ static void summarise(printer *self) {
             fy_print_term(out, self->game->roles.items[role], self->game->program.syntax, NULL);
         }
     }
-    fy_text_format(out, " in %zu move%s. %s\n", solution->length, fy_plural(solution->length), standing(solution));
+    fy_text_format(out, " in %zu move%s. %s\n", solution->length, fy_plural(solution->length),
+                   standing(self->game, solution));
 }
 
 fy_reason_text fy_why_search_ended(const fy_solution *solution, const fy_options *options) {
@@ -167,8 +172,9 @@ fy_reason_text fy_why_search_ended(const fy_solution *solution, const fy_options
         [FY_SEARCH_FINISHED] = "",
         [FY_MEMORY_SPENT] = "the memory limit was reached; --memory changes it",
         [FY_CANCELLED] = "the search was interrupted",
-        [FY_TOO_LARGE] = solution->proven ? "a shorter line may exist; --shortest searches on for one"
-                                          : "the game is too large to search in full; --seconds sets a longer search",
+        [FY_TOO_LARGE] = solution->proven && solution->goals.count == 1
+                             ? "a shorter line may exist; --shortest searches on for one"
+                             : "the game is too large to search in full; --seconds sets a longer search",
     };
     fy_reason_text reason;
     if (solution->end == FY_DEPTH_REACHED)

@@ -45,9 +45,10 @@ static json_t *json_solution(const fy_engine *engine, const fy_solution *solutio
     json_t *goals = solution->found ? fy_json_integers(solution->goals.items, solution->goals.count) : json_null();
     json_t *line = solution->found ? fy_json_line(game, solution->lines.items, solution->length) : json_null();
     json_t *result =
-        json_pack("{so so sb sb ss sI sI ss? ss}", "goals", goals, "line", line, "proven", solution->proven, "shortest",
-                  solution->shortest, "engine", fy_engine_name(engine), "states", (json_int_t)solution->states, "depth",
-                  (json_int_t)solution->depth, "method", solution->method, "end", end_names[solution->end]);
+        json_pack("{so so sb sb sb ss sI sI ss? ss}", "goals", goals, "line", line, "proven", solution->proven,
+                  "shortest", solution->shortest, "length_proven", solution->length_proven, "engine",
+                  fy_engine_name(engine), "states", (json_int_t)solution->states, "depth", (json_int_t)solution->depth,
+                  "method", solution->method, "end", end_names[solution->end]);
     if (!all)
         return result;
     result = fy_json_set(result, "lines", json_lines(game, solution));

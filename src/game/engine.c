@@ -102,6 +102,10 @@ void fy_engine_free(fy_engine *engine) {
     free(engine);
 }
 
+const fy_term_vector *fy_engine_origin(const fy_engine *engine) {
+    return &engine->inside->origin;
+}
+
 void fy_engine_set_start(fy_engine *engine, const uint64_t *state) {
     memmove(engine->inside->start, state, engine->state_words * sizeof *state);
 }

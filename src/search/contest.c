@@ -29,7 +29,8 @@ static fy_status grow(contest *self, fy_error *error) {
         solution->states = exploration->count;
         solution->depth = exploration->depth;
         fy_quest_report(self->quest, "the graph table");
-        if (exploration->depth > depth && exploration->count >= wanted)
+        bool decides_length = solution->found && exploration->depth + 1 >= solution->length;
+        if (exploration->depth > depth && (exploration->count >= wanted || (decides_length && self->graph.roles == 2)))
             break;
     }
     return FY_OK;
@@ -50,22 +51,36 @@ static bool none_shorter(const fy_graph *graph, const fy_solution *solution) {
     return true;
 }
 
+static fy_status read_table(contest *self, fy_error *error) {
+    fy_solution *solution = self->quest->solution;
+    const fy_graph *graph = &self->graph;
+    const fy_graph_node *start = &graph->nodes.items[0];
+    FY_TRY(fy_quest_record_best_play(self->quest, graph, error));
+    solution->states = graph->nodes.count;
+    solution->proven = solution->found && start->proven;
+    solution->length_proven = solution->found && start->exact;
+    solution->endless = !solution->found && start->proven;
+    solution->shortest = solution->found && none_shorter(graph, solution);
+    solution->end = start->exact || solution->exhausted ? FY_SEARCH_FINISHED : FY_DEPTH_REACHED;
+    return FY_OK;
+}
+
+/* The goals are often proven some depths before the distance, and their line is kept in case the budget ends there. */
 static fy_status consult_table(contest *self, fy_error *error) {
     fy_quest *quest = self->quest;
     fy_solution *solution = quest->solution;
     fy_graph *graph = &self->graph;
-    do {
+    for (bool last = false; !last;) {
         FY_TRY(grow(self, error));
         solution->exhausted = fy_graph_complete(graph);
         graph->blind = !at_depth_limit(self); /* Estimates prove nothing, so only the last round needs them. */
         FY_TRY(fy_graph_value(graph, error));
-    } while (!graph->nodes.items[0].proven && !solution->exhausted && !at_depth_limit(self));
-
-    FY_TRY(fy_quest_record_best_play(quest, graph, error));
-    solution->states = graph->nodes.count;
-    solution->proven = solution->found && graph->nodes.items[0].proven;
-    solution->shortest = solution->found && none_shorter(graph, solution);
-    solution->end = graph->nodes.items[0].proven || solution->exhausted ? FY_SEARCH_FINISHED : FY_DEPTH_REACHED;
+        last = graph->nodes.items[0].exact || solution->exhausted || at_depth_limit(self);
+        if (last || graph->nodes.items[0].proven)
+            FY_TRY(read_table(self, error));
+        if (solution->found)
+            self->budget.deadline = quest->budget.deadline; /* No time need be kept for self-play. */
+    }
     return solution->found && quest->options->all ? fy_quest_list_best_play(quest, graph, error) : FY_OK;
 }
 
@@ -79,11 +94,18 @@ fy_status fy_solve_contest(fy_quest *quest, fy_error *error) {
         self.max_edges = quest->engine->circuit ? CIRCUIT_EDGES : EVALUATOR_EDGES;
     /* An estimate may read a fact that nothing else does. */
     fy_fact_filter filter = limited ? (fy_fact_filter){0} : fy_relevance_filter(&quest->relevance);
-    fy_graph_options graphing = {.threads = options->threads, .budget = &self.budget, .filter = filter};
+    fy_graph_options graphing = {
+        .threads = options->threads, .budget = &self.budget, .filter = filter, .tolerant = options->tolerant};
     fy_status status = fy_graph_start(&self.graph, quest->engine, &graphing, error);
     if (status == FY_OK)
         status = consult_table(&self, error);
     quest->solution->simultaneous = self.graph.simultaneous;
+    quest->ambiguous |= self.graph.ambiguous;
+    if (status == FY_STOPPED && quest->solution->found && self.graph.edges.count > self.max_edges &&
+        !fy_budget_spent(&quest->budget)) {
+        quest->solution->end = FY_TOO_LARGE;
+        status = FY_OK;
+    }
     fy_graph_free(&self.graph);
     if (status != FY_STOPPED || limited || quest->solution->found)
         return status;

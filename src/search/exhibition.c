@@ -50,16 +50,12 @@ static fy_status play_joint_move(exhibition *self, fy_error *error) {
     return fy_position_play(&self->position, quest->line.items + quest->line.count - roles, error);
 }
 
-/* The player prunes on the assumption that the goals have a constant sum. Only an outright win holds without it. */
+/* If each choice keeps the value of best play, the line ends with it. Nothing is known of its length. */
 static fy_status record(exhibition *self, fy_error *error) {
     fy_solution *solution = self->quest->solution;
-    size_t roles = self->quest->engine->roles, winners = 0, losers = 0;
-    for (size_t role = 0; role < roles; role++) {
+    for (size_t role = 0; role < self->quest->engine->roles; role++)
         FY_TRY(fy_position_goal(&self->position, role, &self->goals[role], error));
-        winners += self->goals[role] == FY_WIN;
-        losers += self->goals[role] == 0;
-    }
-    solution->proven = self->proven && !solution->simultaneous && winners == 1 && losers == roles - 1;
+    solution->proven = self->proven && !solution->simultaneous;
     return fy_quest_record(self->quest, "self-play", self->goals, error);
 }
 

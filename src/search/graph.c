@@ -1,5 +1,6 @@
 #include "search/graph.h"
 
+#include "search/ambiguity.h"
 #include "search/turn.h"
 
 /* Valuing the table needs about this much beyond the table itself. */
@@ -34,6 +35,11 @@ uint32_t fy_graph_forced_mover(const fy_graph *graph, uint32_t edge) {
 static fy_status add_nodes(void *context, const fy_discovery *discovery, fy_error *error) {
     fy_graph *graph = context;
     const fy_survey *survey = discovery->survey;
+    const fy_engine *engine = graph->exploration.engine;
+    size_t ambiguous = fy_first_ambiguous(survey, graph->roles);
+    if (ambiguous != SIZE_MAX && !graph->tolerant)
+        return fy_refuse_ambiguous_state(engine, discovery->states + ambiguous * engine->state_words, error);
+    graph->ambiguous |= ambiguous != SIZE_MAX;
     if (!FY_RESERVE(&graph->nodes, graph->nodes.count + discovery->count) ||
         !FY_APPEND(&graph->goals, survey->goals.items, discovery->count * graph->roles))
         return fy_out_of_memory(error);
@@ -72,7 +78,9 @@ static fy_status add_edges(void *context, const fy_links *links, fy_error *error
 }
 
 fy_status fy_graph_start(fy_graph *graph, const fy_engine *engine, const fy_graph_options *options, fy_error *error) {
-    *graph = (fy_graph){.roles = engine->roles, .blind = options->blind};
+    *graph = (fy_graph){.roles = engine->roles, .blind = options->blind, .tolerant = options->tolerant};
+    if (!fy_endings_find(&graph->endings, engine))
+        return fy_out_of_memory(error);
     fy_exploration_options exploring = {options->threads, options->budget, options->filter,
                                         add_nodes,        add_edges,       graph};
     return fy_exploration_start(&graph->exploration, engine, &exploring, error);
@@ -84,6 +92,7 @@ fy_status fy_graph_deepen(fy_graph *graph, fy_error *error) {
 
 void fy_graph_free(fy_graph *graph) {
     fy_exploration_free(&graph->exploration);
+    fy_endings_free(&graph->endings);
     fy_map_free(&graph->idle_moves);
     free(graph->nodes.items);
     free(graph->edges.items);

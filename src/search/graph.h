@@ -4,11 +4,10 @@
 #define FY_SEARCH_GRAPH_H
 
 #include "base/map.h"
+#include "search/endings.h"
 #include "search/explore.h"
 
 #define FY_NO_EDGE UINT32_MAX
-
-enum { FY_DRAW = 50, FY_WIN = 100 };
 
 /* Where best play through an edge leads. */
 typedef enum {
@@ -22,6 +21,7 @@ typedef struct {
     uint32_t distance; /* Moves to the outcome, this one included. 0 if it is FY_ENDLESS. */
     uint8_t outcome;
     bool proven; /* No deeper table could change the utilities. */
+    bool exact;  /* Nor the distance. */
 } fy_edge;
 
 typedef struct {
@@ -31,21 +31,25 @@ typedef struct {
     bool terminal;
     bool stuck;        /* It is not terminal, yet some role has no move. */
     bool simultaneous; /* More than one role has a choice. */
-    bool proven;       /* No deeper table could change its value. */
+    bool proven;       /* No deeper table could change its utilities. */
+    bool exact;        /* Nor its distance. */
 } fy_graph_node;
 
 typedef struct {
     unsigned threads;
     const fy_budget *budget;
     fy_fact_filter filter;
-    bool blind; /* Skips the rules' estimates, which are slow, and takes the utility of FY_ENDLESS instead. */
+    bool blind;    /* Skips the rules' estimates, which are slow, and takes the utility of FY_ENDLESS instead. */
+    bool tolerant; /* An ending with several goals for a role is no error, though nothing is proven after it. */
 } fy_graph_options;
 
 /* A graph may not be moved once it is started. */
 typedef struct {
     fy_exploration exploration; /* Node i is its state i. It has the depth. */
     size_t roles;
-    bool blind;
+    fy_endings endings;
+    bool blind, tolerant;
+    bool ambiguous;    /* Some ending has several goals for a role. */
     bool simultaneous; /* Some node is, and so nothing is proven. */
     FY_VECTOR(fy_graph_node) nodes;
     FY_VECTOR(fy_edge) edges; /* By parent, then in dictionary order of the roles' moves. */
@@ -69,9 +73,12 @@ bool fy_graph_complete(const fy_graph *graph);
  * of deepening whose values are wanted. It finishes even if the budget is spent, though then without estimates. */
 fy_status fy_graph_value(fy_graph *graph, fy_error *error);
 
-/* Positive if `role` prefers edge `left`, negative if `right`, and 0 if neither. It wants a proven win, then a higher
- * utility, then a lower sum for the others, then to win sooner or lose later. */
+/* Positive if `role` prefers edge `left`, negative if `right`, and 0 if neither. It wants a win that is reached, then a
+ * higher utility, then a lower sum for the others, then to win sooner or lose later. */
 int fy_graph_compare(const fy_graph *graph, size_t role, uint32_t left, uint32_t right);
+
+/* The first of the edges that a node's mover likes best. The node has edges. */
+uint32_t fy_graph_favourite(const fy_graph *graph, const fy_graph_node *node);
 
 /* The mover where nobody has a choice. No move's name means anything, so it is the first role whose move is not idle.
  */
@@ -88,6 +95,13 @@ static inline const fy_move *fy_graph_moves(const fy_graph *graph, size_t edge) 
 
 static inline const int *fy_graph_utilities(const fy_graph *graph, size_t edge) {
     return graph->utilities.items + edge * graph->roles;
+}
+
+/* Whether an edge reaches an ending that the role would give up for no estimate. */
+static inline bool fy_graph_wins(const fy_graph *graph, size_t role, size_t edge) {
+    const int *utilities = fy_graph_utilities(graph, edge);
+    return graph->edges.items[edge].outcome == FY_ENDS &&
+           (utilities[role] >= FY_WIN || fy_endings_unbeatable(&graph->endings, role, utilities));
 }
 
 #endif

@@ -58,13 +58,14 @@ fy_mcts *fy_mcts_new(const fy_engine *engine, unsigned threads, uint64_t seed) {
     fy_mcts *self = malloc(sizeof *self);
     if (!self)
         return NULL;
+    const fy_engine *whole = engine;
     if (engine->wary)
         engine = engine->wary;
     *self = (fy_mcts){.engine = engine, .lock = PTHREAD_MUTEX_INITIALIZER, .backed_up = PTHREAD_COND_INITIALIZER};
     self->leaf_games = engine->lanes == 1 ? 1 : LEAF_GAMES * (1 + threads / THREADS_A_SHARE);
     self->batch_leaves = engine->lanes == 1 ? 1 : FY_MAX(engine->lanes * BATCH_GAMES / self->leaf_games, (size_t)1);
     self->workers = FY_ALLOCATE(worker, threads);
-    bool fits = self->workers && fy_mcts_tree_start(&self->tree, engine);
+    bool fits = self->workers && fy_mcts_tree_start(&self->tree, whole);
     fy_random seeds = {seed};
     while (fits && self->threads < threads)
         fits = start_worker(self, &self->workers[self->threads++], &seeds);
@@ -284,7 +285,7 @@ static void report(fy_mcts *self, size_t role, fy_mcts_result *result) {
     result->found = true;
     result->move = tree->arms.items[arm].move;
     result->value = (choosing ? fy_mcts_arm_values(tree, arm) : fy_mcts_node_values(tree, self->root))[role];
-    result->proven = root->proven;
+    result->proven = root->proven && tree->endings.provable && !tree->doubtful;
     result->distance = root->proven ? root->distance : 0;
 }
 

@@ -16,7 +16,8 @@ typedef struct {
     fy_move move;
     double value;
     bool proven;
-    uint32_t distance; /* Of a proven result: the moves to the end, along the proof. There may be a shorter one. */
+    uint32_t distance; /* If no estimate went into the value: the moves to the end, along the proof. There may be a
+                          shorter one. Otherwise 0. */
     uint64_t games;
 } fy_mcts_result;
 

@@ -164,6 +164,8 @@ uint32_t fy_mcts_best_arm(fy_mcts_tree *tree, uint32_t node, size_t role) {
     }
     if (assured == FY_NO_STATE)
         return best;
-    return self->proven || fy_mcts_arm_values(tree, assured)[role] > fy_mcts_arm_values(tree, best)[role] ? assured
-                                                                                                          : best;
+    if (self->proven)
+        return assured;
+    float certain = fy_mcts_arm_values(tree, assured)[role], hoped = fy_mcts_arm_values(tree, best)[role];
+    return certain > hoped || (certain == hoped && certain >= FY_WIN) ? assured : best;
 }

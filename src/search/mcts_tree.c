@@ -7,10 +7,12 @@ enum { AGE_CLASSES = 256 };
 
 /* A probe is a few games, where a visit is all the probes of a state. */
 static const float probe_weight = 0.4F;
+static const float exact_below = 1 << 24; /* A float holds every whole number that is smaller. */
 
 bool fy_mcts_tree_start(fy_mcts_tree *tree, const fy_engine *engine) {
     *tree = (fy_mcts_tree){.roles = engine->roles, .keys.words = engine->state_words + 1};
-    return FY_PUSH(&tree->first_arm, 0) && FY_RESIZE(&tree->goals, engine->roles);
+    return fy_endings_find(&tree->endings, engine) && FY_PUSH(&tree->first_arm, 0) &&
+           FY_RESIZE(&tree->goals, engine->roles);
 }
 
 void fy_mcts_tree_free(fy_mcts_tree *tree) {
@@ -21,6 +23,7 @@ void fy_mcts_tree_free(fy_mcts_tree *tree) {
     free(tree->arms.items);
     free(tree->arm_values.items);
     fy_map_free(&tree->links);
+    fy_endings_free(&tree->endings);
     free(tree->goals.items);
 }
 
@@ -59,18 +62,43 @@ void fy_mcts_follow_child(fy_mcts_tree *tree, uint32_t arm, uint32_t child) {
         fy_mcts_arm_outlooks(tree, arm)[role] = arm_gains(tree, arm)[role] + node_outlooks(tree, child)[role];
 }
 
+/* The values of a proven edge as whole numbers, until the next call. */
+static const int *goals_of(fy_mcts_tree *tree, uint32_t arm) {
+    for (size_t role = 0; role < tree->roles; role++) {
+        float value = fy_mcts_arm_values(tree, arm)[role];
+        tree->doubtful |= fabsf(value) >= exact_below;
+        tree->goals.items[role] = (int)FY_MAX(FY_MIN(value, 2e9F), -2e9F);
+    }
+    return tree->goals.items;
+}
+
+static fy_merit merit_of(fy_mcts_tree *tree, uint32_t arm, size_t mover) {
+    return fy_merit_of(goals_of(tree, arm), tree->roles, mover, true, tree->arms.items[arm].distance);
+}
+
+/* Whether an edge that the mover rates like its best shares the rest out differently. All its edges are proven. */
+static bool is_arbitrary(fy_mcts_tree *tree, uint32_t node, uint32_t best) {
+    size_t mover = tree->nodes.items[node].turn.mover;
+    const uint32_t *bounds = fy_mcts_arms(tree, node, mover);
+    fy_merit merit = merit_of(tree, best, mover);
+    for (uint32_t arm = bounds[0]; arm < bounds[1]; arm++)
+        for (size_t role = 0; role < tree->roles; role++)
+            if (fy_mcts_arm_values(tree, arm)[role] != fy_mcts_arm_values(tree, best)[role] &&
+                fy_merits_tie(merit_of(tree, arm, mover), merit))
+                return true;
+    return false;
+}
+
 uint32_t fy_mcts_best_proven(fy_mcts_tree *tree, uint32_t node) {
     size_t mover = tree->nodes.items[node].turn.mover;
     const uint32_t *bounds = fy_mcts_arms(tree, node, mover);
     uint32_t best = FY_NO_STATE;
-    int64_t best_merit = INT64_MIN;
+    fy_merit best_merit = FY_NO_MERIT;
     for (uint32_t arm = bounds[0]; arm < bounds[1]; arm++) {
         if (!tree->arms.items[arm].distance)
             continue;
-        for (size_t role = 0; role < tree->roles; role++)
-            tree->goals.items[role] = (int)FY_MIN(fy_mcts_arm_values(tree, arm)[role], 1e9F);
-        int64_t merit = fy_merit(tree->goals.items, tree->roles, mover, true, tree->arms.items[arm].distance);
-        if (merit > best_merit) {
+        fy_merit merit = merit_of(tree, arm, mover);
+        if (fy_merit_exceeds(merit, best_merit)) {
             best = arm;
             best_merit = merit;
         }
@@ -118,7 +146,8 @@ void fy_mcts_revalue(fy_mcts_tree *tree, uint32_t node) {
     uint32_t best = fy_mcts_best_proven(tree, node);
     const float *assured = fy_mcts_arm_values(tree, best);
     float *values = fy_mcts_node_values(tree, node);
-    self->proven = open == 0 || assured[mover] >= FY_WIN;
+    self->proven = open == 0 || fy_endings_unbeatable(&tree->endings, mover, goals_of(tree, best));
+    tree->doubtful |= open == 0 && tree->roles > 2 && is_arbitrary(tree, node, best);
     self->distance = tree->arms.items[best].distance;
     if (self->proven || assured[mover] >= values[mover])
         memcpy(values, assured, tree->roles * sizeof *values);
@@ -184,6 +213,7 @@ bool fy_mcts_tree_add(fy_mcts_tree *tree, const uint64_t *key, const fy_prober *
     if (*node < tree->nodes.count)
         return true;
     fy_turn turn = fy_turn_in(survey, tree->roles, state);
+    tree->doubtful |= prober->ambiguous;
     tree->nodes.items[*node] = (fy_mcts_node){.turn = turn, .stamp = tree->clock, .visits = 1};
     add_arms(tree, *node, survey, state);
     for (size_t probe = prober->first_probe.items[state]; probe < prober->first_probe.items[state + 1]; probe++)

@@ -44,6 +44,9 @@ typedef struct {
     FY_VECTOR(float) arm_values; /* By arm, then figure, then role. */
     fy_map links;                /* From the hash of a simultaneous node's joint move to its child. */
     uint32_t clock;
+    fy_endings endings;
+    bool doubtful; /* A node may be called proven on an ambiguous ending, a goal that a float cannot hold, or a role's
+ choice between others that it rates alike. That still guides play, but is claimed to nobody. */
     fy_int_vector goals; /* Scratch, by role. */
 } fy_mcts_tree;
 

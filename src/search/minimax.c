@@ -1,6 +1,7 @@
 #include "search/minimax.h"
 
 #include "base/hash.h"
+#include "search/ambiguity.h"
 #include "search/expand.h"
 #include "search/transpositions.h"
 #include "search/turn.h"
@@ -48,6 +49,10 @@ struct fy_minimax {
     bool rivals; /* Two roles, and no ending so far whose goals do not add up to `sum`. */
     bool sum_known;
     int64_t sum;
+    bool pruning;                  /* By alpha-beta. The table's entries are of one kind of search. */
+    bool zero_sum_asked, zero_sum; /* Of every ending. */
+    fy_endings endings;
+    bool doubtful; /* What it has settled, now or earlier, may be no proof. */
 
     uint64_t states, max_states;
     bool simultaneous;
@@ -64,10 +69,11 @@ fy_minimax *fy_minimax_new(const fy_engine *engine, size_t memory, bool blind, u
     self->engine = engine;
     self->blind = blind;
     self->seed = seed;
-    self->rivals = engine->roles == 2;
+    self->pruning = self->rivals = engine->roles == 2;
     self->machine = fy_machine_new(engine, seed, &self->budget);
-    if (self->machine && fy_transpositions_start(&self->table, engine, memory) &&
-        FY_RESIZE(&self->joint_move, engine->roles) && FY_RESIZE(&self->utilities, engine->roles))
+    if (self->machine && fy_endings_find(&self->endings, engine) &&
+        fy_transpositions_start(&self->table, engine, memory) && FY_RESIZE(&self->joint_move, engine->roles) &&
+        FY_RESIZE(&self->utilities, engine->roles))
         return self;
     fy_minimax_free(self);
     return NULL;
@@ -85,6 +91,7 @@ void fy_minimax_free(fy_minimax *minimax) {
         free(each->utilities.items);
     }
     fy_machine_free(minimax->machine);
+    fy_endings_free(&minimax->endings);
     fy_transpositions_free(&minimax->table);
     free(minimax->parents.items);
     free(minimax->joint_move.items);
@@ -110,14 +117,14 @@ static fy_status survey_layer(fy_minimax *self, layer *here, size_t count, fy_er
         return fy_out_of_memory(error);
     FY_TRY(fy_machine_survey(self->machine, here->states.items, count, &here->survey, error));
     self->states += count;
+    self->doubtful |= fy_first_ambiguous(&here->survey, self->engine->roles) != SIZE_MAX;
     for (size_t i = 0; i < count; i++) {
         here->first_child.items[i] = UNEXPANDED;
         if (self->rivals && here->survey.terminal.items[i] && !sum_holds(self, here->survey.goals.items + 2 * i)) {
             self->rivals = false;
-            return FY_STOPPED;
         }
     }
-    return FY_OK;
+    return self->pruning && !self->rivals ? FY_STOPPED : FY_OK;
 }
 
 /* Adds the edges of one state to those that the next layer will be made from. */
@@ -183,11 +190,12 @@ static bool order_children(fy_minimax *self, layer *here, uint32_t first, fy_tur
     return true;
 }
 
-static int64_t merit_of(const fy_minimax *self, const layer *here, const int *utilities, fy_prospect prospect,
-                        size_t role) {
+/* While pruning, all of it is in `own`. */
+static fy_merit merit_of(const fy_minimax *self, const layer *here, const int *utilities, fy_prospect prospect,
+                         size_t role) {
     uint32_t distance = (uint32_t)(here - self->layers) + prospect.distance;
-    return self->rivals ? fy_rival_merit(utilities, role, prospect.ended, distance)
-                        : fy_merit(utilities, self->engine->roles, role, prospect.ended, distance);
+    return self->pruning ? (fy_merit){.own = fy_rival_merit(utilities, role, prospect.ended, distance)}
+                         : fy_merit_of(utilities, self->engine->roles, role, prospect.ended, distance);
 }
 
 static void conclude(layer *here, const int *utilities, fy_prospect prospect) {
@@ -202,17 +210,15 @@ static void conclude_level(layer *here, int utility, bool proven) {
 }
 
 /* Whether no sibling, however deeply it is searched, could give the mover better goals. */
-static bool is_outright_win(const layer *here, size_t mover) {
-    bool win = here->prospect.ended && here->prospect.proven;
-    for (size_t role = 0; role < here->utilities.count; role++)
-        win &= role == mover ? here->utilities.items[role] >= FY_WIN : here->utilities.items[role] <= 0;
-    return win;
+static bool is_outright_win(const fy_minimax *self, const layer *here, size_t mover) {
+    return here->prospect.ended && here->prospect.proven &&
+           fy_endings_unbeatable(&self->endings, mover, here->utilities.items);
 }
 
 static fy_bound bound_of(const fy_minimax *self, int64_t merit, window limits, size_t mover) {
-    if (self->rivals && merit >= -limits.least[1 - mover])
+    if (self->pruning && merit >= -limits.least[1 - mover])
         return FY_AT_LEAST;
-    return self->rivals && merit <= limits.least[mover] ? FY_AT_MOST : FY_EXACTLY;
+    return self->pruning && merit <= limits.least[mover] ? FY_AT_MOST : FY_EXACTLY;
 }
 
 static fy_status search(fy_minimax *self, layer *here, size_t position, uint32_t depth, window limits, fy_error *error);
@@ -221,26 +227,33 @@ static fy_status search_children(fy_minimax *self, layer *here, size_t mover, ui
                                  fy_bound *bound, fy_error *error) {
     layer *next = here + 1;
     window narrowed = limits;
-    int64_t best = INT64_MIN;
+    fy_merit best = FY_NO_MERIT;
     bool all_proven = true;
+    bool arbitrary = false; /* The mover's best results differ only in how the other roles share their sum. */
     for (here->tried = 0; here->tried < here->order.count; here->tried++) {
         uint32_t position = here->order.items[here->tried].position;
         FY_TRY(search(self, next, position, depth - 1, narrowed, error));
         all_proven &= next->prospect.proven;
-        int64_t merit = merit_of(self, next, next->utilities.items, next->prospect, mover);
-        if (merit <= best)
+        fy_merit merit = merit_of(self, next, next->utilities.items, next->prospect, mover);
+        bool better = fy_merit_exceeds(merit, best);
+        if (self->engine->roles > 2 && fy_merits_tie(merit, best))
+            arbitrary |= memcmp(here->utilities.items, next->utilities.items, here->utilities.count * sizeof(int)) != 0;
+        else if (better)
+            arbitrary = false;
+        if (!better)
             continue;
         best = merit;
         conclude(here, next->utilities.items, next->prospect);
         here->prospect.distance += here->prospect.distance < UINT16_MAX;
         here->choice = position;
-        *bound = bound_of(self, merit, limits, mover);
+        *bound = bound_of(self, merit.own, limits, mover);
         if (*bound == FY_AT_LEAST)
             return FY_OK;
-        if (self->rivals)
-            narrowed.least[mover] = FY_MAX(limits.least[mover], merit);
+        if (self->pruning)
+            narrowed.least[mover] = FY_MAX(limits.least[mover], merit.own);
     }
-    here->prospect.proven = all_proven || is_outright_win(here, mover);
+    self->doubtful |= all_proven && arbitrary;
+    here->prospect.proven = all_proven || is_outright_win(self, here, mover);
     return FY_OK;
 }
 
@@ -248,7 +261,7 @@ static bool settles(const fy_minimax *self, const layer *here, const fy_transpos
                     window limits, size_t mover) {
     if (here == self->layers || (known->depth < depth && !known->prospect.proven))
         return false;
-    int64_t merit = merit_of(self, here, known->utilities, known->prospect, mover);
+    int64_t merit = merit_of(self, here, known->utilities, known->prospect, mover).own;
     return known->bound == FY_EXACTLY || known->bound == bound_of(self, merit, limits, mover);
 }
 
@@ -299,17 +312,20 @@ static fy_status search(fy_minimax *self, layer *here, size_t position, uint32_t
     return FY_OK;
 }
 
-/* One round. It sets nothing in *result unless it is completed. */
+/* One round. It sets nothing in *result unless it is completed. While the roles still seem to be rivals, max-n has
+ * nothing better to offer than alpha-beta had, short of a proof. */
 static fy_status search_root(fy_minimax *self, uint32_t depth, fy_minimax_result *result, fy_error *error) {
     layer *root = self->layers;
     size_t roles = self->engine->roles;
     root->first_child.items[0] = UNEXPANDED;
     FY_TRY(search(self, root, 0, depth, (window){{-INT64_MAX, -INT64_MAX}}, error));
+    if (self->rivals && !self->pruning && !root->prospect.proven)
+        return FY_OK;
     memcpy(self->joint_move.items, root[1].moves.items + root->choice * roles, roles * sizeof(fy_move));
     memcpy(self->utilities.items, root->utilities.items, roles * sizeof(int));
     result->depth = depth;
     result->distance = root->prospect.distance;
-    result->proven = root->prospect.proven;
+    result->settled = root->prospect.proven;
     return FY_OK;
 }
 
@@ -322,9 +338,44 @@ static fy_status deepen(fy_minimax *self, const uint64_t *state, uint32_t max_de
     FY_TRY(survey_layer(self, root, 1, error));
     if (fy_turn_in(&root->survey, self->engine->roles, 0).widest == 0)
         return FY_OK;
-    while (result->depth < max_depth && !result->proven)
-        FY_TRY(search_root(self, result->depth + 1, result, error));
+    /* After a change of method, the last round is searched again. */
+    for (uint32_t depth = FY_MAX(result->depth, 1U); depth <= max_depth && !result->settled; depth++)
+        FY_TRY(search_root(self, depth, result, error));
     return FY_OK;
+}
+
+static void set_pruning(fy_minimax *self, bool pruning) {
+    if (pruning != self->pruning)
+        fy_transpositions_clear(&self->table);
+    self->pruning = pruning;
+}
+
+/* Alpha-beta takes the endings that it skipped to have the same sum as the rest. A decisive result holds even if they
+ * do not, since the winner has an answer to every move of the loser's, and could want nothing more. */
+static fy_status vouch_for_pruning(fy_minimax *self, fy_minimax_result *result, fy_error *error) {
+    if (fy_endings_decisive(&self->endings, result->utilities))
+        return FY_OK;
+    if (!self->zero_sum_asked)
+        FY_TRY(fy_prove_zero_sum(self->engine, &self->budget, &self->zero_sum, error));
+    self->zero_sum_asked = self->zero_sum || !fy_budget_spent(&self->budget);
+    result->settled = self->zero_sum;
+    return FY_OK;
+}
+
+static fy_status think(fy_minimax *self, const uint64_t *state, uint32_t max_depth, fy_minimax_result *result,
+                       fy_error *error) {
+    set_pruning(self, self->rivals);
+    if (self->pruning) {
+        fy_status status = deepen(self, state, max_depth, result, error);
+        if (self->rivals && !result->settled)
+            return status;
+        if (result->settled)
+            FY_TRY(vouch_for_pruning(self, result, error));
+        if (result->settled)
+            return FY_OK;
+        set_pruning(self, false);
+    }
+    return deepen(self, state, max_depth, result, error);
 }
 
 fy_status fy_minimax_search(fy_minimax *minimax, const uint64_t *state, const fy_minimax_limits *limits,
@@ -337,12 +388,8 @@ fy_status fy_minimax_search(fy_minimax *minimax, const uint64_t *state, const fy
     memset(minimax->history, 0, sizeof minimax->history);
     *result = (fy_minimax_result){.joint_move = minimax->joint_move.items, .utilities = minimax->utilities.items};
 
-    bool rivals = minimax->rivals;
-    fy_status status = deepen(minimax, state, max_depth, result, error);
-    if (rivals != minimax->rivals) {
-        fy_transpositions_clear(&minimax->table);
-        status = deepen(minimax, state, max_depth, result, error);
-    }
+    fy_status status = think(minimax, state, max_depth, result, error);
+    result->proven = result->settled && minimax->endings.provable && !minimax->doubtful;
     result->states = minimax->states;
     result->simultaneous = minimax->simultaneous;
     return status == FY_STOPPED ? FY_OK : status;

@@ -1,5 +1,7 @@
-/* Depth-first search with iterative deepening and a transposition table, for games whose roles take turns. It is
- * alpha-beta for as long as there are two roles and every ending that it has seen has one sum, and otherwise max-n. */
+/* Depth-first search with iterative deepening and a transposition table, for games whose roles take turns. It picks
+ * moves by alpha-beta for as long as there are two roles and every ending that it has seen has one sum, and otherwise
+ * by max-n. What alpha-beta finds is a proof only if endings.h vouches for it; failing that, max-n tries to make one.
+ */
 #ifndef FY_SEARCH_MINIMAX_H
 #define FY_SEARCH_MINIMAX_H
 
@@ -20,8 +22,8 @@ typedef struct {
     const fy_move *joint_move;
     const int *utilities;
     uint32_t distance; /* Moves to where those were read, this one included. */
-    bool proven;       /* They rest on no estimate. Under alpha-beta, endings that it never saw are taken to have the
-                          same sum as those that it did. */
+    bool settled;      /* They rest on no estimate, and on no guess about endings that it never saw. */
+    bool proven;       /* Nor on chance, an ambiguous ending, or a role's choice between others that it rates alike. */
     bool simultaneous; /* It stopped at a state in which several roles have a choice. */
     uint64_t states;
 } fy_minimax_result;
@@ -33,7 +35,7 @@ typedef struct fy_minimax fy_minimax;
 fy_minimax *fy_minimax_new(const fy_engine *engine, size_t memory, bool blind, uint64_t seed);
 void fy_minimax_free(fy_minimax *minimax);
 
-/* Deepens until the result is proven or a limit is reached, which is no failure. May return FY_HORIZON. */
+/* Deepens until the result is settled or a limit is reached, which is no failure. May return FY_HORIZON. */
 fy_status fy_minimax_search(fy_minimax *minimax, const uint64_t *state, const fy_minimax_limits *limits,
                             fy_minimax_result *result, fy_error *error);
 

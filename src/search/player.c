@@ -124,22 +124,26 @@ static fy_status search_minimax(fy_player *self, question *asked, bool blind, co
     FY_TRY(fy_minimax_search(self->minimax, self->state.items, limits, result, error));
     asked->choice.work += result->states;
     self->simultaneous |= result->simultaneous;
-    if (result->depth > 0 && (result->proven || !blind))
-        answer(self, asked, result->joint_move[asked->role], result->utilities[asked->role], result->proven);
     return FY_OK;
 }
 
 static fy_status think_in_turns(fy_player *self, question *asked, fy_error *error) {
     fy_minimax_limits limits = {.states = asked->timed ? 0 : UNTIMED_STATES, .budget = &asked->budget};
     fy_minimax_result result;
-    return search_minimax(self, asked, false, &limits, &result, error);
+    FY_TRY(search_minimax(self, asked, false, &limits, &result, error));
+    if (result.depth > 0)
+        answer(self, asked, result.joint_move[asked->role], result.utilities[asked->role], result.proven);
+    return FY_OK;
 }
 
 /* A Monte Carlo search stops at its first proof, and there may be a quicker win or a longer defence. */
 static fy_status seek_shortcut(fy_player *self, question *asked, uint32_t distance, fy_error *error) {
     fy_minimax_limits limits = {distance, SHORTCUT_STATES_A_LANE * FY_MAX(self->engine->lanes, 10U), &asked->budget};
     fy_minimax_result result;
-    return search_minimax(self, asked, true, &limits, &result, error);
+    FY_TRY(search_minimax(self, asked, true, &limits, &result, error));
+    if (result.settled && (result.proven || !asked->choice.proven))
+        answer(self, asked, result.joint_move[asked->role], result.utilities[asked->role], result.proven);
+    return FY_OK;
 }
 
 static fy_status think_by_sampling(fy_player *self, question *asked, fy_error *error) {
@@ -161,7 +165,7 @@ static fy_status think_by_sampling(fy_player *self, question *asked, fy_error *e
 static fy_status think_on_table(fy_player *self, question *asked, fy_error *error) {
     /* Valuing the table takes time after the budget is spent. */
     fy_budget budget = share_of(&asked->budget, 0.5);
-    fy_graph_options options = {.threads = self->options.threads, .budget = &budget};
+    fy_graph_options options = {.threads = self->options.threads, .budget = &budget, .tolerant = true};
     fy_ranking ranking = {0};
     fy_engine_set_start(self->engine, self->state.items);
     fy_status status =
@@ -179,6 +183,7 @@ static fy_status improve_itinerary(fy_player *self, question *asked, bool on_lin
     if (!asked->timed)
         budget.deadline = fy_wall_seconds() + UNTIMED_SOLVE_SECONDS;
     fy_solve_options options = {.depth = FY_ANY_DEPTH,
+                                .tolerant = true,
                                 .threads = self->options.threads,
                                 .seed = fy_random_next(&self->random),
                                 .budget = &budget};

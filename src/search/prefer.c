@@ -14,7 +14,7 @@ static void judge(const fy_graph *graph, size_t role, uint32_t number, int64_t *
         losing |= utilities[other] > utilities[role];
     }
     int64_t ending = edge->outcome == FY_ENDS ? 2 : edge->outcome == FY_ESTIMATED;
-    merits[0] = edge->outcome == FY_ENDS && utilities[role] >= FY_WIN;
+    merits[0] = fy_graph_wins(graph, role, number);
     merits[1] = utilities[role];
     merits[2] = -others;
     merits[3] = losing ? -ending : ending;
@@ -29,6 +29,14 @@ int fy_graph_compare(const fy_graph *graph, size_t role, uint32_t left, uint32_t
         if (left_merits[i] != right_merits[i])
             return left_merits[i] > right_merits[i] ? 1 : -1;
     return 0;
+}
+
+uint32_t fy_graph_favourite(const fy_graph *graph, const fy_graph_node *node) {
+    uint32_t best = node->first_edge;
+    for (uint32_t edge = best + 1; edge < node->first_edge + node->edge_count; edge++)
+        if (fy_graph_compare(graph, node->mover, edge, best) > 0)
+            best = edge;
+    return best;
 }
 
 /* The number of a node's edges that pass before a role's move changes, since they are in dictionary order. */

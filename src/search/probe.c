@@ -1,5 +1,7 @@
 #include "search/probe.h"
 
+#include "search/ambiguity.h"
+
 #include <string.h>
 
 enum {
@@ -151,6 +153,7 @@ fy_status fy_probe(fy_prober *prober, const uint64_t *states, size_t count, uint
     FY_TRY(fy_machine_advance(prober->machine, prober->parents.items, prober->joint_moves.items, probes,
                               prober->children.items, error));
     FY_TRY(fy_machine_survey(prober->machine, prober->children.items, probes, &prober->outcomes, error));
+    prober->ambiguous |= fy_first_ambiguous(&prober->outcomes, prober->engine->roles) != SIZE_MAX;
     prober->games += probes;
     prober->moves += probes;
     sort_out_endings(prober);

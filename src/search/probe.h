@@ -27,6 +27,7 @@ typedef struct {
     FY_VECTOR(float) values;   /* By probe, then role. */
     FY_VECTOR(float) gains;    /* Likewise: what the model expects of it, or 0. */
     uint64_t games, moves;     /* Played in all batches so far, the probes themselves included. */
+    bool ambiguous;            /* Some probe so far has ended with several goals for a role. */
 
     fy_u32_vector joint_moves, unended;
     fy_u64_vector parents, children;

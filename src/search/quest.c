@@ -24,7 +24,6 @@ bool fy_quest_improves(const fy_quest *quest, int goal, size_t length) {
 }
 
 bool fy_quest_won(const fy_quest *quest) {
-    /* A goal above the ceiling breaks the rules of GDL, and leaves nothing known about how high others go. */
     return quest->solution->found && quest->solution->goals.items[0] == quest->ceiling;
 }
 

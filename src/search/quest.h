@@ -15,7 +15,9 @@ typedef struct {
     fy_position position; /* For playing lines on the evaluator. */
     fy_relevance relevance;
     fy_term_vector line; /* Where a method builds the line that it offers. */
-    int ceiling;         /* In a puzzle, no goal is higher. */
+    fy_endings endings;
+    bool ambiguous; /* An ending with several goals for a role has been tolerated. */
+    int ceiling;    /* In a puzzle, no goal is higher. */
 } fy_quest;
 
 /* Makes `quest->line` the solution's one line, whether or not it is better. */

@@ -1,8 +1,8 @@
 #include "search/rank.h"
 
-static bool every_move_proven(const fy_graph *graph) {
+static bool every_move_exact(const fy_graph *graph) {
     for (uint32_t edge = 0; edge < graph->nodes.items[0].edge_count; edge++)
-        if (!graph->edges.items[edge].proven)
+        if (!graph->edges.items[edge].exact)
             return false;
     return true;
 }
@@ -32,7 +32,11 @@ static fy_status record(const fy_graph *graph, size_t role, fy_ranking *ranking,
         const fy_edge *edge = &graph->edges.items[edges[i]];
         ranking->moves.items[i] =
             (fy_ranked_move){fy_engine_move_term(graph->exploration.engine, fy_graph_moves(graph, edges[i])[role]),
-                             fy_graph_utilities(graph, edges[i])[role], edge->distance, edge->outcome, edge->proven};
+                             fy_graph_utilities(graph, edges[i])[role],
+                             edge->distance,
+                             edge->outcome,
+                             edge->proven,
+                             edge->exact};
     }
     ranking->depth = graph->exploration.depth;
     ranking->states = graph->nodes.count;
@@ -57,7 +61,7 @@ static fy_status rank(fy_graph *graph, size_t role, size_t max_states, fy_rankin
         if (status == FY_STOPPED && !first)
             return FY_OK; /* Part of a depth would favour the moves that happen to come first. */
         FY_TRY(fy_graph_value(graph, error));
-        bool proven = every_move_proven(graph), spent = fy_budget_spent(graph->exploration.options.budget);
+        bool proven = every_move_exact(graph), spent = fy_budget_spent(graph->exploration.options.budget);
         if (first || proven || !spent) /* Otherwise some estimates are missing. */
             FY_TRY(record(graph, role, ranking, error));
         if (proven || spent || status == FY_STOPPED || fy_graph_complete(graph) || graph->nodes.count >= max_states)

@@ -1,11 +1,15 @@
 #include "search/solve.h"
 
+#include "search/ambiguity.h"
 #include "search/quest.h"
 
 static fy_status attempt(const fy_engine *engine, void *context, fy_error *error) {
     fy_quest *quest = context;
     quest->engine = engine;
     quest->solution->states = 0;
+    fy_endings_free(&quest->endings);
+    if (!fy_endings_find(&quest->endings, engine))
+        return fy_out_of_memory(error);
     return engine->roles == 1 ? fy_solve_puzzle(quest, error) : fy_solve_contest(quest, error);
 }
 
@@ -31,6 +35,16 @@ static fy_search_end reason_for_stopping(const fy_budget *budget) {
     return fy_budget_spent(budget) ? FY_TIME_SPENT : FY_MEMORY_SPENT;
 }
 
+/* A scout's line, or the player's, may end where nothing else has looked. */
+static fy_status confirm(fy_quest *quest, fy_error *error) {
+    FY_TRY(fy_quest_confirm(quest, quest->solution->lines.items, error));
+    fy_status status = fy_refuse_ambiguous(&quest->position, error);
+    if (status != FY_INVALID || !quest->options->tolerant)
+        return status;
+    quest->ambiguous = true;
+    return FY_OK;
+}
+
 static fy_status finish(fy_quest *quest, fy_status status, fy_error *error) {
     fy_solution *solution = quest->solution;
     if (status == FY_STOPPED) {
@@ -38,7 +52,10 @@ static fy_status finish(fy_quest *quest, fy_status status, fy_error *error) {
         status = FY_OK;
     }
     if (status == FY_OK && solution->found)
-        status = fy_quest_confirm(quest, solution->lines.items, error);
+        status = confirm(quest, error);
+    if (quest->ambiguous || !quest->endings.provable)
+        solution->proven = solution->length_proven = solution->shortest = solution->endless = false;
+    fy_endings_free(&quest->endings);
     fy_position_free(&quest->position);
     free((void *)quest->start.items);
     free((void *)quest->line.items);

@@ -22,6 +22,7 @@ typedef struct {
     uint32_t depth;   /* The most moves in a line, or FY_ANY_DEPTH. */
     bool all;         /* Find every shortest line. */
     bool shortest;    /* Spend the whole budget, if need be, to prove that a puzzle's line is a shortest one. */
+    bool tolerant;    /* An ending with several goals for a role is no error, though nothing is proven after it. */
     unsigned threads; /* 0 counts as 1. */
     uint64_t seed;
     const fy_budget *budget;
@@ -47,11 +48,13 @@ typedef struct {
     size_t line_count;    /* 1, unless all were asked for. */
     fy_term_vector lines; /* By line, then ply, then role. Each has been replayed on the evaluator. */
 
-    bool proven;       /* No better goal exists or, when roles take turns, these are the goals of best play. */
-    bool shortest;     /* No shorter line reaches these goals. */
-    bool all;          /* `lines` has every shortest line. */
-    bool exhausted;    /* Every reachable state was visited. */
-    bool simultaneous; /* Roles were seen to choose at the same time. */
+    bool proven;        /* No better goal exists or, when roles take turns, these are the goals of best play. */
+    bool length_proven; /* And best play takes just this many moves to reach them. */
+    bool endless;       /* There is no line, and it is proven that best play never ends. */
+    bool shortest;      /* No shorter line reaches these goals. */
+    bool all;           /* `lines` has every shortest line. */
+    bool exhausted;     /* Every reachable state was visited. */
+    bool simultaneous;  /* Roles were seen to choose at the same time. */
     uint64_t states;
     uint32_t depth;     /* Every line of this many moves was considered. */
     const char *method; /* The one that found the line. */
@@ -62,7 +65,8 @@ static inline const fy_term *const *fy_solution_line(const fy_solution *solution
     return solution->lines.items + line * solution->length * solution->goals.count;
 }
 
-/* Replaces *solution. A spent budget is no failure: the solution is then the best so far. May return FY_HORIZON. */
+/* Replaces *solution. A spent budget is no failure: the solution is then the best so far. FY_INVALID if it meets an
+ * ending with several goals for a role. May return FY_HORIZON. */
 fy_status fy_solve(const fy_engine *engine, const fy_solve_options *options, fy_solution *solution, fy_error *error);
 /* The same, but widens *engine as often as the search needs, within one budget. */
 fy_status fy_solve_widening(fy_engine **engine, const fy_solve_options *options, fy_solution *solution,

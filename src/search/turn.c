@@ -1,7 +1,7 @@
 #include "search/turn.h"
 
-/* A merit is a number whose digits, in this base, are the criteria in order of importance. */
-static const int64_t base = 1 << 19;
+/* More than any two goals differ by, and than any distance. */
+static const int64_t goal_span = (int64_t)1 << 34, distance_span = 1 << 19;
 
 fy_turn fy_turn_in(const fy_survey *survey, size_t roles, size_t state) {
     const uint32_t *first_move = survey->first_move.items + state * roles;
@@ -19,30 +19,25 @@ fy_turn fy_turn_in(const fy_survey *survey, size_t roles, size_t state) {
     return turn;
 }
 
-static int64_t digit(int64_t value) {
-    return FY_MAX(FY_MIN(value, base / 2 - 1), 1 - base / 2);
-}
-
 /* Positive for an ending, and more so the nearer it is. */
 static int64_t nearness(bool ended, uint32_t distance) {
-    return ended ? base / 2 - digit(distance) : 0;
+    return ended ? distance_span / 2 - FY_MIN(distance + 1, distance_span / 2 - 1) : 0;
 }
 
-int64_t fy_merit(const int *utilities, size_t roles, size_t role, bool ended, uint32_t distance) {
+fy_merit fy_merit_of(const int *utilities, size_t roles, size_t role, bool ended, uint32_t distance) {
     int64_t others = 0;
     bool losing = false;
     for (size_t other = 0; other < roles; other++) {
         others += other == role ? 0 : utilities[other];
         losing |= utilities[other] > utilities[role];
     }
-    int64_t won = ended && utilities[role] >= FY_WIN;
-    int64_t haste = losing ? -nearness(ended, distance) : nearness(ended, distance);
-    return ((won * base + digit(utilities[role])) * base - digit(others)) * base + digit(haste);
+    int64_t won = ended && utilities[role] >= FY_WIN, near = nearness(ended, distance);
+    return (fy_merit){won * goal_span + utilities[role], -others, losing ? -near : near};
 }
 
 int64_t fy_rival_merit(const int *utilities, size_t role, bool ended, uint32_t distance) {
     int64_t lead = (int64_t)utilities[role] - utilities[1 - role];
     int64_t side = (lead > 0) - (lead < 0);
     int64_t decided = ended && FY_MAX(utilities[0], utilities[1]) >= FY_WIN ? side : 0;
-    return (decided * base + digit(lead)) * base + digit(side * nearness(ended, distance));
+    return (decided * goal_span + lead) * distance_span + side * nearness(ended, distance);
 }

@@ -12,16 +12,29 @@ typedef struct {
 
 fy_turn fy_turn_in(const fy_survey *survey, size_t roles, size_t state);
 
-/* What a state that is not terminal is worth when some role has no move in it. */
-static inline int fy_stuck_utility(size_t roles) {
-    return roles == 1 ? 0 : FY_DRAW;
+/* What a role makes of a result. More is better in each, and the first that differs decides. */
+typedef struct {
+    int64_t own, others, haste;
+} fy_merit;
+
+#define FY_NO_MERIT ((fy_merit){.own = INT64_MIN})
+
+/* Orders results as fy_graph_compare orders edges. `ended` says that the utilities are the goals of a terminal state,
+ * `distance` moves away. */
+fy_merit fy_merit_of(const int *utilities, size_t roles, size_t role, bool ended, uint32_t distance);
+
+/* Whether only their distances tell them apart. */
+static inline bool fy_merits_tie(fy_merit left, fy_merit right) {
+    return left.own == right.own && left.others == right.others;
 }
 
-/* Orders results as fy_graph_compare orders edges, in one number that is higher for what `role` prefers. `ended` says
- * that the utilities are the goals of a terminal state, `distance` moves away. */
-int64_t fy_merit(const int *utilities, size_t roles, size_t role, bool ended, uint32_t distance);
+static inline bool fy_merit_exceeds(fy_merit left, fy_merit right) {
+    if (left.own != right.own)
+        return left.own > right.own;
+    return left.others != right.others ? left.others > right.others : left.haste > right.haste;
+}
 
-/* The same for two roles with opposed interests: what is x to one is -x to the other. */
+/* The same in one number, for two roles with opposed interests: what is x to one is -x to the other. */
 int64_t fy_rival_merit(const int *utilities, size_t role, bool ended, uint32_t distance);
 
 #endif

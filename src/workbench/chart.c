@@ -43,12 +43,10 @@ static fy_status keep_round(fy_chart *chart, uint32_t depth, fy_error *error) {
                       FY_NEW(&chart->arena, fy_edge_value, graph->edges.count)};
     if (!round.values || !FY_PUSH(&chart->rounds, round))
         return fy_out_of_memory(error);
-    bool complete = fy_graph_complete(graph);
     for (size_t i = 0; i < round.edges; i++) {
         const fy_edge *edge = &graph->edges.items[i];
         int utility = fy_graph_utilities(graph, i)[graph->nodes.items[edge->parent].mover];
-        round.values[i] =
-            (fy_edge_value){utility, edge->distance, (fy_outcome)edge->outcome, complete || edge->proven, false};
+        round.values[i] = (fy_edge_value){utility, edge->distance, (fy_outcome)edge->outcome, edge->exact, false};
     }
     mark_line(graph, round.values);
     return FY_OK;

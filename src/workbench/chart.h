@@ -21,7 +21,7 @@ typedef struct {
     int utility; /* The mover's. */
     uint32_t distance;
     fy_outcome outcome;
-    bool sure;    /* A deeper table could not change the utility. */
+    bool sure;    /* A deeper table could change neither the utility nor the distance. */
     bool on_line; /* It is part of the winning line or, with several roles, of best play. */
 } fy_edge_value;
 

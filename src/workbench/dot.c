@@ -156,7 +156,7 @@ static fy_status add_nodes(writer *self, fy_error *error) {
 
 static void add_value(writer *self, const fy_edge_value *value) {
     fy_text_truncate(&self->words, 0);
-    if (value && !value->sure && !value->on_line)
+    if (value && !value->sure)
         fy_text_format(&self->words, "%d?", value->utility);
     else if (value && value->outcome == FY_ENDLESS)
         fy_text_format(&self->words, "%d, no end", value->utility);

@@ -76,7 +76,10 @@ static void show_worth(fy_text *out, const fy_ranked_move *ranked) {
         fy_text_format(out, "%3d, as play never ends", ranked->utility);
     else
         fy_text_format(out, "%3d in %u", ranked->utility, ranked->distance);
-    fy_text_add(out, ranked->outcome == FY_ESTIMATED ? "  (estimate)\n" : ranked->proven ? "\n" : "  (not proven)\n");
+    fy_text_add(out, ranked->outcome == FY_ESTIMATED ? "  (estimate)\n"
+                     : ranked->exact                 ? "\n"
+                     : ranked->proven                ? "  (the distance is an estimate)\n"
+                                                     : "  (not proven)\n");
 }
 
 static fy_status show_ranking(fy_repl *repl, const hint_job *job) {
@@ -196,17 +199,22 @@ static void describe_line(fy_repl *repl, const fy_solution *solution) {
 
 static fy_status judge_solution(fy_repl *repl, const fy_solution *solution, int goal, int length) {
     bool any_length = length == FY_NOT_GIVEN;
-    bool settled = solution->end == FY_SEARCH_FINISHED || (solution->proven && (any_length || solution->shortest));
+    bool settled = solution->endless || (any_length ? solution->proven : solution->length_proven);
+    bool stopped = solution->end != FY_SEARCH_FINISHED;
     if (settled && solution->found && solution->goals.items[0] == goal &&
         (any_length || solution->length == (size_t)length))
         return FY_OK;
     repl->verdict = FY_EXIT_NO;
     if (!solution->found)
         return FY_REFUSE(repl, "expected %s, but %s", repl->argument,
-                         settled ? "no line ends the game" : "the search was stopped before it found a line");
+                         settled   ? "no line ends the game"
+                         : stopped ? "the search was stopped before it found a line"
+                                   : "the search found no line");
     describe_line(repl, solution);
     return FY_REFUSE(repl, "expected %s, but %s %d in %zu", repl->argument,
-                     settled ? "the best line gives" : "the search was stopped before it could prove",
+                     settled   ? "the best line gives"
+                     : stopped ? "the search was stopped before it could prove"
+                               : "the search cannot prove",
                      solution->goals.items[0], solution->length);
 }
 

@@ -3,29 +3,12 @@
  * that are only given to the quick. */
 #include "search/puzzle/ceiling.h"
 
-#include "search/graph.h"
+#include "search/endings.h"
 #include "search/puzzle/cone.h"
 #include "search/puzzle/encode.h"
+#include "search/states.h"
 
 enum { SAT_STEPS = 1 << 22, LONGEST_RUN = 1024, RUN_INPUTS = 1 << 26 };
-
-int fy_named_ceiling(const fy_game *game) {
-    const fy_rule_vector *rules = &game->program.keywords[FY_GOAL]->rules;
-    int64_t named = 0;
-    for (size_t i = 0; i < rules->count; i++) {
-        const fy_term *value = rules->items[i]->head->args[1];
-        named = FY_MAX(named, value->kind == FY_INTEGER ? FY_MIN(value->value, INT32_MAX) : FY_WIN);
-    }
-    return (int)named;
-}
-
-/* Whether the circuit's answers hold for all play. */
-static bool trustworthy(const fy_engine *engine) {
-    for (size_t cone = 0; engine->circuit && cone < FY_CONE_COUNT; cone++)
-        if (engine->circuit->escapes[cone] != FY_LOW)
-            return false;
-    return engine->circuit && engine->report.horizon == 0;
-}
 
 static fy_status ask_for_ending(const fy_circuit *circuit, int least, uint64_t *steps, const fy_budget *budget,
                                 fy_sat_answer *answer, fy_error *error) {
@@ -105,9 +88,15 @@ static bool run_blind(const fy_engine *engine, int ceiling, bool *now, bool *nex
 }
 
 fy_status fy_find_ceilings(const fy_engine *engine, const fy_budget *budget, fy_int_vector *ceilings, fy_error *error) {
-    int ceiling = fy_named_ceiling(engine->game);
+    fy_endings endings;
+    if (!fy_endings_find(&endings, engine)) {
+        fy_endings_free(&endings);
+        return fy_out_of_memory(error);
+    }
+    int ceiling = endings.ranges[0].most;
+    fy_endings_free(&endings);
     ceilings->count = 0;
-    if (!trustworthy(engine))
+    if (!fy_circuit_covers_all_play(engine))
         return FY_PUSH(ceilings, ceiling) ? FY_OK : fy_out_of_memory(error);
     FY_TRY(refute_goals(engine->circuit, budget, &ceiling, error));
     size_t wires = fy_wire_of(engine->circuit->gates.count);

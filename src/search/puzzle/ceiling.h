@@ -4,9 +4,6 @@
 
 #include "game/engine.h"
 
-/* The highest goal that the rules name, taking any that they compute to be at most 100. */
-int fy_named_ceiling(const fy_game *game);
-
 /* Replaces *ceilings by what the circuit, if there is one, shows in a moment: no line of i moves has a goal
  * above entry i. The last entry holds for all longer lines too. */
 fy_status fy_find_ceilings(const fy_engine *engine, const fy_budget *budget, fy_int_vector *ceilings, fy_error *error);

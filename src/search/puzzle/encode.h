@@ -1,8 +1,16 @@
-/* Puts the question of whether a state is terminal, with a goal so high, to a SAT solver. */
+/* Puts questions about a circuit's states to a SAT solver. */
 #ifndef FY_SEARCH_PUZZLE_ENCODE_H
 #define FY_SEARCH_PUZZLE_ENCODE_H
 
 #include "search/puzzle/sat.h"
+
+/* `literals` is by node. */
+static inline fy_wire fy_literal_of(const fy_wire *literals, fy_wire wire) {
+    return literals[fy_wire_node(wire)] ^ fy_wire_negated(wire);
+}
+
+/* Adds one copy of all the gates, with moves that are free. `literals` and loops are as below. */
+bool fy_encode_circuit(fy_sat *sat, const fy_circuit *circuit, fy_wire *literals);
 
 /* Requires `terminal`, and a goal of `least` or more. `cone` is fy_ending_cone's. `literals` is by node: the caller
  * gives those of the cone's facts, and this fills in the rest. A loop may settle at any fixed point, not only its

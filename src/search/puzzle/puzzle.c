@@ -1,6 +1,7 @@
 /* Solves a puzzle. Only breadth-first search proves a line shortest or a goal unbeatable, so it goes first, and settles
  * a small puzzle alone. On a large one it takes turns with the scouts, which just look for a good line. Each turn is
  * twice as long as the last, and is measured in work rather than time, so that results are repeatable. */
+#include "search/ambiguity.h"
 #include "search/puzzle/ceiling.h"
 #include "search/puzzle/scouts.h"
 
@@ -31,6 +32,11 @@ static fy_status inspect(void *context, const fy_discovery *discovery, fy_error 
     puzzle *self = context;
     fy_quest *quest = self->quest;
     const fy_survey *survey = discovery->survey;
+    size_t ambiguous = fy_first_ambiguous(survey, 1);
+    if (ambiguous != SIZE_MAX && !quest->options->tolerant)
+        return fy_refuse_ambiguous_state(quest->engine, discovery->states + ambiguous * quest->engine->state_words,
+                                         error);
+    quest->ambiguous |= ambiguous != SIZE_MAX;
     uint32_t best = FY_NO_STATE;
     for (uint32_t i = 0; i < discovery->count; i++) {
         if (survey->first_move.items[i + 1] > survey->first_move.items[i])
@@ -152,7 +158,8 @@ static fy_status take_turns(puzzle *self, fy_error *error) {
 
 /* The exploration keeps one edge to each state, so listing every line takes the graph table. */
 static fy_status list_lines(fy_quest *quest, fy_error *error) {
-    fy_graph_options options = {quest->options->threads, &quest->budget, fy_relevance_filter(&quest->relevance), true};
+    fy_graph_options options = {quest->options->threads, &quest->budget, fy_relevance_filter(&quest->relevance),
+                                .blind = true};
     fy_graph graph;
     fy_status status = fy_graph_start(&graph, quest->engine, &options, error);
     while (status == FY_OK && graph.exploration.depth < quest->solution->length && !fy_graph_complete(&graph)) {
@@ -171,6 +178,8 @@ static void conclude(const puzzle *self) {
     fy_solution *solution = self->quest->solution;
     solution->proven = solution->found && (solution->exhausted || fy_quest_won(self->quest));
     solution->shortest = solution->found && none_shorter(self);
+    solution->length_proven = solution->proven && solution->shortest;
+    solution->endless = !solution->found && solution->exhausted;
     if (solution->exhausted || (solution->proven && solution->shortest))
         solution->end = FY_SEARCH_FINISHED;
     else
@@ -185,7 +194,7 @@ fy_status fy_solve_puzzle(fy_quest *quest, fy_error *error) {
                                       .filter = fy_relevance_filter(&quest->relevance),
                                       .discovered = inspect,
                                       .context = &self};
-    quest->ceiling = fy_named_ceiling(quest->engine->game);
+    quest->ceiling = quest->endings.ranges[0].most;
     solution->depth = 0;
     fy_status status = fy_exploration_start(&self.exploration, quest->engine, &options, error);
     solution->exhausted = status == FY_OK && self.open_end == 0;

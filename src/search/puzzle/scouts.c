@@ -81,6 +81,12 @@ static fy_status debrief(mission *self, size_t scout, fy_sortie *sortie, fy_erro
     return status;
 }
 
+/* Scouts need a goal to steer by. Where no ceiling is known, a win will do until one is found. */
+static int aim_of(const fy_quest *quest) {
+    bool won = quest->solution->found && quest->solution->goals.items[0] >= FY_WIN;
+    return quest->ceiling == FY_ANY_GOAL.most && !won ? FY_WIN : quest->ceiling;
+}
+
 static fy_status send(mission *self, size_t scout, fy_machine *machine, fy_error *error) {
     const fy_quest *quest = self->quest;
     fy_sortie sortie = {.engine = quest->engine,
@@ -88,7 +94,7 @@ static fy_status send(mission *self, size_t scout, fy_machine *machine, fy_error
                         .budget = &self->budget,
                         .engine_bytes = self->engine_bytes,
                         .max_length = quest->options->depth,
-                        .ceiling = quest->ceiling};
+                        .ceiling = aim_of(quest)};
     brief(self, scout, &sortie);
     fy_status status = roster[scout].run(&sortie, error);
     bool beyond = status == FY_HORIZON && quest->engine->report.horizon >= FARTHEST_HORIZON;
