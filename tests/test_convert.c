@@ -58,6 +58,7 @@ static const struct {
 } refusals[] = {
     {"role(a).\ngoal(a, 0) :- !.", "kif", "2:15: error: KIF cannot express a cut"},
     {"role(a).\ninit(N) :- N is 2 * 3.", "infix", "2:12: error: infix cannot express the built-in `is/2`"},
+    {"role(a).\n:- table init(min). init(1).", "infix", "2:10: error: infix cannot express a table with `min`"},
     {"role(a).\ninit([b]).", "kif", "2:1: error: KIF cannot express a list"},
     {"role('Lift Boy').", "kif", "1:1: error: KIF cannot express the name 'Lift Boy'"},
     {"role(ab). role(aB).", "kif", "1:11: error: KIF cannot express both ab and aB"},

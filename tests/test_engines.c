@@ -139,6 +139,9 @@ static const char *const hard_cases[] = {
     SHORT "arc(X, Y) :- nth1(I, [1-2, 1-3, 2-3, 3-4, 2-4, 4-1, 3-2], X-Y), on(I).\n"
           "way(X, Y) :- arc(X, Y). way(X, Z) :- arc(X, Y), way(Y, Z).\n"
           "goal(r, N) :- between(1, 3, X), aggregate_all(count, way(X, _), M), N is 20 * X + M.",
+    SHORT "beside(X, Y) :- lamp(X), lamp(Y), member(D, [1, 2, 3, 5]), abs(X - Y) =:= D.\n"
+          "joined(X, X). joined(X, Z) :- beside(X, Y), on(X), on(Y), joined(Y, Z).\n"
+          "goal(r, N) :- aggregate_all(count, joined(6, _), N).",
     SHORT ":- table cost(_, _, min), fare(_, max).\n"
           "arc(X, Y, I) :- nth1(I, [1-2, 2-3, 3-1, 3-4, 2-1, 4-2, 1-3, 2-4, 1-4], X-Y), \\+ on(I).\n"
           "cost(X, Y, N) :- arc(X, Y, N). cost(X, Z, N) :- arc(X, Y, A), cost(Y, Z, B), N is A + B.\n"

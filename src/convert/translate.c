@@ -207,6 +207,10 @@ fy_clause fy_translate_rule(fy_converter *converter, const fy_rule *rule) {
     converter->rule = rule;
     converter->helpers.count = 0;
     converter->obstacle.status = FY_OK;
+    if (fy_is_moded(rule->relation))
+        fy_cannot_express(converter, rule->relation->table_span,
+                          "derive every value, and negate the existence of a better one",
+                          "a table with `min` or `max`");
     fy_clause clause = {literal(converter, fy_relation_name(converter, rule->relation), rule->head, rule->head_span),
                         NULL};
     if (rule->body)

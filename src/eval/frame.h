@@ -21,7 +21,11 @@ typedef struct {
     const fy_procedure *procedure;
     struct fy_waiter *waiters;
     bool started;
-    uint32_t oldest_met; /* While listing proofs: the earliest unfinished call that it has come back to. */
+
+    /* While it lists proofs. */
+    bool probing;            /* It only looks for ways back to its callers, and makes no new calls. */
+    uint32_t oldest_met;     /* The earliest unfinished call that its rows depend on. */
+    fy_condition when, loop; /* That its caller calls it, and that probing found a way back. */
 } fy_unfinished;
 
 /* The latest call that must finish before it returns: its place among the unfinished, and the depth it runs at. */

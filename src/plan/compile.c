@@ -72,9 +72,9 @@ static fy_step *compile_call(compiler *self, const fy_subgoal *subgoal, bool bef
         return NULL;
     fy_require_plan(self->planner, site.callee);
     fy_step *step = call_step(self, &site, subgoal->goal->span, next);
-    step->urgent = before_cut || self->draft->procedure->listing == FY_PROOFS;
     if (site.callee->listing == FY_PROOFS && site.callee->relation->may_loop)
         step->kind = FY_STEP_PROVE;
+    step->urgent = before_cut || (step->kind == FY_STEP_CALL && self->draft->procedure->listing == FY_PROOFS);
     if (site.fallback) {
         fy_require_plan(self->planner, site.fallback);
         site.callee = site.fallback;

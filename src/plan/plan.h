@@ -25,7 +25,7 @@ typedef enum {
 
 typedef struct fy_step {
     fy_step_kind kind;
-    bool urgent;   /* A call whose answers cannot wait for a recursion to finish. */
+    bool urgent;   /* A call whose answers cannot wait for a recursion to finish, as before a cut. */
     bool counted;  /* A built-in whose repeated solutions matter. */
     bool binds;    /* An if whose `next` uses what its `inner` found. */
     uint8_t known; /* Bit i for argument i of a built-in. */
