@@ -42,11 +42,15 @@ bool fy_offer_best(fy_frame *frame, const fy_term *const *outputs, fy_condition 
     fy_row *key = fy_table_insert(frame->table, frame->call, outputs, width - 1, &is_new);
     if (!key)
         return false;
-    is_new = !fy_table_find(frame->table, key, value, 1);
-    if (is_new && is_beaten(frame, key, *value, when))
+    if (!fy_table_find(frame->table, key, value, 1) && is_beaten(frame, key, *value, when))
         return true;
-    return fy_table_add(frame->table, formula, key, value, 1, true, when) &&
-           (!is_new || fy_table_add(frame->table, formula, frame->call, outputs, width, false, key->last->condition));
+    fy_row *row = fy_table_insert(frame->table, key, value, 1, &is_new);
+    if (!row)
+        return false;
+    fy_add_way(formula, &row->condition, when);
+    if (is_new)
+        fy_row_adopt(key, row);
+    return !is_new || fy_table_add(frame->table, formula, frame->call, outputs, width, false, row->condition);
 }
 
 typedef struct {
