@@ -201,6 +201,7 @@ END_TEST
 
 void test_cases(TCase *tests) {
     tcase_add_loop_test(tests, solve_claims_only_what_is_so, 0, SOLVED_GAMES);
-    tcase_add_loop_test(tests, sure_edges_have_the_value_and_distance_of_best_play, 0, DRAWN_GAMES);
+    tcase_add_loop_test(tests, sure_edges_have_the_value_and_distance_of_best_play, PLAYED_GAMES,
+                        PLAYED_GAMES + DRAWN_GAMES);
     tcase_add_loop_test(tests, a_proven_move_keeps_the_value_of_best_play, 0, PLAYED_GAMES);
 }

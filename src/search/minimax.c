@@ -41,21 +41,20 @@ struct fy_minimax {
     const fy_engine *engine;
     fy_machine *machine;
     fy_budget budget;
-    bool blind;
     uint64_t seed;
     fy_transpositions table;
     uint32_t history[HISTORY_SLOTS]; /* By move: how often, and how deep, it was best. */
 
-    bool rivals; /* Two roles, and no ending so far whose goals do not add up to `sum`. */
-    bool sum_known;
+    fy_endings endings;
     int64_t sum;
+    bool sum_known;
+    bool rivals;                   /* Two roles, and no ending so far whose goals do not add up to `sum`. */
     bool pruning;                  /* By alpha-beta. The table's entries are of one kind of search. */
     bool zero_sum_asked, zero_sum; /* Of every ending. */
-    fy_endings endings;
-    bool doubtful; /* What it has settled, now or earlier, may be no proof. */
+    bool doubtful;                 /* What it has settled, now or earlier, may be no proof. */
+    bool blind, simultaneous;
 
     uint64_t states, max_states;
-    bool simultaneous;
     fy_u64_vector parents;
     fy_u32_vector joint_move;
     fy_int_vector utilities;
