@@ -78,6 +78,7 @@ subdir('src/game')
 subdir('src/search')
 subdir('src/workbench')
 subdir('src/convert')
+subdir('src/format')
 subdir('src/api')
 
 core = static_library(
@@ -120,6 +121,7 @@ pkgconfig.generate(
 install_headers('include/ferry/ferry.h', subdir: 'ferry')
 install_subdir('games', install_dir: games_folder, strip_directory: true)
 install_subdir('docs', install_dir: manual_folder / 'docs', strip_directory: true)
+subdir('editors')
 install_data('README.md', 'LICENSE', install_dir: manual_folder)
 install_data('examples/player.c', install_dir: manual_folder / 'examples')
 

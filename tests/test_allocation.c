@@ -2,6 +2,7 @@
  * right answer; must give the right answer when it is tried again; and must leak nothing.
  * The linker sends this program's calls of the allocator through the wrappers below; see meson.build. */
 #include "convert/convert.h"
+#include "format/format.h"
 #include "harness.h"
 #include "puzzles.h"
 #include "samples.h"
@@ -325,6 +326,18 @@ static fy_status convert_to_each(const fy_game *game, bool *right, fy_error *err
     return status;
 }
 
+static fy_status format_rules(const fy_game *game, bool *right, fy_error *error) {
+    (void)error;
+    const fy_source *source = game->source;
+    fy_formatted formatted;
+    fy_diagnostics diagnostics = {0};
+    fy_status status = fy_format(source, source->text, source->size, FY_SYNTAX_DETECT, &formatted, &diagnostics);
+    *right = strstr(fy_text_string(&formatted.saved), "\nterminal.  % At once.\n");
+    fy_formatted_free(&formatted);
+    fy_diagnostics_free(&diagnostics);
+    return status;
+}
+
 static const struct {
     const char *rules;
     fy_status (*run)(const fy_game *game, bool *right, fy_error *error);
@@ -333,6 +346,7 @@ static const struct {
     {faulty, draw_faulty},
     {RICH_PROLOG, explain_rich},
     {KITCHEN_INFIX, convert_to_each},
+    {"role(p). legal(p, a). goal(p, 0).\nterminal. % At once.", format_rules},
     {SWITCHES(2) "legal(p, wait).", count_lines},
     {SWITCHES(3), list_lines},
     {SWITCHES(3), send_scouts},

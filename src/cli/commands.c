@@ -44,6 +44,13 @@ const fy_command fy_command_table[] = {
      .details = "Runs files of REPL commands, and reports each 'expect' as TAP, with the reason for any that fails. "
                 "Paths in a script are relative to it.",
      .example = "ferry test my_puzzle.test"},
+    {.name = "fmt",
+     .operands = "FILE...",
+     .run = fy_run_fmt,
+     .summary = "lay out rule files in the standard way",
+     .details = "Prints each file with standard spacing and indentation, in lines of up to 100 columns. Only blanks "
+                "change, and a file with a syntax error is left alone. --check and --write list the files that differ.",
+     .example = "ferry fmt --write my_puzzle.gdl"},
     {.name = "convert",
      .operands = "FILE",
      .run = fy_run_convert,

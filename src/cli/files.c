@@ -75,13 +75,22 @@ static bool copy_whole(FILE *from, FILE *to) {
     return !ferror(from) && fflush(to) == 0 && fsync(fileno(to)) == 0;
 }
 
+/* Only a privileged process may give a file away, and only a member may give it to a group. */
+static void keep_owner(int descriptor, const char *target) {
+    struct stat earlier;
+    if (stat(target, &earlier) == 0 && fchown(descriptor, earlier.st_uid, earlier.st_gid) != 0)
+        (void)!fchown(descriptor, (uid_t)-1, earlier.st_gid);
+}
+
 /* By a copy, since not every file system can give a name to a file that has none. */
 static bool replace_target(const fy_new_file *draft) {
     fy_text name = {0};
     fy_hold_signals();
     FILE *copy = open_temporary(draft->target, &name);
-    if (copy)
+    if (copy) {
+        keep_owner(fileno(copy), draft->target);
         fchmod(fileno(copy), draft->mode);
+    }
     bool replaced = copy && copy_whole(draft->stream, copy) && rename(name.bytes, draft->target) == 0;
     int failure = errno;
     if (copy && !replaced)

@@ -32,10 +32,15 @@ static fy_status refuse(const char *output, const char *input, fy_error *error) 
     return FY_INVALID;
 }
 
-fy_status fy_protect_input(const char *path, fy_error *error) {
+fy_status fy_check_not_output(const char *path, fy_error *error) {
     struct stat output;
     if (fstat(STDOUT_FILENO, &output) == 0 && would_overwrite(&output, path))
         return refuse("to standard output", path, error);
+    return FY_OK;
+}
+
+fy_status fy_protect_input(const char *path, fy_error *error) {
+    FY_TRY(fy_check_not_output(path, error));
     for (size_t i = 0; i < inputs.count; i++)
         if (strcmp(inputs.items[i], path) == 0)
             return FY_OK;

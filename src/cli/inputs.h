@@ -8,6 +8,9 @@
  * under any name. Fails if standard output already goes there. */
 fy_status fy_protect_input(const char *path, fy_error *error);
 
+/* Only that last test, for an input that the user has asked to have rewritten. */
+fy_status fy_check_not_output(const char *path, fy_error *error);
+
 /* Fails if `path` is one of them. */
 fy_status fy_check_not_input(const char *path, fy_error *error);
 

@@ -8,6 +8,7 @@ cli_sources = files(
   'console.c',
   'convert.c',
   'files.c',
+  'fmt.c',
   'games.c',
   'graph.c',
   'help.c',

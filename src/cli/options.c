@@ -20,6 +20,8 @@ const fy_option fy_option_table[] = {
     {"graph", "ignore", "NAME", "merge states that differ only in facts of this name", STORED(ignore, WORDS)},
     {"graph", "output", "OUT", "write a .dot, .svg, .png or .pdf file", STORED(output, PATH), .letter = 'o'},
     {"graph", "animate", NULL, "write an animated PNG with a frame for each depth", STORED(animate, FLAG)},
+    {"fmt", "check", NULL, "change nothing, and exit 1 if a file would change", STORED(check, FLAG)},
+    {"fmt", "write", NULL, "rewrite the files, in the encoding that they have", STORED(write, FLAG)},
     {"convert", "to", "prolog|kif|infix", "the syntax to write", STORED(to, CHOICE), .least = FY_SYNTAX_PROLOG},
     {"match", "player", "SPEC", "random, deepening, mcts, auto or http://HOST:PORT", STORED(players, WORDS)},
     {"match", "games", "N", "how many games to play", STORED(games, NUMBER), .least = 1},

@@ -30,6 +30,7 @@ typedef struct {
     fy_word_vector ignore;
     const char *output;
     bool animate;
+    bool check, write;
     int to; /* An fy_syntax. */
     fy_word_vector players;
     int games;

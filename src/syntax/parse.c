@@ -52,9 +52,9 @@ static void read_sentences(fy_reader *reader) {
     }
 }
 
-static fy_status parse(const fy_source *source, bool phrases, fy_terms *terms, fy_tree *tree,
+static fy_status parse(const fy_source *source, bool phrases, fy_terms *terms, fy_tree *tree, fy_token_vector *tokens,
                        fy_diagnostics *diagnostics) {
-    fy_reader reader = {source, syntaxes[tree->syntax].grammar, terms, tree, diagnostics, .phrases = phrases};
+    fy_reader reader = {source, syntaxes[tree->syntax].grammar, terms, tree, diagnostics, phrases, .tokens = tokens};
     read_sentences(&reader);
     free(reader.brackets.items);
     free((void *)reader.pending.items);
@@ -65,9 +65,14 @@ static fy_status parse(const fy_source *source, bool phrases, fy_terms *terms, f
 
 fy_status fy_parse_rules(const fy_source *source, fy_syntax syntax, fy_terms *terms, fy_tree *tree,
                          fy_diagnostics *diagnostics) {
+    return fy_parse_tokens(source, syntax, terms, tree, NULL, diagnostics);
+}
+
+fy_status fy_parse_tokens(const fy_source *source, fy_syntax syntax, fy_terms *terms, fy_tree *tree,
+                          fy_token_vector *tokens, fy_diagnostics *diagnostics) {
     *tree = (fy_tree){.syntax = syntax == FY_SYNTAX_DETECT ? fy_detect_syntax(source) : syntax};
     FY_TRY(fy_refuse_markup(source, diagnostics));
-    FY_TRY(parse(source, false, terms, tree, diagnostics));
+    FY_TRY(parse(source, false, terms, tree, tokens, diagnostics));
     fy_warn_of_hybrids(source, tree, diagnostics);
     if (tree->sentences.count > 0)
         return diagnostics->status == FY_MEMORY ? FY_MEMORY : FY_OK;
@@ -79,7 +84,7 @@ fy_status fy_parse_rules(const fy_source *source, fy_syntax syntax, fy_terms *te
 fy_status fy_parse_phrases(const fy_source *source, fy_syntax syntax, fy_terms *terms, fy_tree *tree,
                            fy_diagnostics *diagnostics) {
     *tree = (fy_tree){.syntax = syntax};
-    return parse(source, true, terms, tree, diagnostics);
+    return parse(source, true, terms, tree, NULL, diagnostics);
 }
 
 static const fy_term *note_variable(void *context, const fy_node *variable) {

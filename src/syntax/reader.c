@@ -73,6 +73,7 @@ int fy_reader_token(fy_reader *reader, fy_token_role role, fy_node *node, int ki
     reader->uses_stops |= role == FY_TOKEN_STOP;
     reader->previous = reader->token;
     reader->token = (fy_token){role, reader->match, node};
+    require(reader, !reader->tokens || FY_PUSH(reader->tokens, reader->token));
     return kind;
 }
 

@@ -35,6 +35,11 @@ typedef union {
 } fy_value;
 
 typedef struct fy_reader fy_reader;
+typedef FY_VECTOR(fy_token) fy_token_vector;
+
+/* As fy_parse_rules, and appends each token to *tokens unless that is NULL. */
+fy_status fy_parse_tokens(const fy_source *source, fy_syntax syntax, fy_terms *terms, fy_tree *tree,
+                          fy_token_vector *tokens, fy_diagnostics *diagnostics);
 
 typedef struct {
     int (*start_scanner)(fy_reader *reader, void **scanner);
@@ -50,7 +55,8 @@ struct fy_reader {
     fy_terms *terms;
     fy_tree *tree;
     fy_diagnostics *diagnostics;
-    bool phrases; /* Typed at a prompt, rather than a file of rules. */
+    bool phrases;            /* Typed at a prompt, rather than a file of rules. */
+    fy_token_vector *tokens; /* Where to list them, or NULL. */
 
     void *scanner;
     uint32_t fed;  /* How much of the text the scanner has been given. */

@@ -110,18 +110,20 @@ static fy_status refuse_unreadable(int failure, fy_diagnostics *diagnostics) {
     return diagnostics->status;
 }
 
-fy_status fy_source_read(fy_source *source, const char *path, fy_diagnostics *diagnostics) {
+fy_status fy_source_read_bytes(fy_source *source, const char *path, fy_text *bytes, fy_diagnostics *diagnostics) {
     bool standard_input = strcmp(path, "-") == 0;
     FY_TRY(take_name(source, standard_input ? "<stdin>" : path, diagnostics));
+    int failure = standard_input ? read_all(STDIN_FILENO, bytes) : read_file(path, bytes);
+    if (bytes->failed)
+        return fy_report_out_of_memory(diagnostics);
+    if (failure != 0)
+        return refuse_unreadable(failure, diagnostics);
+    return take_text(source, fy_text_string(bytes), bytes->length, diagnostics);
+}
+
+fy_status fy_source_read(fy_source *source, const char *path, fy_diagnostics *diagnostics) {
     fy_text bytes = {0};
-    int failure = standard_input ? read_all(STDIN_FILENO, &bytes) : read_file(path, &bytes);
-    fy_status status;
-    if (bytes.failed)
-        status = fy_report_out_of_memory(diagnostics);
-    else if (failure != 0)
-        status = refuse_unreadable(failure, diagnostics);
-    else
-        status = take_text(source, fy_text_string(&bytes), bytes.length, diagnostics);
+    fy_status status = fy_source_read_bytes(source, path, &bytes, diagnostics);
     fy_text_free(&bytes);
     return status;
 }

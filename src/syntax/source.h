@@ -22,6 +22,8 @@ typedef struct {
 fy_status fy_source_decode(fy_source *source, const char *name, const char *bytes, size_t size,
                            fy_diagnostics *diagnostics);
 fy_status fy_source_read(fy_source *source, const char *path, fy_diagnostics *diagnostics);
+/* The same, and leaves the file as it was saved in *bytes, which the caller frees. */
+fy_status fy_source_read_bytes(fy_source *source, const char *path, fy_text *bytes, fy_diagnostics *diagnostics);
 void fy_source_free(fy_source *source);
 
 fy_location fy_source_locate(const fy_source *source, fy_span span);

@@ -1,6 +1,7 @@
 /* A libFuzzer target: loads its input as a game in the syntax FUZZ_SYNTAX, renders what there is to say about it, and
- * converts it. What the converter writes must parse. */
+ * converts and formats it. What the converter writes must parse, and formatting twice must change nothing. */
 #include "convert/convert.h"
+#include "format/format.h"
 #include "syntax/detect.h"
 #include "syntax/parse.h"
 #include "syntax/render.h"
@@ -32,7 +33,30 @@ static void convert(const fy_game *game, fy_syntax target) {
     fy_text_free(&text);
 }
 
+static fy_status format(const char *bytes, size_t size, fy_formatted *formatted) {
+    fy_source source;
+    fy_diagnostics diagnostics = {0};
+    fy_status status = fy_source_decode(&source, "input", bytes, size, &diagnostics);
+    if (status == FY_OK)
+        status = fy_format(&source, bytes, size, FUZZ_SYNTAX, formatted, &diagnostics);
+    fy_diagnostics_free(&diagnostics);
+    fy_source_free(&source);
+    return status;
+}
+
+static void format_twice(const char *bytes, size_t size) {
+    fy_formatted once = {0}, twice = {0};
+    if (format(bytes, size, &once) == FY_OK &&
+        (format(once.text.bytes, once.text.length, &twice) != FY_OK || twice.changed)) {
+        fprintf(stderr, "%s\n%s\n", once.text.bytes, fy_text_string(&twice.text));
+        abort();
+    }
+    fy_formatted_free(&once);
+    fy_formatted_free(&twice);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    format_twice((const char *)bytes, size);
     fy_source source;
     fy_diagnostics diagnostics = {0};
     fy_game *game = NULL;

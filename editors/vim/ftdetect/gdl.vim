@@ -1,0 +1,1 @@
+autocmd BufNewFile,BufRead *.gdl,*.kif,*.hrf setlocal filetype=gdl
