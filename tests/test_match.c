@@ -189,6 +189,18 @@ START_TEST(converts_the_rules_for_a_remote_player) {
 }
 END_TEST
 
+START_TEST(sends_standard_rules_and_moves_in_one_spelling) {
+    write_text("wait.kif", "(role a) (role (B)) (legal a (Rest)) (legal b (say rest)) (<= (next over) (does a rest))\n"
+                           "(<= (terminal) (not (not (and (true over) (role a))))) (goal a 0) (goal B 0)");
+    run_result result;
+    const char *heard = play_puppet("wait.kif", (const char *[]){"ready", "(say (rest))", "done", NULL}, "", &result);
+    ASSERT_CONTAINS(heard, " (b) ((role a) (role (b)) (legal a (rest)) (legal (b) (say (rest)))");
+    ASSERT_CONTAINS(heard, "(does a (rest))) (<= terminal (true over) (role a))");
+    ASSERT_CONTAINS(heard, " ((rest) (say (rest))))\n");
+    ASSERT_CONTAINS(result.out, "\"late\":0,\"illegal\":0,\"unreachable\":0}]");
+}
+END_TEST
+
 START_TEST(takes_no_move_from_an_http_error) {
     write_stones();
     run_result result;
@@ -224,6 +236,7 @@ void test_cases(TCase *tests) {
     if (FY_HAVE_CURL) {
         tcase_add_test(tests, sends_a_remote_player_the_whole_match);
         tcase_add_test(tests, converts_the_rules_for_a_remote_player);
+        tcase_add_test(tests, sends_standard_rules_and_moves_in_one_spelling);
         tcase_add_test(tests, takes_no_move_from_an_http_error);
         tcase_add_test(tests, replaces_and_counts_bad_moves);
     }

@@ -67,9 +67,7 @@ static fy_exit write_rules(match *self) {
     const fy_source *source = &self->file->source;
     fy_diagnostics diagnostics = {0};
     fy_text converted = {0};
-    if (self->file->game->program.syntax == FY_SYNTAX_KIF)
-        fy_write_plain(&self->rules, (fy_slice){source->text, source->size});
-    else if (fy_convert(self->file->game, FY_SYNTAX_KIF, &converted, &diagnostics) == FY_OK)
+    if (fy_convert(self->file->game, FY_SYNTAX_KIF, &converted, &diagnostics) == FY_OK)
         fy_write_plain(&self->rules, fy_slice_of(&converted));
     if (self->rules.failed)
         fy_report_out_of_memory(&diagnostics);
