@@ -108,7 +108,15 @@ front_dependencies = [core_dependency, dependency('jansson'), dependency('libedi
 front = static_library('front', net_sources, cli_sources, dependencies: front_dependencies)
 front_dependency = declare_dependency(link_with: front, dependencies: front_dependencies)
 
-ferry = executable('ferry', 'src/cli/main.c', dependencies: front_dependency, install: true)
+ferry = executable(
+  'ferry',
+  'src/cli/allocator.c',
+  'src/cli/main.c',
+  c_args: '-DFY_SANITIZED=@0@'.format((get_option('b_sanitize') != 'none').to_int()),
+  link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc',
+  dependencies: front_dependency,
+  install: true,
+)
 
 pkgconfig = import('pkgconfig')
 pkgconfig.generate(

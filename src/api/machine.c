@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+enum { LEAST_CAP = 4 << 20 }; /* As in the program: a budget below this limits only searches. */
+
 static const uint64_t highest_values[] = {
     [FERRY_OPTION_ENGINE] = FERRY_ENGINE_CIRCUIT,
     [FERRY_OPTION_PLAYER] = FERRY_PLAYER_MCTS,
@@ -24,6 +26,7 @@ ferry_status ferry_machine_new(const ferry_game *game, ferry_machine **machine, 
         **machine = (ferry_machine){
             .game = game, .options = {[FERRY_OPTION_THREADS] = 1, [FERRY_OPTION_SEED] = 1}, .random = {1}};
     if (*machine && fy_position_start(&(*machine)->position, game->rules)) {
+        (*machine)->bare_bytes = fy_terms_forecast(game->rules->terms);
         fy_eval_set_budget((*machine)->position.eval, &(*machine)->budget);
         (*machine)->default_memory = default_memory();
         ferry_set_budget(*machine, 0, 0);
@@ -78,7 +81,11 @@ ferry_status ferry_set_option(ferry_machine *machine, ferry_option option, uint6
 void ferry_set_budget(ferry_machine *machine, double seconds, size_t bytes) {
     bytes = bytes > 0 ? bytes : machine->default_memory;
     machine->seconds = seconds;
-    machine->budget.memory = bytes;
+    /* The process is the caller's, so memory is counted and not measured. A quarter is left for what counting misses:
+     * buffers, stacks, and blocks that are freed but still held. */
+    size_t counted = bytes - bytes / 4;
+    machine->budget.memory = counted;
+    machine->budget.cap.bytes = bytes > 0 ? FY_MAX(counted, (size_t)LEAST_CAP) + machine->bare_bytes : 0;
 }
 
 void ferry_set_cancel(ferry_machine *machine, bool (*cancelled)(void *context), void *context) {

@@ -29,7 +29,8 @@ struct ferry_machine {
     uint64_t options[FERRY_OPTION_DEPTH + 1];
     size_t default_memory; /* Found once, since the host is slow to tell. */
     double seconds;
-    fy_budget budget; /* Of the call in hand. */
+    size_t bare_bytes; /* Of the game's terms when the machine was made, which its budget is not charged for. */
+    fy_budget budget;  /* Of the call in hand. */
     fy_random random;
 
     fy_position position;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { FIRST_BLOCK = 4 << 10, LARGEST_BLOCK = 4 << 20 };
+enum { FIRST_BLOCK = 4 << 10, LARGEST_BLOCK = 1 << 20 };
 
 struct fy_arena_block {
     struct fy_arena_block *older;
@@ -41,8 +41,8 @@ char *fy_arena_string(fy_arena *arena, const char *text, size_t length) {
     return copy && length > 0 ? memcpy(copy, text, length) : copy;
 }
 
-static void free_blocks(struct fy_arena_block *block) {
-    while (block) {
+static void free_blocks(struct fy_arena_block *block, const struct fy_arena_block *kept) {
+    while (block != kept) {
         struct fy_arena_block *older = block->older;
         free(block);
         block = older;
@@ -53,12 +53,16 @@ void fy_arena_clear(fy_arena *arena) {
     struct fy_arena_block *newest = arena->blocks;
     if (!newest)
         return;
-    free_blocks(newest->older);
+    free_blocks(newest->older, NULL);
     newest->older = NULL;
     *arena = (fy_arena){newest, newest->storage, newest->size, newest->size};
 }
 
+void fy_arena_rewind(fy_arena *arena, fy_arena earlier) {
+    free_blocks(arena->blocks, earlier.blocks);
+    *arena = earlier;
+}
+
 void fy_arena_free(fy_arena *arena) {
-    free_blocks(arena->blocks);
-    *arena = (fy_arena){0};
+    fy_arena_rewind(arena, (fy_arena){0});
 }

@@ -31,6 +31,8 @@ static inline void *fy_arena_take(fy_arena *arena, size_t bytes) {
 
 /* Forgets the contents, and keeps the newest block for reuse. */
 void fy_arena_clear(fy_arena *arena);
+/* Frees what was taken since `earlier` was copied from the arena, which has not been cleared in between. */
+void fy_arena_rewind(fy_arena *arena, fy_arena earlier);
 void fy_arena_free(fy_arena *arena);
 
 #endif

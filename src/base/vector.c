@@ -8,10 +8,14 @@ bool fy_vector_grow(void *items_pointer, size_t *capacity, size_t total, size_t 
     size_t room = FY_MAX(total, *capacity + *capacity / 2 + 8);
     void *items;
     memcpy(&items, items_pointer, sizeof items); /* The caller's pointer has another type. */
-    items = realloc(items, room * item_size);
-    if (!items)
+    void *moved = realloc(items, room * item_size);
+    if (!moved && room > total + total / 32) { /* The last of a memory budget can still be used. */
+        room = total + total / 32;
+        moved = realloc(items, FY_MAX(room * item_size, (size_t)1));
+    }
+    if (!moved)
         return false;
-    memcpy(items_pointer, &items, sizeof items);
+    memcpy(items_pointer, &moved, sizeof moved);
     *capacity = room;
     return true;
 }

@@ -131,22 +131,46 @@ static fy_exit report(const fy_options *options, const fy_engine *engine, const 
     return FY_EXIT_YES;
 }
 
-static fy_exit bench(const fy_options *options, const fy_game *game, double started) {
-    /* The time is for playing, so loading is not charged to it. */
+/* A circuit that takes too long to build would leave no time to measure anything, so the evaluator stands in. */
+static fy_exit open_engine(const fy_options *options, const fy_game *game, fy_engine **engine) {
     fy_budget building = fy_start_budget(options, 0);
-    building.deadline = 0;
-    fy_engine_options engine_options = fy_engine_options_from(options, &building);
+    building.deadline += building.deadline > 0 ? FY_GRACE_SECONDS / 2 : 0;
+    fy_engine_options wanted = fy_engine_options_from(options, &building);
     if (options->isa != FY_ISA_NONE)
-        engine_options.kind = FY_ENGINE_CIRCUIT;
+        wanted.kind = FY_ENGINE_CIRCUIT;
+    fy_terms_mark mark = fy_terms_now(game->terms);
+    fy_error error;
+    fy_status status = fy_engine_open(game, &wanted, engine, &error);
+    if (status == FY_STOPPED && wanted.kind == FY_ENGINE_AUTO && !fy_interrupted()) {
+        fy_remark("playing on the evaluator, since there was no time to build a circuit; allow more --seconds");
+        status = fy_engine_open(game, &(fy_engine_options){.kind = FY_ENGINE_RULES}, engine, &error);
+    }
+    if (status != FY_OK)
+        return fy_complain_at(game->source, &error);
+    fy_remark_on_fallback(*engine);
+    if ((*engine)->kind == FY_ENGINE_RULES) /* It holds only the initial state, and nothing that grounding made. */
+        fy_terms_rewind(game->terms, &mark);
+    return FY_EXIT_YES;
+}
+
+/* Loading is charged to --seconds only when it takes longer than the grace. */
+static fy_budget budget_for_play(const fy_options *options) {
+    fy_budget budget = fy_start_budget(options, options->games > 0 ? 0 : DEFAULT_SECONDS);
+    if (options->seconds > 0)
+        budget.deadline = FY_MIN(fy_wall_seconds() + options->seconds, budget.deadline + 0.8 * FY_GRACE_SECONDS);
+    return budget;
+}
+
+static fy_exit bench(const fy_options *options, const fy_game *game, double started) {
     fy_engine *engine;
-    FY_OR_EXIT(fy_open_engine(game, &engine_options, &engine));
+    FY_OR_EXIT(open_engine(options, game, &engine));
     double load_seconds = fy_measuring_clock((unsigned)options->threads) - started;
 
     fy_measurement measured = {.threads = (unsigned)options->threads,
                                .seed = options->seed,
                                .games = (uint64_t)options->games,
                                .max_length = options->depth > 0 ? (uint32_t)options->depth : DEFAULT_MAX_LENGTH};
-    fy_measurement_start(&measured, fy_start_budget(options, options->games > 0 ? 0 : DEFAULT_SECONDS));
+    fy_measurement_start(&measured, budget_for_play(options));
     fy_exit verdict = fy_run_job(&engine, fy_measure_playouts, &measured, &measured.limit);
     if (verdict == FY_EXIT_YES)
         verdict = report(options, engine, &measured, load_seconds);
@@ -160,7 +184,7 @@ fy_exit fy_run_bench(const fy_options *options) {
         return fy_usage_error("bench", "--isa picks a kernel of the circuit, so it cannot go with --engine rules");
     double started = fy_measuring_clock((unsigned)options->threads);
     fy_rule_file file;
-    FY_OR_EXIT(fy_rule_file_load(&file, options->operands.items[0], (fy_syntax)options->syntax, FY_SHOW_WARNINGS));
+    FY_OR_EXIT(fy_rule_file_load(&file, options->operands.items[0], options, FY_SHOW_WARNINGS));
     fy_exit verdict = bench(options, file.game, started);
     fy_rule_file_free(&file);
     return verdict;

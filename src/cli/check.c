@@ -108,7 +108,7 @@ fy_exit fy_check_file(const fy_rule_file *file, const fy_term_vector *start, con
 
 fy_exit fy_run_check(const fy_options *options) {
     fy_rule_file file;
-    FY_OR_EXIT(fy_rule_file_load(&file, options->operands.items[0], options->syntax, FY_HIDE_WARNINGS));
+    FY_OR_EXIT(fy_rule_file_load(&file, options->operands.items[0], options, FY_HIDE_WARNINGS));
     fy_exit result = fy_check_file(&file, NULL, options);
     fy_rule_file_free(&file);
     return result;

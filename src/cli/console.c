@@ -44,10 +44,16 @@ static void say(const char *place, const char *colour, const char *label, const 
     fy_text_free(&line);
 }
 
+void fy_advise_on_memory(const char *place) {
+    say(place, GREEN, "help", "--memory sets the limit on what ferry may use");
+}
+
 fy_exit fy_complain_about(const char *place, const fy_error *error) {
     say(place, RED, "error", error->message);
     if (error->help[0])
         say(place, GREEN, "help", error->help);
+    else if (error->status == FY_MEMORY)
+        fy_advise_on_memory(place);
     return fy_exit_for(error->status);
 }
 

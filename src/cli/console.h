@@ -26,6 +26,8 @@ bool fy_use_colour(FILE *stream);
 fy_exit fy_complain(const fy_error *error); /* One with no location. Returns its exit status. */
 fy_exit fy_complain_about(const char *place,
                           const fy_error *error); /* With `place`, which may be empty, for "ferry". */
+/* Follows a message that memory ran out. */
+void fy_advise_on_memory(const char *place);
 fy_exit fy_usage_error(const char *command, const char *format, ...) FY_PRINTF(2); /* Points to the command's help. */
 void fy_remark(const char *format, ...) FY_PRINTF(1);
 

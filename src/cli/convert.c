@@ -17,7 +17,7 @@ fy_exit fy_run_convert(const fy_options *options) {
     if (options->to == FY_SYNTAX_DETECT)
         return fy_usage_error("convert", "say which syntax to write: --to prolog, --to kif or --to infix");
     fy_rule_file file;
-    FY_OR_EXIT(fy_rule_file_load(&file, options->operands.items[0], (fy_syntax)options->syntax, FY_SHOW_WARNINGS));
+    FY_OR_EXIT(fy_rule_file_load(&file, options->operands.items[0], options, FY_SHOW_WARNINGS));
     fy_text rules = {0};
     fy_diagnostics diagnostics = {0};
     fy_convert(file.game, (fy_syntax)options->to, &rules, &diagnostics);

@@ -1,6 +1,7 @@
 #include "cli/graph.h"
 
 #include "cli/commands.h"
+#include "cli/deadline.h"
 #include "cli/files.h"
 #include "cli/interrupt.h"
 #include "cli/json.h"
@@ -116,6 +117,8 @@ static fy_exit check_usage(const fy_options *options) {
 
 fy_exit fy_graph_game(const fy_game *game, const fy_term_vector *start, const fy_options *options) {
     FY_OR_EXIT(check_usage(options));
+    if (options->output)
+        fy_deadline_spare_process();
     fy_new_file draft = {0};
     fy_error error;
     if (options->output && fy_new_file_open(&draft, options->output, &error) != FY_OK)
@@ -127,7 +130,7 @@ fy_exit fy_graph_game(const fy_game *game, const fy_term_vector *start, const fy
 
 fy_exit fy_run_graph(const fy_options *options) {
     fy_rule_file file;
-    FY_OR_EXIT(fy_rule_file_load(&file, options->operands.items[0], options->syntax, FY_SHOW_WARNINGS));
+    FY_OR_EXIT(fy_rule_file_load(&file, options->operands.items[0], options, FY_SHOW_WARNINGS));
     fy_exit result = fy_graph_game(file.game, NULL, options);
     fy_rule_file_free(&file);
     return result;

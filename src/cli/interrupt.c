@@ -1,5 +1,8 @@
 #include "cli/interrupt.h"
 
+#include "cli/deadline.h"
+#include "cli/memory.h"
+
 #include <signal.h>
 #include <stdatomic.h>
 
@@ -23,10 +26,12 @@ static bool cancelled(void *context) {
 
 fy_budget fy_budget_from(const fy_options *options, double default_seconds) {
     double seconds = options->seconds > 0 ? options->seconds : default_seconds;
+    double deadline = seconds > 0 ? fy_wall_seconds() + seconds : 0;
     return (fy_budget){
-        .deadline = seconds > 0 ? fy_wall_seconds() + seconds : 0,
+        .deadline = fy_deadline() > 0 ? fy_deadline() : deadline,
         .memory = (size_t)FY_MIN(options->memory, (uint64_t)SIZE_MAX),
         .cancelled = cancelled,
+        .cap = fy_memory_limit(options->memory),
     };
 }
 

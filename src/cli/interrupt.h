@@ -5,7 +5,8 @@
 #include "base/budget.h"
 #include "cli/options.h"
 
-/* A budget that starts now, and lasts for --seconds or else `default_seconds`, where 0 means for ever. */
+/* A budget that starts now, and lasts for --seconds or else `default_seconds`, where 0 means for ever. If the whole
+ * command has a deadline, it ends then. The process is held to its --memory from now on. */
 fy_budget fy_budget_from(const fy_options *options, double default_seconds);
 /* The same, and from this call on Ctrl-C spends it rather than ending the process. An earlier one is forgotten. */
 fy_budget fy_start_budget(const fy_options *options, double default_seconds);

@@ -1,6 +1,8 @@
 #include "cli/load.h"
 
+#include "cli/deadline.h"
 #include "cli/inputs.h"
+#include "cli/interrupt.h"
 #include "cli/shelf.h"
 #include "syntax/render.h"
 
@@ -27,6 +29,8 @@ fy_exit fy_show_diagnostics(const fy_source *source, const fy_diagnostics *diagn
     fy_text text = {0};
     fy_render_diagnostics(&text, source, diagnostics, fy_use_colour(stderr));
     show(&text);
+    if (diagnostics->status == FY_MEMORY)
+        fy_advise_on_memory("ferry");
     return fy_exit_for(diagnostics->status);
 }
 
@@ -62,14 +66,22 @@ static fy_exit read_rule_file(fy_rule_file *file, const char *name) {
     return status == FY_OK ? FY_EXIT_YES : abandon(file, status);
 }
 
-fy_exit fy_rule_file_load(fy_rule_file *file, const char *name, fy_syntax syntax, fy_warning_policy policy) {
+fy_exit fy_rule_file_load_within(fy_rule_file *file, const char *name, fy_syntax syntax, fy_budget budget,
+                                 fy_warning_policy policy) {
+    budget.deadline = fy_budget_with_grace(&budget).deadline;
     FY_OR_EXIT(read_rule_file(file, name));
-    fy_status status = fy_game_load(&file->source, syntax, &file->game, &file->diagnostics);
+    fy_status status = fy_game_load_within(&file->source, syntax, &budget, &file->game, &file->diagnostics);
     if (status != FY_OK)
         return abandon(file, status);
     if (policy == FY_SHOW_WARNINGS)
         fy_show_diagnostics(&file->source, &file->diagnostics);
     return FY_EXIT_YES;
+}
+
+fy_exit fy_rule_file_load(fy_rule_file *file, const char *name, const fy_options *options, fy_warning_policy policy) {
+    if (options->seconds > 0)
+        fy_deadline_start(options->seconds);
+    return fy_rule_file_load_within(file, name, (fy_syntax)options->syntax, fy_budget_from(options, 0), policy);
 }
 
 void fy_rule_file_free(fy_rule_file *file) {
@@ -84,7 +96,7 @@ fy_engine_options fy_engine_options_from(const fy_options *options, const fy_bud
     return (fy_engine_options){.kind = (fy_engine_kind)options->engine, .isa = (fy_isa)options->isa, .budget = budget};
 }
 
-static void remark_on_fallback(const fy_engine *engine) {
+void fy_remark_on_fallback(const fy_engine *engine) {
     if (engine->kind == FY_ENGINE_RULES && engine->report.refusal.status != FY_OK)
         fy_remark("playing on the evaluator, without a circuit: %s", engine->report.refusal.message);
 }
@@ -93,7 +105,7 @@ fy_exit fy_open_engine(const fy_game *game, const fy_engine_options *options, fy
     fy_error error;
     if (fy_engine_open(game, options, engine, &error) != FY_OK)
         return fy_complain_at(game->source, &error);
-    remark_on_fallback(*engine);
+    fy_remark_on_fallback(*engine);
     return FY_EXIT_YES;
 }
 
@@ -103,6 +115,6 @@ fy_exit fy_run_job(fy_engine **engine, fy_engine_job *job, void *context, const 
     fy_status status = fy_engine_run(engine, job, context, budget, &error);
     fy_progress_clear();
     if (was_circuit)
-        remark_on_fallback(*engine);
+        fy_remark_on_fallback(*engine);
     return status == FY_OK ? FY_EXIT_YES : fy_complain_at((*engine)->game->source, &error);
 }

@@ -1,5 +1,6 @@
 /* The program: parses the command line, runs the command, and makes sure that its output arrived. */
 #include "base/host.h"
+#include "cli/allocator.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/inputs.h"
@@ -44,6 +45,7 @@ static fy_exit finish_output(fy_exit verdict) {
 
 int main(int count, char **arguments) {
     limit_malloc_arenas();
+    fy_allocator_start();
     const fy_command *command;
     fy_options options;
     fy_error error;

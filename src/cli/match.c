@@ -1,9 +1,11 @@
 /* ferry match: referees games between built-in and remote players. */
 #include "cli/commands.h"
+#include "cli/deadline.h"
 #include "cli/files.h"
 #include "cli/interrupt.h"
 #include "cli/json.h"
 #include "cli/load.h"
+#include "cli/memory.h"
 #include "cli/record.h"
 #include "convert/convert.h"
 #include "net/message.h"
@@ -44,20 +46,24 @@ static void remark_on_fault(void *context, const fy_entrant *entrant, size_t ply
     fy_text_free(&text);
 }
 
+static fy_status open_entrants(match *self, fy_error *error) {
+    fy_referee *referee = &self->referee;
+    for (size_t i = 0; i < referee->count; i++) {
+        fy_player_options player = {.engine = (fy_engine_kind)self->options->engine,
+                                    .threads = (unsigned)self->options->threads,
+                                    .seed = fy_random_next(&referee->random)};
+        FY_TRY(fy_entrant_open(&referee->entrants[i], self->specs.items[i], referee->game, &player, error));
+    }
+    return FY_OK;
+}
+
 static fy_exit enter_players(match *self) {
-    const fy_options *options = self->options;
     fy_referee *referee = &self->referee;
     fy_error error;
     referee->entrants = FY_ALLOCATE(fy_entrant, self->specs.count);
     referee->standings = FY_ALLOCATE(fy_standing, self->specs.count);
-    fy_status status = referee->entrants && referee->standings ? FY_OK : fy_out_of_memory(&error);
-    for (size_t i = 0; i < self->specs.count && status == FY_OK; i++) {
-        fy_player_options player = {.engine = (fy_engine_kind)options->engine,
-                                    .threads = (unsigned)options->threads,
-                                    .seed = fy_random_next(&referee->random)};
-        referee->count++;
-        status = fy_entrant_open(&referee->entrants[i], self->specs.items[i], referee->game, &player, &error);
-    }
+    referee->count = referee->entrants ? self->specs.count : 0;
+    fy_status status = referee->entrants && referee->standings ? open_entrants(self, &error) : fy_out_of_memory(&error);
     if (status == FY_INVALID)
         return fy_usage_error("match", "%s", error.message);
     return status == FY_OK ? FY_EXIT_YES : fy_complain(&error);
@@ -102,6 +108,8 @@ static fy_exit set_up(match *self) {
         if (self->referee.entrants[i].remote)
             FY_OR_EXIT(provide_for_remotes(self));
     fy_error error;
+    if (options->save)
+        fy_deadline_spare_process();
     if (options->save && fy_new_file_open(&self->draft, options->save, &error) != FY_OK)
         return fy_complain(&error);
     self->games = options->games ? (size_t)options->games : self->specs.count;
@@ -122,9 +130,24 @@ static void list_game(const match *self) {
     fflush(stdout);
 }
 
+/* A game that keeps making new terms would fill any budget. Only the players and the position hold on to them. */
+static fy_status forget_terms(match *self, const fy_terms_mark *mark, fy_error *error) {
+    fy_referee *referee = &self->referee;
+    for (size_t i = 0; i < referee->count; i++) {
+        fy_entrant_free(&referee->entrants[i]);
+        referee->entrants[i] = (fy_entrant){0};
+    }
+    fy_position_free(&referee->position);
+    fy_terms_rewind(referee->game->terms, mark);
+    return open_entrants(self, error);
+}
+
 static fy_status play_games(match *self, fy_error *error) {
     fy_referee *referee = &self->referee;
+    fy_terms_mark mark = fy_terms_now(referee->game->terms);
     while (referee->games < self->games) {
+        if (fy_terms_crowded(referee->game->terms, &mark, self->budget.cap))
+            FY_TRY(forget_terms(self, &mark, error));
         fy_progress("playing game %zu of %zu", referee->games + 1, self->games);
         FY_TRY(fy_referee_play(referee, error));
         self->cut_short += referee->cut_short;
@@ -183,7 +206,7 @@ static fy_exit print_table(const match *self) {
 /* The games that were completed are saved, whatever became of the next. */
 static fy_exit play_and_report(match *self) {
     fy_error error, saving;
-    fy_status status = play_games(self, &error);
+    fy_status status = fy_budget_explain(&self->budget, play_games(self, &error), &error);
     fy_progress_clear();
     size_t games = self->referee.games;
     if (self->draft.stream && games > 0 && fy_new_file_commit(&self->draft, &saving) != FY_OK)
@@ -219,7 +242,7 @@ static bool gather_specs(const fy_options *options, fy_word_vector *specs) {
 
 fy_exit fy_run_match(const fy_options *options) {
     fy_rule_file file;
-    FY_OR_EXIT(fy_rule_file_load(&file, options->operands.items[0], (fy_syntax)options->syntax, FY_SHOW_WARNINGS));
+    FY_OR_EXIT(fy_rule_file_load(&file, options->operands.items[0], options, FY_SHOW_WARNINGS));
     match self = {.options = options, .file = &file};
     self.referee = (fy_referee){.game = file.game,
                                 .rules = &self.rules,

@@ -53,7 +53,7 @@ fy_exit fy_run_perft(const fy_options *options) {
     if (fy_parse_number("DEPTH", options->operands.items[1], 0, DEEPEST, &self.depth, &error) != FY_OK)
         return fy_usage_error("perft", "%s", error.message);
     fy_rule_file file;
-    FY_OR_EXIT(fy_rule_file_load(&file, options->operands.items[0], options->syntax, FY_SHOW_WARNINGS));
+    FY_OR_EXIT(fy_rule_file_load(&file, options->operands.items[0], options, FY_SHOW_WARNINGS));
     self.counts = FY_ALLOCATE(uint64_t, self.depth);
     fy_out_of_memory(&error);
     fy_exit result = self.counts ? run(&self, file.game) : fy_complain(&error);

@@ -204,7 +204,7 @@ fy_exit fy_run_replay(const fy_options *options) {
     if (strcmp(rules, "-") == 0 && strcmp(matches, "-") == 0)
         return fy_usage_error("replay", "the rules and the matches cannot both come from standard input");
     fy_rule_file file;
-    FY_OR_EXIT(fy_rule_file_load(&file, rules, (fy_syntax)options->syntax, FY_SHOW_WARNINGS));
+    FY_OR_EXIT(fy_rule_file_load(&file, rules, options, FY_SHOW_WARNINGS));
     fy_exit verdict = replay_path(options, file.game, matches);
     fy_rule_file_free(&file);
     return verdict;

@@ -1,6 +1,7 @@
 /* ferry serve: a player on the match protocol. */
 #include "cli/commands.h"
 #include "cli/json.h"
+#include "cli/memory.h"
 #include "config.h"
 #include "net/server.h"
 #include "syntax/render.h"
@@ -40,6 +41,7 @@ fy_exit fy_run_serve(const fy_options *options) {
                                                          .seed = options->seed},
                                               .seconds = options->seconds,
                                               .memory = (size_t)options->memory,
+                                              .cap = fy_memory_limit(options->memory),
                                               .log = options->quiet ? NULL : log_line}};
     const fy_word_vector *names = &options->players;
     if (names->count > 1 || (names->count == 1 && !fy_player_named(names->items[0], &settings.thinker.player.kind)))

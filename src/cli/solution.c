@@ -14,6 +14,7 @@ typedef struct {
     const fy_game *game;
     const fy_term_vector *start;
     const fy_solution *solution;
+    fy_budget budget;
     fy_viewer *viewer;
     fy_position position;
     fy_text out, part;
@@ -33,6 +34,7 @@ static void add_column(printer *self, size_t width) {
 }
 
 static fy_status label_move(printer *self, const fy_replayed_move *move, fy_error *error) {
+    FY_TRY(fy_budget_check(&self->budget, error));
     fy_text_truncate(&self->part, 0);
     return fy_label_joint_move(self->viewer, move->before, move->moves, &self->part, error);
 }
@@ -93,6 +95,7 @@ static fy_status show_move(void *context, const fy_replayed_move *move, fy_error
 
 static fy_status list_move(void *context, const fy_replayed_move *move, fy_error *error) {
     printer *self = context;
+    FY_TRY(fy_budget_check(&self->budget, error));
     fy_text_add(&self->out, move->ply == 0 ? "" : "; ");
     return fy_label_joint_move(self->viewer, move->before, move->moves, &self->out, error);
 }
@@ -128,6 +131,34 @@ static fy_status list_lines(printer *self, fy_error *error) {
     }
     fy_text_add_char(&self->out, '\n');
     return FY_OK;
+}
+
+/* This asks nothing of the rules, so it takes next to no time. */
+static void list_bare_moves(printer *self, const fy_error *obstacle) {
+    const fy_solution *solution = self->solution;
+    size_t roles = self->game->roles.count;
+    for (size_t line = 0; line < solution->line_count; line++) {
+        const fy_term *const *moves = fy_solution_line(solution, line);
+        for (size_t i = 0; i < solution->length * roles; i++) {
+            if (i % roles == 0)
+                fy_text_format(&self->out, "%*zu. ", INDENT - 2, i / roles + 1);
+            fy_print_term(&self->out, moves[i], self->game->program.syntax, NULL);
+            fy_text_add(&self->out, (i + 1) % roles == 0 ? "\n" : ", ");
+        }
+        fy_text_add_char(&self->out, '\n');
+    }
+    fy_text_format(&self->out, "The states are not shown, since %s.\n", obstacle->message);
+}
+
+static fy_status show_lines(printer *self, bool all, fy_error *error) {
+    self->viewer = fy_viewer_new(self->game);
+    if (!fy_position_start(&self->position, self->game) || !self->viewer)
+        return fy_out_of_memory(error);
+    fy_eval_set_budget(self->position.eval, &self->budget);
+    FY_TRY(show_line(self, error));
+    if (all)
+        FY_TRY(list_lines(self, error));
+    return self->out.failed || self->part.failed ? fy_out_of_memory(error) : FY_OK;
 }
 
 static const char *standing(const fy_game *game, const fy_solution *solution) {
@@ -189,15 +220,18 @@ fy_reason_text fy_why_search_ended(const fy_solution *solution, const fy_options
 }
 
 fy_exit fy_print_solution(const fy_engine *engine, const fy_term_vector *start, const fy_solution *solution,
-                          const fy_options *options) {
-    printer self = {.game = engine->game, .start = start, .solution = solution, .viewer = fy_viewer_new(engine->game)};
+                          const fy_options *options, const fy_budget *budget) {
+    printer self = {.game = engine->game, .start = start, .solution = solution, .budget = fy_budget_with_grace(budget)};
     fy_error error;
-    fy_status status =
-        fy_position_start(&self.position, engine->game) && self.viewer ? FY_OK : fy_out_of_memory(&error);
-    if (status == FY_OK && solution->found)
-        status = show_line(&self, &error);
-    if (status == FY_OK && solution->found && options->all)
-        status = list_lines(&self, &error);
+    fy_status status = solution->found ? show_lines(&self, options->all, &error) : FY_OK;
+    fy_text_free(&self.part);
+    fy_position_free(&self.position);
+    fy_viewer_free(self.viewer);
+    if (fy_budget_explain(budget, status, &error) == FY_STOPPED) {
+        fy_text_free(&self.out);
+        list_bare_moves(&self, &error);
+        status = FY_OK;
+    }
     summarise(&self);
     fy_reason_text reason = fy_why_search_ended(solution, options);
     if (reason.text[0])
@@ -205,10 +239,6 @@ fy_exit fy_print_solution(const fy_engine *engine, const fy_term_vector *start, 
     fy_text_format(&self.out, "Searched %s state%s on the %s engine", fy_grouped(solution->states).text,
                    fy_plural(solution->states), fy_engine_name(engine));
     fy_text_format(&self.out, "%s%s.\n", solution->found ? "; found by " : "", solution->found ? solution->method : "");
-    self.out.failed |= self.part.failed;
-    fy_text_free(&self.part);
-    fy_position_free(&self.position);
-    fy_viewer_free(self.viewer);
     if (status == FY_OK)
         return fy_print_text(stdout, &self.out);
     fy_text_free(&self.out);

@@ -63,9 +63,9 @@ static fy_exit verdict(const fy_solution *solution) {
 }
 
 static fy_exit report(const fy_engine *engine, const fy_term_vector *start, const fy_solution *solution,
-                      const fy_options *options) {
+                      const fy_options *options, const fy_budget *budget) {
     FY_OR_EXIT(options->json ? fy_json_print(json_solution(engine, solution, options->all), FY_EXIT_YES)
-                             : fy_print_solution(engine, start, solution, options));
+                             : fy_print_solution(engine, start, solution, options, budget));
     /* On a terminal the summary has just said so. */
     if (solution->end != FY_SEARCH_FINISHED && (options->json || !isatty(STDOUT_FILENO))) {
         fflush(stdout);
@@ -94,7 +94,7 @@ fy_exit fy_solve_game(const fy_game *game, const fy_term_vector *start, const fy
     fy_error error;
     fy_status status = fy_solve_widening(&engine, &solving, &solution, &error);
     fy_progress_clear();
-    fy_exit result = status == FY_OK ? report(engine, start ? start : &game->initial, &solution, options)
+    fy_exit result = status == FY_OK ? report(engine, start ? start : &game->initial, &solution, options, &budget)
                                      : fy_complain_at(game->source, &error);
     fy_solution_free(&solution);
     fy_engine_free(engine);
@@ -103,7 +103,7 @@ fy_exit fy_solve_game(const fy_game *game, const fy_term_vector *start, const fy
 
 fy_exit fy_run_solve(const fy_options *options) {
     fy_rule_file file;
-    FY_OR_EXIT(fy_rule_file_load(&file, options->operands.items[0], options->syntax, FY_SHOW_WARNINGS));
+    FY_OR_EXIT(fy_rule_file_load(&file, options->operands.items[0], options, FY_SHOW_WARNINGS));
     fy_exit result = fy_solve_game(file.game, NULL, options);
     fy_rule_file_free(&file);
     return result;

@@ -1,11 +1,16 @@
 /* The evaluator's life, and the position that it looks at. */
+#define _DEFAULT_SOURCE /* NOLINT: the C library's switch for MAP_ANONYMOUS. */
 #include "eval/frame.h"
 #include "eval/relaxed.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 /* What is remembered across positions is dropped when it grows past this. */
 enum { MOST_KEPT_BYTES = 64 << 20 };
+
+/* The stack is mapped, so that only the few pages which are used count against a memory budget. */
+#define STACK_BYTES (FY_STACK_SLOTS * sizeof(const fy_term *))
 
 fy_eval *fy_eval_new(const fy_program *program, const fy_statics *statics) {
     fy_eval *eval = FY_ALLOCATE(fy_eval, 1);
@@ -13,8 +18,9 @@ fy_eval *fy_eval_new(const fy_program *program, const fy_statics *statics) {
         return NULL;
     eval->planner = (fy_planner){program, statics, &eval->facts, &eval->moves, .relaxed = false};
     eval->limits = FY_USUAL_EVAL_LIMITS;
-    eval->top = eval->slots = FY_ALLOCATE(const fy_term *, FY_STACK_SLOTS);
-    if (eval->slots)
+    void *stack = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    eval->top = eval->slots = (const fy_term **)stack;
+    if (stack != MAP_FAILED)
         return eval;
     free(eval);
     return NULL;
@@ -30,7 +36,7 @@ void fy_eval_free(fy_eval *eval) {
     free((void *)eval->facts.items);
     free((void *)eval->moves.items);
     free((void *)eval->scratch.items);
-    free((void *)eval->slots);
+    munmap((void *)eval->slots, STACK_BYTES);
     free((void *)eval->agenda.items);
     free(eval->unfinished.items);
     free(eval);

@@ -14,6 +14,21 @@ static size_t bytes_in_use(const fy_eval *eval) {
     return bytes + (eval->formula ? eval->formula->nodes.count * BYTES_PER_CONDITION : 0);
 }
 
+/* With what the tables will soon need to grow, and to hand their rows over as answers. */
+static size_t bytes_foreseen(const fy_eval *eval) {
+    size_t bytes = fy_terms_forecast(eval->planner.program->terms) + eval->planner.arena.bytes;
+    for (const fy_table *table = eval->tables; table < eval->tables + FY_SCOPE_COUNT; table++) {
+        bool soon = 2 * (table->count + STEPS_BETWEEN_CHECKS) >= table->capacity;
+        bytes += fy_table_bytes(table) + (table->count + (soon ? 4 * table->capacity : 0)) * sizeof(fy_row *);
+    }
+    return bytes;
+}
+
+static fy_status check_budget(fy_eval *eval) {
+    FY_TRY(fy_budget_check(eval->budget, &eval->failure));
+    return fy_budget_check_cap(eval->budget, bytes_foreseen(eval), &eval->failure);
+}
+
 static fy_status check_limits(fy_eval *eval, fy_span rule) {
     fy_error *failure = &eval->failure;
     if (bytes_in_use(eval) > eval->limits.bytes)
@@ -41,7 +56,7 @@ fy_flow fy_checkpoint(fy_eval *eval, const fy_step *step) {
         fy_suggest(&eval->failure, "if it recurses or counts, add a condition that bounds it");
         return FY_FAILED;
     }
-    return fy_budget_check(eval->budget, &eval->failure) == FY_OK ? FY_MORE : FY_FAILED;
+    return check_budget(eval) == FY_OK ? FY_MORE : FY_FAILED;
 }
 
 void fy_eval_set_limits(fy_eval *eval, fy_eval_limits limits) {

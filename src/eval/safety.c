@@ -43,7 +43,8 @@ static int given_by_engine(const inspection *self, const fy_program *program, co
     return self->called[relation->index] ? -1 : 0;
 }
 
-fy_status fy_check_safety(const fy_program *program, const fy_statics *statics, fy_diagnostics *diagnostics) {
+fy_status fy_check_safety(const fy_program *program, const fy_statics *statics, const fy_budget *budget,
+                          fy_diagnostics *diagnostics) {
     inspection self = {fy_eval_new(program, statics), diagnostics,
                        .called = FY_ALLOCATE(bool, program->relations.count)};
     if (self.eval && self.called) {
@@ -52,7 +53,7 @@ fy_status fy_check_safety(const fy_program *program, const fy_statics *statics, 
             if (rules[i]->body)
                 note_calls(self.called, rules[i]->relation, rules[i]->body);
         for (int in_play = 1; in_play >= 0; in_play--) { /* Errors first, lest one be taken for a warning. */
-            for (size_t i = 0; i < program->rules.count; i++) {
+            for (size_t i = 0; i < program->rules.count && !fy_budget_spent(budget); i++) {
                 int given = given_by_engine(&self, program, rules[i]->relation);
                 if (given >= 0 && rules[i]->relation->in_play == in_play)
                     inspect(&self, rules[i], (size_t)given);

@@ -23,15 +23,23 @@ static fy_status derive_in_full(fy_eval *eval, fy_terms *terms, const fy_relatio
     fy_status status =
         literal ? fy_eval_literal(eval, relation, literal, &table->rows, error) : fy_out_of_memory(error);
     table->known = status == FY_OK;
-    return status == FY_MEMORY ? status : FY_OK;
+    if (!table->known) {
+        free((void *)table->rows.items);
+        table->rows = (fy_term_vector){0};
+    }
+    return status == FY_MEMORY || status == FY_STOPPED ? status : FY_OK;
 }
 
-fy_status fy_statics_derive(fy_statics *statics, const fy_program *program, fy_error *error) {
+fy_status fy_statics_derive(fy_statics *statics, const fy_program *program, const fy_budget *budget, fy_error *error) {
     *statics = (fy_statics){.tables = FY_ALLOCATE(fy_static_table, program->relations.count)};
     fy_eval *eval = statics->tables ? fy_eval_new(program, statics) : NULL;
     if (!eval)
         return fy_out_of_memory(error);
-    fy_eval_set_limits(eval, allowance);
+    fy_eval_limits limits = allowance;
+    if (budget && budget->cap.bytes > 0)
+        limits.bytes = FY_MIN(limits.bytes, budget->cap.bytes / 4);
+    fy_eval_set_limits(eval, limits);
+    fy_eval_set_budget(eval, budget);
     statics->count = program->relations.count;
 
     fy_map seen = {0};

@@ -19,6 +19,9 @@ static fy_status choose_backend(fy_engine *engine, uint32_t horizon, const fy_bu
         fy_fail(refusal, FY_LIMIT, FY_NOWHERE, "play goes beyond what a circuit can cover");
     else if (fy_open_circuit_backend(engine, horizon, budget, refusal) == FY_OK)
         return FY_OK;
+    /* What is stopped while there is still time has run out of memory, and the evaluator may need less. */
+    if (fy_budget_explain(budget, refusal->status, refusal) == FY_STOPPED && !fy_budget_spent(budget))
+        refusal->status = FY_LIMIT;
     if (optional && refusal->status == FY_LIMIT)
         return fy_open_rules_backend(engine, error);
     *error = *refusal;
@@ -55,7 +58,8 @@ static fy_status add_wary(fy_engine *engine, const fy_budget *budget, fy_error *
         engine->wary = wary;
     else
         fy_engine_free(wary);
-    return status;
+    bool too_large = fy_budget_explain(budget, status, error) == FY_STOPPED && !fy_budget_spent(budget);
+    return too_large ? FY_OK : status;
 }
 
 /* Builds an engine that covers play from `options->start`, and stands at `here`. */

@@ -3,9 +3,12 @@
 #include "eval/prepare.h"
 #include "syntax/parse.h"
 
-static fy_status read_program(fy_game *game, fy_syntax syntax, fy_diagnostics *diagnostics) {
+static fy_status read_program(fy_game *game, fy_syntax syntax, const fy_budget *budget, fy_diagnostics *diagnostics) {
+    fy_error error;
     fy_tree tree = {0};
     fy_status status = fy_parse_rules(game->source, syntax, game->terms, &tree, diagnostics);
+    if (status == FY_OK && fy_budget_check(budget, &error) != FY_OK)
+        status = fy_report(diagnostics, &error);
     if (status == FY_OK)
         status = fy_program_build(&game->program, &tree, game->terms, diagnostics);
     fy_tree_free(&tree);
@@ -26,31 +29,41 @@ static fy_status list_roles(fy_game *game, fy_eval *eval, fy_error *error) {
     return fy_fail(error, FY_INVALID, span, "the game has no role: no rule for `role` succeeds");
 }
 
-static fy_status find_start(fy_game *game, fy_error *error) {
+static fy_status find_start(fy_game *game, const fy_budget *budget, fy_error *error) {
+    FY_TRY(fy_budget_check(budget, error));
     fy_eval *eval = fy_eval_new(&game->program, &game->statics);
-    fy_status status = eval ? list_roles(game, eval, error) : fy_out_of_memory(error);
+    if (!eval)
+        return fy_out_of_memory(error);
+    fy_eval_set_budget(eval, budget);
+    fy_status status = list_roles(game, eval, error);
     if (status == FY_OK)
         status = fy_eval_ask(eval, FY_INIT, NULL, &game->initial, error);
-    fy_terms_sort(game->initial.items, game->initial.count);
     fy_eval_free(eval);
+    if (status == FY_OK)
+        fy_terms_sort(game->initial.items, game->initial.count);
     return status;
 }
 
-static fy_status load(fy_game *game, fy_syntax syntax, fy_diagnostics *diagnostics) {
+static fy_status load(fy_game *game, fy_syntax syntax, const fy_budget *budget, fy_diagnostics *diagnostics) {
     fy_error error;
-    FY_TRY(read_program(game, syntax, diagnostics));
-    if (fy_statics_derive(&game->statics, &game->program, &error) != FY_OK)
+    FY_TRY(read_program(game, syntax, budget, diagnostics));
+    if (fy_statics_derive(&game->statics, &game->program, budget, &error) != FY_OK)
         return fy_report(diagnostics, &error);
-    FY_TRY(fy_check_safety(&game->program, &game->statics, diagnostics));
-    return find_start(game, &error) == FY_OK ? FY_OK : fy_report(diagnostics, &error);
+    FY_TRY(fy_check_safety(&game->program, &game->statics, budget, diagnostics));
+    return find_start(game, budget, &error) == FY_OK ? FY_OK : fy_report(diagnostics, &error);
 }
 
 fy_status fy_game_load(const fy_source *source, fy_syntax syntax, fy_game **game, fy_diagnostics *diagnostics) {
+    return fy_game_load_within(source, syntax, NULL, game, diagnostics);
+}
+
+fy_status fy_game_load_within(const fy_source *source, fy_syntax syntax, const fy_budget *budget, fy_game **game,
+                              fy_diagnostics *diagnostics) {
     *game = FY_ALLOCATE(fy_game, 1);
     if (!*game)
         return fy_report_out_of_memory(diagnostics);
     **game = (fy_game){.source = source, .terms = fy_terms_new()};
-    fy_status status = (*game)->terms ? load(*game, syntax, diagnostics) : fy_report_out_of_memory(diagnostics);
+    fy_status status = (*game)->terms ? load(*game, syntax, budget, diagnostics) : fy_report_out_of_memory(diagnostics);
     if (status != FY_OK) {
         fy_game_free(*game);
         *game = NULL;

@@ -17,6 +17,9 @@ typedef struct {
 /* Parses and checks the rules. `source` is borrowed, and must outlive the game. On failure *game is NULL. Warnings may
  * be reported either way. */
 fy_status fy_game_load(const fy_source *source, fy_syntax syntax, fy_game **game, fy_diagnostics *diagnostics);
+/* The same, or FY_STOPPED if the budget runs out first. */
+fy_status fy_game_load_within(const fy_source *source, fy_syntax syntax, const fy_budget *budget, fy_game **game,
+                              fy_diagnostics *diagnostics);
 void fy_game_free(fy_game *game);
 
 /* An evaluator at the initial state. NULL when memory runs out. */

@@ -13,7 +13,7 @@ static void free_engine(void *data) {
 }
 
 static size_t bytes(const fy_engine *engine) {
-    return fy_terms_bytes(engine->inside->data) + fy_terms_bytes(engine->game->terms);
+    return fy_terms_forecast(engine->inside->data) + fy_terms_forecast(engine->game->terms);
 }
 
 /* Reorders `facts`, so that equal sets make equal terms. */

@@ -5,11 +5,11 @@
 
 #define REFUSE(error, ...) fy_fail(error, FY_INVALID, FY_NOWHERE, __VA_ARGS__)
 
-static fy_status load(fy_bout *bout, fy_slice rules, fy_error *error) {
+static fy_status load(fy_bout *bout, fy_slice rules, const fy_budget *budget, fy_error *error) {
     fy_diagnostics diagnostics = {0};
     fy_status status = fy_source_decode(&bout->source, "rules", rules.bytes, rules.length, &diagnostics);
     if (status == FY_OK)
-        status = fy_game_load(&bout->source, FY_SYNTAX_KIF, &bout->game, &diagnostics);
+        status = fy_game_load_within(&bout->source, FY_SYNTAX_KIF, budget, &bout->game, &diagnostics);
     if (status != FY_OK)
         fy_out_of_memory(error); /* Unless there was room to record another reason. */
     for (size_t i = diagnostics.list.count; status != FY_OK && i-- > 0;)
@@ -35,7 +35,7 @@ static size_t find_role(const fy_game *game, const fy_term *name) {
 fy_status fy_bout_start(fy_bout *bout, const fy_message *start, const fy_player_options *options,
                         const fy_budget *lifetime, fy_error *error) {
     *bout = (fy_bout){0};
-    FY_TRY(load(bout, start->rules, error));
+    FY_TRY(load(bout, start->rules, lifetime, error));
     const fy_term *name;
     FY_TRY(read_term(bout, start->role, &name, error));
     bout->role = find_role(bout->game, name);

@@ -165,5 +165,6 @@ fy_status fy_entrant_finish(fy_entrant *entrant, const fy_briefing *briefing, si
     if (briefing->position->terminal)
         add_last_move(entrant, briefing);
     /* Even when the budget is spent, or the player would be left busy. */
-    return send_message(entrant, &(fy_budget){0}, farewell, error);
+    return send_message(entrant, &(fy_budget){.deadline = fy_budget_with_grace(briefing->budget).deadline}, farewell,
+                        error);
 }

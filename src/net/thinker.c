@@ -74,7 +74,7 @@ static bool is_wanted(void *context) {
 static fy_budget budget_until(fy_thinker *self, double deadline, bool (*cancelled)(void *)) {
     if (self->options->seconds > 0)
         deadline = FY_MIN(deadline, fy_wall_seconds() + self->options->seconds);
-    return (fy_budget){deadline, self->options->memory, cancelled, self};
+    return (fy_budget){deadline, self->options->memory, cancelled, self, self->options->cap};
 }
 
 /* A failure here is met again, and reported, when there is a move to choose. */
@@ -159,6 +159,8 @@ static request *take_request(fy_thinker *self) {
 
 static void answer(fy_thinker *self, request *asked) {
     fy_error error = {0};
+    if (self->options->seconds > 0) /* For loading the rules and following the moves. */
+        self->lifetime.deadline = fy_wall_seconds() + self->options->seconds + FY_GRACE_SECONDS;
     bool idle = self->ended || (asked->kind != FY_START && !self->bout.player);
     fy_status status = idle                      ? fy_fail(&error, FY_STOPPED, FY_NOWHERE, "the match is not in play")
                        : asked->kind == FY_START ? begin(self, asked, &error)
@@ -220,12 +222,13 @@ fy_thinker *fy_thinker_start(const fy_message *start, const fy_thinker_options *
     fy_thinker *self = malloc(sizeof *self);
     if (!self)
         return NULL;
-    *self = (fy_thinker){.options = options,
-                         .start_clock = FY_MAX(start->start_clock, shortest_clock),
-                         .play_clock = FY_MAX(start->play_clock, shortest_clock),
-                         .lock = PTHREAD_MUTEX_INITIALIZER,
-                         .last = &self->first,
-                         .lifetime = {.memory = options->memory, .cancelled = has_ended, .context = self}};
+    *self = (fy_thinker){
+        .options = options,
+        .start_clock = FY_MAX(start->start_clock, shortest_clock),
+        .play_clock = FY_MAX(start->play_clock, shortest_clock),
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .last = &self->first,
+        .lifetime = {.memory = options->memory, .cancelled = has_ended, .context = self, .cap = options->cap}};
     if (!start_condition(&self->changed)) {
         free(self);
         return NULL;

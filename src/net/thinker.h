@@ -10,6 +10,7 @@ typedef struct {
     fy_player_options player;
     double seconds; /* The longest that it thinks about one message, or 0 to use the clocks. */
     size_t memory;
+    fy_memory_cap cap;
     /* May be NULL. Called from any thread with a line for people, which may quote whatever was sent. */
     void (*log)(void *context, const char *line);
     void *context;

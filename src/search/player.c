@@ -27,6 +27,7 @@ struct fy_player {
     fy_player_options options;
     fy_random random;
     fy_position position;
+    fy_budget looking; /* For `position`: a move is wanted even when there is no time to think. */
     fy_supply *supply;
     fy_itinerary itinerary;
     bool simultaneous; /* The game has been seen to be. */
@@ -180,6 +181,7 @@ static fy_status think_on_table(fy_player *self, question *asked, fy_error *erro
 
 static fy_status improve_itinerary(fy_player *self, question *asked, bool on_line, fy_error *error) {
     fy_budget budget = share_of(&asked->budget, 0.85);
+    budget.memory -= budget.memory / 2; /* The terms that it makes stay, and the game must go on. */
     if (!asked->timed)
         budget.deadline = fy_wall_seconds() + UNTIMED_SOLVE_SECONDS;
     fy_solve_options options = {.depth = FY_ANY_DEPTH,
@@ -249,6 +251,9 @@ static fy_status think(fy_player *self, question *asked, double patience, fy_err
         bool bloated = !engine->circuit && fy_engine_bytes(engine) > memory_for(&asked->budget, 6, MAX_TREE_BYTES / 2);
         if (status == FY_HORIZON || bloated)
             renew_engine(self);
+        else if (status == FY_MEMORY) /* The searches may be half updated, and they hold most of it. */
+            use_engine(self, NULL);
+        status = fy_budget_explain(&asked->budget, status, error);
         if (status != FY_HORIZON)
             return status == FY_STOPPED ? FY_OK : status;
     }
@@ -261,9 +266,15 @@ static question ask(size_t role, const fy_budget *budget) {
                       .choice.value = FY_DRAW};
 }
 
+static fy_status look_at(fy_player *self, const fy_term_vector *facts, const fy_budget *budget, fy_error *error) {
+    self->looking = fy_budget_with_grace(budget);
+    fy_eval_set_budget(self->position.eval, &self->looking);
+    return fy_position_set(&self->position, facts, error);
+}
+
 fy_status fy_player_choose(fy_player *player, const fy_term_vector *facts, size_t role, const fy_budget *budget,
                            fy_choice *choice, fy_error *error) {
-    FY_TRY(fy_position_set(&player->position, facts, error));
+    FY_TRY(look_at(player, facts, budget, error));
     FY_TRY(fy_position_require_move(&player->position, role, error));
     const fy_term_vector *legal = &player->position.legal[role];
     question asked = ask(role, budget);
@@ -278,7 +289,7 @@ fy_status fy_player_choose(fy_player *player, const fy_term_vector *facts, size_
 
 fy_status fy_player_ponder(fy_player *player, const fy_term_vector *facts, size_t role, const fy_budget *budget,
                            fy_error *error) {
-    FY_TRY(fy_position_set(&player->position, facts, error));
+    FY_TRY(look_at(player, facts, budget, error));
     question asked = ask(role, budget);
     return player->position.terminal ? FY_OK : think(player, &asked, 1, error);
 }

@@ -17,6 +17,7 @@ struct fy_supply {
     pthread_t builder;
     atomic_bool built, abandoned;
     size_t memory;
+    fy_memory_cap cap;
     /* These belong to the builder while there is one. */
     fy_engine *circuit;
     fy_status status;
@@ -53,7 +54,7 @@ static bool is_abandoned(void *context) {
 
 static void *build(void *context) {
     fy_supply *self = context;
-    fy_budget budget = {.memory = self->memory, .cancelled = is_abandoned, .context = self};
+    fy_budget budget = {.memory = self->memory, .cancelled = is_abandoned, .context = self, .cap = self->cap};
     fy_engine_options options = self->options;
     options.budget = &budget;
     self->status = self->circuit ? fy_engine_widen(&self->circuit, &budget, &self->error)
@@ -70,6 +71,7 @@ static void await_circuit(fy_supply *self, const fy_budget *patience) {
     if (self->stage == WANTED) {
         self->built = false;
         self->memory = patience ? patience->memory : 0;
+        self->cap = patience ? patience->cap : (fy_memory_cap){0};
         self->stage = fy_thread_start(&self->builder, build, self) ? BUILDING : SETTLED;
         if (self->stage == SETTLED)
             build(self);

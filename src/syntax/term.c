@@ -1,6 +1,5 @@
 #include "syntax/term.h"
 
-#include "base/arena.h"
 #include "base/hash.h"
 
 #include <pthread.h>
@@ -8,7 +7,7 @@
 #include <string.h>
 
 /* Readers take no lock: a slot is written once, and a table that was outgrown stays in the arena. */
-typedef struct {
+typedef struct fy_term_table {
     size_t mask;
     const fy_term **by_id; /* Room for half as many terms as there are slots. */
     _Atomic(const fy_term *) slots[];
@@ -16,7 +15,7 @@ typedef struct {
 
 struct fy_terms {
     _Atomic(table *) table;
-    atomic_size_t bytes;
+    atomic_size_t bytes, forecast;
     const fy_term *nil, *cons;
     pthread_mutex_t lock; /* Guards insertion, and the fields below. */
     fy_arena arena;
@@ -101,6 +100,14 @@ static void adopt_arguments(const fy_terms *terms, fy_term *term, const wanted *
     }
 }
 
+static void note_size(fy_terms *terms) {
+    size_t slots = terms->table->mask + 1;
+    size_t next_table = (2 * slots + slots) * sizeof(const fy_term *); /* Twice the slots, and half as many ids. */
+    bool soon = terms->count >= slots / 2 - slots / 32;
+    atomic_store_explicit(&terms->bytes, terms->arena.bytes, memory_order_relaxed);
+    atomic_store_explicit(&terms->forecast, terms->arena.bytes + (soon ? next_table : 0), memory_order_relaxed);
+}
+
 static const fy_term *create(fy_terms *terms, const wanted *key) {
     size_t slots = terms->table->mask + 1;
     if (terms->count == slots / 2 && !replace_table(terms, 2 * slots))
@@ -120,7 +127,7 @@ static const fy_term *create(fy_terms *terms, const wanted *key) {
         return NULL;
     term->id = terms->count++;
     publish(terms->table, term);
-    atomic_store_explicit(&terms->bytes, terms->arena.bytes, memory_order_relaxed);
+    note_size(terms);
     return term;
 }
 
@@ -165,6 +172,31 @@ void fy_terms_free(fy_terms *terms) {
 
 size_t fy_terms_bytes(const fy_terms *terms) {
     return atomic_load_explicit(&terms->bytes, memory_order_relaxed);
+}
+
+size_t fy_terms_forecast(const fy_terms *terms) {
+    return atomic_load_explicit(&terms->forecast, memory_order_relaxed);
+}
+
+fy_terms_mark fy_terms_now(fy_terms *terms) {
+    pthread_mutex_lock(&terms->lock);
+    fy_terms_mark mark = {terms->count, terms->arena, terms->table};
+    pthread_mutex_unlock(&terms->lock);
+    return mark;
+}
+
+/* Terms enter a table in the order of their ids, so no search for an older one passes through a slot emptied here. */
+void fy_terms_rewind(fy_terms *terms, const fy_terms_mark *mark) {
+    table *kept = mark->table;
+    for (size_t slot = 0; slot <= kept->mask; slot++) {
+        const fy_term *term = atomic_load_explicit(&kept->slots[slot], memory_order_relaxed);
+        if (term && term->id >= mark->count)
+            atomic_store_explicit(&kept->slots[slot], NULL, memory_order_relaxed);
+    }
+    terms->table = kept;
+    terms->count = mark->count;
+    fy_arena_rewind(&terms->arena, mark->arena);
+    note_size(terms);
 }
 
 const fy_term *fy_term_by_id(const fy_terms *terms, uint32_t id) {

@@ -1,8 +1,9 @@
 /* Interned terms: two terms of one store are equal exactly when their addresses are.
- * A store only grows, and any number of threads may use it at once. */
+ * A store only grows until it is rewound, and any number of threads may use it at once. */
 #ifndef FY_SYNTAX_TERM_H
 #define FY_SYNTAX_TERM_H
 
+#include "base/arena.h"
 #include "base/vector.h"
 
 typedef enum { FY_VARIABLE, FY_INTEGER, FY_ATOM, FY_COMPOUND } fy_term_kind; /* In the standard order. */
@@ -37,7 +38,20 @@ typedef struct fy_terms fy_terms;
 fy_terms *fy_terms_new(void);
 void fy_terms_free(fy_terms *terms);
 size_t fy_terms_bytes(const fy_terms *terms);
+/* The same with the larger table that the store will soon need, if so. A budget must stop before that is taken. */
+size_t fy_terms_forecast(const fy_terms *terms);
 const fy_term *fy_term_by_id(const fy_terms *terms, uint32_t id);
+
+/* A moment in the life of a store. */
+typedef struct {
+    uint32_t count; /* Of its terms. */
+    fy_arena arena;
+    struct fy_term_table *table;
+} fy_terms_mark;
+
+fy_terms_mark fy_terms_now(fy_terms *terms);
+/* Frees every term that was made after the mark. Nothing may still hold one, and no other thread use the store. */
+void fy_terms_rewind(fy_terms *terms, const fy_terms_mark *mark);
 
 /* Constructors return NULL when memory runs out, or when given NULL, so a nest of calls is checked once. */
 const fy_term *fy_atom(fy_terms *terms, const char *name);

@@ -11,7 +11,8 @@ typedef struct {
 } inquiry;
 
 static fy_status explain(fy_repl *repl, const fy_question *question, FILE *stream, fy_text *out, fy_error *error) {
-    repl->budget.deadline = fy_wall_seconds() + FY_MAX(repl->options->seconds, EXPLAINING_SECONDS);
+    repl->budget.deadline =
+        fy_wall_seconds() + (repl->options->seconds > 0 ? repl->options->seconds : EXPLAINING_SECONDS);
     fy_status status =
         fy_explain(question, repl->desk->timeline.position.eval, &repl->budget, fy_use_colour(stream), out, error);
     fy_repl_renew_budget(repl);

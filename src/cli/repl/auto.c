@@ -35,12 +35,14 @@ static fy_status need_player(fy_repl *repl) {
     return desk->player ? FY_OK : fy_out_of_memory(&repl->error);
 }
 
-fy_status fy_repl_choose(fy_repl *repl, size_t role, const fy_term **move) {
+fy_status fy_repl_choose(fy_repl *repl, size_t role, double deadline, const fy_term **move) {
     FY_TRY(need_player(repl));
     fy_repl_flush(repl);
     fy_progress("%s is thinking", fy_repl_brief(repl, repl->game->roles.items[role]).text);
     fy_budget budget = repl->budget;
     budget.deadline = fy_wall_seconds() + (repl->options->seconds > 0 ? repl->options->seconds : THINKING_SECONDS);
+    if (deadline > 0)
+        budget.deadline = FY_MIN(budget.deadline, deadline);
     fy_choice choice;
     fy_status status = fy_player_choose(repl->desk->player, fy_timeline_now(&repl->desk->timeline), role, &budget,
                                         &choice, &repl->error);
@@ -58,7 +60,7 @@ fy_status fy_repl_finish_turn(fy_repl *repl, fy_repl_turn *turn) {
         if (!turn->moves.items[role] && legal.count == 1)
             turn->moves.items[role] = legal.items[0];
         else if (!turn->moves.items[role])
-            FY_TRY(fy_repl_choose(repl, role, &turn->moves.items[role]));
+            FY_TRY(fy_repl_choose(repl, role, 0, &turn->moves.items[role]));
     }
     FY_TRY(fy_repl_take(repl, turn));
     if (repl->mode != FY_FROM_SCRIPT) {

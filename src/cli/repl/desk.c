@@ -30,11 +30,13 @@ void fy_desk_leave_position(fy_desk *desk) {
 }
 
 static fy_status prepare(fy_repl *repl, fy_desk *desk, const char *path) {
-    /* Loading has no budget to stop, so Ctrl-C ends the program unless that would lose someone's game. */
-    if (!repl->game || repl->mode != FY_FROM_TERMINAL)
+    /* With no game to keep, Ctrl-C ends the program, even while it waits for rules on standard input. */
+    if (!repl->game)
         signal(SIGINT, SIG_DFL);
-    fy_exit verdict = fy_rule_file_load(&desk->file, path, (fy_syntax)repl->options->syntax, FY_SHOW_WARNINGS);
-    repl->budget = fy_start_budget(repl->options, 0);
+    fy_exit verdict = fy_rule_file_load_within(&desk->file, path, (fy_syntax)repl->options->syntax,
+                                               fy_budget_from(repl->options, 0), FY_SHOW_WARNINGS);
+    if (!repl->game)
+        repl->budget = fy_start_budget(repl->options, 0);
     if (verdict != FY_EXIT_YES && repl->game && repl->mode != FY_FROM_SCRIPT)
         fy_text_add(&repl->details, "The game in hand is unchanged.\n");
     FY_TRY(fy_repl_status_for(repl, verdict));

@@ -164,8 +164,8 @@ fy_status fy_repl_check_playable(fy_repl *repl); /* Looks, and fails if the game
 
 /* auto.c */
 
-/* Asks the player for a role's move. FY_STOPPED after Ctrl-C. */
-fy_status fy_repl_choose(fy_repl *repl, size_t role, const fy_term **move);
+/* Asks the player for a role's move, by `deadline` unless that is 0. FY_STOPPED after Ctrl-C. */
+fy_status fy_repl_choose(fy_repl *repl, size_t role, double deadline, const fy_term **move);
 /* Fills in the moves of `turn` that are NULL, with forced ones and the player's choices, and takes it. Look first. */
 fy_status fy_repl_finish_turn(fy_repl *repl, fy_repl_turn *turn);
 /* Plays on for as long as only the player has a choice, and then arrives. */

@@ -5,6 +5,7 @@
 #include "cli/check.h"
 #include "cli/graph.h"
 #include "cli/interrupt.h"
+#include "cli/memory.h"
 #include "cli/solve.h"
 #include "search/rank.h"
 #include "search/solve.h"
@@ -36,6 +37,16 @@ static fy_status parse_words(fy_repl *repl, Tokenizer *tokenizer, size_t most_op
     return FY_OK;
 }
 
+/* A search may fill the budget with terms, and the session must go on. The desk keeps none of them, but its player may
+ * have been making some meanwhile. */
+static void forget_terms(fy_repl *repl, const fy_terms_mark *mark) {
+    if (!fy_terms_crowded(repl->game->terms, mark, repl->budget.cap))
+        return;
+    fy_player_free(repl->desk->player);
+    repl->desk->player = NULL;
+    fy_terms_rewind(repl->game->terms, mark);
+}
+
 /* The session's options are the defaults. */
 static fy_status with_options(fy_repl *repl, size_t most_operands, search_command *run) {
     fy_options options = *repl->options;
@@ -44,11 +55,13 @@ static fy_status with_options(fy_repl *repl, size_t most_operands, search_comman
     Tokenizer *tokenizer = tok_init(NULL);
     if (!tokenizer)
         return fy_out_of_memory(&repl->error);
+    fy_terms_mark mark = fy_terms_now(repl->game->terms);
     fy_status status = parse_words(repl, tokenizer, most_operands, &options);
     if (status == FY_OK)
         status = run(repl, &options);
     else if (status == FY_INVALID)
         repl->verdict = FY_EXIT_USAGE;
+    forget_terms(repl, &mark);
     fy_options_free(&options);
     tok_end(tokenizer);
     return status;
@@ -64,6 +77,7 @@ typedef struct {
     size_t role;
     fy_graph_options options;
     fy_ranking ranking;
+    double deadline; /* For the whole hint, or 0. */
 } hint_job;
 
 static fy_status rank(const fy_engine *engine, void *context, fy_error *error) {
@@ -110,7 +124,7 @@ static fy_status show_ranking(fy_repl *repl, const hint_job *job) {
     /* In a large game the estimates may all be equal, and then random games tell more. */
     const fy_term *choice = NULL;
     if (ranking->moves.items[0].outcome == FY_ESTIMATED && !fy_interrupted() &&
-        fy_repl_choose(repl, job->role, &choice) == FY_OK)
+        fy_repl_choose(repl, job->role, job->deadline, &choice) == FY_OK)
         fy_text_format(&repl->out, "The player would choose %s.\n", fy_repl_brief(repl, choice).text);
     return FY_OK;
 }
@@ -136,8 +150,12 @@ static fy_status hint(fy_repl *repl, fy_options *options) {
         FY_TRY(fy_repl_find_role(repl, options->operands.items[0], &job.role));
     fy_progress("searching");
     fy_engine *engine = NULL;
-    FY_TRY(open_engine(repl, options, &repl->budget, &engine));
-    fy_budget budget = fy_interrupted() ? repl->budget : fy_start_budget(options, HINT_SECONDS);
+    fy_budget budget = fy_budget_from(options, 0), opening = budget;
+    job.deadline = fy_budget_with_grace(&budget).deadline;
+    opening.deadline = job.deadline > 0 ? job.deadline : repl->budget.deadline;
+    FY_TRY(open_engine(repl, options, &opening, &engine));
+    if (job.deadline == 0)
+        budget = fy_budget_from(options, HINT_SECONDS);
     job.options.budget = &budget;
     fy_status status = fy_engine_run(&engine, rank, &job, &budget, &repl->error);
     fy_engine_free(engine);
@@ -242,6 +260,7 @@ fy_status fy_repl_expect_solution(fy_repl *repl) {
                                 .threads = (unsigned)repl->options->threads,
                                 .seed = repl->options->seed,
                                 .budget = &budget};
+    fy_terms_mark mark = fy_terms_now(repl->game->terms);
     fy_engine *engine = NULL;
     FY_TRY(open_engine(repl, repl->options, &budget, &engine));
     fy_solution solution = {0};
@@ -250,5 +269,6 @@ fy_status fy_repl_expect_solution(fy_repl *repl) {
     if (status == FY_OK)
         status = judge_solution(repl, &solution, goal, length);
     fy_solution_free(&solution);
+    forget_terms(repl, &mark);
     return status;
 }

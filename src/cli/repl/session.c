@@ -20,7 +20,8 @@ void fy_repl_flush(fy_repl *repl) {
 }
 
 void fy_repl_renew_budget(fy_repl *repl) {
-    repl->budget.deadline = fy_wall_seconds() + FY_MAX(repl->options->seconds, PATIENCE_SECONDS);
+    double seconds = repl->options->seconds;
+    repl->budget.deadline = fy_wall_seconds() + (seconds > 0 ? seconds + FY_GRACE_SECONDS : PATIENCE_SECONDS);
 }
 
 fy_status fy_repl_status_for(fy_repl *repl, fy_exit verdict) {

@@ -101,6 +101,8 @@ static fy_status explore(puzzle *self, fy_error *error) {
     fy_solution *solution = self->quest->solution;
     size_t expanded = exploration->expanded;
     fy_status status = fy_exploration_step(exploration, error);
+    if (status == FY_MEMORY)
+        exploration->full = fy_budget_explain(&self->quest->budget, status, error) == FY_STOPPED;
     if (status != FY_OK && !exploration->full)
         return status;
     self->work += (double)(exploration->expanded - expanded) * work_per_state(self);

@@ -96,7 +96,7 @@ static fy_status send(mission *self, size_t scout, fy_machine *machine, fy_error
                         .max_length = quest->options->depth,
                         .ceiling = aim_of(quest)};
     brief(self, scout, &sortie);
-    fy_status status = roster[scout].run(&sortie, error);
+    fy_status status = fy_budget_explain(&self->budget, roster[scout].run(&sortie, error), error);
     bool beyond = status == FY_HORIZON && quest->engine->report.horizon >= FARTHEST_HORIZON;
     bool halted = status == FY_STOPPED || status == FY_LIMIT || beyond;
     sortie.retired |= halted;
@@ -127,7 +127,7 @@ fy_status fy_send_scouts(fy_scouts *scouts, fy_quest *quest, double amount, size
     mission self = {
         .scouts = scouts, .quest = quest, .lock = PTHREAD_MUTEX_INITIALIZER, .caller = pthread_self(), .work = amount};
     self.engine_bytes = fy_engine_bytes(quest->engine);
-    self.budget = (fy_budget){.memory = room + 1, .cancelled = recalled, .context = &self};
+    self.budget = (fy_budget){.memory = room + 1, .cancelled = recalled, .context = &self, .cap = quest->budget.cap};
     FY_TRY(fy_parallel(workers, work, &self, error));
     return fy_quest_won(quest) ? FY_OK : fy_budget_check(&quest->budget, error);
 }
