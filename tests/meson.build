@@ -4,6 +4,7 @@ topics = [
   'answers',
   'arguments',
   'bench',
+  'budgets',
   'check',
   'convert',
   'circuit',
@@ -77,6 +78,7 @@ harness = static_library(
 sanitized = get_option('b_sanitize') != 'none'
 compiler = cc.cmd_array() + (sanitized ? ['-fsanitize=' + get_option('b_sanitize')] : [])
 compile_arguments = {
+  'budgets': '-DTEST_SANITIZED=@0@'.format(sanitized.to_int()),
   'host': ['-DTEST_SANITIZED=@0@'.format(sanitized.to_int())],
   'install': [
     '-DTEST_PREFIX="@0@"'.format(get_option('prefix')),

@@ -26,7 +26,7 @@ ferry_status ferry_machine_new(const ferry_game *game, ferry_machine **machine, 
         **machine = (ferry_machine){
             .game = game, .options = {[FERRY_OPTION_THREADS] = 1, [FERRY_OPTION_SEED] = 1}, .random = {1}};
     if (*machine && fy_position_start(&(*machine)->position, game->rules)) {
-        (*machine)->bare_bytes = fy_terms_forecast(game->rules->terms);
+        (*machine)->bare_bytes = fy_terms_bytes(game->rules->terms);
         fy_eval_set_budget((*machine)->position.eval, &(*machine)->budget);
         (*machine)->default_memory = default_memory();
         ferry_set_budget(*machine, 0, 0);

@@ -138,7 +138,6 @@ static fy_exit open_engine(const fy_options *options, const fy_game *game, fy_en
     fy_engine_options wanted = fy_engine_options_from(options, &building);
     if (options->isa != FY_ISA_NONE)
         wanted.kind = FY_ENGINE_CIRCUIT;
-    fy_terms_mark mark = fy_terms_now(game->terms);
     fy_error error;
     fy_status status = fy_engine_open(game, &wanted, engine, &error);
     if (status == FY_STOPPED && wanted.kind == FY_ENGINE_AUTO && !fy_interrupted()) {
@@ -148,8 +147,6 @@ static fy_exit open_engine(const fy_options *options, const fy_game *game, fy_en
     if (status != FY_OK)
         return fy_complain_at(game->source, &error);
     fy_remark_on_fallback(*engine);
-    if ((*engine)->kind == FY_ENGINE_RULES) /* It holds only the initial state, and nothing that grounding made. */
-        fy_terms_rewind(game->terms, &mark);
     return FY_EXIT_YES;
 }
 

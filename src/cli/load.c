@@ -93,7 +93,10 @@ void fy_rule_file_free(fy_rule_file *file) {
 }
 
 fy_engine_options fy_engine_options_from(const fy_options *options, const fy_budget *budget) {
-    return (fy_engine_options){.kind = (fy_engine_kind)options->engine, .isa = (fy_isa)options->isa, .budget = budget};
+    return (fy_engine_options){.kind = (fy_engine_kind)options->engine,
+                               .isa = (fy_isa)options->isa,
+                               .alone = !options->game_shared,
+                               .budget = budget};
 }
 
 void fy_remark_on_fallback(const fy_engine *engine) {

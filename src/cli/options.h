@@ -38,7 +38,8 @@ typedef struct {
     bool quiet;
     const char *host;
     bool man;
-    int port; /* FY_NOT_GIVEN */
+    int port;         /* FY_NOT_GIVEN */
+    bool game_shared; /* No option sets this. The REPL does, while its player may be at work in the background. */
 } fy_options;
 
 typedef enum {

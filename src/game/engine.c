@@ -15,10 +15,13 @@ static fy_status choose_backend(fy_engine *engine, uint32_t horizon, const fy_bu
     if (options->kind == FY_ENGINE_RULES || (optional && options->brief))
         return fy_open_rules_backend(engine, error);
     fy_error *refusal = &engine->report.refusal;
+    fy_terms_mark mark = fy_terms_now(engine->game->terms);
     if (horizon == 0 || horizon > FARTHEST_HORIZON)
         fy_fail(refusal, FY_LIMIT, FY_NOWHERE, "play goes beyond what a circuit can cover");
     else if (fy_open_circuit_backend(engine, horizon, budget, refusal) == FY_OK)
         return FY_OK;
+    if (options->alone)
+        fy_terms_rewind(engine->game->terms, &mark);
     /* What is stopped while there is still time has run out of memory, and the evaluator may need less. */
     if (fy_budget_explain(budget, refusal->status, refusal) == FY_STOPPED && !fy_budget_spent(budget))
         refusal->status = FY_LIMIT;

@@ -17,7 +17,8 @@ typedef struct {
     bool brief;                  /* The job visits few states, so FY_ENGINE_AUTO does not build a circuit. */
     bool wary;                   /* Also builds `engine->wary`, where that costs little enough. */
     const fy_term_vector *start; /* The facts to start from, or NULL for the initial state. Copied. */
-    const fy_budget *budget;     /* Stops the building, and nothing later. */
+    bool alone; /* No other thread uses the game meanwhile, so the terms of a grounding that fails can be freed. */
+    const fy_budget *budget; /* Stops the building, and nothing later. */
 } fy_engine_options;
 
 typedef uint32_t fy_move;

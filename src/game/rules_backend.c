@@ -12,8 +12,11 @@ static void free_engine(void *data) {
     fy_terms_free(data);
 }
 
+/* Terms outlast the search that made them, so it must leave room for whatever is tried next. */
 static size_t bytes(const fy_engine *engine) {
-    return fy_terms_forecast(engine->inside->data) + fy_terms_forecast(engine->game->terms);
+    enum { SPARE_PERCENT = 30 };
+    return fy_terms_forecast(engine->inside->data, SPARE_PERCENT) +
+           fy_terms_forecast(engine->game->terms, SPARE_PERCENT);
 }
 
 /* Reorders `facts`, so that equal sets make equal terms. */

@@ -15,7 +15,7 @@ typedef struct fy_term_table {
 
 struct fy_terms {
     _Atomic(table *) table;
-    atomic_size_t bytes, forecast;
+    atomic_size_t bytes, noted_count; /* For readers. */
     const fy_term *nil, *cons;
     pthread_mutex_t lock; /* Guards insertion, and the fields below. */
     fy_arena arena;
@@ -101,11 +101,8 @@ static void adopt_arguments(const fy_terms *terms, fy_term *term, const wanted *
 }
 
 static void note_size(fy_terms *terms) {
-    size_t slots = terms->table->mask + 1;
-    size_t next_table = (2 * slots + slots) * sizeof(const fy_term *); /* Twice the slots, and half as many ids. */
-    bool soon = terms->count >= slots / 2 - slots / 32;
     atomic_store_explicit(&terms->bytes, terms->arena.bytes, memory_order_relaxed);
-    atomic_store_explicit(&terms->forecast, terms->arena.bytes + (soon ? next_table : 0), memory_order_relaxed);
+    atomic_store_explicit(&terms->noted_count, terms->count, memory_order_relaxed);
 }
 
 static const fy_term *create(fy_terms *terms, const wanted *key) {
@@ -174,8 +171,12 @@ size_t fy_terms_bytes(const fy_terms *terms) {
     return atomic_load_explicit(&terms->bytes, memory_order_relaxed);
 }
 
-size_t fy_terms_forecast(const fy_terms *terms) {
-    return atomic_load_explicit(&terms->forecast, memory_order_relaxed);
+size_t fy_terms_forecast(const fy_terms *terms, unsigned percent) {
+    size_t slots = atomic_load_explicit(&terms->table, memory_order_acquire)->mask + 1;
+    size_t count = atomic_load_explicit(&terms->noted_count, memory_order_relaxed), more = count / 100 * percent;
+    size_t next_table = (2 * slots + slots) * sizeof(const fy_term *); /* Twice the slots, and half as many ids. */
+    size_t usual_term = sizeof(fy_term) + 2 * sizeof(const fy_term *);
+    return fy_terms_bytes(terms) + more * usual_term + (count + more >= slots / 2 ? next_table : 0);
 }
 
 fy_terms_mark fy_terms_now(fy_terms *terms) {

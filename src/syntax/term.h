@@ -38,8 +38,8 @@ typedef struct fy_terms fy_terms;
 fy_terms *fy_terms_new(void);
 void fy_terms_free(fy_terms *terms);
 size_t fy_terms_bytes(const fy_terms *terms);
-/* The same with the larger table that the store will soon need, if so. A budget must stop before that is taken. */
-size_t fy_terms_forecast(const fy_terms *terms);
+/* What it will take with `percent` more terms. Its table doubles, and a budget must stop before that. */
+size_t fy_terms_forecast(const fy_terms *terms, unsigned percent);
 const fy_term *fy_term_by_id(const fy_terms *terms, uint32_t id);
 
 /* A moment in the life of a store. */

@@ -52,6 +52,7 @@ static fy_status with_options(fy_repl *repl, size_t most_operands, search_comman
     fy_options options = *repl->options;
     options.operands = (fy_word_vector){0};
     options.json = false;
+    options.game_shared = repl->desk->player != NULL;
     Tokenizer *tokenizer = tok_init(NULL);
     if (!tokenizer)
         return fy_out_of_memory(&repl->error);
@@ -70,6 +71,7 @@ static fy_status with_options(fy_repl *repl, size_t most_operands, search_comman
 static fy_status open_engine(fy_repl *repl, const fy_options *options, const fy_budget *budget, fy_engine **engine) {
     fy_engine_options wanted = fy_engine_options_from(options, budget);
     wanted.start = start_of(repl);
+    wanted.alone = !repl->desk->player;
     return fy_engine_open(repl->game, &wanted, engine, &repl->error);
 }
 

@@ -105,7 +105,8 @@ static fy_status check_budget(const beam *self, fy_error *error) {
     size_t bytes = (self->trail.count + self->arrivals.count) * sizeof(fy_arrival) +
                    (self->layer.count + self->chosen.count) * sizeof(uint64_t) +
                    self->ranking.count * sizeof(fy_heap_entry) + fy_states_bytes(&self->seen, 0);
-    bytes += fy_engine_bytes(self->sortie->engine) - self->sortie->engine_bytes;
+    size_t engine_bytes = fy_engine_bytes(self->sortie->engine);
+    bytes += engine_bytes - FY_MIN(self->sortie->engine_bytes, engine_bytes);
     if (self->trail.count + self->width > FY_MAX_STATES)
         bytes = SIZE_MAX;
     FY_TRY(fy_budget_check_memory(self->sortie->budget, bytes, error));
