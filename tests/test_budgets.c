@@ -12,10 +12,11 @@ enum { BUDGET_KIB = 12 << 10 };
 #define ENDING "next(over) :- true(start). terminal :- true(over). goal(p, 100).\n"
 
 /* Hardly any state is met twice. */
-static const char scramble[] = "role(p). init(at(7, 0)). legal(p, mix(K)) :- between(1, 8, K).\n"
-                               "next(at(Y, M)) :- true(at(X, N)), does(p, mix(K)), Y is (X * 17 + K) mod 2147483629,"
-                               " M is N + 1.\n"
-                               "terminal :- true(at(_, 30)). goal(p, 40).\n";
+static const char scramble[] =
+    "role(p). init(at(7, 0)). legal(p, mix(K)) :- between(1, 8, K).\n"
+    "next(at(Y, M)) :- true(at(X, N)), does(p, mix(K)), Y is (X * 17 + K) mod 2147483629,"
+    " M is N + 1.\n"
+    "terminal :- true(at(_, 30)). goal(p, 40) :- true(at(X, _)), X >= 0. goal(p, 100) :- true(at(-1, _)).\n";
 static const char vast_start[] =
     "role(p). init(start). init(dot(X, Y)) :- between(1, 3000, X), between(1, 3000, Y). legal(p, go).\n" ENDING;
 static const char vast_choice[] =

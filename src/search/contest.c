@@ -107,6 +107,8 @@ fy_status fy_solve_contest(fy_quest *quest, fy_error *error) {
         status = FY_OK;
     }
     fy_graph_free(&self.graph);
+    if (!quest->solution->found)
+        status = fy_budget_explain(&quest->budget, status, error);
     if (status != FY_STOPPED || limited || quest->solution->found)
         return status;
     return fy_play_exhibition(quest, timed, error);

@@ -69,8 +69,8 @@ static fy_status expand_run(void *context, unsigned worker, fy_error *error) {
     self->parents.count = self->children.count = self->moves.count = 0;
     FY_TRY(fy_expander_begin(&self->expander, fy_exploration_state(exploration, (uint32_t)self->first), self->count,
                              error));
-    size_t used = bytes_with(exploration, 0);
     while (!fy_expander_done(&self->expander)) {
+        size_t used = bytes_with(exploration, 0); /* The evaluator's terms grow from batch to batch. */
         FY_TRY(fy_budget_check(budget, error));
         FY_TRY(fy_budget_check_memory(budget, used + buffer_bytes(self) * exploration->options.threads, error));
         FY_TRY(fy_expander_next(&self->expander, error));

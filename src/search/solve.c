@@ -49,7 +49,7 @@ static fy_status finish(fy_quest *quest, fy_status status, fy_error *error) {
     fy_solution *solution = quest->solution;
     if (status == FY_MEMORY && fy_budget_explain(&quest->budget, status, error) == FY_STOPPED) {
         /* The search did not get to weigh its claims, so only the line is kept, which is replayed below. */
-        solution->proven = solution->shortest = solution->all = false;
+        solution->proven = solution->length_proven = solution->shortest = solution->all = false;
         solution->line_count = solution->found;
         status = FY_STOPPED;
     }

@@ -123,7 +123,8 @@ fy_status fy_send_scouts(fy_scouts *scouts, fy_quest *quest, double amount, size
     for (size_t scout = 0; scout < FY_SCOUT_COUNT; scout++)
         scouts->records[scout].retired |= roster[scout].reads_circuit && !quest->engine->circuit;
     unsigned workers = FY_MIN(FY_MAX(quest->options->threads, 1), (unsigned)FY_SCOUT_COUNT);
-    size_t room = (quest->budget.memory - FY_MIN(used, quest->budget.memory)) / workers;
+    /* `used` looks ahead, so there is still a little room when it has reached the budget. */
+    size_t memory = quest->budget.memory, room = FY_MAX(memory - FY_MIN(used, memory), memory / 8) / workers;
     mission self = {
         .scouts = scouts, .quest = quest, .lock = PTHREAD_MUTEX_INITIALIZER, .caller = pthread_self(), .work = amount};
     self.engine_bytes = fy_engine_bytes(quest->engine);
