@@ -16,9 +16,12 @@ static fy_status choose_backend(fy_engine *engine, uint32_t horizon, const fy_bu
         return fy_open_rules_backend(engine, error);
     fy_error *refusal = &engine->report.refusal;
     fy_terms_mark mark = fy_terms_now(engine->game->terms);
+    fy_budget building = budget ? *budget : (fy_budget){0};
+    if (optional && !options->alone) /* If it fails, its terms stay, and the evaluator needs room too. */
+        building.cap.bytes /= 2;
     if (horizon == 0 || horizon > FARTHEST_HORIZON)
         fy_fail(refusal, FY_LIMIT, FY_NOWHERE, "play goes beyond what a circuit can cover");
-    else if (fy_open_circuit_backend(engine, horizon, budget, refusal) == FY_OK)
+    else if (fy_open_circuit_backend(engine, horizon, &building, refusal) == FY_OK)
         return FY_OK;
     if (options->alone)
         fy_terms_rewind(engine->game->terms, &mark);
