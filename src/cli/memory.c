@@ -59,7 +59,7 @@ static bool exceeded(void) {
 
 bool fy_memory_admits(size_t bytes) {
     size_t most = limit;
-    if (most == 0 || (bytes < most && (credit -= (long long)bytes) >= 0))
+    if (most == 0 || (bytes < most && atomic_fetch_sub(&credit, (long long)bytes) >= (long long)bytes))
         return true;
     size_t room = make_room_below(most + most / (bytes <= SMALL_BLOCK ? 15 : 25), bytes);
     credit = room > bytes ? (long long)FY_MIN(room - bytes, most / 128) : 0;
