@@ -96,7 +96,7 @@ static fy_status send(mission *self, size_t scout, fy_machine *machine, fy_error
                         .max_length = quest->options->depth,
                         .ceiling = aim_of(quest)};
     brief(self, scout, &sortie);
-    fy_status status = roster[scout].run(&sortie, error);
+    fy_status status = fy_budget_explain(&self->budget, roster[scout].run(&sortie, error), error);
     bool beyond = status == FY_HORIZON && quest->engine->report.horizon >= FARTHEST_HORIZON;
     bool halted = status == FY_STOPPED || status == FY_LIMIT || beyond;
     sortie.retired |= halted;
@@ -123,11 +123,12 @@ fy_status fy_send_scouts(fy_scouts *scouts, fy_quest *quest, double amount, size
     for (size_t scout = 0; scout < FY_SCOUT_COUNT; scout++)
         scouts->records[scout].retired |= roster[scout].reads_circuit && !quest->engine->circuit;
     unsigned workers = FY_MIN(FY_MAX(quest->options->threads, 1), (unsigned)FY_SCOUT_COUNT);
-    size_t room = (quest->budget.memory - FY_MIN(used, quest->budget.memory)) / workers;
+    /* `used` looks ahead, so there is still a little room when it has reached the budget. */
+    size_t memory = quest->budget.memory, room = FY_MAX(memory - FY_MIN(used, memory), memory / 8) / workers;
     mission self = {
         .scouts = scouts, .quest = quest, .lock = PTHREAD_MUTEX_INITIALIZER, .caller = pthread_self(), .work = amount};
     self.engine_bytes = fy_engine_bytes(quest->engine);
-    self.budget = (fy_budget){.memory = room + 1, .cancelled = recalled, .context = &self};
+    self.budget = (fy_budget){.memory = room + 1, .cancelled = recalled, .context = &self, .cap = quest->budget.cap};
     FY_TRY(fy_parallel(workers, work, &self, error));
     return fy_quest_won(quest) ? FY_OK : fy_budget_check(&quest->budget, error);
 }
