@@ -56,6 +56,7 @@ configure_file(output: 'config.h', configuration: config)
 
 includes = include_directories('.', 'include', 'src')
 core_dependencies = [
+  dependency('icu-uc'),
   dependency('threads'),
   dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
   cc.find_library('m', required: false),

@@ -1,5 +1,5 @@
 /* The tokens of Prolog. What a name is depends on its neighbours: `-` may be a binary operator, a prefix operator, a
- * functor, an atom or a number's sign. That is settled here, so that the grammar needs only fixed precedences. */
+ * functor, an atom or a number's sign. That is settled here, so that the grammar is unambiguous. */
 %option reentrant prefix="fy_prolog_" extra-type="fy_reader *"
 %option 8bit nodefault never-interactive warn
 %option noyywrap nounput noyyalloc noyyrealloc noyyfree
@@ -10,10 +10,7 @@
 %}
 
 %{
-static int operator_kind(const fy_operator *operation);
-
 #define OPERAND(node) TOKEN(OPERAND, node, PROLOG_OPERAND)
-#define UNSUPPORTED(what, help) OPERAND(fy_prolog_unsupported(yyextra, what, help))
 #define FAULT() TOKEN(FAULT, NULL, PROLOG_FY_PROLOG_error)
 %}
 
@@ -35,8 +32,10 @@ symbols     ([-+*\\^<>=~:.?@#&$]|{sign}|"/"([-+/\\^<>=~:.?@#&$]|{sign})){symbol}
 hex         [0-9A-Fa-f]
 numbered    \\(x{hex}+|[0-7]+)
 /* A numbered escape takes in what ends it, since a backslash there does not escape a quote. */
-escape      \\([^xc0-7]|c[ \t\n\v\f]*|x{hex}*([^0-9A-Fa-f'\n]|'')|[0-7]+([^0-7'\n]|''))
-quoted      '([^'\\\n]|''|{escape})*{numbered}?
+escape      \\([^xc0-7]|c[ \t\n\v\f]*|x{hex}*[^0-9A-Fa-f'"`\n]|[0-7]+[^0-7'"`\n])
+quoted      '([^'\\\n]|{escape}|{numbered}?(''|["`]))*{numbered}?
+string      \"([^"\\]|{escape}|{numbered}?(\"\"|['`\n]))*{numbered}?
+codes       `([^`\\\n]|{escape}|{numbered}?(``|['"]))*{numbered}?
 character   [^'\\\n]{tail}*|''|\\[^c\n]|{numbered}\\?|\\u{hex}{4}|\\U{hex}{8}
 digits      [0-9]+(_[0-9]+)*
 base16      "0x"{hex}+(_{hex}+)*
@@ -68,9 +67,14 @@ float       [0-9]+("."[0-9]+([eE][-+]?[0-9]+|Inf|NaN)?|[eE][-+]?[0-9]+)
 }
 
 [(\[]           return TOKEN(OPEN, NULL, yytext[0]);
-[)\]]           return TOKEN(CLOSE, NULL, yytext[0]);
-","             return TOKEN(BINARY, NULL, fy_prolog_in_arguments(yyextra) ? ',' : PROLOG_AND);
-"|"             return TOKEN(BINARY, NULL, fy_prolog_in_list(yyextra) ? '|' : PROLOG_BAR);
+"{"             return TOKEN(OPEN, fy_reader_name(yyextra, FY_NODE_CONSTANT, "{}", 2), PROLOG_BRACE);
+[)\]}]          return TOKEN(CLOSE, NULL, yytext[0]);
+[,|] {
+    if (yytext[0] == ',' ? fy_prolog_in_arguments(yyextra) : fy_prolog_in_list(yyextra))
+        return TOKEN(BINARY, NULL, yytext[0]);
+    yyextra->operation = fy_operator_find(FY_SYNTAX_PROLOG, yytext, 1, 2);
+    return TOKEN(BINARY, LEAF(CONSTANT), PROLOG_INFIX);
+}
 
 "." {
     if (!strchr(" \t\n\v\f%", yyextra->source->text[yyextra->match.end]))
@@ -94,20 +98,21 @@ float       [0-9]+("."[0-9]+([eE][-+]?[0-9]+|Inf|NaN)?|[eE][-+]?[0-9]+)
 "0'"{character}                     return OPERAND(fy_prolog_character_code(yyextra));
 
 <BEFORE_OPERAND>"-"{float}  |
-{float}                     return UNSUPPORTED("floating-point numbers", "scale the quantity to a whole number");
-\"([^"\\\n]|\"\"|\\.)*\"?   return UNSUPPORTED("strings", "write an atom, between single quotes");
-`([^`\\\n]|``|\\.)*`?       return UNSUPPORTED("back-quoted strings", "write an atom, between single quotes");
-"{"[^{}\n]+"}"|"{"          return UNSUPPORTED("terms in braces", "write a list, between square brackets");
+{float}                     return OPERAND(fy_prolog_float(yyextra));
+
+{string}\"|{codes}`         return OPERAND(fy_prolog_text(yyextra));
 
 {word}|{symbols}|{quoted}'|[!;]|"{}" {
     if (fy_names_variable(yytext, (size_t)yyleng))
         return OPERAND(LEAF(VARIABLE));
-    const fy_operator *operation = fy_prolog_operator(yyextra);
     fy_node *atom = fy_prolog_atom(yyextra);
-    if (operation) {
-        yyextra->in_rule |= operation->priority == FY_CLAUSE_PRIORITY;
-        int kind = operator_kind(operation);
-        return operation->fixity >= FY_FX ? TOKEN(PREFIX, atom, kind) : TOKEN(BINARY, atom, kind);
+    yyextra->operation = yytext[0] == '\'' ? NULL : fy_prolog_operator(yyextra, atom->symbol);
+    if (yyextra->operation) {
+        yyextra->in_rule |= yyextra->operation->priority == FY_CLAUSE_PRIORITY;
+        fy_placement placement = fy_placement_of(yyextra->operation->fixity);
+        if (placement == FY_POSTFIX)
+            return TOKEN(OPERAND, atom, PROLOG_POSTFIX);
+        return placement == FY_PREFIX ? TOKEN(PREFIX, atom, PROLOG_PREFIX) : TOKEN(BINARY, atom, PROLOG_INFIX);
     }
     if (yyextra->source->text[yyextra->match.end] != '(')
         return OPERAND(atom);
@@ -116,7 +121,8 @@ float       [0-9]+("."[0-9]+([eE][-+]?[0-9]+|Inf|NaN)?|[eE][-+]?[0-9]+)
     return TOKEN(OPEN, atom, PROLOG_FUNCTOR);
 }
 
-{quoted}\\? {
+({quoted}|{string}|{codes})\\? {
+    KEEP((int)strcspn(yytext, "\n"));
     fy_fault_odd_characters(yyextra);
     fy_fault(yyextra, yyextra->match, "add the closing quote; one within a name is written twice",
              "this quote is never closed");
@@ -130,22 +136,5 @@ float       [0-9]+("."[0-9]+([eE][-+]?[0-9]+|Inf|NaN)?|[eE][-+]?[0-9]+)
 <<EOF>>         return TOKEN(END, NULL, PROLOG_END);
 
 %%
-
-static int operator_kind(const fy_operator *operation) {
-    static const struct {
-        unsigned priority;
-        fy_fixity fixity;
-        int kind;
-    } kinds[] = {
-        {1200, FY_XFX, PROLOG_NECK},   {1200, FY_FX, PROLOG_DIRECTIVE}, {1150, FY_FX, PROLOG_DECLARATION},
-        {1100, FY_XFY, PROLOG_OR},     {1050, FY_XFY, PROLOG_THEN},     {900, FY_FY, PROLOG_FY_900},
-        {700, FY_XFX, PROLOG_XFX_700}, {600, FY_XFY, PROLOG_XFY_600},   {500, FY_YFX, PROLOG_YFX_500},
-        {400, FY_YFX, PROLOG_YFX_400}, {200, FY_XFX, PROLOG_POWER},     {200, FY_XFY, PROLOG_POWER},
-    };
-    for (size_t i = 0; i < FY_COUNT(kinds); i++)
-        if (kinds[i].priority == operation->priority && kinds[i].fixity == operation->fixity)
-            return kinds[i].kind;
-    return PROLOG_FY_200;
-}
 
 const fy_grammar fy_prolog_grammar = {yylex_init_extra, yylex, fy_prolog_parse};

@@ -110,10 +110,19 @@ static const struct {
     fy_syntax syntax;
     const char *text;
 } detections[] = {
-    {KIF, "\n ; a & b.\n(role x)"},  {KIF, "calm\n(role x)"},          {INFIX, "role(x) init(a)"},
-    {INFIX, "role(x). a :- b & c."}, {INFIX, "% (a, b).\nm :: p"},     {PROLOG, "role(x)."},
-    {PROLOG, "p :- (init ; q)."},    {PROLOG, "role('R & D'). % ~\n"}, {PROLOG, "/* a & b */ role(x)"},
-    {PROLOG, "a :- b, c"},           {PROLOG, "a :- b, c, d & e."},    {INFIX, "a :- b, c & d & e"},
+    {KIF, "\n ; a & b.\n(role x)"},
+    {KIF, "calm\n(role x)"},
+    {INFIX, "role(x) init(a)"},
+    {INFIX, "role(x). a :- b & c."},
+    {INFIX, "% (a, b).\nm :: p"},
+    {PROLOG, "role(x)."},
+    {PROLOG, "p :- (init ; q)."},
+    {PROLOG, "role('R & D'). % ~\n"},
+    {PROLOG, "/* a & b */ role(x)"},
+    {PROLOG, "a :- b, c"},
+    {PROLOG, ":- op(200, xfy, &).\np(a & b & ~c)."},
+    {PROLOG, "a :- b, c, d & e."},
+    {INFIX, "a :- b, c & d & e"},
 };
 
 START_TEST(detects_by_content) {
@@ -192,8 +201,11 @@ static const fy_term *random_atom(fy_random *random, fy_terms *terms, fy_syntax 
 
 static const fy_term *random_term(fy_random *random, fy_terms *terms, fy_syntax syntax, int depth) {
     uint32_t shape = fy_random_below(random, depth == 0 ? 2 : 8);
-    if (shape == 0)
-        return random_atom(random, terms, syntax);
+    if (shape == 0) {
+        const fy_term *atom = random_atom(random, terms, syntax);
+        return syntax == PROLOG && fy_random_below(random, 4) == 0 ? fy_string(terms, atom->name, strlen(atom->name))
+                                                                   : atom;
+    }
     if (shape == 1)
         return fy_integer(terms, (int64_t)fy_random_below(random, 7) - 3);
     const fy_term *args[3];

@@ -4,13 +4,15 @@
 
 static const fy_builtin *find_in(const fy_builtin *family, const char *name, size_t arity) {
     for (const fy_builtin *row = family; row->name; row++)
-        if (row->arity == arity && strcmp(row->name, name) == 0)
+        if (row->arity == arity && row->name[0] == name[0] && strcmp(row->name, name) == 0)
             return row;
     return NULL;
 }
 
 const fy_builtin *fy_builtin_find(fy_syntax syntax, const char *name, size_t arity) {
-    static const fy_builtin *const prolog[] = {fy_number_builtins, fy_term_builtins, fy_list_builtins, fy_set_builtins};
+    static const fy_builtin *const prolog[] = {fy_number_builtins,    fy_term_builtins,  fy_list_builtins,
+                                               fy_set_builtins,       fy_text_builtins,  fy_substring_builtins,
+                                               fy_character_builtins, fy_format_builtins};
     const fy_builtin *found = syntax == FY_SYNTAX_INFIX ? find_in(fy_infix_builtins, name, arity) : NULL;
     for (size_t i = 0; syntax == FY_SYNTAX_PROLOG && !found && i < FY_COUNT(prolog); i++)
         found = find_in(prolog[i], name, arity);

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "syntax/tree.h"
 
-enum { FY_MAX_BUILTIN_ARITY = 4, FY_MAX_LIST_LENGTH = 1000000 /* Of a list that a built-in makes. */ };
+enum { FY_MAX_BUILTIN_ARITY = 5, FY_MAX_LIST_LENGTH = 1000000 /* Of a list that a built-in makes. */ };
 
 typedef struct fy_builtin_call fy_builtin_call;
 struct fy_builtin_call {
@@ -42,7 +42,7 @@ const fy_builtin *fy_builtin_find(fy_syntax syntax, const char *name, size_t ari
 /* Evaluates an integer expression, whose variables are in `call->bindings`. Reads neither `args` nor `yield`. */
 fy_status fy_arithmetic(const fy_builtin_call *call, const fy_term *expression, int64_t *value);
 
-/* Whether `term` is a function that Prolog evaluates and ferry does not, as `/` and sqrt are. */
+/* Whether `term` is a function that Prolog evaluates and ferry does not, as sin and random are. */
 bool fy_arithmetic_lacks(const fy_term *term);
 
 #endif

@@ -1,8 +1,13 @@
 core_sources += files(
   'arithmetic.c',
   'builtin.c',
+  'characters.c',
+  'format.c',
   'lists.c',
   'numbers.c',
   'sets.c',
+  'substrings.c',
   'terms.c',
+  'text.c',
+  'write.c',
 )

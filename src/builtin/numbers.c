@@ -15,12 +15,11 @@ static fy_status is(fy_builtin_call *call) {
 }
 
 static fy_status compare(fy_builtin_call *call, bool if_less, bool if_equal, bool if_greater) {
-    int64_t left, right;
-    FY_TRY(fy_arithmetic(call, call->args[0], &left));
-    FY_TRY(fy_arithmetic(call, call->args[1], &right));
-    if (left == right)
+    int order;
+    FY_TRY(fy_compare_values(call, call->args[0], call->args[1], &order));
+    if (order == 0)
         return fy_answer_if(call, if_equal);
-    return fy_answer_if(call, left < right ? if_less : if_greater);
+    return fy_answer_if(call, order < 0 ? if_less : if_greater);
 }
 
 static fy_status equal(fy_builtin_call *call) {

@@ -7,11 +7,11 @@
 #include <string.h>
 
 /* Arguments, as the bits of a mode. */
-enum { ARG1 = 1, ARG2 = 2, ARG3 = 4, ARG4 = 8 };
+enum { ARG1 = 1, ARG2 = 2, ARG3 = 4, ARG4 = 8, ARG5 = 16 };
 
 /* Each family ends with a row that has no name. */
 extern const fy_builtin fy_number_builtins[], fy_term_builtins[], fy_list_builtins[], fy_set_builtins[],
-    fy_infix_builtins[];
+    fy_text_builtins[], fy_substring_builtins[], fy_character_builtins[], fy_format_builtins[], fy_infix_builtins[];
 
 #define FY_SOLUTION(...) ((const fy_term *const[FY_MAX_BUILTIN_ARITY]){__VA_ARGS__})
 
@@ -24,6 +24,9 @@ fy_status fy_answer(fy_builtin_call *call, const fy_term *const *solution);
 fy_status fy_answer_at(fy_builtin_call *call, size_t position, const fy_term *value);
 /* Ends a test, all of whose arguments are known. */
 fy_status fy_answer_if(fy_builtin_call *call, bool holds);
+
+/* arithmetic.c: the sign of the difference of two expressions, which need not be whole. */
+fy_status fy_compare_values(const fy_builtin_call *call, const fy_term *left, const fy_term *right, int *order);
 
 /* Fails with "expected `kind`", such as "an integer". */
 fy_status fy_wrong_type(const fy_builtin_call *call, const char *kind, const fy_term *found);

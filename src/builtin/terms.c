@@ -40,6 +40,10 @@ static fy_status integer(fy_builtin_call *call) {
     return fy_answer_if(call, call->args[0]->kind == FY_INTEGER);
 }
 
+static fy_status string(fy_builtin_call *call) {
+    return fy_answer_if(call, call->args[0]->kind == FY_STRING);
+}
+
 static fy_status never(fy_builtin_call *call) {
     return fy_answer_if(call, false);
 }
@@ -107,7 +111,7 @@ const fy_builtin fy_term_builtins[] = {
     {"integer", 1, {ARG1}, 0, integer},
     {"number", 1, {ARG1}, 0, integer},
     {"float", 1, {ARG1}, 0, never},
-    {"string", 1, {ARG1}, 0, never},
+    {"string", 1, {ARG1}, 0, string},
     {"atomic", 1, {ARG1}, 0, atomic},
     {"compound", 1, {ARG1}, 0, compound},
     {"callable", 1, {ARG1}, 0, callable},

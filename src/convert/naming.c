@@ -261,6 +261,8 @@ static void check_term(fy_converter *converter, const fy_term *term, fy_span spa
             fy_cannot_express(converter, span, "use nested terms, or a fact for each element", "a list");
         check_term(converter, term->args[0], span);
     }
+    if (term->kind == FY_STRING)
+        fy_cannot_express(converter, span, "write an atom, between single quotes", "a string");
     if (term->kind == FY_ATOM || term->kind == FY_COMPOUND)
         check_constant(converter, fy_functor(term), term->kind == FY_COMPOUND, span);
     fy_check_arguments(converter, term, span);

@@ -37,10 +37,6 @@ static inline uint64_t fy_signature(const fy_term *name, size_t arity) {
     return ((uint64_t)name->id + 1) << 32 | (uint32_t)arity;
 }
 
-static inline bool fy_node_has_form(const fy_node *node, const char *name, size_t arity) {
-    return node->count == arity && fy_node_named(node, name);
-}
-
 /* A relation that fy_program_relation does not find until it is published. */
 fy_relation *fy_new_relation(fy_builder *builder, const fy_term *name, size_t arity);
 /* Gives `relation` its name, unless another has it. */

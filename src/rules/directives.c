@@ -55,13 +55,11 @@ static void declaration(fy_builder *builder, const fy_node *goal) {
     declare(builder, goal->children[0]);
 }
 
-/* An import or an export changes nothing unless it renames a relation or defines an operator. */
+/* An import or an export changes nothing unless it renames a relation. */
 static void check_interface(fy_builder *builder, const fy_node *node) {
     if (fy_node_has_form(node, "as", 2))
         refuse(builder, node, "ferry cannot import a relation under another name",
                "use its own name, or write a rule that calls it");
-    else if (fy_node_has_form(node, "op", 3))
-        refuse(builder, node, "ferry has a fixed set of operators", "write the name before its arguments");
     else
         for (uint32_t i = 0; i < node->count; i++)
             check_interface(builder, node->children[i]);
@@ -104,6 +102,20 @@ static void table(fy_builder *builder, const fy_node *goal) {
     fy_lower_table(builder, goal->children[0]);
 }
 
+/* The parser has acted on double_quotes, and the others change no answer. */
+static void set_flag(fy_builder *builder, const fy_node *goal) {
+    static const char *const flags[] = {"double_quotes",
+                                        "answer_write_options",
+                                        "generate_debug_info",
+                                        "optimise",
+                                        "stack_limit",
+                                        "table_space",
+                                        "verbose",
+                                        NULL};
+    if (!is_one_of(goal->children[0], flags))
+        refuse(builder, goal->children[0], "ferry does not have this flag", "remove the directive");
+}
+
 static void no_effect(fy_builder *builder, const fy_node *goal) {
     (void)builder, (void)goal;
 }
@@ -125,6 +137,9 @@ static const struct {
     {"table", 1, table},
     {"encoding", 1, encoding},
     {"style_check", 1, no_effect},
+    {"meta_predicate", 1, no_effect},
+    {"op", 3, no_effect}, /* The parser has acted on it. */
+    {"set_prolog_flag", 2, set_flag},
 };
 
 void fy_run_directive(fy_builder *builder, const fy_node *goal) {

@@ -153,10 +153,8 @@ static void check_expression(const fy_analysis *analysis, const fy_use *use, con
     char subject[64];
     snprintf(subject, sizeof subject, "Prolog's arithmetic function `%s` with %u argument%s",
              fy_functor(function)->name, function->arity, function->arity == 1 ? "" : "s");
-    bool divides = fy_term_is(function, "/", 2);
-    report_lack(analysis->diagnostics, use->goal->span, use->rule->relation->in_play,
-                divides ? "Prolog's `/`, which can give a float" : subject,
-                divides ? "use `//` to divide integers" : "arithmetic here is on integers, and the same every time");
+    report_lack(analysis->diagnostics, use->goal->span, use->rule->relation->in_play, subject,
+                "arithmetic here is on integers, and the same every time");
 }
 
 bool fy_check_missing(const fy_analysis *analysis) {

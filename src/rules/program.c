@@ -2,6 +2,7 @@
 
 #include "rules/analysis.h"
 #include "rules/lower.h"
+#include "syntax/parse.h"
 
 static const struct {
     const char *name;
@@ -51,7 +52,7 @@ fy_status fy_program_build(fy_program *program, const fy_tree *tree, fy_terms *t
     for (size_t i = 0; i < tree->sentences.count; i++)
         program->operator_style |= fy_is_operation(tree->syntax, tree->sentences.items[i]);
     fy_builder builder = {.program = program, .growing = program, .arena = &program->arena, .diagnostics = diagnostics};
-    if (!add_keywords(&builder))
+    if (!fy_adopt_notation(terms, tree) || !add_keywords(&builder))
         return fy_report_out_of_memory(diagnostics);
     fy_lower_sentences(&builder, tree);
     fy_map_free(&builder.state_facts);

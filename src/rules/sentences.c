@@ -26,6 +26,8 @@ static const char *non_literal(fy_syntax syntax, const fy_node *node) {
         return "a list";
     if (node->symbol->kind == FY_INTEGER && syntax == FY_SYNTAX_PROLOG)
         return "a number";
+    if (node->symbol->kind == FY_STRING)
+        return "a string";
     if (is_rule(syntax, node) || is_directive(syntax, node) || fy_is_operation(syntax, node))
         return "a rule";
     if (syntax == FY_SYNTAX_PROLOG && fy_node_has_form(node, "-->", 2))

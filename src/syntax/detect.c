@@ -10,6 +10,7 @@
 /* Marks are counted, so that a slip into another syntax is reported as the slip that it is. */
 typedef struct {
     size_t kif, infix, prolog;
+    bool declares;       /* Prolog's op/3, after which any mark may be Prolog's. */
     size_t stops, necks; /* Both Prolog and infix may have these. */
 } evidence;
 
@@ -33,7 +34,7 @@ static const char *skip_aside(const char *at) {
         return at;
     const char *end = at + 1;
     while (*end != '\0' && *end != '\n' && *end != *at)
-        end += *at == '\'' && end[0] == '\\' && end[1] != '\0' ? 2 : 1;
+        end += end[0] == '\\' && end[1] != '\0' ? 2 : 1;
     return end + (*end == *at);
 }
 
@@ -61,6 +62,9 @@ static evidence gather(const char *text) {
         seen.kif += depth == 0 && (new_word || at[-1] == ')') && opens_kif_sentence(at);
         seen.infix += *at == '&' || *at == '~' || starts(at, "::") || starts(at, "==>");
         seen.prolog += *at == '\\' || (*at == ',' && depth == 0);
+        seen.prolog += starts(at, "-->");
+        seen.declares |=
+            starts(at, ":-") && starts(at + 2 + strspn(at + 2, BLANKS), "op(") && (at == text || at[-1] == '\n');
         seen.necks += starts(at, ":-");
         seen.stops += *at == '.' && (at[1] == '\0' || at[1] == '%' || is_blank(at[1]));
         if (*at == '(' || *at == '[')
@@ -84,7 +88,7 @@ fy_syntax fy_detect_syntax(const fy_source *source) {
     seen.prolog += starts(first, ":-");
     if (seen.kif > seen.necks)
         return FY_SYNTAX_KIF;
-    if (seen.prolog > seen.infix)
+    if (seen.prolog > seen.infix || seen.declares)
         return FY_SYNTAX_PROLOG;
     return seen.infix == 0 && seen.stops > 0 ? FY_SYNTAX_PROLOG : FY_SYNTAX_INFIX;
 }

@@ -1,6 +1,7 @@
 #include "syntax/faults.h"
 
 #include "syntax/names.h"
+#include "syntax/tokens.h"
 #include "syntax/unicode.h"
 
 #include <stdarg.h>
@@ -208,12 +209,20 @@ static void explain_stray_close(fy_reader *reader) {
     fy_report_note(reader->diagnostics, opener, "to match this %s", quote(reader, opener).text);
 }
 
+/* Whether a bracket touches a name before it, as in role(?p). */
+static bool follows_name(const fy_reader *reader, fy_span bracket) {
+    return bracket.start > 0 && !strchr(" \t\n\v\f()", reader->source->text[bracket.start - 1]);
+}
+
 static void explain_missing_name(fy_reader *reader) {
     fy_token token = reader->token;
     if (token.role == FY_TOKEN_CLOSE)
         fy_fault(reader, (fy_span){reader->previous.span.start, token.span.end}, NULL, "these brackets hold nothing");
     else if (token.role == FY_TOKEN_OPEN)
         fy_fault(reader, token.span, "KIF has no brackets for grouping; remove one pair", "expected a name after '('");
+    else if (follows_name(reader, reader->previous.span))
+        fy_fault(reader, token.span, "KIF puts the name inside the bracket and has no commas, as in (cell ?x ?y)",
+                 "this is Prolog style or infix, but is read as KIF");
     else
         fy_fault(reader, token.span, "a relation or a function must be named by a constant",
                  "expected a name after '(', but found the variable %s", quote(reader, token.span).text);
@@ -223,18 +232,30 @@ static void explain_missing_stop(fy_reader *reader, fy_span last, const char *he
     fy_fault(reader, just_after(last), help, "missing full stop at the end of this clause");
 }
 
+/* Whether the latest token is a bare word with another term after it on its line, as in `sword beats goblin`. */
+static bool stands_between_terms(fy_reader *reader) {
+    const char *start = fy_reader_text(reader, reader->token.span),
+               *after = reader->source->text + reader->token.span.end;
+    return reader->tree->syntax == FY_SYNTAX_PROLOG && reader->token.role == FY_TOKEN_OPERAND && *start >= 'a' &&
+           !strchr("\n%", after[strspn(after, " \t")]) && fy_prolog_term_follows(reader, after);
+}
+
 /* Two terms stand side by side. */
 static void explain_missing_link(fy_reader *reader, size_t open_count) {
+    static const char declare[] = "declare it above, as in ':- op(700, xfx, name).', or write it before its arguments";
     fy_token token = reader->token, previous = reader->previous;
     const char *help = help_for_mark(reader, token.span);
     help = help ? help : help_for_mark(reader, previous.span);
     bool is_sign = token.role != FY_TOKEN_PREFIX && strchr(FY_PROLOG_SIGNS, *fy_reader_text(reader, token.span));
     bool new_line = fy_indentation(reader->source, token.span.start) != FY_MID_LINE;
-    bool could_be_head = token.node && token.node->kind != FY_NODE_VARIABLE && !spelt(reader, token, "\\+");
+    bool could_be_head = token.node && !spelt(reader, token, "{") && token.node->kind != FY_NODE_VARIABLE &&
+                         !spelt(reader, token, "\\+");
     bool new_sentence = could_be_head && fy_at_margin(reader, token.span);
     if (help || (is_sign && !new_sentence)) {
         fy_span culprit = is_sign || help_for_mark(reader, token.span) ? token.span : previous.span;
-        fy_fault(reader, culprit, help, "%s is not an operator", quote(reader, culprit).text);
+        fy_fault(reader, culprit, help ? help : declare, "%s is not an operator", quote(reader, culprit).text);
+    } else if (!new_line && stands_between_terms(reader)) {
+        fy_fault(reader, token.span, declare, "%s is not an operator", quote(reader, token.span).text);
     } else if (spelt(reader, token, "(") && previous.role == FY_TOKEN_OPERAND) {
         bool is_variable = previous.node->kind == FY_NODE_VARIABLE;
         fy_fault(reader, previous.span, is_variable ? "start the name with a small letter" : "remove the space",

@@ -27,7 +27,8 @@ bool fy_at_margin(const fy_reader *reader, fy_span span);
 uint32_t fy_indentation(const fy_source *source, uint32_t offset);
 
 static inline char fy_closer_of(const fy_reader *reader, fy_span opener) {
-    return reader->source->text[opener.end - 1] == '[' ? ']' : ')';
+    char bracket = reader->source->text[opener.end - 1];
+    return (char)(bracket == '[' ? ']' : bracket == '{' ? '}' : ')');
 }
 
 #endif

@@ -1,9 +1,11 @@
 core_sources += files(
   'detect.c',
   'encoding.c',
+  'expression.c',
   'faults.c',
   'hybrids.c',
   'names.c',
+  'notation.c',
   'operators.c',
   'parse.c',
   'pattern.c',

@@ -127,13 +127,15 @@ const char *fy_comment_end(const char *start) {
 
 /* The first few are written as well as read. */
 static const char escape_letters[] = "abtnvfr\\'es\"`", escaped_characters[] = "\a\b\t\n\v\f\r\\'\x1B \"`";
-enum { ESCAPES_WRITTEN = 9 };
+enum { ESCAPES_WRITTEN = 8 };
 
-fy_escape fy_prolog_escape(uint32_t code) {
+fy_escape fy_prolog_escape(uint32_t code, char quote) {
     fy_escape escape = {""};
     const char *known = code < 0x80 ? memchr(escaped_characters, (int)code, ESCAPES_WRITTEN) : NULL;
     if (known)
         snprintf(escape.text, sizeof escape.text, "\\%c", escape_letters[known - escaped_characters]);
+    else if (code == (uint32_t)quote)
+        snprintf(escape.text, sizeof escape.text, "\\%c", quote);
     else if (!is_visible(code))
         snprintf(escape.text, sizeof escape.text, "\\x%X\\", code);
     return escape;
@@ -170,12 +172,12 @@ static const char *add_escaped(fy_text *out, const char *at, const char *end) {
     return *at == 'x' ? add_numbered(out, at + 1, end, 16, 1, INT_MAX) : add_numbered(out, at, end, 8, 1, INT_MAX);
 }
 
-const char *fy_prolog_unquote(fy_text *out, const char *body, size_t length) {
+const char *fy_prolog_unquote(fy_text *out, const char *body, size_t length, char quote) {
     const char *end = body + length;
     for (const char *at = body; at < end;) {
         if (*at != '\\') {
             fy_text_add_char(out, *at);
-            at += *at == '\'' ? 2 : 1;
+            at += *at == quote ? 2 : 1;
             continue;
         }
         const char *next = at + 1 < end ? add_escaped(out, at + 1, end) : NULL;

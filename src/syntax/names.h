@@ -30,10 +30,10 @@ typedef struct {
     char text[12];
 } fy_escape;
 
-fy_escape fy_prolog_escape(uint32_t code);
+fy_escape fy_prolog_escape(uint32_t code, char quote);
 
 /* Appends the name that `body`, the text between Prolog's quotes, stands for. Returns NULL, or an escape that is
  * wrong. */
-const char *fy_prolog_unquote(fy_text *out, const char *body, size_t length);
+const char *fy_prolog_unquote(fy_text *out, const char *body, size_t length, char quote);
 
 #endif

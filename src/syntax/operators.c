@@ -48,3 +48,10 @@ const fy_operator *fy_operator_find(fy_syntax syntax, const char *name, size_t l
             return row;
     return NULL;
 }
+
+const fy_operator *fy_operator_among(const fy_operator_set *declared, fy_syntax syntax, const char *name,
+                                     fy_placement placement) {
+    if (declared && syntax == FY_SYNTAX_PROLOG && declared->placed[placement].name)
+        return declared->placed[placement].priority > 0 ? &declared->placed[placement] : NULL;
+    return placement == FY_POSTFIX ? NULL : fy_operator_find(syntax, name, strlen(name), placement == FY_INFIX ? 2 : 1);
+}

@@ -22,7 +22,7 @@ static void start_at(fy_reader *reader, uint32_t offset) {
     reader->fed = offset;
     reader->match = (fy_span){offset, offset};
     reader->token = (fy_token){FY_TOKEN_STOP, reader->match, NULL};
-    reader->brackets.count = reader->pending.count = 0;
+    reader->brackets.count = reader->pending.count = reader->waiting.count = 0;
     reader->skipping = reader->in_rule = false;
     reader->resume = 0;
     fy_arena_clear(&reader->scratch);
@@ -57,6 +57,7 @@ static fy_status parse(const fy_source *source, bool phrases, fy_terms *terms, f
     fy_reader reader = {source, syntaxes[tree->syntax].grammar, terms, tree, diagnostics, phrases, .tokens = tokens};
     read_sentences(&reader);
     free(reader.brackets.items);
+    free(reader.waiting.items);
     free((void *)reader.pending.items);
     fy_text_free(&reader.spelling);
     fy_arena_free(&reader.scratch);

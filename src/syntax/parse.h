@@ -9,6 +9,10 @@
 fy_status fy_parse_rules(const fy_source *source, fy_syntax syntax, fy_terms *terms, fy_tree *tree,
                          fy_diagnostics *diagnostics);
 
+/* Makes the operators and the double quotes that a file has declared those of later phrases, and of printing. False
+ * when memory runs out. */
+bool fy_adopt_notation(fy_terms *terms, const fy_tree *tree);
+
 /* Parses what someone types at a prompt: any number of terms or goals one after another, with no full stop needed.
  * Each becomes a sentence of *tree. `syntax` is a game's, so not FY_SYNTAX_DETECT. */
 fy_status fy_parse_phrases(const fy_source *source, fy_syntax syntax, fy_terms *terms, fy_tree *tree,

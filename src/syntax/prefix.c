@@ -41,10 +41,10 @@ static bool take(prefix_reader *reader, char mark) {
 }
 
 /* An escape such as \x1B\ ends in a backslash, which does not escape the quote after it. */
-static const char *closing_quote(const char *at, const char *end) {
-    while (at < end && (*at != '\'' || (at + 1 < end && at[1] == '\''))) {
+static const char *closing_quote(const char *at, const char *end, char quote) {
+    while (at < end && (*at != quote || (at + 1 < end && at[1] == quote))) {
         bool numbered = *at == '\\' && at + 1 < end && at[1] == 'x';
-        const char *last = numbered ? memchr(at + 1, '\\', (size_t)(end - at - 1)) : at + (*at == '\\' || *at == '\'');
+        const char *last = numbered ? memchr(at + 1, '\\', (size_t)(end - at - 1)) : at + (*at == '\\' || *at == quote);
         if (!last || last >= end)
             return NULL;
         at = last + 1;
@@ -54,13 +54,14 @@ static const char *closing_quote(const char *at, const char *end) {
 
 static fy_status read_quoted(prefix_reader *reader) {
     const char *body = reader->at + 1;
-    bool escapes = *reader->at == '\'';
-    const char *close = escapes ? closing_quote(body, reader->end) : memchr(body, '"', (size_t)(reader->end - body));
+    bool escapes = reader->syntax == FY_SYNTAX_PROLOG;
+    const char *close =
+        escapes ? closing_quote(body, reader->end, *reader->at) : memchr(body, '"', (size_t)(reader->end - body));
     if (!close)
         return refuse(reader, "a quote is never closed");
     if (!escapes)
         fy_text_add_bytes(&reader->name, reader->at, (size_t)(close + 1 - reader->at));
-    else if (fy_prolog_unquote(&reader->name, body, (size_t)(close - body)))
+    else if (fy_prolog_unquote(&reader->name, body, (size_t)(close - body), *close))
         return refuse(reader, "a quoted name has an unknown escape");
     reader->at = close + 1;
     return FY_OK;
@@ -86,12 +87,15 @@ static fy_status read_word(prefix_reader *reader) {
 static fy_status read_constant(prefix_reader *reader) {
     if (at_end(reader))
         return refuse(reader, reader->stack.count > 0 ? "a bracket is never closed" : "expected a term");
-    bool quoted = reader->syntax != FY_SYNTAX_KIF && *reader->at == (reader->syntax == FY_SYNTAX_PROLOG ? '\'' : '"');
+    bool is_prolog = reader->syntax == FY_SYNTAX_PROLOG, in_double_quotes = *reader->at == '"';
+    bool quoted = (in_double_quotes && reader->syntax != FY_SYNTAX_KIF) || (is_prolog && *reader->at == '\'');
     fy_text_truncate(&reader->name, 0);
     FY_TRY(quoted ? read_quoted(reader) : read_word(reader));
     if (reader->name.failed)
         return fy_out_of_memory(reader->error);
     const char *name = fy_text_string(&reader->name);
+    if (is_prolog && in_double_quotes)
+        return push(reader, fy_string(reader->terms, name, reader->name.length));
     int64_t value;
     bool is_integer = !quoted && fy_canonical_integer(name, reader->name.length, &value);
     return push(reader, is_integer ? fy_integer(reader->terms, value) : fy_atom(reader->terms, name));

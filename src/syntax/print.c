@@ -35,25 +35,28 @@ static void emit(printer *to, const char *text) {
     emit_bytes(to, text, strlen(text));
 }
 
-/* Only Prolog has quotes. The other syntaxes' own names need no escapes, but a foreign one must do no harm. */
-static void print_name(printer *to, const char *name) {
-    if (fy_spells_atom(name, to->syntax)) {
-        emit(to, name);
-        return;
-    }
-    bool quoted = to->syntax == FY_SYNTAX_PROLOG;
-    emit(to, quoted ? "'" : "");
-    for (size_t left = strlen(name); left > 0 && to->room > 0;) {
-        fy_character character = fy_utf8_next(name, left);
-        fy_escape escape = fy_prolog_escape(character.code);
-        if (escape.text[0] != '\0' && (quoted || fy_is_control(character.code)))
+/* `quote` may be "". A foreign name that then cannot be escaped in full must still do no harm. */
+static void print_escaped(printer *to, const char *text, const char *quote) {
+    emit(to, quote);
+    for (size_t left = strlen(text); left > 0 && to->room > 0;) {
+        fy_character character = fy_utf8_next(text, left);
+        fy_escape escape = fy_prolog_escape(character.code, quote[0]);
+        if (escape.text[0] != '\0' && (quote[0] != '\0' || fy_is_control(character.code)))
             emit(to, escape.text);
         else
-            emit_bytes(to, name, character.length);
-        name += character.length;
+            emit_bytes(to, text, character.length);
+        text += character.length;
         left -= character.length;
     }
-    emit(to, quoted ? "'" : "");
+    emit(to, quote);
+}
+
+/* Only Prolog has quotes. */
+static void print_name(printer *to, const char *name) {
+    if (fy_spells_atom(name, to->syntax))
+        emit(to, name);
+    else
+        print_escaped(to, name, to->syntax == FY_SYNTAX_PROLOG ? "'" : "");
 }
 
 static void print_number(printer *to, const char *lead, int64_t value) {
@@ -117,8 +120,17 @@ static void print_application(printer *to, const fy_term *term) {
     emit(to, ")");
 }
 
+static void print_braces(printer *to, const fy_term *content) {
+    emit(to, "{");
+    print(to, content, FY_CLAUSE_PRIORITY);
+    emit(to, "}");
+}
+
 static const fy_operator *find_operator(const printer *to, const fy_term *name, size_t arity) {
-    return to->prefix ? NULL : fy_operator_find(to->syntax, name->name, strlen(name->name), arity);
+    if (to->prefix || arity > 2)
+        return NULL;
+    const fy_operator_set *declared = fy_spells_atom(name->name, to->syntax) ? fy_atom_operators(name) : NULL;
+    return fy_operator_among(declared, to->syntax, name->name, arity == 1 ? FY_PREFIX : FY_INFIX);
 }
 
 /* An atom that is an operator, or made of signs, is bracketed to keep it apart from the operator beside it. */
@@ -172,8 +184,12 @@ static void print_operation(printer *to, const fy_term *term, const fy_operator 
 
 static void print_compound(printer *to, const fy_term *term, unsigned priority) {
     const fy_operator *operation = operator_of(to, term);
-    if (operation)
+    if (fy_is_placeholder(term))
+        emit(to, term->args[0]->name);
+    else if (operation)
         print_operation(to, term, operation, priority);
+    else if (to->syntax == FY_SYNTAX_PROLOG && !to->prefix && fy_term_is(term, "{}", 1))
+        print_braces(to, term->args[0]);
     else if (to->syntax == FY_SYNTAX_KIF || !fy_term_is(term, FY_CONS_NAME, 2))
         print_application(to, term);
     else if (needs_cells(to, term))
@@ -191,6 +207,8 @@ static void print(printer *to, const fy_term *term, unsigned priority) {
         print_variable(to, term->variable);
     else if (term->kind == FY_INTEGER)
         print_number(to, "", term->value);
+    else if (term->kind == FY_STRING)
+        print_escaped(to, term->name, "\"");
     else if (fy_is_nil(term))
         emit(to, FY_NIL_NAME);
     else if (term->kind == FY_ATOM)

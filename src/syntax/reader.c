@@ -43,7 +43,7 @@ size_t fy_reader_feed(fy_reader *reader, char *buffer, size_t room) {
 
 int fy_reader_next(fy_reader *reader, fy_value *value, fy_span *span) {
     int kind = reader->grammar->scan(reader->scanner);
-    value->node = reader->token.node;
+    value->use = (fy_operator_use){reader->token.node, reader->operation};
     *span = reader->token.span;
     return kind;
 }

@@ -5,8 +5,8 @@
 #ifndef FY_SYNTAX_READER_H
 #define FY_SYNTAX_READER_H
 
+#include "syntax/operators.h"
 #include "syntax/source.h"
-#include "syntax/tree.h"
 
 #include <setjmp.h>
 
@@ -29,8 +29,20 @@ typedef struct {
     fy_node *node; /* Of a name, a number, a variable or an operator. */
 } fy_token;
 
+typedef struct {
+    fy_node *node;
+    const fy_operator *operation;
+} fy_operator_use;
+
+typedef struct {
+    fy_operator_use use; /* Empty at the start of a term. */
+    size_t mark;         /* Of its operands so far. */
+    uint32_t start;      /* Of their text. */
+} fy_waiting_operator;
+
 typedef union {
     fy_node *node;
+    fy_operator_use use;
     size_t mark; /* Where a sequence of nodes starts in `pending`. */
 } fy_value;
 
@@ -72,6 +84,13 @@ struct fy_reader {
     uint32_t resume; /* Where the next sentence starts, if the error made that plain; otherwise 0. */
 
     FY_VECTOR(fy_node *) pending; /* The members of sequences that are not yet complete. */
+
+    /* For Prolog's operators. */
+    const fy_operator *operation; /* What the latest token is, if it is one. */
+    FY_VECTOR(fy_waiting_operator) waiting;
+    fy_node *operand; /* The latest, which no operator has taken yet. */
+    fy_span operand_span;
+
     fy_text spelling;
     fy_arena scratch; /* For flex and bison. */
     jmp_buf abandon;

@@ -17,6 +17,7 @@ struct fy_terms {
     _Atomic(table *) table;
     atomic_size_t bytes, noted_count; /* For readers. */
     const fy_term *nil, *cons;
+    fy_quoting quoting;
     pthread_mutex_t lock; /* Guards insertion, and the fields below. */
     fy_arena arena;
     uint32_t count;
@@ -41,6 +42,7 @@ static inline bool matches(const fy_term *term, const wanted *key) {
         return term->variable == key->number;
     case FY_INTEGER:
         return term->value == key->number;
+    case FY_STRING:
     case FY_ATOM:
         return strncmp(term->name, key->name, key->length) == 0 && term->name[key->length] == '\0';
     case FY_COMPOUND:
@@ -109,8 +111,8 @@ static const fy_term *create(fy_terms *terms, const wanted *key) {
     size_t slots = terms->table->mask + 1;
     if (terms->count == slots / 2 && !replace_table(terms, 2 * slots))
         return NULL;
-    size_t arity = key->kind == FY_COMPOUND ? key->length : 0;
-    fy_term *term = fy_arena_take(&terms->arena, sizeof *term + arity * sizeof(const fy_term *));
+    size_t words = key->kind == FY_COMPOUND ? key->length : key->kind == FY_ATOM; /* An atom's is for its operators. */
+    fy_term *term = fy_arena_take(&terms->arena, sizeof *term + words * sizeof(const fy_term *));
     if (!term)
         return NULL;
     *term = (fy_term){.kind = (uint8_t)key->kind, .ground = key->kind != FY_VARIABLE, .size = 1, .hash = key->hash};
@@ -122,6 +124,8 @@ static const fy_term *create(fy_terms *terms, const wanted *key) {
         adopt_arguments(terms, term, key);
     else if (!(term->name = fy_arena_string(&terms->arena, key->name, key->length)))
         return NULL;
+    if (key->kind == FY_ATOM)
+        term->args[0] = NULL;
     term->id = terms->count++;
     publish(terms->table, term);
     note_size(terms);
@@ -213,6 +217,11 @@ const fy_term *fy_atom(fy_terms *terms, const char *name) {
     return fy_atom_sized(terms, name, strlen(name));
 }
 
+const fy_term *fy_string(fy_terms *terms, const char *text, size_t length) {
+    uint32_t hash = (uint32_t)fy_hash_mix(fy_hash_bytes(text, length), FY_STRING);
+    return intern(terms, (wanted){.kind = FY_STRING, .hash = hash, .name = text, .length = length});
+}
+
 static const fy_term *numbered(fy_terms *terms, fy_term_kind kind, int64_t number) {
     uint32_t hash = (uint32_t)fy_hash_mix(fy_hash_mix(0, (uint64_t)number), kind);
     return intern(terms, (wanted){.kind = kind, .hash = hash, .number = number});
@@ -293,4 +302,21 @@ static int compare_items(const void *left, const void *right) {
 
 void fy_terms_sort(const fy_term **items, size_t count) {
     fy_sort((void *)items, count, sizeof(const fy_term *), compare_items);
+}
+
+fy_quoting fy_terms_quoting(const fy_terms *terms) {
+    return terms->quoting;
+}
+
+void fy_terms_set_quoting(fy_terms *terms, fy_quoting quoting) {
+    terms->quoting = quoting;
+}
+
+const fy_operator_set *fy_atom_operators(const fy_term *atom) {
+    return (const void *)atom->args[0];
+}
+
+bool fy_atom_set_operators(fy_terms *terms, const fy_term *atom, const fy_operator_set *operators, size_t size) {
+    ((fy_term *)atom)->args[0] = fy_arena_copy(&terms->arena, operators, 1, size);
+    return atom->args[0] != NULL;
 }

@@ -6,7 +6,7 @@
 #include "base/arena.h"
 #include "base/vector.h"
 
-typedef enum { FY_VARIABLE, FY_INTEGER, FY_ATOM, FY_COMPOUND } fy_term_kind; /* In the standard order. */
+typedef enum { FY_VARIABLE, FY_INTEGER, FY_STRING, FY_ATOM, FY_COMPOUND } fy_term_kind; /* In the standard order. */
 
 /* Code may recurse into a term's arguments, since `depth` is bounded, but must loop along the tail of a list. */
 enum { FY_MAX_TERM_DEPTH = 1024 };
@@ -23,7 +23,7 @@ struct fy_term {
     union {
         uint32_t variable; /* Its number within a rule. */
         int64_t value;
-        const char *name;       /* Of an atom: UTF-8, with no NUL inside. */
+        const char *name;       /* Of an atom or a string: UTF-8, with no NUL inside. */
         const fy_term *functor; /* An atom. */
     };
     const fy_term *args[];
@@ -56,6 +56,7 @@ void fy_terms_rewind(fy_terms *terms, const fy_terms_mark *mark);
 /* Constructors return NULL when memory runs out, or when given NULL, so a nest of calls is checked once. */
 const fy_term *fy_atom(fy_terms *terms, const char *name);
 const fy_term *fy_atom_sized(fy_terms *terms, const char *name, size_t length);
+const fy_term *fy_string(fy_terms *terms, const char *text, size_t length);
 const fy_term *fy_integer(fy_terms *terms, int64_t value);
 const fy_term *fy_variable(fy_terms *terms, uint32_t number);
 /* With no arguments, this is the functor itself. */
@@ -70,6 +71,12 @@ static inline bool fy_is_nil(const fy_term *term) {
     return term->id == 0;
 }
 
+/* A lambda's own variable, as it stands in the lambda when that is passed as a value. It prints as its name. No text
+ * can spell one, since its functor is the empty list. */
+static inline bool fy_is_placeholder(const fy_term *term) {
+    return term->kind == FY_COMPOUND && fy_is_nil(term->functor);
+}
+
 /* The functor of a compound; any other term is its own. */
 static inline const fy_term *fy_functor(const fy_term *term) {
     return term->kind == FY_COMPOUND ? term->functor : term;
@@ -78,9 +85,20 @@ static inline const fy_term *fy_functor(const fy_term *term) {
 /* Whether `term` is the atom or compound `name`/`arity`. */
 bool fy_term_is(const fy_term *term, const char *name, size_t arity);
 
-/* Prolog's standard order: variables, integers, atoms, then compounds by arity, name and arguments. */
+/* Prolog's standard order: variables, integers, strings, atoms, then compounds by arity, name and arguments. */
 int fy_term_compare(const fy_term *left, const fy_term *right);
 /* Sorts into the standard order. */
 void fy_terms_sort(const fy_term **items, size_t count);
+
+/* What Prolog's double quotes make of the text between them. */
+typedef enum { FY_AS_STRING, FY_AS_CODES, FY_AS_CHARS, FY_AS_ATOM } fy_quoting;
+typedef struct fy_operator_set fy_operator_set;
+
+/* The store also has the notation that its game declares, so that its terms are typed and printed as they are written
+ * in the rules. That is set while loading, before threads share the store. */
+fy_quoting fy_terms_quoting(const fy_terms *terms);
+void fy_terms_set_quoting(fy_terms *terms, fy_quoting quoting);
+const fy_operator_set *fy_atom_operators(const fy_term *atom); /* NULL if none is declared. */
+bool fy_atom_set_operators(fy_terms *terms, const fy_term *atom, const fy_operator_set *operators, size_t size);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "syntax/faults.h"
 #include "syntax/names.h"
+#include "syntax/notation.h"
 #include "syntax/unicode.h"
 
 #include <string.h>
@@ -19,7 +20,7 @@ fy_node *fy_kif_word(fy_reader *reader, fy_node_kind kind) {
 
 static void unquote(fy_reader *reader, const char *body, size_t length) {
     fy_text_truncate(&reader->spelling, 0);
-    const char *wrong = fy_prolog_unquote(&reader->spelling, body, length);
+    const char *wrong = fy_prolog_unquote(&reader->spelling, body, length, body[-1]);
     if (!wrong)
         return;
     uint32_t offset = (uint32_t)(wrong - reader->source->text);
@@ -76,9 +77,29 @@ fy_node *fy_prolog_character_code(fy_reader *reader) {
     return integer(reader, negative ? -code : code);
 }
 
-fy_node *fy_prolog_unsupported(fy_reader *reader, const char *what, const char *help) {
-    fy_fault(reader, reader->match, help, "%s are not supported", what);
+fy_node *fy_prolog_float(fy_reader *reader) {
+    fy_fault(reader, reader->match, "scale the quantity to a whole number", "floating-point numbers are not supported");
     return integer(reader, 0);
+}
+
+fy_node *fy_prolog_text(fy_reader *reader) {
+    const char *match = fy_reader_text(reader, reader->match);
+    fy_quoting quoting = match[0] == '`' ? FY_AS_CODES : fy_reader_quoting(reader);
+    unquote(reader, match + 1, fy_span_length(reader->match) - 2);
+    if (quoting == FY_AS_ATOM || reader->spelling.failed)
+        return spelt_name(reader, FY_NODE_CONSTANT);
+    const char *text = fy_text_string(&reader->spelling);
+    size_t length = reader->spelling.length, mark = reader->pending.count;
+    if (quoting == FY_AS_STRING)
+        return fy_reader_leaf(reader, FY_NODE_CONSTANT, fy_string(reader->terms, text, length));
+    for (size_t at = 0; at < length;) {
+        fy_character character = fy_utf8_next(text + at, length - at);
+        fy_reader_push(reader, quoting == FY_AS_CODES
+                                   ? integer(reader, character.code)
+                                   : fy_reader_name(reader, FY_NODE_CONSTANT, text + at, character.length));
+        at += character.length;
+    }
+    return fy_reader_list(reader, mark, NULL, reader->match);
 }
 
 static const char *skip_layout(const char *at) {
@@ -94,34 +115,44 @@ static const char *skip_layout(const char *at) {
     }
 }
 
-/* Whether a term starts at `at`: in `- = X` and `f(-)` none follows the minus sign. */
-static bool term_follows(const char *at) {
+/* The operator that the signs or the word at `at` would be. */
+static const fy_operator *operator_at(fy_reader *reader, const char *at, size_t length, fy_placement placement) {
+    const fy_term *atom = fy_atom_sized(reader->terms, at, length);
+    if (!atom)
+        fy_reader_out_of_memory(reader);
+    return fy_reader_operator(reader, atom, placement);
+}
+
+bool fy_prolog_term_follows(fy_reader *reader, const char *at) {
     at = skip_layout(at);
     size_t signs = strspn(at, FY_PROLOG_SIGNS);
     if (signs == 0)
-        return !strchr(",)]|;", *at);
-    if (at[signs] == '(' || fy_operator_find(FY_SYNTAX_PROLOG, at, signs, 1))
+        return !strchr(",)]}|;", *at);
+    if (at[signs] == '(' || operator_at(reader, at, signs, FY_PREFIX))
         return true;
-    return !fy_operator_find(FY_SYNTAX_PROLOG, at, signs, 2) && (signs > 1 || *at != '.');
+    return !operator_at(reader, at, signs, FY_INFIX) && (signs > 1 || *at != '.');
 }
 
-const fy_operator *fy_prolog_operator(const fy_reader *reader) {
-    const char *name = fy_reader_text(reader, reader->match);
-    size_t length = fy_span_length(reader->match);
-    const fy_operator *found =
-        fy_reader_after_operand(reader) ? fy_operator_find(FY_SYNTAX_PROLOG, name, length, 2) : NULL;
-    if (found || name[length] == '(')
-        return found;
-    found = fy_operator_find(FY_SYNTAX_PROLOG, name, length, 1);
-    if (!found || !term_follows(name + length))
+const fy_operator *fy_prolog_operator(fy_reader *reader, const fy_term *atom) {
+    const char *after = reader->source->text + reader->match.end;
+    if (fy_reader_after_operand(reader)) {
+        const fy_operator *infix = fy_reader_operator(reader, atom, FY_INFIX);
+        const fy_operator *postfix = fy_reader_operator(reader, atom, FY_POSTFIX);
+        if (infix || postfix)
+            return infix && (!postfix || fy_prolog_term_follows(reader, after)) ? infix : postfix;
+    }
+    const fy_operator *found = *after == '(' ? NULL : fy_reader_operator(reader, atom, FY_PREFIX);
+    if (!found || !fy_prolog_term_follows(reader, after))
         return NULL;
+    if (found != fy_operator_among(NULL, FY_SYNTAX_PROLOG, atom->name, FY_PREFIX)) /* The file declared it. */
+        return found;
     /* SWI-Prolog has no operator `not`, so not-a is a pair. */
-    const char *next = skip_layout(name + length);
-    if (strcmp(found->name, "not") == 0 && fy_operator_find(FY_SYNTAX_PROLOG, next, strspn(next, FY_PROLOG_SIGNS), 2))
+    const char *next = skip_layout(after);
+    if (strcmp(found->name, "not") == 0 && operator_at(reader, next, strspn(next, FY_PROLOG_SIGNS), FY_INFIX))
         return NULL;
     /* Words such as `table` are operators only in a directive, so that games may use them freely. */
     bool in_directive = reader->token.role == FY_TOKEN_PREFIX && reader->previous.role == FY_TOKEN_STOP;
-    return found->fixity == FY_FY || found->priority == FY_CLAUSE_PRIORITY || in_directive ? found : NULL;
+    return found->priority != FY_DECLARATION_PRIORITY || in_directive ? found : NULL;
 }
 
 bool fy_prolog_in_list(const fy_reader *reader) {

@@ -15,11 +15,15 @@ fy_node *fy_prolog_atom(fy_reader *reader);
 fy_node *fy_prolog_integer(fy_reader *reader, size_t digits_at, int base);
 fy_node *fy_prolog_radix_integer(fy_reader *reader); /* As in 16'FF. */
 fy_node *fy_prolog_character_code(fy_reader *reader);
-/* Something that Prolog has and rules do not. */
-fy_node *fy_prolog_unsupported(fy_reader *reader, const char *what, const char *help);
+/* Always an error. */
+fy_node *fy_prolog_float(fy_reader *reader);
+/* What stands between double quotes or backquotes. */
+fy_node *fy_prolog_text(fy_reader *reader);
 
 /* The operator that the match is, judging by what stands before and after it, or NULL if it is an atom. */
-const fy_operator *fy_prolog_operator(const fy_reader *reader);
+const fy_operator *fy_prolog_operator(fy_reader *reader, const fy_term *atom);
+/* Whether a term starts at `at`: in `- = X` and `f(-)` none follows the minus sign. */
+bool fy_prolog_term_follows(fy_reader *reader, const char *at);
 /* Whether a comma here separates arguments or elements, and whether a bar starts a list's tail. */
 bool fy_prolog_in_arguments(const fy_reader *reader);
 bool fy_prolog_in_list(const fy_reader *reader);

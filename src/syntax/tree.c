@@ -5,6 +5,7 @@
 void fy_tree_free(fy_tree *tree) {
     free((void *)tree->sentences.items);
     free(tree->comments.items);
+    fy_map_free(&tree->operators);
     fy_arena_free(&tree->arena);
     *tree = (fy_tree){0};
 }

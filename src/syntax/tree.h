@@ -12,6 +12,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/map.h"
 #include "syntax/term.h"
 
 typedef enum { FY_SYNTAX_DETECT, FY_SYNTAX_PROLOG, FY_SYNTAX_KIF, FY_SYNTAX_INFIX } fy_syntax;
@@ -19,7 +20,7 @@ typedef enum { FY_SYNTAX_DETECT, FY_SYNTAX_PROLOG, FY_SYNTAX_KIF, FY_SYNTAX_INFI
 enum { FY_MAX_NESTING = 1000 };
 
 typedef enum {
-    FY_NODE_CONSTANT, /* `symbol` is an atom or an integer. KIF's 007 is an atom. */
+    FY_NODE_CONSTANT, /* `symbol` is an atom, an integer or a string. KIF's 007 is an atom. */
     FY_NODE_VARIABLE, /* `symbol` is an atom that spells it: X, ?x, or _ for an anonymous one. */
     FY_NODE_COMPOUND, /* `symbol` is the functor. */
     FY_NODE_LIST,     /* The children are the elements and then the tail, which is the constant [] unless written. */
@@ -31,6 +32,10 @@ typedef struct fy_node {
     uint16_t depth; /* Of nesting below it: at most FY_MAX_NESTING. */
     bool chain;     /* Written as a chain of connectives, which KIF's (& a b c) and Prolog's ';'(a, b, c) are not. */
     fy_span span;
+    /* These three are set only in the copies that lowering makes. */
+    bool library; /* It is from the prelude, and so names the prelude's relation rather than the game's. */
+    bool passed;  /* It is part of a goal that was passed as a value. */
+    bool closed;  /* It is a lambda whose own variables have been replaced by placeholders. */
     const fy_term *symbol;
     struct fy_node **children;
 } fy_node;
@@ -39,6 +44,8 @@ typedef struct {
     fy_syntax syntax;
     FY_VECTOR(fy_node *) sentences;
     FY_VECTOR(fy_span) comments; /* In order, with their markers. */
+    fy_map operators;            /* Those that Prolog has declared: from an atom's id to a fy_operator_set. */
+    fy_quoting quoting;
     fy_arena arena;
 } fy_tree;
 
@@ -46,6 +53,10 @@ void fy_tree_free(fy_tree *tree);
 
 /* Whether `node` is a constant or a compound with this name, of any arity. */
 bool fy_node_named(const fy_node *node, const char *name);
+
+static inline bool fy_node_has_form(const fy_node *node, const char *name, size_t arity) {
+    return node->count == arity && fy_node_named(node, name);
+}
 
 /* The term that `node` stands for, in which `variable` supplies each variable. NULL when memory runs out, or when
  * `variable` gives NULL. A chain may make a term that is deeper than FY_MAX_TERM_DEPTH. */

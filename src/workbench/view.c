@@ -213,10 +213,10 @@ void fy_viewer_free(fy_viewer *viewer) {
     free(viewer);
 }
 
-/* An atom is its own text, with no quotes. */
+/* An atom or a string is its own text, with no quotes. */
 static void print_text(const fy_viewer *viewer, const fy_term *term, fy_text *out) {
     fy_syntax syntax = viewer->game->program.syntax;
-    if (term->kind != FY_ATOM) {
+    if (term->kind != FY_ATOM && term->kind != FY_STRING) {
         fy_print_term(out, term, syntax, NULL);
         return;
     }
