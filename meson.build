@@ -1,10 +1,10 @@
 project(
   'ferry',
-  'c',
+  ['c', 'cpp'],
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0.0',
-  default_options: ['c_std=c11', 'buildtype=debugoptimized', 'warning_level=3'],
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'buildtype=debugoptimized', 'warning_level=3'],
 )
 
 cc = meson.get_compiler('c')
@@ -15,7 +15,7 @@ add_project_arguments(
   language: 'c',
 )
 # The shared library leaves out what only the program uses.
-add_project_link_arguments(cc.get_supported_link_arguments('-Wl,--gc-sections'), language: 'c')
+add_project_link_arguments(cc.get_supported_link_arguments('-Wl,--gc-sections'), language: ['c', 'cpp'])
 if get_option('fuzz')
   add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', language: 'c')
 endif
@@ -57,6 +57,9 @@ configure_file(output: 'config.h', configuration: config)
 includes = include_directories('.', 'include', 'src')
 core_dependencies = [
   dependency('threads'),
+  dependency('icu-i18n'),
+  dependency('icu-uc'),
+  meson.get_compiler('cpp').find_library('cadical', has_headers: 'cadical.hpp'),
   dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
   cc.find_library('m', required: false),
 ]
@@ -93,6 +96,7 @@ shared = shared_library(
   'ferry',
   link_whole: core,
   include_directories: 'include', # For ferry-uninstalled.pc.
+  link_args: cc.get_supported_link_arguments('-Wl,--exclude-libs,libcadical.a'),
   version: meson.project_version(),
   soversion: 0,
   install: true,
@@ -123,7 +127,8 @@ pkgconfig.generate(
   name: 'ferry',
   description: 'Plays and solves games written in the Game Description Language',
   libraries: shared,
-  libraries_private: ['-pthread', '-lm'],
+  requires_private: ['icu-i18n', 'icu-uc'],
+  libraries_private: ['-lcadical', '-lstdc++', '-pthread', '-lm'],
 )
 install_headers('include/ferry/ferry.h', subdir: 'ferry')
 install_subdir('games', install_dir: games_folder, strip_directory: true)

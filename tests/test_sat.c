@@ -1,4 +1,4 @@
-/* The SAT solver, against exhaustive search and on formulas whose answers are known. */
+/* Our use of the SAT solver, against exhaustive search and on formulas whose answers are known. */
 #include "harness.h"
 
 #include "base/random.h"
@@ -6,10 +6,10 @@
 
 enum { VARIABLES = 10, CLAUSES = 60, WIDTH = 3 };
 
-static fy_sat_answer solve(fy_sat *sat, uint64_t max_steps) {
+static fy_sat_answer solve(fy_sat *sat, uint64_t max_conflicts) {
     fy_sat_answer answer;
     fy_error error;
-    ASSERT_OK(fy_sat_solve(sat, max_steps, NULL, &answer, &error), error);
+    ASSERT_OK(fy_sat_solve(sat, max_conflicts, NULL, &answer, &error), error);
     return answer;
 }
 
@@ -57,9 +57,9 @@ START_TEST(agrees_with_exhaustive_search_after_each_clause) {
 }
 END_TEST
 
-/* Hard enough to need restarts, and sweeps of the learnt clauses. */
-START_TEST(finds_no_room_for_nine_pigeons_in_eight_holes) {
-    enum { HOLES = 8, PIGEONS = HOLES + 1 };
+/* Hard enough to meet the limit on conflicts, and to be carried on afterwards. */
+START_TEST(finds_no_room_for_eight_pigeons_in_seven_holes) {
+    enum { HOLES = 7, PIGEONS = HOLES + 1 };
     fy_sat *sat = with_variables((size_t)PIGEONS * HOLES);
     for (size_t pigeon = 0; pigeon < PIGEONS; pigeon++) {
         fy_wire somewhere[HOLES];
@@ -70,7 +70,7 @@ START_TEST(finds_no_room_for_nine_pigeons_in_eight_holes) {
         }
         fy_sat_require(sat, somewhere, HOLES);
     }
-    ck_assert_int_eq(solve(sat, 10000), FY_UNDECIDED);
+    ck_assert_int_eq(solve(sat, 100), FY_UNDECIDED);
     ck_assert_int_eq(solve(sat, UINT64_MAX), FY_UNSATISFIABLE);
     fy_sat_free(sat);
 }
@@ -92,6 +92,6 @@ END_TEST
 
 void test_cases(TCase *tests) {
     tcase_add_test(tests, agrees_with_exhaustive_search_after_each_clause);
-    tcase_add_test(tests, finds_no_room_for_nine_pigeons_in_eight_holes);
+    tcase_add_test(tests, finds_no_room_for_eight_pigeons_in_seven_holes);
     tcase_add_loop_test(tests, a_gate_follows_its_inputs, 0, 4);
 }

@@ -20,7 +20,11 @@ static const struct {
     {"UTF-16 with no mark", BYTES("p\0.\0"), "p."},
     {"UTF-32", BYTES("\xFF\xFE\0\0p\0\0\0"), "p"},
     {"Windows-1252", BYTES("% \xE9t\xE9 \x80"), "% été €"},
-    {"no-break spaces", BYTES("p\xC2\xA0q\xA0r\xE2\x80\x8Bs"), "p q rs"},
+    {"Windows-1252 that looks like Latin-2", BYTES("na(m\xE8re, pie, nie, prze)."), "na(mère, pie, nie, prze)."},
+    {"UTF-8 in English prose", BYTES("% and the other one of them is in the café"),
+     "% and the other one of them is in the café"},
+    {"no-break spaces", BYTES("p\xC2\xA0q\xE2\x80\x8Br\xE2\x80\xA8s"), "p qr\ns"},
+    {"no-break space in Windows-1252", BYTES("p\xA0q"), "p q"},
     {"DOS end of file", BYTES("p.\x1A"), "p."},
 };
 
@@ -90,6 +94,7 @@ static const struct {
     {BYTES("a(b\nc :- d & e"), "f:1:2: error: this '(' is never closed"},
     {BYTES("a :- b &\n  c\n  d"), "f:3:3: warning: this is a fact of its own"},
     {BYTES("a :- b & done."), "f:1:14: warning: in infix, this dot is part of the name"},
+    {BYTES("a(⚽, 1.5)."), "a(⚽, 1.5).\n      |       ^~~\n"},
     {BYTES("a :-\n\tb(漢字, 1.5)."), "f:2:8: error: floating-point numbers are not supported\n"
                                      "    2 |     b(漢字, 1.5).\n"
                                      "      |             ^~~\n"},

@@ -3,7 +3,7 @@
 #include "circuit/phases.h"
 #include "search/puzzle/encode.h"
 
-enum { SAT_STEPS = 1 << 24, MOST_SAT_INPUTS = 1 << 20 };
+enum { SAT_CONFLICTS = 5000, MOST_SAT_INPUTS = 1 << 20 };
 
 bool fy_circuit_covers_all_play(const fy_engine *engine) {
     for (size_t cone = 0; engine->circuit && cone < FY_CONE_COUNT; cone++)
@@ -124,7 +124,7 @@ static fy_status seek_other_sum(const fy_circuit *circuit, const fy_wire *phase,
     fy_sat *sat = fy_sat_new();
     fy_wire *literals = FY_ALLOCATE(fy_wire, 2 * circuit->gates.count);
     bool room = sat && literals && require_other_sum(sat, circuit, phase, literals, literals + circuit->gates.count);
-    fy_status status = room ? fy_sat_solve(sat, SAT_STEPS, budget, answer, error) : fy_out_of_memory(error);
+    fy_status status = room ? fy_sat_solve(sat, SAT_CONFLICTS, budget, answer, error) : fy_out_of_memory(error);
     free(literals);
     fy_sat_free(sat);
     return status;

@@ -26,6 +26,7 @@ core_sources += files(
   'puzzle/cone.c',
   'puzzle/distance.c',
   'puzzle/encode.c',
+  'puzzle/exceptions.cc',
   'puzzle/mobility.c',
   'puzzle/move_set.c',
   'puzzle/novelty.c',

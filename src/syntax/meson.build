@@ -1,6 +1,6 @@
 core_sources += files(
+  'decode.c',
   'detect.c',
-  'encoding.c',
   'faults.c',
   'hybrids.c',
   'names.c',

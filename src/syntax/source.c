@@ -1,6 +1,6 @@
 #include "syntax/source.h"
 
-#include "syntax/encoding.h"
+#include "syntax/decode.h"
 #include "syntax/unicode.h"
 
 #include <errno.h>

@@ -1,4 +1,4 @@
-/* As much of Unicode as reading rules and lining up text need, whatever the locale. */
+/* What reading rules and lining up text ask of Unicode, answered by ICU whatever the locale. */
 #ifndef FY_SYNTAX_UNICODE_H
 #define FY_SYNTAX_UNICODE_H
 
@@ -22,7 +22,6 @@ static inline bool fy_utf8_continues(char byte) {
 
 /* Whether `code` may be encoded: it is in range, and no surrogate. */
 bool fy_is_scalar(uint32_t code);
-/* Capitals are known for the Latin, Greek, Cyrillic and Armenian scripts. */
 uint32_t fy_lower_case(uint32_t code);
 /* Whether a character beyond ASCII is a sign or a picture, such as a chess piece, rather than a letter. */
 bool fy_is_sign(uint32_t code);

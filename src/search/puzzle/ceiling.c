@@ -8,9 +8,9 @@
 #include "search/puzzle/encode.h"
 #include "search/states.h"
 
-enum { SAT_STEPS = 1 << 22, LONGEST_RUN = 1024, RUN_INPUTS = 1 << 26 };
+enum { SAT_CONFLICTS = 1000, LONGEST_RUN = 1024, RUN_INPUTS = 1 << 26 };
 
-static fy_status ask_for_ending(const fy_circuit *circuit, int least, uint64_t *steps, const fy_budget *budget,
+static fy_status ask_for_ending(const fy_circuit *circuit, int least, uint64_t *conflicts, const fy_budget *budget,
                                 fy_sat_answer *answer, fy_error *error) {
     fy_sat *sat = fy_sat_new();
     fy_wire *literals = FY_ALLOCATE(fy_wire, circuit->gates.count);
@@ -20,8 +20,8 @@ static fy_status ask_for_ending(const fy_circuit *circuit, int least, uint64_t *
         if (circuit->gates.items[cone.items[i]].kind == FY_GATE_FACT)
             literals[cone.items[i]] = fy_sat_variable(sat);
     room = room && fy_require_ending(sat, circuit, least, &cone, literals);
-    fy_status status = room ? fy_sat_solve(sat, *steps, budget, answer, error) : fy_out_of_memory(error);
-    *steps -= room ? FY_MIN(*steps, fy_sat_steps(sat)) : 0;
+    fy_status status = room ? fy_sat_solve(sat, *conflicts, budget, answer, error) : fy_out_of_memory(error);
+    *conflicts -= room ? FY_MIN(*conflicts, fy_sat_conflicts(sat)) : 0;
     free(cone.items);
     free(literals);
     fy_sat_free(sat);
@@ -29,11 +29,11 @@ static fy_status ask_for_ending(const fy_circuit *circuit, int least, uint64_t *
 }
 
 static fy_status refute_goals(const fy_circuit *circuit, const fy_budget *budget, int *ceiling, fy_error *error) {
-    uint64_t steps = SAT_STEPS;
+    uint64_t conflicts = SAT_CONFLICTS;
     for (size_t i = circuit->goals.count; i-- > 0 && circuit->goals.items[i].value > 0;) {
         fy_sat_answer answer = FY_UNDECIDED;
-        fy_status status = ask_for_ending(circuit, circuit->goals.items[i].value, &steps, budget, &answer, error);
-        if (answer != FY_UNSATISFIABLE || steps == 0) {
+        fy_status status = ask_for_ending(circuit, circuit->goals.items[i].value, &conflicts, budget, &answer, error);
+        if (answer != FY_UNSATISFIABLE || conflicts == 0) {
             *ceiling = FY_MIN(*ceiling, circuit->goals.items[i].value);
             return status == FY_STOPPED ? fy_budget_check(budget, error) : status; /* Memory alone is no reason. */
         }

@@ -10,8 +10,8 @@
 #include "search/trail.h"
 
 enum {
-    FIRST_STEPS = 1 << 22, /* Of the solver, at level 0. */
-    WORK_A_STEP = 8,
+    FIRST_CONFLICTS = 1000, /* Of the solver, at level 0. */
+    WORK_A_CONFLICT = 50000,
     MOST_MOVES = 4096,
     LONGEST_COUNT = 128, /* A fact that counts the moves is followed this far. */
     MOST_REFUSALS = 32,  /* After which the assumption is taken to be wrong. */
@@ -220,15 +220,15 @@ static fy_status plan(planner *self, fy_expander *edges, fy_u32_vector *cone, fy
     FY_TRY(run_clock(self, error));
     if (!encode_ending(self, cone))
         return fy_out_of_memory(error);
-    uint64_t max_steps = fy_sat_steps(self->sat) + ((uint64_t)FIRST_STEPS << sortie->level);
+    uint64_t max_conflicts = fy_sat_conflicts(self->sat) + ((uint64_t)FIRST_CONFLICTS << sortie->level);
     fy_sat_answer answer = FY_SATISFIABLE;
     for (size_t tries = 0; answer == FY_SATISFIABLE && !sortie->improved && tries < MOST_REFUSALS; tries++) {
-        FY_TRY(fy_sat_solve(self->sat, max_steps, sortie->budget, &answer, error));
+        FY_TRY(fy_sat_solve(self->sat, max_conflicts, sortie->budget, &answer, error));
         if (answer == FY_SATISFIABLE)
             FY_TRY(try_answer(self, error));
     }
     sortie->retired = answer != FY_UNDECIDED;
-    sortie->work += WORK_A_STEP * (double)fy_sat_steps(self->sat);
+    sortie->work += WORK_A_CONFLICT * (double)fy_sat_conflicts(self->sat);
     return FY_OK;
 }
 

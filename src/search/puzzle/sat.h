@@ -1,4 +1,4 @@
-/* A small conflict-driven SAT solver. Its literals are numbered as wires are, so FY_LOW and FY_HIGH are constants. */
+/* CaDiCaL, with literals that are numbered as wires are, so that FY_LOW and FY_HIGH are constants. */
 #ifndef FY_SEARCH_PUZZLE_SAT_H
 #define FY_SEARCH_PUZZLE_SAT_H
 
@@ -22,12 +22,12 @@ fy_wire fy_sat_and(fy_sat *sat, fy_wire *inputs, size_t count);
 
 typedef enum { FY_SATISFIABLE, FY_UNSATISFIABLE, FY_UNDECIDED } fy_sat_answer;
 
-/* Searches until fy_sat_steps reaches `max_steps`. Requirements may be added between calls. */
-fy_status fy_sat_solve(fy_sat *sat, uint64_t max_steps, const fy_budget *budget, fy_sat_answer *answer,
+/* Searches until fy_sat_conflicts reaches `max_conflicts`. Requirements may be added between calls. */
+fy_status fy_sat_solve(fy_sat *sat, uint64_t max_conflicts, const fy_budget *budget, fy_sat_answer *answer,
                        fy_error *error);
 /* After FY_SATISFIABLE. */
 bool fy_sat_value(const fy_sat *sat, fy_wire literal);
-/* The number of times that it has looked at a clause. */
-uint64_t fy_sat_steps(const fy_sat *sat);
+/* Its work so far, in a unit that is the same on every run. */
+uint64_t fy_sat_conflicts(const fy_sat *sat);
 
 #endif
