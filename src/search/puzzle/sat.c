@@ -95,7 +95,6 @@ static void search(void *context) {
     if (!sat->solver) {
         sat->solver = ccadical_init();
         ccadical_set_option(sat->solver, "quiet", 1);
-        ccadical_set_option(sat->solver, "phase", 0); /* Few of a puzzle's moves are made, and few facts true. */
         ccadical_set_terminate(sat->solver, sat, must_stop);
         ccadical_set_learn(sat->solver, sat, INT_MAX, count_conflict);
     }
