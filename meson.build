@@ -79,7 +79,9 @@ subdir('src/circuit')
 subdir('src/kernel')
 subdir('src/game')
 subdir('src/search')
-subdir('src/workbench')
+subdir('src/explain')
+subdir('src/view')
+subdir('src/check')
 subdir('src/convert')
 subdir('src/api')
 
@@ -104,17 +106,19 @@ shared = shared_library(
 core_dependency = declare_dependency(link_with: core, include_directories: includes, dependencies: core_dependencies)
 
 # The front end: everything of the program but main, so that tests can link it too.
-net_sources = []
+front_sources = []
+subdir('src/json')
+subdir('src/session')
 subdir('src/net')
 subdir('src/cli')
 
 front_dependencies = [core_dependency, dependency('jansson'), dependency('libedit'), curl, microhttpd]
-front = static_library('front', net_sources, cli_sources, dependencies: front_dependencies)
+front = static_library('front', front_sources, dependencies: front_dependencies)
 front_dependency = declare_dependency(link_with: front, dependencies: front_dependencies)
 
 ferry = executable(
   'ferry',
-  'src/cli/allocator.c',
+  'src/cli/limits/allocator.c',
   'src/cli/main.c',
   c_args: '-DFY_SANITIZED=@0@'.format((get_option('b_sanitize') != 'none').to_int()),
   link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc',

@@ -15,7 +15,6 @@ topics = [
   'explain',
   'explore',
   'files',
-  'foresight',
   'graph_values',
   'host',
   'install',
@@ -36,6 +35,7 @@ topics = [
   'transcripts',
   'traps',
   'view',
+  'wary_moves',
 ]
 if microhttpd.found()
   topics += 'serve'

@@ -6,13 +6,13 @@
 #include "puzzles.h"
 #include "samples.h"
 
-#include "search/perft.h"
-#include "search/puzzle/ceiling.h"
-#include "search/puzzle/scout.h"
-#include "search/solve.h"
-#include "workbench/chart.h"
-#include "workbench/check.h"
-#include "workbench/explain.h"
+#include "check/check.h"
+#include "explain/explain.h"
+#include "search/bounds/goal_bound.h"
+#include "search/core/perft.h"
+#include "search/puzzle/attempt.h"
+#include "search/solve/solve.h"
+#include "view/chart.h"
 
 #include <errno.h>
 #include <ferry/ferry.h>

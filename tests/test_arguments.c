@@ -1,7 +1,7 @@
 /* The command line: help, the version, and what is said about wrong usage. */
 #include "harness.h"
 
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 
 static const struct {
     const char *arguments, *complaint;

@@ -2,8 +2,8 @@
 #include "harness.h"
 #include "puzzles.h"
 
-#include "search/endings.h"
-#include "search/player.h"
+#include "search/bounds/endings.h"
+#include "search/player/player.h"
 #include "syntax/print.h"
 
 #define SOLO "role(p). legal(p, go). next(over) :- does(p, go). terminal :- true(over).\n"

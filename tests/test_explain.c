@@ -1,7 +1,7 @@
 /* why and whynot. */
 #include "harness.h"
 
-#include "workbench/explain.h"
+#include "explain/explain.h"
 
 #define GAME "role(r). legal(r, wait). goal(r, 0). terminal :- true(over).\n"
 

@@ -2,9 +2,9 @@
 #include "harness.h"
 #include "puzzles.h"
 
-#include "search/explore.h"
-#include "search/perft.h"
-#include "search/relevance.h"
+#include "search/core/breadth_first.h"
+#include "search/core/perft.h"
+#include "search/core/relevance.h"
 
 static const struct {
     fy_engine_kind kind;

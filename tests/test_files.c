@@ -2,7 +2,7 @@
 #include "harness.h"
 #include "samples.h"
 
-#include "cli/files.h"
+#include "cli/output/files.h"
 
 #include <signal.h>
 #include <sys/resource.h>

@@ -3,7 +3,7 @@
 #include "puzzles.h"
 
 #include "base/random.h"
-#include "search/rank.h"
+#include "search/graph/rank.h"
 #include "syntax/print.h"
 
 #define DUEL "role(a). role(b).\n"

@@ -3,7 +3,7 @@
 #include "samples.h"
 #include "terminal.h"
 
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 
 #include <ferry/ferry.h>
 

@@ -3,10 +3,10 @@
 
 #include "base/random.h"
 #include "game/position.h"
-#include "search/hunch.h"
-#include "search/mcts.h"
-#include "search/minimax.h"
-#include "search/player.h"
+#include "search/alphabeta/minimax.h"
+#include "search/mcts/mcts.h"
+#include "search/mcts/move_model.h"
+#include "search/player/player.h"
 #include "syntax/print.h"
 
 /* Take one, two or three stones. Whoever takes the last wins, so the winning move leaves a multiple of four. */

@@ -2,7 +2,7 @@
 #include "harness.h"
 #include "samples.h"
 
-#include "cli/record.h"
+#include "session/match_record.h"
 
 static const char *const engines[] = {"auto", "rules", "circuit"};
 

@@ -1,7 +1,7 @@
 /* The server, as managers meet it: the protocol, and each way in which a message can be wrong. */
 #include "loopback.h"
 
-#include "net/server.h"
+#include "net/http_server.h"
 
 static uint16_t port;
 

@@ -2,10 +2,10 @@
 #include "harness.h"
 #include "puzzles.h"
 
-#include "search/puzzle/ceiling.h"
-#include "search/puzzle/scout.h"
-#include "search/replay.h"
-#include "search/solve.h"
+#include "game/line.h"
+#include "search/bounds/goal_bound.h"
+#include "search/puzzle/attempt.h"
+#include "search/solve/solve.h"
 
 #define PROVEN "\"proven\":true,\"shortest\":true"
 #define STEPS "init(step(0)). next(step(N)) :- true(step(M)), N is M + 1.\n"

@@ -1,7 +1,7 @@
 /* States and moves as text. */
 #include "harness.h"
 
-#include "workbench/view.h"
+#include "view/view.h"
 
 /* Rules under which nothing changes. */
 #define STILL "role(me). legal(me, wait). next(F) :- true(F).\n"

@@ -6,8 +6,8 @@
 #include "base/random.h"
 #include "game/machine.h"
 #include "game/position.h"
-#include "search/player.h"
-#include "search/solve.h"
+#include "search/player/player.h"
+#include "search/solve/solve.h"
 
 #include <ferry/ferry.h>
 

@@ -1,7 +1,7 @@
 /* Questions about one state, which the evaluator answers. */
 #include "api/objects.h"
+#include "explain/question.h"
 #include "syntax/print.h"
-#include "workbench/question.h"
 
 /* Callers tend to ask several things about a state, so what has been derived for it is kept. */
 static fy_status go_to(ferry_machine *machine, const ferry_state *state, size_t role, fy_error *error) {

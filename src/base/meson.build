@@ -5,6 +5,7 @@ core_sources += files(
   'diagnostics.c',
   'error.c',
   'hash.c',
+  'heap.c',
   'host.c',
   'map.c',
   'parallel.c',

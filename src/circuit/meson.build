@@ -1,7 +1,6 @@
 core_sources += files(
   'builder.c',
   'circuit.c',
-  'foresight.c',
   'ground/domain.c',
   'ground/explore.c',
   'ground/ground.c',
@@ -16,4 +15,5 @@ core_sources += files(
   'phases.c',
   'report.c',
   'simplify.c',
+  'wary_moves.c',
 )

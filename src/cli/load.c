@@ -1,9 +1,9 @@
 #include "cli/load.h"
 
-#include "cli/deadline.h"
-#include "cli/inputs.h"
-#include "cli/interrupt.h"
-#include "cli/shelf.h"
+#include "cli/bundled_games.h"
+#include "cli/limits/deadline.h"
+#include "cli/limits/interrupt.h"
+#include "cli/output/inputs.h"
 #include "syntax/render.h"
 
 #include <string.h>

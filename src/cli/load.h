@@ -3,8 +3,8 @@
 #ifndef FY_CLI_LOAD_H
 #define FY_CLI_LOAD_H
 
-#include "cli/console.h"
-#include "cli/options.h"
+#include "cli/options/options.h"
+#include "cli/output/console.h"
 #include "game/engine.h"
 
 typedef struct {

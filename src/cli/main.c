@@ -1,9 +1,9 @@
 /* The program: parses the command line, runs the command, and makes sure that its output arrived. */
 #include "base/host.h"
-#include "cli/allocator.h"
-#include "cli/arguments.h"
-#include "cli/help.h"
-#include "cli/inputs.h"
+#include "cli/commands/help.h"
+#include "cli/limits/allocator.h"
+#include "cli/options/arguments.h"
+#include "cli/output/inputs.h"
 
 #include <errno.h>
 #include <ferry/ferry.h>

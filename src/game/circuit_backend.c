@@ -1,7 +1,7 @@
 /* The state machine on a circuit. A batch of states is transposed into the lanes, and the results out of them. */
-#include "circuit/foresight.h"
 #include "circuit/ground/ground.h"
 #include "circuit/simplify.h"
+#include "circuit/wary_moves.h"
 #include "game/backend.h"
 #include "kernel/kernel.h"
 

@@ -1,4 +1,4 @@
-#include "circuit/foresight.h"
+#include "circuit/wary_moves.h"
 #include "game/backend.h"
 
 #include <string.h>

@@ -36,7 +36,7 @@ typedef struct fy_engine {
     const uint64_t *start;
     const fy_circuit *circuit; /* NULL on the evaluator. */
 
-    /* The same game with only the moves that circuit/foresight.h leaves, or NULL. It has the same states and move
+    /* The same game with only the moves that circuit/wary_moves.h leaves, or NULL. It has the same states and move
      * numbers, no start, and no horizon. */
     struct fy_engine *wary;
 

@@ -1,13 +1,13 @@
-net_sources += files(
-  'bout.c',
-  'contestant.c',
-  'entrant.c',
-  'message.c',
+front_sources += files(
+  'match_service.c',
+  'match_state.c',
+  'match_worker.c',
+  'protocol.c',
   'referee.c',
   'respell.c',
-  'thinker.c',
-  curl.found() ? 'remote.c' : 'remote_absent.c',
+  'seat.c',
+  curl.found() ? 'http_client.c' : 'http_client_absent.c',
 )
 if microhttpd.found()
-  net_sources += files('server.c')
+  front_sources += files('http_server.c')
 endif

@@ -3,7 +3,7 @@
 #define FY_NET_REFEREE_H
 
 #include "base/random.h"
-#include "net/entrant.h"
+#include "net/seat.h"
 
 enum { FY_MAX_GAME_LENGTH = 10000 }; /* A game that gets this long is scored where it stands. */
 

@@ -4,7 +4,7 @@
 #define FY_NET_RESPELL_H
 
 #include "game/game.h"
-#include "net/message.h"
+#include "net/protocol.h"
 
 typedef struct {
     const fy_game *game;

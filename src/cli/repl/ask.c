@@ -1,7 +1,7 @@
 /* Questions about the position: their answers, their reasons, and assertions. */
 #include "cli/repl/repl.h"
 
-#include "workbench/explain.h"
+#include "explain/explain.h"
 
 enum { EXPLAINING_SECONDS = 3 };
 

@@ -1,7 +1,7 @@
 /* The roles that have been handed to the player. */
 #include "cli/repl/repl.h"
 
-#include "cli/interrupt.h"
+#include "cli/limits/interrupt.h"
 
 #include <string.h>
 

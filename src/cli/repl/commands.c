@@ -2,7 +2,7 @@
 #include "cli/repl/repl.h"
 
 #include "base/spelling.h"
-#include "cli/help.h"
+#include "cli/commands/help.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "cli/repl/complete.h"
 
-#include "cli/shelf.h"
+#include "cli/bundled_games.h"
 
 #include <glob.h>
 #include <string.h>

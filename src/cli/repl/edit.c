@@ -1,7 +1,7 @@
 /* Changing the position other than by a move. */
 #include "cli/repl/repl.h"
 
-#include "cli/arguments.h"
+#include "cli/options/arguments.h"
 
 #include <limits.h>
 #include <string.h>

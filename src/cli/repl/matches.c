@@ -2,9 +2,9 @@
  * differs from the one that the line before leads to. */
 #include "cli/repl/repl.h"
 
-#include "cli/files.h"
-#include "cli/inputs.h"
-#include "cli/record.h"
+#include "cli/output/files.h"
+#include "cli/output/inputs.h"
+#include "session/match_record.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "cli/repl/prompt.h"
 
-#include "cli/files.h"
-#include "cli/interrupt.h"
+#include "cli/limits/interrupt.h"
+#include "cli/output/files.h"
 #include "cli/repl/complete.h"
 #include "syntax/render.h"
 

@@ -3,11 +3,11 @@
 #define FY_CLI_REPL_REPL_H
 
 #include "cli/load.h"
-#include "cli/repl/names.h"
-#include "cli/repl/timeline.h"
-#include "search/player.h"
+#include "search/player/player.h"
+#include "session/history.h"
+#include "session/names.h"
 #include "syntax/print.h"
-#include "workbench/view.h"
+#include "view/view.h"
 
 typedef struct {
     size_t role;

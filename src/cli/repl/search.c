@@ -1,14 +1,14 @@
 /* The commands that look ahead. Each opens an engine from the present position, and lets it go afterwards. */
 #include "cli/repl/repl.h"
 
-#include "cli/arguments.h"
-#include "cli/check.h"
-#include "cli/graph.h"
-#include "cli/interrupt.h"
-#include "cli/memory.h"
-#include "cli/solve.h"
-#include "search/rank.h"
-#include "search/solve.h"
+#include "cli/commands/check.h"
+#include "cli/commands/graph.h"
+#include "cli/commands/solve.h"
+#include "cli/limits/interrupt.h"
+#include "cli/limits/memory.h"
+#include "cli/options/arguments.h"
+#include "search/graph/rank.h"
+#include "search/solve/solve.h"
 
 #include <histedit.h>
 #include <limits.h>

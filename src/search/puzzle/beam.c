@@ -1,10 +1,10 @@
 #include "search/puzzle/beam.h"
 
 #include "base/hash.h"
-#include "search/expand.h"
-#include "search/heap.h"
-#include "search/states.h"
-#include "search/trail.h"
+#include "base/heap.h"
+#include "search/core/expand.h"
+#include "search/core/states.h"
+#include "search/core/trail.h"
 
 /* Play may never end, so a search stops at this many moves for each level. */
 enum { LENGTH_A_LEVEL = 64 };

@@ -3,7 +3,7 @@
 #ifndef FY_SEARCH_PUZZLE_BEAM_H
 #define FY_SEARCH_PUZZLE_BEAM_H
 
-#include "search/puzzle/scout.h"
+#include "search/puzzle/attempt.h"
 
 /* What makes a state promising. Ties are broken at random. */
 typedef struct {

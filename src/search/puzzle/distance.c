@@ -1,8 +1,8 @@
 /* Favours the states nearest to the goal, as read off the circuit. A wire's distance is roughly the number of facts
  * that would have to change to make it high: the sum of its inputs' for an AND, and the least for an OR. */
+#include "search/bounds/cone.h"
+#include "search/core/states.h"
 #include "search/puzzle/beam.h"
-#include "search/puzzle/cone.h"
-#include "search/states.h"
 
 /* States are measured in groups, in loops that compilers turn into vector instructions. */
 enum { GROUP = 32, FAR = INT16_MAX / 2, FEEDBACK_PASSES = 3 };

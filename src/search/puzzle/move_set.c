@@ -2,12 +2,12 @@
  * move once from the start, to see which facts it changes and which other moves it rules out, and asks a SAT solver for
  * a set of moves whose changes add up to a win. Where the assumption is wrong, so is the answer: it is played out, and
  * refused if it fails. */
-#include "search/expand.h"
-#include "search/puzzle/cone.h"
-#include "search/puzzle/encode.h"
-#include "search/puzzle/scout.h"
-#include "search/states.h"
-#include "search/trail.h"
+#include "search/bounds/cone.h"
+#include "search/bounds/encode.h"
+#include "search/core/expand.h"
+#include "search/core/states.h"
+#include "search/core/trail.h"
+#include "search/puzzle/attempt.h"
 
 enum {
     FIRST_CONFLICTS = 1000, /* Of the solver, at level 0. */

@@ -1,9 +1,9 @@
 /* Solves a puzzle. Only breadth-first search proves a line shortest or a goal unbeatable, so it goes first, and settles
  * a small puzzle alone. On a large one it takes turns with the scouts, which just look for a good line. Each turn is
  * twice as long as the last, and is measured in work rather than time, so that results are repeatable. */
-#include "search/ambiguity.h"
-#include "search/puzzle/ceiling.h"
-#include "search/puzzle/scouts.h"
+#include "search/bounds/goal_bound.h"
+#include "search/core/ambiguity.h"
+#include "search/puzzle/portfolio.h"
 
 #define FIRST_TURN (0.05 * FY_WORK_SECOND)
 #define CLOSE_AT_HAND (3 * FY_WORK_SECOND)

@@ -1,0 +1,66 @@
+/* The checker: what is wrong with a game that loads, and what its designer would like to know about it. */
+#ifndef FY_CHECK_CHECK_H
+#define FY_CHECK_CHECK_H
+
+#include "check/findings.h"
+#include "game/engine.h"
+
+#define FY_DEFAULT_CHECK_SECONDS 10
+
+typedef struct {
+    fy_engine_options engine; /* Its budget is for the whole check, and should have a deadline. */
+    unsigned threads;
+    uint64_t seed;
+    const fy_diagnostics *warnings;                 /* From loading, to be counted as findings. May be NULL. */
+    void (*progress)(void *context, size_t states); /* May be NULL. Called on this thread. */
+    void *context;
+} fy_check_options;
+
+typedef enum {
+    FY_TOUR_COMPLETE,
+    FY_TOUR_OUT_OF_TIME, /* Or cancelled. */
+    FY_TOUR_OUT_OF_MEMORY,
+    FY_TOUR_TOO_WIDE, /* A state has more joint moves than can be numbered. */
+    FY_TOUR_TOO_DEEP, /* Play went on and on, as it does with a counter that has no bound. */
+    FY_TOUR_BROKEN,   /* A rule failed with an error. */
+} fy_tour_end;
+
+typedef enum { FY_CYCLES_UNKNOWN, FY_ACYCLIC, FY_CYCLIC } fy_cycles;
+
+/* The figures of a breadth-first tour of the states. Unless it was complete, they are for the part that was seen. */
+typedef struct {
+    fy_tour_end end;
+    size_t states;
+    uint32_t depth;         /* Every state within this many moves was seen. */
+    size_t wins, dead_ends; /* States with no way on, in which some role has 100, or none has. */
+    size_t branching;       /* States with a way on. */
+    double joint_moves;     /* In all of those. */
+    uint64_t most_moves;    /* In any one. */
+    fy_cycles cycles;
+} fy_census;
+
+typedef struct {
+    bool wins;             /* The tour found a line on which the role scores 100. */
+    uint32_t shortest_win; /* In moves. */
+    double shortest_wins;  /* The number of lines of that length, or 0 if the tour did not see them all. */
+    uint64_t random_wins;
+    int64_t random_goal_sum;
+} fy_role_figures;
+
+typedef struct {
+    fy_findings findings; /* In the order of the file. */
+    fy_census census;
+    size_t core_states;     /* The number of states once facts that cannot affect the ending are set aside, or 0 if
+                               there are no such facts or the number is not known. */
+    fy_role_figures *roles; /* By role. */
+    uint64_t random_games;
+    uint64_t unfinished_games; /* Of those, the ones that got stuck or were given up. */
+    bool rules_covered;        /* There was time to see which rules fire, so any unused rule is among the findings. */
+    const char *engine;
+} fy_checkup;
+
+/* A spent budget is no failure: the checkup says how far it got. Free *checkup whatever the result. */
+fy_status fy_check(const fy_game *game, const fy_check_options *options, fy_checkup *checkup, fy_error *error);
+void fy_checkup_free(fy_checkup *checkup);
+
+#endif

@@ -1,0 +1,45 @@
+/* What the parts of the checker that play the game share. */
+#ifndef FY_CHECK_CHECKER_H
+#define FY_CHECK_CHECKER_H
+
+#include "check/calls.h"
+#include "check/check.h"
+#include "search/core/expand.h"
+#include "search/core/relevance.h"
+#include "search/graph/graph.h"
+
+typedef struct {
+    const fy_game *game;
+    const fy_check_options *options;
+    fy_relevance relevance;
+    fy_checkup *checkup;
+} fy_checker;
+
+/* A budget that ends after this share of the time that is left. */
+fy_budget fy_checker_budget(const fy_checker *checker, double share);
+bool fy_checker_found(const fy_checker *checker, fy_finding_kind kind);
+
+/* tour.c: visits the states breadth first, watching each, and then audits them. */
+
+typedef struct {
+    const fy_checker *checker;
+    bool core;          /* Sets aside the facts that cannot affect the ending. */
+    uint32_t max_depth; /* 0 for no limit. */
+    fy_budget budget;   /* For the visit itself. */
+    fy_census census;   /* The result: that of whichever run of the job saw most. */
+    bool refused;       /* A rule failed at the start, and the job with it. */
+} fy_tour_plan;
+
+fy_engine_job fy_tour; /* Its context is a fy_tour_plan. */
+
+/* walk.c: plays random games, watching each state. */
+
+typedef struct {
+    const fy_checker *checker;
+    uint64_t games;
+    fy_budget budget;
+} fy_walk_plan;
+
+fy_engine_job fy_walk; /* Its context is a fy_walk_plan. */
+
+#endif

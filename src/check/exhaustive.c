@@ -1,0 +1,201 @@
+#include "check/audit.h"
+#include "check/cycles.h"
+#include "check/state_checks.h"
+
+typedef FY_VECTOR(double) count_vector;
+
+typedef struct {
+    const fy_checker *checker;
+    fy_exploration exploration;
+    fy_watch watch;
+    fy_cycle_clues clues;
+    fy_census census;
+    uint32_t batch_first; /* The first state of the batch that is being watched. */
+    uint32_t best;        /* The first terminal state with the first role's highest goal. */
+    int best_goal;
+
+    /* Shortest lines are counted a layer at a time, until every role has been seen to win. */
+    fy_role_figures *roles;
+    size_t roles_counted;
+    count_vector lines, next_lines; /* To each state of the layer being expanded, and of the next. */
+    uint32_t layer_first, next_first;
+    fy_u32_vector winners; /* Pairs of a state in the next layer and a role whose shortest win ends there. */
+} tourist;
+
+static fy_status line_to(const void *context, size_t index, fy_term_vector *line, fy_error *error) {
+    const tourist *self = context;
+    return fy_exploration_line(&self->exploration, self->batch_first + (uint32_t)index, line, error);
+}
+
+static bool count_ending(tourist *self, const fy_discovery *discovery, size_t index) {
+    size_t roles = self->exploration.engine->roles;
+    const int *goals = &discovery->survey->goals.items[index * roles];
+    uint32_t state = discovery->first + (uint32_t)index;
+    bool won = false;
+    for (uint32_t role = 0; role < roles; role++) {
+        fy_role_figures *figures = &self->roles[role];
+        won |= goals[role] >= FY_WIN;
+        if (goals[role] < FY_WIN || (figures->wins && figures->shortest_win < discovery->depth))
+            continue;
+        *figures = (fy_role_figures){.wins = true, .shortest_win = discovery->depth};
+        if (!FY_PUSH(&self->winners, state) || !FY_PUSH(&self->winners, role))
+            return false;
+    }
+    self->census.wins += won;
+    self->census.dead_ends += !won;
+    if (self->best == FY_NO_STATE || goals[0] > self->best_goal) {
+        self->best = state;
+        self->best_goal = goals[0];
+    }
+    return true;
+}
+
+static bool counting_lines(const tourist *self) {
+    return self->roles_counted < self->exploration.engine->roles;
+}
+
+static fy_status take_states(void *context, const fy_discovery *discovery, fy_error *error) {
+    tourist *self = context;
+    for (size_t i = 0; i < discovery->count; i++) {
+        bool terminal = discovery->survey->terminal.items[i];
+        uint64_t choices = terminal ? 0 : fy_choice_count(discovery->survey, self->exploration.engine->roles, i);
+        if ((terminal && !count_ending(self, discovery, i)) ||
+            (counting_lines(self) && !FY_PUSH(&self->next_lines, discovery->depth == 0)))
+            return fy_out_of_memory(error);
+        self->census.dead_ends += !terminal && choices == 0;
+        self->census.branching += choices > 0;
+        self->census.joint_moves += (double)choices;
+        self->census.most_moves = FY_MAX(self->census.most_moves, choices);
+    }
+    self->census.states += discovery->count;
+    self->exploration.extra_bytes =
+        (self->lines.count + self->next_lines.count) * sizeof(double) + self->clues.targets.count;
+    self->batch_first = discovery->first;
+    fy_sighting sighting = {discovery->states, discovery->count, discovery->depth, true, line_to, self};
+    return fy_watch_states(&self->watch, &sighting, discovery->survey, error);
+}
+
+static fy_status take_links(void *context, const fy_links *links, fy_error *error) {
+    tourist *self = context;
+    for (size_t i = 0; counting_lines(self) && i < links->count; i++)
+        if (links->children[i] >= self->next_first)
+            self->next_lines.items[links->children[i] - self->next_first] +=
+                self->lines.items[links->parents[i] - self->layer_first];
+    return fy_note_links(&self->clues, &self->exploration, links, error);
+}
+
+/* Every line into the next layer has been counted, and it is the one to expand now. */
+static void finish_layer(tourist *self) {
+    for (size_t i = 0; i < self->winners.count; i += 2) {
+        fy_role_figures *figures = &self->roles[self->winners.items[i + 1]];
+        self->roles_counted += figures->shortest_wins == 0;
+        figures->shortest_wins += self->next_lines.items[self->winners.items[i] - self->next_first];
+    }
+    count_vector spare = self->lines;
+    self->lines = self->next_lines;
+    self->next_lines = spare;
+    self->next_lines.count = self->winners.count = 0;
+    self->layer_first = self->next_first;
+    self->next_first = (uint32_t)self->exploration.count;
+}
+
+static fy_status visit(tourist *self, const fy_engine *engine, const fy_tour_plan *plan, fy_error *error) {
+    const fy_check_options *options = self->checker->options;
+    fy_exploration *exploration = &self->exploration;
+    fy_exploration_options exploring = {options->threads, &plan->budget, {0}, take_states, take_links, self};
+    if (plan->core)
+        exploring.filter = fy_relevance_filter(&self->checker->relevance);
+    FY_TRY(fy_exploration_start(exploration, engine, &exploring, error));
+    finish_layer(self);
+    while (!fy_exploration_complete(exploration) && (plan->max_depth == 0 || exploration->depth < plan->max_depth)) {
+        uint32_t depth = exploration->depth;
+        FY_TRY(fy_exploration_step(exploration, error));
+        if (exploration->depth > depth)
+            finish_layer(self);
+        if (options->progress)
+            options->progress(options->context, exploration->count);
+    }
+    return FY_OK;
+}
+
+static fy_tour_end end_of(const tourist *self, fy_status status, const fy_error *error) {
+    if (status == FY_OK)
+        return fy_exploration_complete(&self->exploration) ? FY_TOUR_COMPLETE : FY_TOUR_TOO_DEEP;
+    if (fy_is_rule_error(status, error))
+        return FY_TOUR_BROKEN;
+    if (status == FY_HORIZON)
+        return FY_TOUR_TOO_DEEP;
+    if (status == FY_LIMIT)
+        return FY_TOUR_TOO_WIDE;
+    return self->exploration.full ? FY_TOUR_OUT_OF_MEMORY : FY_TOUR_OUT_OF_TIME;
+}
+
+static fy_status report_failure(tourist *self, fy_error *error) {
+    const fy_exploration *exploration = &self->exploration;
+    fy_error failure = *error;
+    self->batch_first = (uint32_t)exploration->expanded;
+    fy_sighting sighting = {fy_exploration_state(exploration, self->batch_first),
+                            exploration->count - exploration->expanded,
+                            exploration->depth,
+                            true,
+                            line_to,
+                            self};
+    return fy_watch_failure(&self->watch, &sighting, &failure, error);
+}
+
+/* Only running out of memory in one part keeps the others from their turn. */
+static fy_status audit_states(tourist *self, fy_audit *audit, bool core) {
+    const fy_checker *checker = self->checker;
+    bool complete = self->census.end == FY_TOUR_COMPLETE;
+    audit->best = self->best;
+    bool unwinnable = complete && checker->game->roles.count == 1 && self->census.wins == 0 &&
+                      (!core || checker->relevance.decides_winning) && !fy_checker_found(checker, FY_UNWINNABLE);
+    if (unwinnable && fy_audit_unwinnable(audit, self->best_goal, &self->watch.legal) == FY_MEMORY)
+        return FY_MEMORY;
+    if (!core && (fy_audit_views(audit) == FY_MEMORY || fy_audit_cuts(audit) == FY_MEMORY))
+        return FY_MEMORY;
+    /* With facts set aside, it is worth doing only where a tour of them all may never finish. And from a later
+     * position, the rules for what came before it are bound to be idle. */
+    bool covers = complete && (!core || self->census.cycles == FY_CYCLIC) && !checker->options->engine.start;
+    if (covers && fy_audit_coverage(audit) == FY_MEMORY)
+        return FY_MEMORY;
+    return FY_OK;
+}
+
+static fy_status conclude(tourist *self, fy_tour_plan *plan, fy_error *error) {
+    const fy_checker *checker = self->checker;
+    if (self->census.end == FY_TOUR_BROKEN)
+        FY_TRY(report_failure(self, error));
+    self->census.depth = self->exploration.depth;
+    FY_TRY(fy_settle_cycles(checker, &self->clues, &self->exploration, &self->census.cycles, error));
+    if (self->census.states >= plan->census.states) {
+        plan->census = self->census;
+        memcpy(checker->checkup->roles, self->roles, checker->game->roles.count * sizeof *self->roles);
+    }
+    fy_audit audit;
+    fy_status status = fy_audit_start(&audit, checker, &self->exploration, error)
+                           ? audit_states(self, &audit, plan->core)
+                           : fy_out_of_memory(error);
+    fy_audit_free(&audit);
+    return status;
+}
+
+fy_status fy_tour(const fy_engine *engine, void *context, fy_error *error) {
+    fy_tour_plan *plan = context;
+    const fy_checker *checker = plan->checker;
+    tourist self = {.checker = checker, .best = FY_NO_STATE, .roles = FY_ALLOCATE(fy_role_figures, engine->roles)};
+    bool ready = fy_watch_start(&self.watch, engine, checker->options->engine.budget, &checker->checkup->findings);
+    fy_status visited = ready && self.roles ? visit(&self, engine, plan, error) : fy_out_of_memory(error);
+    self.census.end = end_of(&self, visited, error);
+    /* Rules that fail in the very first state are no game at all, and are refused as by any other command. */
+    plan->refused = self.census.end == FY_TOUR_BROKEN && self.census.states == 0;
+    fy_status status = visited == FY_MEMORY || plan->refused ? visited : conclude(&self, plan, error);
+    fy_exploration_free(&self.exploration);
+    fy_watch_free(&self.watch);
+    fy_cycle_clues_free(&self.clues);
+    free(self.roles);
+    free(self.lines.items);
+    free(self.next_lines.items);
+    free(self.winners.items);
+    return status == FY_OK && visited == FY_HORIZON ? FY_HORIZON : status;
+}

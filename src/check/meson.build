@@ -1,0 +1,18 @@
+core_sources += files(
+  'audit.c',
+  'calls.c',
+  'check.c',
+  'coverage.c',
+  'cuts.c',
+  'cycles.c',
+  'exhaustive.c',
+  'findings.c',
+  'lint_relations.c',
+  'lint_terms.c',
+  'lint_variables.c',
+  'obstacle.c',
+  'random_play.c',
+  'rule_trials.c',
+  'state_checks.c',
+  'unwinnable.c',
+)

@@ -1,0 +1,115 @@
+#include "cli/commands/check.h"
+
+#include "cli/commands/commands.h"
+#include "cli/limits/interrupt.h"
+#include "cli/output/check_report.h"
+#include "json/values.h"
+
+#include <float.h>
+
+static const double PROGRESS_INTERVAL = 0.2;
+
+static void show_progress(void *context, size_t states) {
+    double *due = context, now = fy_wall_seconds();
+    if (now < *due)
+        return;
+    *due = now + PROGRESS_INTERVAL;
+    fy_progress("checking: %s states", fy_grouped(states).text);
+}
+
+static json_t *json_located(const fy_game *game, json_t *object, const fy_error *detail) {
+    fy_location where = fy_source_locate(game->source, detail->span);
+    object = fy_json_set(object, "line", json_integer(where.line));
+    object = fy_json_set(object, "column", json_integer(where.column));
+    return fy_json_set(object, "message", fy_json_text(detail->message));
+}
+
+static json_t *json_finding(const fy_game *game, const fy_finding *finding) {
+    const fy_diagnostic *diagnostic = &finding->diagnostic;
+    json_t *object = json_pack("{ss ss}", "code", diagnostic->code, "severity",
+                               diagnostic->severity == FY_ERROR ? "error" : "warning");
+    object = json_located(game, object, &diagnostic->detail);
+    object =
+        fy_json_set(object, "moves", fy_json_line(game, finding->line.items, finding->line.count / game->roles.count));
+    object = fy_json_set(object, "shortest", finding->played ? json_boolean(finding->shortest) : json_null());
+    object =
+        fy_json_set(object, "help", *diagnostic->detail.help ? fy_json_text(diagnostic->detail.help) : json_null());
+    json_t *notes = json_array();
+    for (size_t i = 0; i < finding->notes.count; i++)
+        notes = fy_json_append(notes, json_located(game, json_object(), &finding->notes.items[i].detail));
+    return fy_json_set(object, "notes", notes);
+}
+
+static json_t *json_ratio(double part, double whole) {
+    return whole > 0 ? json_real(part / whole) : json_null();
+}
+
+static json_t *json_line_count(double count) {
+    if (count == 0)
+        return json_null();
+    return count < (double)INT64_MAX ? json_integer((json_int_t)count) : json_real(FY_MIN(count, DBL_MAX));
+}
+
+static json_t *json_role(const fy_game *game, const fy_checkup *checkup, size_t role) {
+    const fy_role_figures *figures = &checkup->roles[role];
+    double games = (double)checkup->random_games;
+    return json_pack("{so so so so so}", "role", fy_json_term(game, game->roles.items[role]), "shortest_win",
+                     figures->wins ? json_integer(figures->shortest_win) : json_null(), "shortest_wins",
+                     json_line_count(figures->shortest_wins), "random_win_rate",
+                     json_ratio((double)figures->random_wins, games), "random_mean_goal",
+                     json_ratio((double)figures->random_goal_sum, games));
+}
+
+static json_t *json_checkup(const fy_game *game, const fy_checkup *checkup) {
+    const fy_census *census = &checkup->census;
+    json_t *findings = json_array(), *roles = json_array();
+    for (size_t i = 0; i < checkup->findings.list.count; i++)
+        findings = fy_json_append(findings, json_finding(game, &checkup->findings.list.items[i]));
+    for (size_t role = 0; role < game->roles.count; role++)
+        roles = fy_json_append(roles, json_role(game, checkup, role));
+    return json_pack("{sb sI so sI sI so so so sI sb ss}", "exhaustive", census->end == FY_TOUR_COMPLETE, "states",
+                     (json_int_t)census->states, "findings", findings, "depth", (json_int_t)census->depth, "dead_ends",
+                     (json_int_t)census->dead_ends, "branching",
+                     json_ratio(census->joint_moves, (double)census->branching), "acyclic",
+                     census->cycles == FY_CYCLES_UNKNOWN ? json_null() : json_boolean(census->cycles == FY_ACYCLIC),
+                     "roles", roles, "random_games", (json_int_t)checkup->random_games, "unused_rules_checked",
+                     checkup->rules_covered, "engine", checkup->engine);
+}
+
+static fy_exit report(const fy_game *game, const fy_term_vector *start, const fy_checkup *checkup,
+                      const fy_options *options) {
+    size_t faults = fy_findings_count(&checkup->findings, FY_ERROR);
+    if (options->strict)
+        faults += fy_findings_count(&checkup->findings, FY_WARNING);
+    FY_OR_EXIT(options->json ? fy_json_print(json_checkup(game, checkup), FY_EXIT_YES)
+                             : fy_print_checkup(game, start, checkup));
+    return faults > 0 ? FY_EXIT_NO : FY_EXIT_YES;
+}
+
+fy_exit fy_check_file(const fy_rule_file *file, const fy_term_vector *start, const fy_options *options) {
+    fy_budget budget = fy_start_budget(options, FY_DEFAULT_CHECK_SECONDS);
+    double due = fy_wall_seconds() + PROGRESS_INTERVAL;
+    fy_check_options checking = {.engine = fy_engine_options_from(options, &budget),
+                                 .threads = (unsigned)options->threads,
+                                 .seed = options->seed,
+                                 .warnings = &file->diagnostics,
+                                 .progress = show_progress,
+                                 .context = &due};
+    checking.engine.start = start;
+    fy_checkup checkup;
+    fy_error error;
+    fy_status status = fy_check(file->game, &checking, &checkup, &error);
+    fy_progress_clear();
+    fy_exit result = status == FY_OK ? report(file->game, start ? start : &file->game->initial, &checkup, options)
+                                     : fy_complain_at(&file->source, &error);
+    fy_checkup_free(&checkup);
+    return result;
+}
+
+fy_exit fy_run_check(const fy_options *options) {
+    fy_rule_file file;
+    FY_OR_EXIT(fy_rule_file_load(&file, options->operands.items[0], options, FY_HIDE_WARNINGS));
+    fy_exit result = fy_check_file(&file, NULL, options);
+    fy_rule_file_free(&file);
+    return result;
+}

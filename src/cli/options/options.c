@@ -1,0 +1,54 @@
+#include "cli/options/options.h"
+
+#include "kernel/isa.h"
+#include "syntax/tree.h"
+
+#include <string.h>
+
+#define STORED(member, how) .field = offsetof(fy_options, member), .kind = FY_OPTION_##how
+
+const fy_option fy_option_table[] = {
+    {"solve", "depth", "N", "look no further than N moves", STORED(depth, NUMBER)},
+    {"solve", "all", NULL, "list every shortest line", STORED(all, FLAG)},
+    {"solve", "shortest", NULL, "after a win, search on until no shorter line can exist", STORED(shortest, FLAG)},
+    {"bench", "isa", "portable|avx2|avx512", "force a kernel", STORED(isa, CHOICE), .least = FY_ISA_PORTABLE},
+    {"bench", "verbose", NULL, "show how the circuit was built", STORED(verbose, FLAG), .letter = 'v'},
+    {"bench", "games", "N", "play exactly N games, however long they take", STORED(games, NUMBER), .least = 1},
+    {"bench", "depth", "N", "cut a game short after N moves (default: 10000)", STORED(depth, NUMBER), .least = 1},
+    {"check", "strict", NULL, "fail on warnings too", STORED(strict, FLAG)},
+    {"graph", "depth", "N", "stop after N moves", STORED(depth, NUMBER)},
+    {"graph", "ignore", "NAME", "merge states that differ only in facts of this name", STORED(ignore, WORDS)},
+    {"graph", "output", "OUT", "write a .dot, .svg, .png or .pdf file", STORED(output, PATH), .letter = 'o'},
+    {"graph", "animate", NULL, "write an animated PNG with a frame for each depth", STORED(animate, FLAG)},
+    {"convert", "to", "prolog|kif|infix", "the syntax to write", STORED(to, CHOICE), .least = FY_SYNTAX_PROLOG},
+    {"match", "player", "SPEC", "random, deepening, mcts, auto or http://HOST:PORT", STORED(players, WORDS)},
+    {"match", "games", "N", "how many games to play", STORED(games, NUMBER), .least = 1},
+    {"match", "clock", "S", "seconds for each move", STORED(clock, SECONDS)},
+    {"match", "start-clock", "S", "seconds to think before each game", STORED(start_clock, SECONDS)},
+    {"match", "save", "OUT", "write the games in the match format", STORED(save, PATH)},
+    {"serve", "host", "H", "the address to listen on (default: 127.0.0.1)", STORED(host, WORD)},
+    {"serve", "port", "N", "the port to listen on (default: 9147)", STORED(port, NUMBER), .most = 65535},
+    {"serve", "player", "NAME", "random, deepening, mcts or auto (the default)", STORED(players, WORDS)},
+    {"serve", "quiet", NULL, "keep no log on standard error", STORED(quiet, FLAG), .letter = 'q'},
+    {"help", "man", NULL, "print the manual page, in roff", STORED(man, FLAG)},
+
+    {NULL, "json", NULL, "print one JSON object", STORED(json, FLAG)},
+    {NULL, "syntax", "prolog|kif|infix", "override detection", STORED(syntax, CHOICE), .least = FY_SYNTAX_PROLOG},
+    {NULL, "engine", "auto|rules|circuit", "what plays the game (default: auto)", STORED(engine, CHOICE)},
+    {NULL, "threads", "N", "how many to use (default: every usable core)", STORED(threads, NUMBER), .least = 1,
+     .most = 1024},
+    {NULL, "seed", "N", "for random choices (default: 1)", STORED(seed, SEED)},
+    {NULL, "seconds", "S", "the time budget", STORED(seconds, SECONDS)},
+    {NULL, "memory", "SIZE", "the memory budget, such as 512M (default: half the limit)", STORED(memory, SIZE)},
+    {NULL, "help", NULL, "describe the command", STORED(help, FLAG), .letter = 'h'},
+    {NULL, "version", NULL, "print the version", STORED(version, FLAG)},
+    {0},
+};
+
+bool fy_option_applies(const fy_option *option, const char *command) {
+    return !option->command || strcmp(option->command, command) == 0;
+}
+
+bool fy_option_belongs(const fy_option *option, const char *command) {
+    return command ? option->command && strcmp(option->command, command) == 0 : !option->command;
+}

@@ -1,0 +1,205 @@
+#include "cli/output/check_report.h"
+
+#include "game/position.h"
+#include "syntax/print.h"
+#include "syntax/render.h"
+#include "view/view.h"
+
+#include <float.h>
+#include <math.h>
+
+enum { INDENT = 8, LINE_WIDTH = 100, HEADING_WIDTH = 15 };
+
+/* Beyond this a count of lines is not exact. */
+static const double LARGEST_COUNT = 9e15;
+
+typedef struct {
+    const fy_game *game;
+    const fy_term_vector *start;
+    const fy_checkup *checkup;
+    fy_viewer *viewer;
+    fy_position position;
+    fy_text out, label;
+} printer;
+
+static void add_count(fy_text *out, uint64_t count, const char *noun) {
+    fy_text_format(out, "%s %s%s", fy_grouped(count).text, noun, fy_plural(count));
+}
+
+/* An error in the rules or their view is a finding of its own, and here only means that less is shown. */
+static bool went_well(printer *self, fy_status status) {
+    self->out.failed |= status == FY_MEMORY;
+    return status == FY_OK;
+}
+
+/* Plays the line while listing its moves, and returns whether it could. */
+static bool list_moves(printer *self, const fy_term_vector *line) {
+    size_t roles = self->game->roles.count, used = 0;
+    fy_error error;
+    fy_status status = fy_position_set(&self->position, self->start, &error);
+    for (size_t ply = 0; ply * roles < line->count && went_well(self, status); ply++) {
+        const fy_term *const *moves = &line->items[ply * roles];
+        fy_text_truncate(&self->label, 0);
+        if (!went_well(self, fy_label_joint_move(self->viewer, &self->position.facts, moves, &self->label, &error)))
+            fy_print_term(&self->label, moves[0], self->game->program.syntax, NULL);
+        bool wraps = used == 0 || used + self->label.length > LINE_WIDTH - INDENT;
+        size_t before = self->out.length;
+        fy_text_format(&self->out, "%s%*s%zu. %s", wraps ? "\n" : "", wraps ? INDENT : 2, "", ply + 1,
+                       fy_text_string(&self->label));
+        used = (wraps ? 0 : used) + self->out.length - before;
+        status = fy_position_play(&self->position, moves, &error);
+    }
+    fy_text_add_char(&self->out, '\n');
+    return went_well(self, status);
+}
+
+static void show_line(printer *self, const fy_finding *finding) {
+    size_t length = finding->line.count / self->game->roles.count;
+    fy_text_add(&self->out, " after: ");
+    if (length == 0) {
+        fy_text_add(&self->out, "no moves");
+    } else {
+        add_count(&self->out, length, "move");
+        fy_text_add(&self->out, finding->shortest ? ", the fewest that show it" : "; a shorter line may show it");
+    }
+    fy_error error;
+    if (list_moves(self, &finding->line))
+        went_well(self, fy_draw_state(self->viewer, &self->position.facts, INDENT, &self->out, &error));
+}
+
+static void show_finding(printer *self, const fy_finding *finding) {
+    bool colour = fy_use_colour(stdout);
+    fy_render_diagnostic(&self->out, self->game->source, &finding->diagnostic, colour);
+    if (finding->played)
+        show_line(self, finding);
+    for (size_t i = 0; i < finding->notes.count; i++)
+        fy_render_diagnostic(&self->out, self->game->source, &finding->notes.items[i], colour);
+    fy_text_add_char(&self->out, '\n');
+}
+
+static void add_heading(printer *self, const char *heading) {
+    fy_text_format(&self->out, "\n  %-*s", HEADING_WIDTH, heading);
+}
+
+static void add_role(printer *self, size_t role, const char *heading) {
+    add_heading(self, role == 0 ? heading : "");
+    if (self->game->roles.count == 1)
+        return;
+    fy_print_term(&self->out, self->game->roles.items[role], self->game->program.syntax, NULL);
+    fy_text_add(&self->out, ": ");
+}
+
+static void show_coverage(printer *self) {
+    static const char *const reasons[] = {
+        [FY_TOUR_OUT_OF_TIME] = "time ran out",
+        [FY_TOUR_OUT_OF_MEMORY] = "memory ran out",
+        [FY_TOUR_TOO_WIDE] = "there are too many joint moves",
+        [FY_TOUR_TOO_DEEP] = "play goes on beyond that",
+        [FY_TOUR_BROKEN] = "a rule failed",
+    };
+    const fy_checkup *checkup = self->checkup;
+    if (checkup->census.end == FY_TOUR_COMPLETE) {
+        fy_text_format(&self->out, "Checked every state, on the %s engine.", checkup->engine);
+        return;
+    }
+    fy_text_add(&self->out, "Checked every state within ");
+    add_count(&self->out, checkup->census.depth, "move");
+    fy_text_format(&self->out, " (%s) and ", reasons[checkup->census.end]);
+    add_count(&self->out, checkup->random_games, "random game");
+    fy_text_format(&self->out, ", on the %s engine.", checkup->engine);
+}
+
+static void show_states(printer *self) {
+    static const char *const cycles[] = {[FY_CYCLES_UNKNOWN] = "none seen", [FY_ACYCLIC] = "none", [FY_CYCLIC] = "yes"};
+    const fy_census *census = &self->checkup->census;
+    const char *bound = census->end == FY_TOUR_COMPLETE ? "" : "at least ";
+    add_heading(self, "States");
+    fy_text_format(&self->out, "%s%s", bound, fy_grouped(census->states).text);
+    if (self->checkup->core_states > 0)
+        fy_text_format(&self->out, "; %s apart from facts that cannot affect the ending",
+                       fy_grouped(self->checkup->core_states).text);
+    add_heading(self, "Dead ends");
+    fy_text_format(&self->out, "%s%s", census->dead_ends > 0 ? bound : "",
+                   census->dead_ends > 0 || !*bound ? fy_grouped(census->dead_ends).text : "none seen");
+    if (census->branching > 0) {
+        add_heading(self, "Branching");
+        fy_text_format(&self->out, "%.2f on average, %s at most", census->joint_moves / (double)census->branching,
+                       fy_grouped(census->most_moves).text);
+    }
+    add_heading(self, "Cycles");
+    bool aside = census->cycles != FY_CYCLIC && self->checkup->findings.counts[FY_MAY_NOT_END] > 0;
+    fy_text_add(&self->out, aside ? "yes, apart from facts that cannot affect the ending" : cycles[census->cycles]);
+}
+
+static void show_shortest_win(printer *self, const fy_role_figures *figures) {
+    if (!figures->wins) {
+        bool sure = self->checkup->census.end == FY_TOUR_COMPLETE || self->checkup->findings.counts[FY_UNWINNABLE] > 0;
+        fy_text_add(&self->out, sure ? "none" : "not known");
+        return;
+    }
+    add_count(&self->out, figures->shortest_win, "move");
+    if (figures->shortest_wins > LARGEST_COUNT) {
+        fy_text_format(&self->out, ", in %s %.3g ways", isinf(figures->shortest_wins) ? "more than" : "about",
+                       FY_MIN(figures->shortest_wins, DBL_MAX));
+    } else if (figures->shortest_wins > 0) {
+        fy_text_add(&self->out, ", in ");
+        add_count(&self->out, (uint64_t)figures->shortest_wins, "way");
+    }
+}
+
+static void show_play(printer *self) {
+    const fy_checkup *checkup = self->checkup;
+    for (size_t role = 0; role < self->game->roles.count; role++) {
+        add_role(self, role, "Shortest win");
+        show_shortest_win(self, &checkup->roles[role]);
+    }
+    double games = (double)checkup->random_games;
+    for (size_t role = 0; games > 0 && role < self->game->roles.count; role++) {
+        add_role(self, role, "Random play");
+        fy_text_format(&self->out, "wins %.3g%% of ", 100 * (double)checkup->roles[role].random_wins / games);
+        add_count(&self->out, checkup->random_games, "game");
+        fy_text_format(&self->out, ", with a mean goal of %.1f", (double)checkup->roles[role].random_goal_sum / games);
+    }
+    if (checkup->unfinished_games > 0) {
+        add_heading(self, "");
+        fy_text_format(&self->out, "%s of those got stuck or did not end", fy_grouped(checkup->unfinished_games).text);
+    }
+    if (!checkup->rules_covered) {
+        add_heading(self, "Unused rules");
+        fy_text_add(&self->out, "not all checked");
+    }
+}
+
+static void show_totals(printer *self) {
+    const fy_findings *findings = &self->checkup->findings;
+    fy_text_add(&self->out, "\n");
+    add_count(&self->out, fy_findings_count(findings, FY_ERROR), "error");
+    fy_text_add(&self->out, ", ");
+    add_count(&self->out, fy_findings_count(findings, FY_WARNING), "warning");
+    if (findings->omitted > 0)
+        fy_text_format(&self->out, " (%s not shown)", fy_grouped(findings->omitted).text);
+    fy_text_add(&self->out, ".\n");
+}
+
+fy_exit fy_print_checkup(const fy_game *game, const fy_term_vector *start, const fy_checkup *checkup) {
+    printer self = {.game = game, .start = start, .checkup = checkup};
+    self.out.failed = !fy_position_start(&self.position, game);
+    for (size_t i = 0; !self.out.failed && i < checkup->findings.list.count; i++) {
+        const fy_finding *finding = &checkup->findings.list.items[i];
+        if (finding->played && !self.viewer)
+            self.viewer = fy_viewer_new(game);
+        if (finding->played && !self.viewer)
+            self.out.failed = true;
+        else
+            show_finding(&self, finding);
+    }
+    show_coverage(&self);
+    show_states(&self);
+    show_play(&self);
+    show_totals(&self);
+    self.out.failed |= self.label.failed;
+    fy_text_free(&self.label);
+    fy_viewer_free(self.viewer);
+    fy_position_free(&self.position);
+    return fy_print_text(stdout, &self.out);
+}

@@ -1,0 +1,11 @@
+/* The result of a check, for people. */
+#ifndef FY_CLI_OUTPUT_CHECK_REPORT_H
+#define FY_CLI_OUTPUT_CHECK_REPORT_H
+
+#include "check/check.h"
+#include "cli/output/console.h"
+
+/* Prints each finding with its line of play from `start`, and then the figures. */
+fy_exit fy_print_checkup(const fy_game *game, const fy_term_vector *start, const fy_checkup *checkup);
+
+#endif

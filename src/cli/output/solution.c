@@ -1,0 +1,246 @@
+#include "cli/output/solution.h"
+
+#include "cli/load.h"
+#include "game/line.h"
+#include "syntax/print.h"
+#include "syntax/unicode.h"
+#include "view/view.h"
+
+#include <ctype.h>
+
+enum { INDENT = 6, WIDEST_COLUMN = 40 };
+
+typedef struct {
+    const fy_game *game;
+    const fy_term_vector *start;
+    const fy_solution *solution;
+    fy_budget budget;
+    fy_viewer *viewer;
+    fy_position position;
+    fy_text out, part;
+    size_t move_width, state_width; /* Of the longest label. */
+    bool boards;                    /* Some state needs lines of its own. */
+} printer;
+
+typedef fy_status visitor(void *context, const fy_replayed_move *move, fy_error *error);
+
+static size_t width_of(const fy_text *text) {
+    return fy_display_width(fy_text_string(text), text->length);
+}
+
+static void add_column(printer *self, size_t width) {
+    fy_text_format(&self->out, "%s%*s  ", fy_text_string(&self->part),
+                   (int)(width - FY_MIN(width, width_of(&self->part))), "");
+}
+
+static fy_status label_move(printer *self, const fy_replayed_move *move, fy_error *error) {
+    FY_TRY(fy_budget_check(&self->budget, error));
+    fy_text_truncate(&self->part, 0);
+    return fy_label_joint_move(self->viewer, move->before, move->moves, &self->part, error);
+}
+
+static fy_status label_state(printer *self, const fy_term_vector *facts, fy_error *error) {
+    fy_text_truncate(&self->part, 0);
+    return fy_label_state(self->viewer, facts, &self->part, error);
+}
+
+static fy_status measure_state(printer *self, const fy_term_vector *facts, fy_error *error) {
+    const fy_view *view;
+    FY_TRY(fy_view_state(self->viewer, facts, &view, error));
+    self->boards |= view->rows > 1;
+    FY_TRY(label_state(self, facts, error));
+    self->state_width = FY_MAX(self->state_width, width_of(&self->part));
+    self->boards |= self->state_width > 2 * (size_t)WIDEST_COLUMN;
+    return FY_OK;
+}
+
+static fy_status measure_move(void *context, const fy_replayed_move *move, fy_error *error) {
+    printer *self = context;
+    FY_TRY(label_move(self, move, error));
+    self->move_width = FY_MAX(self->move_width, FY_MIN(width_of(&self->part), (size_t)WIDEST_COLUMN));
+    return measure_state(self, move->after, error);
+}
+
+/* Ends the row that leads to a state, after a note that may be empty. */
+static fy_status show_state(printer *self, const fy_term_vector *facts, const char *note, fy_error *error) {
+    if (!self->boards) {
+        FY_TRY(label_state(self, facts, error));
+        add_column(self, self->state_width);
+    }
+    fy_text_add(&self->out, note);
+    while (self->out.length > 0 && self->out.bytes[self->out.length - 1] == ' ')
+        fy_text_truncate(&self->out, self->out.length - 1);
+    fy_text_add_char(&self->out, '\n');
+    if (self->boards) {
+        FY_TRY(fy_draw_state(self->viewer, facts, INDENT, &self->out, error));
+        fy_text_add_char(&self->out, '\n');
+    }
+    return FY_OK;
+}
+
+static fy_status show_move(void *context, const fy_replayed_move *move, fy_error *error) {
+    printer *self = context;
+    const fy_solution *solution = self->solution;
+    FY_TRY(label_move(self, move, error));
+    fy_text_format(&self->out, "%*zu. ", INDENT - 2, move->ply + 1);
+    add_column(self, self->move_width);
+    fy_text note = {0};
+    for (size_t role = 0; role < solution->goals.count; role++)
+        fy_text_format(&note, "%s%d", role == 0 ? "utility " : "/", solution->goals.items[role]);
+    fy_text_format(&note, ", distance %zu", solution->length - move->ply);
+    fy_status status = note.failed ? fy_out_of_memory(error) : show_state(self, move->after, note.bytes, error);
+    fy_text_free(&note);
+    return status;
+}
+
+static fy_status list_move(void *context, const fy_replayed_move *move, fy_error *error) {
+    printer *self = context;
+    FY_TRY(fy_budget_check(&self->budget, error));
+    fy_text_add(&self->out, move->ply == 0 ? "" : "; ");
+    return fy_label_joint_move(self->viewer, move->before, move->moves, &self->out, error);
+}
+
+static fy_status walk(printer *self, size_t line, visitor *visit, fy_error *error) {
+    const fy_solution *solution = self->solution;
+    fy_replay replay = {
+        &self->position, self->start, fy_solution_line(solution, line), solution->length, solution->goals.items,
+        visit,           self};
+    return fy_replay_line(&replay, error);
+}
+
+static fy_status show_line(printer *self, fy_error *error) {
+    self->move_width = strlen("start");
+    FY_TRY(measure_state(self, self->start, error));
+    FY_TRY(walk(self, 0, measure_move, error));
+    fy_text_format(&self->out, "%*s%-*s  ", INDENT, "", (int)self->move_width, "start");
+    FY_TRY(show_state(self, self->start, "", error));
+    FY_TRY(walk(self, 0, show_move, error));
+    fy_text_add(&self->out, self->boards ? "" : "\n");
+    return FY_OK;
+}
+
+static fy_status list_lines(printer *self, fy_error *error) {
+    const fy_solution *solution = self->solution;
+    fy_text_format(&self->out, "%s %s line%s%s:\n", fy_grouped(solution->line_count).text,
+                   solution->goals.count == 1 && solution->shortest ? "shortest" : "best",
+                   fy_plural(solution->line_count), solution->all ? "" : ", and there may be more");
+    for (size_t line = 0; line < solution->line_count; line++) {
+        fy_text_format(&self->out, "%*zu. ", INDENT - 2, line + 1);
+        FY_TRY(walk(self, line, list_move, error));
+        fy_text_add_char(&self->out, '\n');
+    }
+    fy_text_add_char(&self->out, '\n');
+    return FY_OK;
+}
+
+/* This asks nothing of the rules, so it takes next to no time. */
+static void list_bare_moves(printer *self, const fy_error *obstacle) {
+    const fy_solution *solution = self->solution;
+    size_t roles = self->game->roles.count;
+    for (size_t line = 0; line < solution->line_count; line++) {
+        const fy_term *const *moves = fy_solution_line(solution, line);
+        for (size_t i = 0; i < solution->length * roles; i++) {
+            if (i % roles == 0)
+                fy_text_format(&self->out, "%*zu. ", INDENT - 2, i / roles + 1);
+            fy_print_term(&self->out, moves[i], self->game->program.syntax, NULL);
+            fy_text_add(&self->out, (i + 1) % roles == 0 ? "\n" : ", ");
+        }
+        fy_text_add_char(&self->out, '\n');
+    }
+    fy_text_format(&self->out, "The states are not shown, since %s.\n", obstacle->message);
+}
+
+static fy_status show_lines(printer *self, bool all, fy_error *error) {
+    self->viewer = fy_viewer_new(self->game);
+    if (!fy_position_start(&self->position, self->game) || !self->viewer)
+        return fy_out_of_memory(error);
+    fy_eval_set_budget(self->position.eval, &self->budget);
+    FY_TRY(show_line(self, error));
+    if (all)
+        FY_TRY(list_lines(self, error));
+    return self->out.failed || self->part.failed ? fy_out_of_memory(error) : FY_OK;
+}
+
+static const char *standing(const fy_game *game, const fy_solution *solution) {
+    if (fy_has_chance_or_secrets(game))
+        return "Chance and hidden information are not modelled, so this is not proven.";
+    if (solution->goals.count > 1 && solution->simultaneous)
+        return "Roles choose at the same time, so this is not proven.";
+    if (solution->goals.count > 1 && solution->proven && !solution->length_proven)
+        return "These goals are proven to be those of best play, but the number of moves is not.";
+    if (solution->goals.count > 1)
+        return solution->proven ? "This is proven to be the result of best play."
+                                : "This is not proven to be best play.";
+    if (!solution->proven)
+        return "A better goal may exist.";
+    return solution->shortest ? "Proven: no goal is better, and no line to it is shorter."
+                              : "Proven: no goal is better.";
+}
+
+static void summarise(printer *self) {
+    const fy_solution *solution = self->solution;
+    fy_text *out = &self->out;
+    if (!solution->found) {
+        fy_text_add(out, !solution->endless             ? "No line to the end of the game was found.\n"
+                         : self->game->roles.count == 1 ? "No line ends the game.\n"
+                                                        : "Best play never reaches the end of the game.\n");
+        return;
+    }
+    fy_text_add(out, solution->goals.count == 1 ? "Goal " : "Goals ");
+    for (size_t role = 0; role < solution->goals.count; role++) {
+        fy_text_format(out, "%s%d", role > 0 ? ", " : "", solution->goals.items[role]);
+        if (solution->goals.count > 1) {
+            fy_text_add(out, " for ");
+            fy_print_term(out, self->game->roles.items[role], self->game->program.syntax, NULL);
+        }
+    }
+    fy_text_format(out, " in %zu move%s. %s\n", solution->length, fy_plural(solution->length),
+                   standing(self->game, solution));
+}
+
+fy_reason_text fy_why_search_ended(const fy_solution *solution, const fy_options *options) {
+    const char *const reasons[] = {
+        [FY_SEARCH_FINISHED] = "",
+        [FY_MEMORY_SPENT] = "the memory limit was reached; --memory changes it",
+        [FY_CANCELLED] = "the search was interrupted",
+        [FY_TOO_LARGE] = solution->proven && solution->goals.count == 1
+                             ? "a shorter line may exist; --shortest searches on for one"
+                             : "the game is too large to search in full; --seconds sets a longer search",
+    };
+    fy_reason_text reason;
+    if (solution->end == FY_DEPTH_REACHED)
+        snprintf(reason.text, sizeof reason.text, "the depth limit of %d move%s was reached", options->depth,
+                 fy_plural((uint64_t)options->depth));
+    else if (solution->end == FY_TIME_SPENT)
+        snprintf(reason.text, sizeof reason.text, "the time limit of %g s was reached; --seconds changes it",
+                 options->seconds > 0 ? options->seconds : FY_DEFAULT_SOLVE_SECONDS);
+    else
+        snprintf(reason.text, sizeof reason.text, "%s", reasons[solution->end]);
+    return reason;
+}
+
+fy_exit fy_print_solution(const fy_engine *engine, const fy_term_vector *start, const fy_solution *solution,
+                          const fy_options *options, const fy_budget *budget) {
+    printer self = {.game = engine->game, .start = start, .solution = solution, .budget = fy_budget_with_grace(budget)};
+    fy_error error;
+    fy_status status = solution->found ? show_lines(&self, options->all, &error) : FY_OK;
+    fy_text_free(&self.part);
+    fy_position_free(&self.position);
+    fy_viewer_free(self.viewer);
+    if (fy_budget_explain(budget, status, &error) == FY_STOPPED) {
+        fy_text_free(&self.out);
+        list_bare_moves(&self, &error);
+        status = FY_OK;
+    }
+    summarise(&self);
+    fy_reason_text reason = fy_why_search_ended(solution, options);
+    if (reason.text[0])
+        fy_text_format(&self.out, "%c%s.\n", toupper(reason.text[0]), reason.text + 1);
+    fy_text_format(&self.out, "Searched %s state%s on the %s engine", fy_grouped(solution->states).text,
+                   fy_plural(solution->states), fy_engine_name(engine));
+    fy_text_format(&self.out, "%s%s.\n", solution->found ? "; found by " : "", solution->found ? solution->method : "");
+    if (status == FY_OK)
+        return fy_print_text(stdout, &self.out);
+    fy_text_free(&self.out);
+    return fy_complain_at(engine->game->source, &error);
+}

@@ -1,0 +1,3 @@
+front_sources += files(
+  'values.c',
+)

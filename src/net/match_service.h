@@ -1,0 +1,19 @@
+/* The player's side of the match protocol, apart from HTTP: it plays one match at a time, and answers every message
+ * within its clock. Any number of threads may ask it at once. */
+#ifndef FY_NET_MATCH_SERVICE_H
+#define FY_NET_MATCH_SERVICE_H
+
+#include "net/match_worker.h"
+
+typedef struct fy_contestant fy_contestant;
+
+fy_contestant *fy_contestant_new(const fy_thinker_options *options); /* NULL when memory runs out. */
+/* Ends any match and takes no more, so that every call of fy_contestant_answer returns soon. */
+void fy_contestant_close(fy_contestant *contestant);
+void fy_contestant_free(fy_contestant *contestant); /* Once those calls have returned. */
+
+/* Appends the reply to a message that arrived at `received`, on the clock of fy_wall_seconds. On failure the reply is
+ * (error "why"), and any match is as it was. */
+fy_status fy_contestant_answer(fy_contestant *contestant, fy_slice text, double received, fy_text *reply);
+
+#endif

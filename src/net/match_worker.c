@@ -1,0 +1,311 @@
+#include "net/match_worker.h"
+
+#include "base/parallel.h"
+#include "net/match_state.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <time.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+enum { MAX_WAITING = 1024 };
+
+static const double shortest_clock = 0.2, stop_clock = 0.5;
+
+/* Whichever of the asker and the thinker finishes with it last frees it. */
+typedef struct request {
+    struct request *next;
+    fy_message_kind kind;
+    fy_text moves;
+    double think_until;
+
+    fy_text reply; /* The best so far. */
+    fy_error error;
+    bool answered, abandoned;
+} request;
+
+struct fy_thinker {
+    const fy_thinker_options *options;
+    fy_text role, rules;
+    double start_clock, play_clock;
+    pthread_t thread;
+    atomic_bool ended, exited;
+    atomic_size_t waiting;
+
+    pthread_mutex_t lock; /* Guards the queue, and the results in any request. */
+    pthread_cond_t changed;
+    request *first, **last;
+
+    /* The thread's own. */
+    fy_budget lifetime;
+    fy_bout bout;
+};
+
+void fy_thinker_log(const fy_thinker_options *options, const char *format, ...) {
+    if (!options->log)
+        return;
+    char line[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    options->log(options->context, line);
+}
+
+static void free_request(request *asked) {
+    fy_text_free(&asked->moves);
+    fy_text_free(&asked->reply);
+    free(asked);
+}
+
+static bool has_ended(void *context) {
+    return fy_thinker_ended(context);
+}
+
+static bool is_wanted(void *context) {
+    const fy_thinker *self = context;
+    return self->ended || self->waiting > 0;
+}
+
+static fy_budget budget_until(fy_thinker *self, double deadline, bool (*cancelled)(void *)) {
+    if (self->options->seconds > 0)
+        deadline = FY_MIN(deadline, fy_wall_seconds() + self->options->seconds);
+    return (fy_budget){deadline, self->options->memory, cancelled, self, self->options->cap};
+}
+
+/* A failure here is met again, and reported, when there is a move to choose. */
+static void ponder(fy_thinker *self, double deadline) {
+    fy_bout *bout = &self->bout;
+    fy_budget budget = budget_until(self, deadline, is_wanted);
+    fy_error ignored;
+    if (bout->broken.status == FY_OK && !fy_budget_spent(&budget))
+        fy_player_ponder(bout->player, &bout->position.facts, bout->role, &budget, &ignored);
+}
+
+static void offer(fy_thinker *self, request *asked, const fy_term *move) {
+    fy_text text = {0};
+    fy_bout_write_move(&self->bout, move, &text);
+    pthread_mutex_lock(&self->lock);
+    fy_text older = asked->reply;
+    if (!text.failed) {
+        asked->reply = text;
+        text = older;
+    }
+    pthread_mutex_unlock(&self->lock);
+    fy_text_free(&text);
+}
+
+/* Puts the place of an error in the rules into its message, since the asker has no source to find it in. */
+static void locate(const fy_bout *bout, fy_error *error) {
+    if (error->span.end == 0)
+        return;
+    fy_location place = fy_source_locate(&bout->source, error->span);
+    fy_error cause = *error;
+    fy_fail(error, cause.status, FY_NOWHERE, "rules:%u:%u: %s", place.line, place.column, cause.message);
+}
+
+static fy_status begin(fy_thinker *self, request *asked, fy_error *error) {
+    fy_message start = {.role = fy_slice_of(&self->role), .rules = fy_slice_of(&self->rules)};
+    FY_TRY(fy_bout_start(&self->bout, &start, &self->options->player, &self->lifetime, error));
+    ponder(self, asked->think_until);
+    return FY_OK;
+}
+
+static fy_status play(fy_thinker *self, request *asked, fy_error *error) {
+    fy_bout *bout = &self->bout;
+    FY_TRY(fy_bout_advance(bout, fy_slice_of(&asked->moves), error));
+    FY_TRY(fy_position_require_move(&bout->position, bout->role, error));
+    offer(self, asked, bout->position.legal[bout->role].items[0]);
+    fy_budget budget = budget_until(self, asked->think_until, has_ended);
+    fy_choice choice;
+    if (fy_player_choose(bout->player, &bout->position.facts, bout->role, &budget, &choice, error) != FY_OK) {
+        locate(bout, error);
+        fy_thinker_log(self->options, "ply %zu: the search failed, so any move must do: %s", bout->ply, error->message);
+        return FY_OK;
+    }
+    offer(self, asked, choice.move);
+    if (bout->position.legal[bout->role].count > 1)
+        fy_thinker_log(self->options, "ply %zu: %s, %s %.0f, work %llu", bout->ply, fy_text_string(&asked->reply),
+                       choice.proven ? "proven" : "expecting", choice.value, (unsigned long long)choice.work);
+    return FY_OK;
+}
+
+static fy_status stop(fy_thinker *self, request *asked, fy_error *error) {
+    int goal;
+    FY_TRY(fy_bout_advance(&self->bout, fy_slice_of(&asked->moves), error));
+    FY_TRY(fy_position_goal(&self->bout.position, self->bout.role, &goal, error));
+    fy_thinker_log(self->options, "ply %zu: stopped, with the goal %d", self->bout.ply, goal);
+    return FY_OK;
+}
+
+/* NULL once the match has ended and the queue is empty. */
+static request *take_request(fy_thinker *self) {
+    pthread_mutex_lock(&self->lock);
+    while (!self->first && !self->ended)
+        pthread_cond_wait(&self->changed, &self->lock);
+    request *asked = self->first;
+    if (asked) {
+        self->first = asked->next;
+        self->last = self->first ? self->last : &self->first;
+        self->waiting--;
+    }
+    pthread_mutex_unlock(&self->lock);
+    return asked;
+}
+
+static void answer(fy_thinker *self, request *asked) {
+    fy_error error = {0};
+    if (self->options->seconds > 0) /* For loading the rules and following the moves. */
+        self->lifetime.deadline = fy_wall_seconds() + self->options->seconds + FY_GRACE_SECONDS;
+    bool idle = self->ended || (asked->kind != FY_START && !self->bout.player);
+    fy_status status = idle                      ? fy_fail(&error, FY_STOPPED, FY_NOWHERE, "the match is not in play")
+                       : asked->kind == FY_START ? begin(self, asked, &error)
+                       : asked->kind == FY_PLAY  ? play(self, asked, &error)
+                                                 : stop(self, asked, &error);
+    if (status != FY_OK)
+        locate(&self->bout, &error);
+    error.status = status;
+    pthread_mutex_lock(&self->lock);
+    if (status != FY_OK && asked->kind == FY_START)
+        self->ended = true;
+    asked->error = error;
+    asked->answered = true;
+    bool abandoned = asked->abandoned;
+    pthread_cond_broadcast(&self->changed);
+    pthread_mutex_unlock(&self->lock);
+    if (abandoned)
+        free_request(asked);
+    if (abandoned && status != FY_OK && status != FY_STOPPED)
+        fy_thinker_log(self->options, "found too late to reply: %s", error.message);
+}
+
+static void *run(void *context) {
+    fy_thinker *self = context;
+    for (request *asked; (asked = take_request(self));) {
+        answer(self, asked);
+        /* The others have a clock's time to move, and a manager that has vanished is not worth more. */
+        if (!self->ended && self->bout.player)
+            ponder(self, fy_wall_seconds() + 2 * self->play_clock);
+    }
+    fy_bout_free(&self->bout);
+    fy_text_free(&self->rules);
+#ifdef __GLIBC__
+    malloc_trim(0); /* Otherwise each thread's heap stays as large as the largest match that it has seen. */
+#endif
+    self->exited = true;
+    return NULL;
+}
+
+static bool start_condition(pthread_cond_t *condition) {
+    pthread_condattr_t attributes;
+    if (pthread_condattr_init(&attributes) != 0)
+        return false;
+    bool started =
+        pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC) == 0 && pthread_cond_init(condition, &attributes) == 0;
+    pthread_condattr_destroy(&attributes);
+    return started;
+}
+
+static void release(fy_thinker *self) {
+    fy_text_free(&self->role);
+    fy_text_free(&self->rules);
+    pthread_cond_destroy(&self->changed);
+    pthread_mutex_destroy(&self->lock);
+    free(self);
+}
+
+fy_thinker *fy_thinker_start(const fy_message *start, const fy_thinker_options *options) {
+    fy_thinker *self = malloc(sizeof *self);
+    if (!self)
+        return NULL;
+    *self = (fy_thinker){
+        .options = options,
+        .start_clock = FY_MAX(start->start_clock, shortest_clock),
+        .play_clock = FY_MAX(start->play_clock, shortest_clock),
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .last = &self->first,
+        .lifetime = {.memory = options->memory, .cancelled = has_ended, .context = self, .cap = options->cap}};
+    if (!start_condition(&self->changed)) {
+        free(self);
+        return NULL;
+    }
+    fy_text_add_bytes(&self->role, start->role.bytes, start->role.length);
+    fy_text_add_bytes(&self->rules, start->rules.bytes, start->rules.length);
+    if (!self->role.failed && !self->rules.failed && fy_thread_start(&self->thread, run, self))
+        return self;
+    release(self);
+    return NULL;
+}
+
+void fy_thinker_free(fy_thinker *thinker) {
+    pthread_join(thinker->thread, NULL);
+    release(thinker);
+}
+
+void fy_thinker_end(fy_thinker *thinker) {
+    pthread_mutex_lock(&thinker->lock);
+    thinker->ended = true;
+    pthread_cond_broadcast(&thinker->changed);
+    pthread_mutex_unlock(&thinker->lock);
+}
+
+bool fy_thinker_ended(const fy_thinker *thinker) {
+    return thinker->ended;
+}
+
+bool fy_thinker_exited(const fy_thinker *thinker) {
+    return thinker->exited;
+}
+
+/* Called with the lock held. */
+static fy_status await(fy_thinker *self, request *asked, double deadline, fy_text *reply, fy_error *error) {
+    time_t whole = (time_t)deadline;
+    struct timespec until = {whole, (long)((deadline - (double)whole) * 1e9)};
+    while (!asked->answered && !self->ended)
+        if (pthread_cond_timedwait(&self->changed, &self->lock, &until) == ETIMEDOUT)
+            break;
+    asked->abandoned = !asked->answered;
+    *error = asked->error;
+    fy_text_add(reply, fy_text_string(&asked->reply));
+    if (error->status == FY_OK && asked->kind == FY_PLAY && asked->reply.length == 0)
+        return fy_fail(error, FY_STOPPED, FY_NOWHERE, "the legal moves are not known yet");
+    return error->status;
+}
+
+fy_status fy_thinker_ask(fy_thinker *thinker, const fy_message *message, double received, fy_text *reply,
+                         fy_error *error) {
+    double clock = message->kind == FY_START  ? thinker->start_clock
+                   : message->kind == FY_PLAY ? thinker->play_clock
+                                              : stop_clock;
+    /* The search ends a margin before the clock does. The first half is for it to return, the rest for the network. */
+    double margin = FY_MIN(0.05 + clock / 25, 2.0);
+    request *asked = FY_ALLOCATE(request, 1);
+    if (!asked)
+        return fy_out_of_memory(error);
+    *asked = (request){.kind = message->kind, .think_until = received + clock - margin};
+    if (message->kind != FY_START)
+        fy_text_add_bytes(&asked->moves, message->moves.bytes, message->moves.length);
+
+    pthread_mutex_lock(&thinker->lock);
+    fy_status status;
+    if (asked->moves.failed) {
+        status = fy_out_of_memory(error);
+    } else if (thinker->ended || thinker->waiting >= MAX_WAITING) {
+        status = fy_fail(error, FY_LIMIT, FY_NOWHERE, "the match can take no more messages");
+    } else {
+        *thinker->last = asked;
+        thinker->last = &asked->next;
+        thinker->waiting++;
+        pthread_cond_broadcast(&thinker->changed);
+        status = await(thinker, asked, received + clock - margin / 2, reply, error);
+    }
+    bool abandoned = asked->abandoned;
+    pthread_mutex_unlock(&thinker->lock);
+    if (!abandoned)
+        free_request(asked);
+    return status;
+}

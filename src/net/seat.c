@@ -1,0 +1,170 @@
+#include "net/seat.h"
+
+#include "net/protocol.h"
+#include "syntax/parse.h"
+#include "syntax/print.h"
+
+#include <string.h>
+
+/* In seconds: what is allowed beyond a clock, for the network and the scheduler, and for STOP or ABORT. */
+static const double grace = 0.25, farewell = 2;
+
+static bool is_remote(const char *spec) {
+    return strstr(spec, "://");
+}
+
+fy_status fy_entrant_open(fy_entrant *entrant, const char *spec, const fy_game *game, const fy_player_options *options,
+                          fy_error *error) {
+    *entrant = (fy_entrant){.spec = spec};
+    if (is_remote(spec))
+        return fy_respeller_open(&entrant->respeller, game) ? fy_remote_open(spec, &entrant->remote, error)
+                                                            : fy_out_of_memory(error);
+    fy_player_options own = *options;
+    if (!fy_player_named(spec, &own.kind))
+        return fy_fail(error, FY_INVALID, FY_NOWHERE,
+                       "there is no player '%.200s': choose random, deepening, mcts, auto or http://HOST:PORT", spec);
+    entrant->player = fy_player_new(game, &own);
+    return entrant->player ? FY_OK : fy_out_of_memory(error);
+}
+
+void fy_entrant_free(fy_entrant *entrant) {
+    fy_player_free(entrant->player);
+    fy_remote_free(entrant->remote);
+    fy_respeller_free(&entrant->respeller);
+    fy_text_free(&entrant->message);
+    fy_text_free(&entrant->reply);
+}
+
+static fy_budget within(const fy_budget *whole, double seconds) {
+    fy_budget budget = *whole;
+    double deadline = fy_wall_seconds() + seconds;
+    if (seconds > 0 && (whole->deadline == 0 || deadline < whole->deadline))
+        budget.deadline = deadline;
+    return budget;
+}
+
+static void add_term(fy_entrant *self, const fy_term *term) {
+    fy_text kif = {0}, plain = {0};
+    fy_print_term(&kif, term, FY_SYNTAX_KIF, NULL);
+    fy_write_plain(&plain, fy_slice_of(&kif));
+    fy_restore_brackets(&self->respeller, fy_slice_of(&plain), &self->message);
+    self->message.failed |= kif.failed || plain.failed;
+    fy_text_free(&plain);
+    fy_text_free(&kif);
+}
+
+static void begin_message(fy_entrant *self, const char *name, const fy_briefing *briefing) {
+    fy_text_truncate(&self->message, 0);
+    fy_text_format(&self->message, "(%s %s", name, briefing->id);
+}
+
+static void add_last_move(fy_entrant *self, const fy_briefing *briefing) {
+    const fy_game *game = briefing->position->game;
+    for (size_t role = 0; briefing->last_move && role < game->roles.count; role++) {
+        fy_text_add(&self->message, role == 0 ? " (" : " ");
+        add_term(self, briefing->last_move[role]);
+    }
+    fy_text_add(&self->message, briefing->last_move ? ")" : " NIL");
+}
+
+static fy_status send_message(fy_entrant *self, const fy_budget *whole, double seconds, fy_error *error) {
+    fy_text_add_char(&self->message, ')');
+    fy_budget budget = within(whole, seconds + grace);
+    fy_status status = fy_remote_send(self->remote, &self->message, &budget, &self->reply, &self->complaint);
+    self->fault = status == FY_OK ? FY_NO_FAULT : status == FY_STOPPED ? FY_LATE : FY_UNREACHABLE;
+    return status == FY_MEMORY ? fy_out_of_memory(error) : FY_OK;
+}
+
+static void blame_reply(fy_entrant *self, const char *what) {
+    self->fault = FY_ILLEGAL;
+    fy_fail(&self->complaint, FY_INVALID, FY_NOWHERE, "the reply '%.200s' is %s", fy_text_string(&self->reply), what);
+}
+
+/* The reply's only item, or an empty slice. */
+static fy_slice reply_item(const fy_entrant *self) {
+    fy_slice rest = fy_slice_of(&self->reply), item, more;
+    return fy_next_item(&rest, &item) && !fy_next_item(&rest, &more) ? item : (fy_slice){"", 0};
+}
+
+fy_status fy_entrant_start(fy_entrant *entrant, const fy_briefing *briefing, size_t role, fy_error *error) {
+    const fy_position *position = briefing->position;
+    fy_clocks clocks = briefing->clocks;
+    entrant->fault = FY_NO_FAULT;
+    if (entrant->player) {
+        fy_budget budget = within(briefing->budget, clocks.start);
+        return clocks.start > 0 ? fy_player_ponder(entrant->player, &position->facts, role, &budget, error)
+                                : fy_player_prepare(entrant->player, &budget, error);
+    }
+    begin_message(entrant, "START", briefing);
+    fy_text_add_char(&entrant->message, ' ');
+    add_term(entrant, position->game->roles.items[role]);
+    fy_text_add(&entrant->message, " (");
+    fy_restore_brackets(&entrant->respeller, fy_slice_of(briefing->rules), &entrant->message);
+    fy_text_format(&entrant->message, ") %.0f %.0f", clocks.start, clocks.play);
+    FY_TRY(send_message(entrant, briefing->budget, clocks.start, error));
+    if (!entrant->fault && !fy_slice_equals(reply_item(entrant), (fy_slice){"ready", strlen("ready")}))
+        blame_reply(entrant, "not 'ready'");
+    return FY_OK;
+}
+
+/* NULL if it is not a ground term. */
+static fy_status read_kif(const fy_game *game, fy_slice text, const fy_term **term, fy_error *error) {
+    fy_status status = fy_parse_prefix(text.bytes, text.length, FY_SYNTAX_KIF, game->terms, term, error);
+    if (status != FY_OK)
+        *term = NULL;
+    return status == FY_MEMORY ? status : FY_OK;
+}
+
+/* The game may be in another syntax, so the reply is compared with each legal move as that would be sent. */
+static fy_status recognise_move(fy_entrant *self, const fy_position *position, size_t role, fy_error *error) {
+    const fy_term_vector *legal = &position->legal[role];
+    const fy_term *replied, *sent;
+    FY_TRY(read_kif(position->game, reply_item(self), &replied, error));
+    for (size_t i = 0; replied && !self->move && i < legal->count; i++) {
+        fy_text_truncate(&self->message, 0);
+        add_term(self, legal->items[i]);
+        FY_TRY(read_kif(position->game, fy_slice_of(&self->message), &sent, error));
+        self->move = sent == replied ? legal->items[i] : NULL;
+    }
+    if (!self->move)
+        blame_reply(self, "not a legal move");
+    return self->message.failed ? fy_out_of_memory(error) : FY_OK;
+}
+
+static fy_status play_built_in(fy_entrant *self, const fy_briefing *briefing, size_t role, fy_error *error) {
+    double clock = briefing->clocks.play, asked = fy_wall_seconds();
+    fy_budget budget = within(briefing->budget, clock);
+    if (clock == 0)
+        budget.deadline = 0; /* Otherwise it would spend the whole match's time on one move. */
+    fy_choice choice;
+    FY_TRY(fy_player_choose(self->player, &briefing->position->facts, role, &budget, &choice, error));
+    double taken = fy_wall_seconds() - asked;
+    self->fault = clock > 0 && taken > clock + grace ? FY_LATE : FY_NO_FAULT;
+    if (self->fault)
+        fy_fail(&self->complaint, FY_STOPPED, FY_NOWHERE, "it took %.2f s", taken);
+    else
+        self->move = choice.move;
+    return FY_OK;
+}
+
+fy_status fy_entrant_play(fy_entrant *entrant, const fy_briefing *briefing, size_t role, fy_error *error) {
+    entrant->move = NULL;
+    if (entrant->player)
+        return play_built_in(entrant, briefing, role, error);
+    begin_message(entrant, "PLAY", briefing);
+    add_last_move(entrant, briefing);
+    FY_TRY(send_message(entrant, briefing->budget, briefing->clocks.play, error));
+    return entrant->fault ? FY_OK : recognise_move(entrant, briefing->position, role, error);
+}
+
+fy_status fy_entrant_finish(fy_entrant *entrant, const fy_briefing *briefing, size_t role, fy_error *error) {
+    (void)role;
+    if (entrant->player)
+        return FY_OK;
+    begin_message(entrant, briefing->position->terminal ? "STOP" : "ABORT", briefing);
+    if (briefing->position->terminal)
+        add_last_move(entrant, briefing);
+    /* Even when the budget is spent, or the player would be left busy. */
+    return send_message(entrant, &(fy_budget){.deadline = fy_budget_with_grace(briefing->budget).deadline}, farewell,
+                        error);
+}

@@ -1,0 +1,50 @@
+/* One of the players that a referee deals with, built in or remote. */
+#ifndef FY_NET_SEAT_H
+#define FY_NET_SEAT_H
+
+#include "game/position.h"
+#include "net/http_client.h"
+#include "net/respell.h"
+#include "search/player/player.h"
+
+typedef struct {
+    double start, play; /* In seconds. At 0, a built-in player does not think ahead, or does a fixed amount of work. */
+} fy_clocks;
+
+/* What a player is told about the game in hand. */
+typedef struct {
+    const char *id;
+    const fy_text *rules; /* In KIF, if there are remote players. */
+    fy_clocks clocks;     /* In whole seconds, if there are remote players. */
+    const fy_budget *budget;
+    const fy_position *position;
+    const fy_term *const *last_move; /* By role, or NULL at the start. */
+} fy_briefing;
+
+typedef enum { FY_NO_FAULT, FY_LATE, FY_ILLEGAL, FY_UNREACHABLE, FY_FAULT_COUNT } fy_fault;
+
+typedef struct {
+    const char *spec;
+    fy_player *player; /* One of these two is NULL. */
+    fy_remote *remote;
+    fy_respeller respeller;
+    fy_text message, reply;
+
+    /* Of the latest call. */
+    const fy_term *move; /* Legal, or NULL. */
+    fy_fault fault;
+    fy_error complaint;
+} fy_entrant;
+
+/* `spec` is borrowed, and is a player's name, which overrides `options->kind`, or http://HOST:PORT. FY_INVALID if it is
+ * neither. Free *entrant whatever the result. */
+fy_status fy_entrant_open(fy_entrant *entrant, const char *spec, const fy_game *game, const fy_player_options *options,
+                          fy_error *error);
+void fy_entrant_free(fy_entrant *entrant);
+
+/* What a player does wrong is its `fault`, and no failure of these. */
+typedef fy_status fy_entrant_call(fy_entrant *entrant, const fy_briefing *briefing, size_t role, fy_error *error);
+fy_entrant_call fy_entrant_start, fy_entrant_play;
+fy_entrant_call fy_entrant_finish; /* Aborts, if the position is not terminal. */
+
+#endif

@@ -1,0 +1,42 @@
+/* What is known of every ending that play can reach from an engine's origin, seen or not. A search may leave a move
+ * unsearched, and still claim a proof, only on the strength of this. */
+#ifndef FY_SEARCH_BOUNDS_ENDINGS_H
+#define FY_SEARCH_BOUNDS_ENDINGS_H
+
+#include "game/machine.h"
+#include "search/bounds/goal_range.h"
+
+enum { FY_DRAW = 50, FY_WIN = 100 };
+
+/* What play that never ends is worth to each role, whether it goes round a cycle or some role has no move. */
+static inline int fy_stuck_utility(size_t roles) {
+    return roles == 1 ? 0 : FY_DRAW;
+}
+
+typedef struct {
+    size_t roles;
+    fy_goal_range *ranges; /* By role. They cover a missing goal, and play that never ends. */
+    bool provable;         /* False if the game has chance or hidden information, which no search models. */
+} fy_endings;
+
+/* Takes about one pass over the rules. Free *endings whatever the result. False when memory runs out. */
+bool fy_endings_find(fy_endings *endings, const fy_engine *engine);
+void fy_endings_free(fy_endings *endings);
+
+/* Whether these goals, by role, give `role` its most and every other role its least. Its own most is not enough, since
+ * of two equal goals it takes the one that leaves the others less. */
+bool fy_endings_unbeatable(const fy_endings *endings, size_t role, const int *goals);
+/* Whether they are unbeatable for some role. */
+bool fy_endings_decisive(const fy_endings *endings, const int *goals);
+
+/* Sets *proven if there are two roles, and the circuit shows that their goals add up to 100 in every ending, as they do
+ * in endless play. That is what alpha-beta needs. It takes a brief SAT search; a spent budget is no failure. */
+fy_status fy_prove_zero_sum(const fy_engine *engine, const fy_budget *budget, bool *proven, fy_error *error);
+
+/* Whether the engine has a circuit whose answers hold for all play, with no horizon and no rule that may go wrong. */
+bool fy_circuit_covers_all_play(const fy_engine *engine);
+
+/* Whether the rules have a role called `random`, or say what a role `sees`. */
+bool fy_has_chance_or_secrets(const fy_game *game);
+
+#endif

@@ -1,0 +1,80 @@
+#include "search/graph/rank.h"
+
+static bool every_move_exact(const fy_graph *graph) {
+    for (uint32_t edge = 0; edge < graph->nodes.items[0].edge_count; edge++)
+        if (!graph->edges.items[edge].exact)
+            return false;
+    return true;
+}
+
+/* A stable insertion sort, since qsort cannot be given the graph. */
+static void sort_edges(const fy_graph *graph, size_t role, uint32_t *edges, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        uint32_t edge = edges[i];
+        size_t at = i;
+        for (; at > 0 && fy_graph_compare(graph, role, edge, edges[at - 1]) > 0; at--)
+            edges[at] = edges[at - 1];
+        edges[at] = edge;
+    }
+}
+
+static fy_status record(const fy_graph *graph, size_t role, fy_ranking *ranking, fy_error *error) {
+    size_t count = fy_graph_move_count(graph, 0, role);
+    uint32_t *edges = FY_ALLOCATE(uint32_t, count);
+    if (!edges || !FY_RESIZE(&ranking->moves, count)) {
+        free(edges);
+        return fy_out_of_memory(error);
+    }
+    if (count > 0)
+        fy_graph_worst_cases(graph, 0, role, edges);
+    sort_edges(graph, role, edges, count);
+    for (size_t i = 0; i < count; i++) {
+        const fy_edge *edge = &graph->edges.items[edges[i]];
+        ranking->moves.items[i] =
+            (fy_ranked_move){fy_engine_move_term(graph->exploration.engine, fy_graph_moves(graph, edges[i])[role]),
+                             fy_graph_utilities(graph, edges[i])[role],
+                             edge->distance,
+                             edge->outcome,
+                             edge->proven,
+                             edge->exact};
+    }
+    ranking->depth = graph->exploration.depth;
+    ranking->states = graph->nodes.count;
+    free(edges);
+    return FY_OK;
+}
+
+/* Deepens by at least one move, and on until the table has doubled, so that valuing it costs little in all. */
+static fy_status grow(fy_graph *graph, size_t max_states, fy_error *error) {
+    size_t wanted = FY_MIN(2 * graph->nodes.count, max_states);
+    do
+        FY_TRY(fy_graph_deepen(graph, error));
+    while (graph->nodes.count < wanted && !fy_graph_complete(graph));
+    return FY_OK;
+}
+
+static fy_status rank(fy_graph *graph, size_t role, size_t max_states, fy_ranking *ranking, fy_error *error) {
+    for (bool first = true;; first = false) {
+        fy_status status = grow(graph, max_states, error);
+        if (status != FY_OK && (status != FY_STOPPED || graph->exploration.depth == 0))
+            return status;
+        if (status == FY_STOPPED && !first)
+            return FY_OK; /* Part of a depth would favour the moves that happen to come first. */
+        FY_TRY(fy_graph_value(graph, error));
+        bool proven = every_move_exact(graph), spent = fy_budget_spent(graph->exploration.options.budget);
+        if (first || proven || !spent) /* Otherwise some estimates are missing. */
+            FY_TRY(record(graph, role, ranking, error));
+        if (proven || spent || status == FY_STOPPED || fy_graph_complete(graph) || graph->nodes.count >= max_states)
+            return FY_OK;
+    }
+}
+
+fy_status fy_rank_moves(const fy_engine *engine, size_t role, size_t max_states, const fy_graph_options *options,
+                        fy_ranking *ranking, fy_error *error) {
+    fy_graph graph;
+    fy_status status = fy_graph_start(&graph, engine, options, error);
+    if (status == FY_OK)
+        status = rank(&graph, role, max_states, ranking, error);
+    fy_graph_free(&graph);
+    return status;
+}

@@ -1,0 +1,300 @@
+#include "search/player/player.h"
+
+#include "base/parallel.h"
+#include "base/random.h"
+#include "game/engine_cache.h"
+#include "game/position.h"
+#include "search/alphabeta/minimax.h"
+#include "search/graph/rank.h"
+#include "search/mcts/mcts.h"
+#include "search/player/best_line.h"
+
+#include <assert.h>
+#include <string.h>
+
+enum {
+    MAX_TREE_BYTES = 256 << 20,
+    MAX_TABLE_BYTES = 32 << 20,
+    /* The work for a move when there is no deadline. */
+    UNTIMED_MOVES_A_LANE = 20000,
+    UNTIMED_STATES = 50000,
+    UNTIMED_SOLVE_SECONDS = 2,
+    SHORTCUT_STATES_A_LANE = 1000,
+};
+
+struct fy_player {
+    const fy_game *game;
+    fy_player_options options;
+    fy_random random;
+    fy_position position;
+    fy_budget looking; /* For `position`: a move is wanted even when there is no time to think. */
+    fy_supply *supply;
+    fy_itinerary itinerary;
+    bool simultaneous; /* The game has been seen to be. */
+
+    /* The engine in use, and what is tied to it. */
+    fy_engine *engine;
+    fy_u64_vector state;
+    fy_mcts *mcts;
+    fy_minimax *minimax;
+};
+
+/* Each way of thinking is about `self->state`, and leaves the choice alone if it finds nothing. */
+typedef struct {
+    size_t role;
+    fy_budget budget;
+    bool timed;
+    fy_choice choice;
+} question;
+
+static const char *const names[FY_PLAYER_KIND_COUNT] = {"auto", "random", "deepening", "mcts"};
+
+bool fy_player_named(const char *name, fy_player_kind *kind) {
+    for (size_t i = 0; i < FY_COUNT(names); i++)
+        if (strcmp(name, names[i]) == 0) {
+            *kind = (fy_player_kind)i;
+            return true;
+        }
+    return false;
+}
+
+fy_player *fy_player_new(const fy_game *game, const fy_player_options *options) {
+    fy_player *self = FY_ALLOCATE(fy_player, 1);
+    if (!self)
+        return NULL;
+    *self = (fy_player){.game = game, .options = *options, .random = {options->seed}};
+    self->options.threads = options->threads ? options->threads : fy_core_count();
+    self->supply = fy_supply_new(game, options->engine, options->start);
+    if (self->supply && fy_position_start(&self->position, game))
+        return self;
+    fy_player_free(self);
+    return NULL;
+}
+
+static void use_engine(fy_player *self, fy_engine *engine) {
+    if (engine == self->engine)
+        return;
+    fy_mcts_free(self->mcts);
+    fy_minimax_free(self->minimax);
+    self->mcts = NULL;
+    self->minimax = NULL;
+    self->engine = engine;
+}
+
+static void renew_engine(fy_player *self) {
+    const fy_engine *engine = self->engine;
+    use_engine(self, NULL);
+    fy_supply_renew(self->supply, engine);
+}
+
+void fy_player_free(fy_player *player) {
+    if (!player)
+        return;
+    use_engine(player, NULL);
+    fy_supply_free(player->supply);
+    fy_itinerary_free(&player->itinerary);
+    fy_position_free(&player->position);
+    free(player->state.items);
+    free(player);
+}
+
+/* A budget that ends when that share of the time that is left has passed. */
+static fy_budget share_of(const fy_budget *budget, double share) {
+    fy_budget part = *budget;
+    if (budget->deadline > 0)
+        part.deadline -= (budget->deadline - fy_wall_seconds()) * (1 - share);
+    return part;
+}
+
+static size_t memory_for(const fy_budget *budget, size_t parts, size_t most) {
+    return budget->memory ? FY_MIN(budget->memory / parts, most) : most;
+}
+
+static void answer(const fy_player *self, question *asked, fy_move move, double value, bool proven) {
+    asked->choice = (fy_choice){fy_engine_move_term(self->engine, move), value, proven, asked->choice.work};
+}
+
+/* A player keeps to one kind of minimax search, blind or not. */
+static fy_status search_minimax(fy_player *self, question *asked, bool blind, const fy_minimax_limits *limits,
+                                fy_minimax_result *result, fy_error *error) {
+    if (!self->minimax)
+        self->minimax = fy_minimax_new(self->engine, memory_for(&asked->budget, 4, MAX_TABLE_BYTES), blind,
+                                       fy_random_next(&self->random));
+    if (!self->minimax)
+        return fy_out_of_memory(error);
+    FY_TRY(fy_minimax_search(self->minimax, self->state.items, limits, result, error));
+    asked->choice.work += result->states;
+    self->simultaneous |= result->simultaneous;
+    return FY_OK;
+}
+
+static fy_status think_in_turns(fy_player *self, question *asked, fy_error *error) {
+    fy_minimax_limits limits = {.states = asked->timed ? 0 : UNTIMED_STATES, .budget = &asked->budget};
+    fy_minimax_result result;
+    FY_TRY(search_minimax(self, asked, false, &limits, &result, error));
+    if (result.depth > 0)
+        answer(self, asked, result.joint_move[asked->role], result.utilities[asked->role], result.proven);
+    return FY_OK;
+}
+
+/* A Monte Carlo search stops at its first proof, and there may be a quicker win or a longer defence. */
+static fy_status seek_shortcut(fy_player *self, question *asked, uint32_t distance, fy_error *error) {
+    fy_minimax_limits limits = {distance, SHORTCUT_STATES_A_LANE * FY_MAX(self->engine->lanes, 10U), &asked->budget};
+    fy_minimax_result result;
+    FY_TRY(search_minimax(self, asked, true, &limits, &result, error));
+    if (result.settled && (result.proven || !asked->choice.proven))
+        answer(self, asked, result.joint_move[asked->role], result.utilities[asked->role], result.proven);
+    return FY_OK;
+}
+
+static fy_status think_by_sampling(fy_player *self, question *asked, fy_error *error) {
+    if (!self->mcts)
+        self->mcts = fy_mcts_new(self->engine, self->options.threads, fy_random_next(&self->random));
+    if (!self->mcts)
+        return fy_out_of_memory(error);
+    fy_mcts_limits limits = {.moves = asked->timed ? 0 : UNTIMED_MOVES_A_LANE * self->engine->lanes,
+                             .memory = memory_for(&asked->budget, 3, MAX_TREE_BYTES),
+                             .budget = &asked->budget};
+    fy_mcts_result result;
+    FY_TRY(fy_mcts_search(self->mcts, self->state.items, asked->role, &limits, &result, error));
+    asked->choice.work += result.games;
+    if (result.found)
+        answer(self, asked, result.move, result.value, result.proven);
+    return result.distance > 1 && !self->simultaneous ? seek_shortcut(self, asked, result.distance, error) : FY_OK;
+}
+
+static fy_status think_on_table(fy_player *self, question *asked, fy_error *error) {
+    /* Valuing the table takes time after the budget is spent. */
+    fy_budget budget = share_of(&asked->budget, 0.5);
+    fy_graph_options options = {.threads = self->options.threads, .budget = &budget, .tolerant = true};
+    fy_ranking ranking = {0};
+    fy_engine_set_start(self->engine, self->state.items);
+    fy_status status =
+        fy_rank_moves(self->engine, asked->role, asked->timed ? SIZE_MAX : UNTIMED_STATES, &options, &ranking, error);
+    if (status == FY_OK && ranking.moves.count > 0) {
+        fy_ranked_move best = ranking.moves.items[0];
+        asked->choice = (fy_choice){best.move, best.utility, best.proven, ranking.states};
+    }
+    free(ranking.moves.items);
+    return status;
+}
+
+static fy_status improve_itinerary(fy_player *self, question *asked, bool on_line, fy_error *error) {
+    fy_budget budget = share_of(&asked->budget, 0.85);
+    budget.memory -= budget.memory / 2; /* The terms that it makes stay, and the game must go on. */
+    if (!asked->timed)
+        budget.deadline = fy_wall_seconds() + UNTIMED_SOLVE_SECONDS;
+    fy_solve_options options = {.depth = FY_ANY_DEPTH,
+                                .tolerant = true,
+                                .threads = self->options.threads,
+                                .seed = fy_random_next(&self->random),
+                                .budget = &budget};
+    fy_solution solution = {0};
+    fy_engine_set_start(self->engine, self->state.items);
+    fy_status status = fy_solve(self->engine, &options, &solution, error);
+    asked->choice.work += solution.states;
+    if (status == FY_OK && solution.found &&
+        (!on_line || solution.proven || solution.goals.items[0] > self->itinerary.goal))
+        status = fy_itinerary_adopt(&self->itinerary, self->game, &self->position.facts, &solution, error);
+    fy_solution_free(&solution);
+    return status;
+}
+
+/* Sets the choice if the position is on the line that was found before. */
+static bool follow_itinerary(const fy_player *self, question *asked) {
+    const fy_itinerary *line = &self->itinerary;
+    const fy_term *move = fy_itinerary_move(line, &self->position.facts);
+    if (move)
+        asked->choice = (fy_choice){move, line->goal, line->proven, asked->choice.work};
+    return move;
+}
+
+static fy_status think_alone(fy_player *self, question *asked, fy_error *error) {
+    bool on_line = follow_itinerary(self, asked);
+    if (on_line && (asked->choice.proven || !asked->timed))
+        return FY_OK;
+    FY_TRY(improve_itinerary(self, asked, on_line, error));
+    return follow_itinerary(self, asked) ? FY_OK : think_by_sampling(self, asked, error);
+}
+
+static fy_status think_on_engine(fy_player *self, question *asked, fy_error *error) {
+    const fy_term_vector *facts = &self->position.facts;
+    if (!FY_RESIZE(&self->state, self->engine->state_words))
+        return fy_out_of_memory(error);
+    FY_TRY(fy_engine_pack(self->engine, facts->items, facts->count, self->state.items, error));
+
+    fy_player_kind kind = self->options.kind;
+    bool alone = self->game->roles.count == 1, guided = self->game->program.keywords[FY_UTILITY]->rules.count > 0;
+    if (kind == FY_PLAYER_AUTO && alone)
+        return think_alone(self, asked, error);
+    if (kind == FY_PLAYER_MCTS || (kind == FY_PLAYER_AUTO && !guided))
+        return think_by_sampling(self, asked, error);
+    if (!alone && !self->simultaneous)
+        FY_TRY(think_in_turns(self, asked, error));
+    if (!alone && !self->simultaneous)
+        return FY_OK;
+    return kind == FY_PLAYER_AUTO ? think_by_sampling(self, asked, error) : think_on_table(self, asked, error);
+}
+
+/* Waits for a circuit for that share of the time, and makes do with the evaluator for the rest. */
+static fy_status think(fy_player *self, question *asked, double patience, fy_error *error) {
+    if (self->options.kind == FY_PLAYER_RANDOM)
+        return FY_OK;
+    for (;;) {
+        fy_budget wait = share_of(&asked->budget, patience);
+        fy_engine *engine;
+        FY_TRY(fy_supply_engine(self->supply, &wait, &engine, error));
+        assert(engine);
+        use_engine(self, engine);
+        fy_status status = think_on_engine(self, asked, error);
+        /* The evaluator never forgets a state, so in a long match it is replaced now and then. */
+        bool bloated = !engine->circuit && fy_engine_bytes(engine) > memory_for(&asked->budget, 6, MAX_TREE_BYTES / 2);
+        if (status == FY_HORIZON || bloated)
+            renew_engine(self);
+        else if (status == FY_MEMORY) /* The searches may be half updated, and they hold most of it. */
+            use_engine(self, NULL);
+        status = fy_budget_explain(&asked->budget, status, error);
+        if (status != FY_HORIZON)
+            return status == FY_STOPPED ? FY_OK : status;
+    }
+}
+
+static question ask(size_t role, const fy_budget *budget) {
+    return (question){.role = role,
+                      .budget = budget ? *budget : (fy_budget){0},
+                      .timed = budget && budget->deadline > 0,
+                      .choice.value = FY_DRAW};
+}
+
+static fy_status look_at(fy_player *self, const fy_term_vector *facts, const fy_budget *budget, fy_error *error) {
+    self->looking = fy_budget_with_grace(budget);
+    fy_eval_set_budget(self->position.eval, &self->looking);
+    return fy_position_set(&self->position, facts, error);
+}
+
+fy_status fy_player_choose(fy_player *player, const fy_term_vector *facts, size_t role, const fy_budget *budget,
+                           fy_choice *choice, fy_error *error) {
+    FY_TRY(look_at(player, facts, budget, error));
+    FY_TRY(fy_position_require_move(&player->position, role, error));
+    const fy_term_vector *legal = &player->position.legal[role];
+    question asked = ask(role, budget);
+    if (legal->count > 1)
+        FY_TRY(think(player, &asked, 0.75, error));
+    *choice = asked.choice;
+    if (!fy_position_allows(&player->position, role, choice->move))
+        *choice = (fy_choice){legal->items[fy_random_below(&player->random, (uint32_t)legal->count)], FY_DRAW, false,
+                              choice->work};
+    return FY_OK;
+}
+
+fy_status fy_player_ponder(fy_player *player, const fy_term_vector *facts, size_t role, const fy_budget *budget,
+                           fy_error *error) {
+    FY_TRY(look_at(player, facts, budget, error));
+    question asked = ask(role, budget);
+    return player->position.terminal ? FY_OK : think(player, &asked, 1, error);
+}
+
+fy_status fy_player_prepare(fy_player *player, const fy_budget *budget, fy_error *error) {
+    fy_engine *engine;
+    return player->options.kind == FY_PLAYER_RANDOM ? FY_OK : fy_supply_engine(player->supply, budget, &engine, error);
+}

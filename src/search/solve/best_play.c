@@ -1,0 +1,85 @@
+/* Reads the lines of best play off a valued graph table. */
+#include "search/solve/context.h"
+
+static fy_status spell_out(fy_quest *quest, const fy_graph *graph, const fy_u32_vector *path, fy_error *error) {
+    quest->line.count = 0;
+    for (size_t ply = 0; ply < path->count; ply++)
+        if (!fy_line_append(&quest->line, quest->engine, fy_graph_moves(graph, path->items[ply])))
+            return fy_out_of_memory(error);
+    return FY_OK;
+}
+
+fy_status fy_quest_record_best_play(fy_quest *quest, const fy_graph *graph, fy_error *error) {
+    const fy_graph_node *node = &graph->nodes.items[0];
+    if (!node->terminal && (node->best_edge == FY_NO_EDGE || graph->edges.items[node->best_edge].outcome != FY_ENDS))
+        return FY_OK;
+    quest->line.count = 0;
+    for (; !node->terminal; node = &graph->nodes.items[graph->edges.items[node->best_edge].child])
+        if (!fy_line_append(&quest->line, quest->engine, fy_graph_moves(graph, node->best_edge)))
+            return fy_out_of_memory(error);
+    return fy_quest_record(quest, "the graph table",
+                           graph->goals.items + (size_t)(node - graph->nodes.items) * graph->roles, error);
+}
+
+/* The first of a node's edges, from `edge` on, that has the same value as its best. */
+static uint32_t next_best(const fy_graph *graph, const fy_graph_node *node, uint32_t edge) {
+    const int *best = fy_graph_utilities(graph, node->best_edge);
+    for (; edge < node->first_edge + node->edge_count; edge++)
+        if (fy_graph_compare(graph, node->mover, edge, node->best_edge) == 0 &&
+            memcmp(fy_graph_utilities(graph, edge), best, graph->roles * sizeof *best) == 0)
+            return edge;
+    return FY_NO_EDGE;
+}
+
+/* Extends a path to a terminal state. False when memory runs out. */
+static bool complete_path(const fy_graph *graph, fy_u32_vector *path) {
+    for (;;) {
+        size_t end = path->count > 0 ? graph->edges.items[path->items[path->count - 1]].child : 0;
+        const fy_graph_node *node = &graph->nodes.items[end];
+        if (node->terminal)
+            return true;
+        if (!FY_PUSH(path, next_best(graph, node, node->first_edge)))
+            return false;
+    }
+}
+
+/* Backs up to the last edge that has an alternative, and takes that. False if there is none. */
+static bool vary_path(const fy_graph *graph, fy_u32_vector *path) {
+    for (; path->count > 0; path->count--) {
+        uint32_t *last = &path->items[path->count - 1];
+        *last = next_best(graph, &graph->nodes.items[graph->edges.items[*last].parent], *last + 1);
+        if (*last != FY_NO_EDGE)
+            return true;
+    }
+    return false;
+}
+
+/* Whoever prints the lines needs far more memory for them than the solution does. */
+enum { BYTES_A_MOVE = 256 };
+
+static fy_status list_paths(fy_quest *quest, const fy_graph *graph, fy_u32_vector *path, fy_error *error) {
+    fy_solution *solution = quest->solution;
+    for (size_t count = 0;; count++) {
+        if (!complete_path(graph, path))
+            return fy_out_of_memory(error);
+        FY_TRY(spell_out(quest, graph, path, error));
+        FY_TRY(fy_quest_confirm(quest, quest->line.items, error));
+        solution->lines.count = count * quest->line.count;
+        if (path->count > 0 && !FY_APPEND(&solution->lines, quest->line.items, quest->line.count))
+            return fy_out_of_memory(error);
+        solution->line_count = count + 1;
+        solution->all = !vary_path(graph, path);
+        if (solution->all)
+            return FY_OK;
+        FY_TRY(fy_budget_check(&quest->budget, error));
+        FY_TRY(fy_budget_check_memory(&quest->budget, solution->lines.count * BYTES_A_MOVE, error));
+        fy_quest_report(quest, "listing lines");
+    }
+}
+
+fy_status fy_quest_list_best_play(fy_quest *quest, const fy_graph *graph, fy_error *error) {
+    fy_u32_vector path = {0};
+    fy_status status = list_paths(quest, graph, &path, error);
+    free(path.items);
+    return status;
+}

@@ -1,0 +1,45 @@
+/* What the methods behind fy_solve share: the question, and the best answer so far. */
+#ifndef FY_SEARCH_SOLVE_CONTEXT_H
+#define FY_SEARCH_SOLVE_CONTEXT_H
+
+#include "game/position.h"
+#include "search/core/relevance.h"
+#include "search/solve/solve.h"
+
+typedef struct {
+    const fy_engine *engine;
+    const fy_solve_options *options;
+    fy_budget budget; /* With the defaults filled in. */
+    fy_solution *solution;
+    fy_term_vector start;
+    fy_position position; /* For playing lines on the evaluator. */
+    fy_relevance relevance;
+    fy_term_vector line; /* Where a method builds the line that it offers. */
+    fy_endings endings;
+    bool ambiguous; /* An ending with several goals for a role has been tolerated. */
+    int ceiling;    /* In a puzzle, no goal is higher. */
+} fy_quest;
+
+/* Makes `quest->line` the solution's one line, whether or not it is better. */
+fy_status fy_quest_record(fy_quest *quest, const char *method, const int *goals, fy_error *error);
+
+/* Whether a line of a puzzle would reach a higher goal than the solution's, or the same goal sooner. */
+bool fy_quest_improves(const fy_quest *quest, int goal, size_t length);
+/* Whether the solution's line reaches the ceiling. */
+bool fy_quest_won(const fy_quest *quest);
+
+void fy_quest_report(const fy_quest *quest, const char *method);
+
+/* Replays a line that is as long as the solution's, and must have its goals. */
+fy_status fy_quest_confirm(fy_quest *quest, const fy_term *const *line, fy_error *error);
+
+/* Records the line of best play through a valued table, if it ends. */
+fy_status fy_quest_record_best_play(fy_quest *quest, const fy_graph *graph, fy_error *error);
+/* Replaces that line by all the lines that are as good, as far as the budget allows. */
+fy_status fy_quest_list_best_play(fy_quest *quest, const fy_graph *graph, fy_error *error);
+
+/* Each returns FY_STOPPED if the budget ended it. */
+fy_status fy_solve_puzzle(fy_quest *quest, fy_error *error);
+fy_status fy_solve_contest(fy_quest *quest, fy_error *error);
+
+#endif

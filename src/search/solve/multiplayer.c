@@ -1,0 +1,115 @@
+/* Solves a game of several roles: exactly if the graph table can hold enough of it, and otherwise by letting the
+ * player take every role. */
+#include "search/solve/self_play.h"
+
+/* With no time limit to keep to, the table stops at this many edges, so that the result is repeatable. */
+enum { CIRCUIT_EDGES = 32 << 20, EVALUATOR_EDGES = 4 << 20 };
+
+typedef struct {
+    fy_quest *quest;
+    fy_budget budget;
+    size_t max_edges;
+    fy_graph graph;
+} contest;
+
+static bool at_depth_limit(const contest *self) {
+    return self->graph.exploration.depth >= self->quest->options->depth;
+}
+
+/* Deepens until the table has doubled, so that valuing it each time costs little in all. */
+static fy_status grow(contest *self, fy_error *error) {
+    fy_exploration *exploration = &self->graph.exploration;
+    fy_solution *solution = self->quest->solution;
+    size_t wanted = 2 * exploration->count;
+    while (!fy_exploration_complete(exploration) && !at_depth_limit(self)) {
+        if (self->graph.edges.count > self->max_edges)
+            return fy_fail(error, FY_STOPPED, FY_NOWHERE, "the table is full");
+        uint32_t depth = exploration->depth;
+        FY_TRY(fy_exploration_step(exploration, error));
+        solution->states = exploration->count;
+        solution->depth = exploration->depth;
+        fy_quest_report(self->quest, "the graph table");
+        bool decides_length = solution->found && exploration->depth + 1 >= solution->length;
+        if (exploration->depth > depth && (exploration->count >= wanted || (decides_length && self->graph.roles == 2)))
+            break;
+    }
+    return FY_OK;
+}
+
+/* Whether the table shows that no line shorter than the solution's has the same goals. */
+static bool none_shorter(const fy_graph *graph, const fy_solution *solution) {
+    const fy_exploration *exploration = &graph->exploration;
+    if (solution->length == 0)
+        return true;
+    if (solution->length - 1 > exploration->depth && !fy_graph_complete(graph))
+        return false;
+    size_t within = exploration->layer_ends.items[FY_MIN(solution->length - 1, exploration->depth)];
+    for (size_t i = 0; i < within; i++)
+        if (graph->nodes.items[i].terminal &&
+            memcmp(graph->goals.items + i * graph->roles, solution->goals.items, graph->roles * sizeof(int)) == 0)
+            return false;
+    return true;
+}
+
+static fy_status read_table(contest *self, fy_error *error) {
+    fy_solution *solution = self->quest->solution;
+    const fy_graph *graph = &self->graph;
+    const fy_graph_node *start = &graph->nodes.items[0];
+    FY_TRY(fy_quest_record_best_play(self->quest, graph, error));
+    solution->states = graph->nodes.count;
+    solution->proven = solution->found && start->proven;
+    solution->length_proven = solution->found && start->exact;
+    solution->endless = !solution->found && start->proven;
+    solution->shortest = solution->found && none_shorter(graph, solution);
+    solution->end = start->exact || solution->exhausted ? FY_SEARCH_FINISHED : FY_DEPTH_REACHED;
+    return FY_OK;
+}
+
+/* The goals are often proven some depths before the distance, and their line is kept in case the budget ends there. */
+static fy_status consult_table(contest *self, fy_error *error) {
+    fy_quest *quest = self->quest;
+    fy_solution *solution = quest->solution;
+    fy_graph *graph = &self->graph;
+    for (bool last = false; !last;) {
+        FY_TRY(grow(self, error));
+        solution->exhausted = fy_graph_complete(graph);
+        graph->blind = !at_depth_limit(self); /* Estimates prove nothing, so only the last round needs them. */
+        FY_TRY(fy_graph_value(graph, error));
+        last = graph->nodes.items[0].exact || solution->exhausted || at_depth_limit(self);
+        if (last || graph->nodes.items[0].proven)
+            FY_TRY(read_table(self, error));
+        if (solution->found)
+            self->budget.deadline = quest->budget.deadline; /* No time need be kept for self-play. */
+    }
+    return solution->found && quest->options->all ? fy_quest_list_best_play(quest, graph, error) : FY_OK;
+}
+
+fy_status fy_solve_contest(fy_quest *quest, fy_error *error) {
+    const fy_solve_options *options = quest->options;
+    bool timed = options->budget && options->budget->deadline > 0, limited = options->depth != FY_ANY_DEPTH;
+    contest self = {.quest = quest, .budget = quest->budget, .max_edges = SIZE_MAX};
+    if (!limited)
+        self.budget.deadline = (fy_wall_seconds() + quest->budget.deadline) / 2;
+    if (!limited && !timed)
+        self.max_edges = quest->engine->circuit ? CIRCUIT_EDGES : EVALUATOR_EDGES;
+    /* An estimate may read a fact that nothing else does. */
+    fy_fact_filter filter = limited ? (fy_fact_filter){0} : fy_relevance_filter(&quest->relevance);
+    fy_graph_options graphing = {
+        .threads = options->threads, .budget = &self.budget, .filter = filter, .tolerant = options->tolerant};
+    fy_status status = fy_graph_start(&self.graph, quest->engine, &graphing, error);
+    if (status == FY_OK)
+        status = consult_table(&self, error);
+    quest->solution->simultaneous = self.graph.simultaneous;
+    quest->ambiguous |= self.graph.ambiguous;
+    if (status == FY_STOPPED && quest->solution->found && self.graph.edges.count > self.max_edges &&
+        !fy_budget_spent(&quest->budget)) {
+        quest->solution->end = FY_TOO_LARGE;
+        status = FY_OK;
+    }
+    fy_graph_free(&self.graph);
+    if (!quest->solution->found)
+        status = fy_budget_explain(&quest->budget, status, error);
+    if (status != FY_STOPPED || limited || quest->solution->found)
+        return status;
+    return fy_play_exhibition(quest, timed, error);
+}

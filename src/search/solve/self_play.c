@@ -1,0 +1,101 @@
+#include "search/solve/self_play.h"
+
+#include "game/position.h"
+#include "search/player/player.h"
+
+enum {
+    LONGEST_GAME = 1000, /* The line is given up if it is still going, since it may never end. */
+    FIRST_SHARE = 2,     /* Of the time left. A proof is of the first choice, so that gets the most. */
+    LATER_SHARE = 12,
+    GRACE_SECONDS = 2, /* In which to finish the line after the time is up. */
+};
+
+typedef struct {
+    fy_quest *quest;
+    bool timed;
+    fy_player *player;
+    fy_position position;
+    fy_budget grace;
+    int *goals;
+    size_t choices;
+    bool proven; /* Every choice so far. */
+} exhibition;
+
+static fy_status choose(exhibition *self, size_t role, const fy_term **move, fy_error *error) {
+    fy_budget budget = self->quest->budget;
+    double now = fy_wall_seconds(), share = self->choices++ == 0 ? FIRST_SHARE : LATER_SHARE;
+    if (now < budget.deadline)
+        budget.deadline = self->timed ? now + (budget.deadline - now) / share : 0;
+    fy_choice choice;
+    FY_TRY(fy_player_choose(self->player, &self->position.facts, role, &budget, &choice, error));
+    *move = choice.move;
+    self->proven &= choice.proven;
+    self->quest->solution->states += choice.work;
+    return FY_OK;
+}
+
+static fy_status play_joint_move(exhibition *self, fy_error *error) {
+    fy_quest *quest = self->quest;
+    size_t roles = quest->engine->roles, choosers = 0;
+    for (size_t role = 0; role < roles; role++) {
+        const fy_term_vector *legal = &self->position.legal[role];
+        const fy_term *move = legal->items[0];
+        if (legal->count > 1) {
+            FY_TRY(choose(self, role, &move, error));
+            quest->solution->simultaneous |= choosers++ > 0;
+        }
+        if (!FY_PUSH(&quest->line, move))
+            return fy_out_of_memory(error);
+    }
+    return fy_position_play(&self->position, quest->line.items + quest->line.count - roles, error);
+}
+
+/* If each choice keeps the value of best play, the line ends with it. Nothing is known of its length. */
+static fy_status record(exhibition *self, fy_error *error) {
+    fy_solution *solution = self->quest->solution;
+    for (size_t role = 0; role < self->quest->engine->roles; role++)
+        FY_TRY(fy_position_goal(&self->position, role, &self->goals[role], error));
+    solution->proven = self->proven && !solution->simultaneous;
+    return fy_quest_record(self->quest, "self-play", self->goals, error);
+}
+
+static bool playable(const fy_position *position) {
+    for (size_t role = 0; role < position->game->roles.count; role++)
+        if (position->legal[role].count == 0)
+            return false;
+    return true;
+}
+
+static fy_status play_out(exhibition *self, fy_error *error) {
+    self->quest->line.count = 0;
+    fy_eval_set_budget(self->position.eval, &self->grace);
+    FY_TRY(fy_position_set(&self->position, &self->quest->start, error));
+    for (size_t ply = 0; ply < LONGEST_GAME && playable(&self->position); ply++) {
+        fy_quest_report(self->quest, "self-play");
+        FY_TRY(play_joint_move(self, error));
+    }
+    return self->position.terminal ? record(self, error) : FY_OK;
+}
+
+fy_status fy_play_exhibition(fy_quest *quest, bool timed, fy_error *error) {
+    const fy_engine *engine = quest->engine;
+    fy_player_options playing = {.engine = engine->circuit ? FY_ENGINE_AUTO : FY_ENGINE_RULES,
+                                 .threads = FY_MAX(quest->options->threads, 1),
+                                 .seed = quest->options->seed,
+                                 .start = &quest->start};
+    exhibition self = {.quest = quest,
+                       .timed = timed,
+                       .player = fy_player_new(engine->game, &playing),
+                       .goals = FY_ALLOCATE(int, engine->roles),
+                       .grace.deadline = quest->budget.deadline + GRACE_SECONDS,
+                       .proven = true};
+    bool ready = fy_position_start(&self.position, engine->game) && self.player && self.goals;
+    fy_status status = ready ? play_out(&self, error) : fy_out_of_memory(error);
+    fy_player_free(self.player);
+    fy_position_free(&self.position);
+    free(self.goals);
+    if (status != FY_OK || quest->solution->proven)
+        return status;
+    quest->solution->end = FY_TOO_LARGE;
+    return fy_budget_check(&quest->budget, error);
+}

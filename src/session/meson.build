@@ -1,0 +1,6 @@
+front_sources += files(
+  'history.c',
+  'match_record.c',
+  'measure.c',
+  'names.c',
+)

@@ -1,0 +1,21 @@
+/* The names that occur in a game's rules, for completing a word and for noticing a misspelt one. */
+#ifndef FY_SESSION_NAMES_H
+#define FY_SESSION_NAMES_H
+
+#include "rules/program.h"
+
+typedef struct {
+    fy_term_vector atoms;
+    fy_map known;
+} fy_names;
+
+/* Fills zeroed names. False when memory runs out. */
+bool fy_names_collect(fy_names *names, const fy_program *program);
+void fy_names_free(fy_names *names);
+
+/* The first atom in `term` that the rules do not have, or NULL. */
+const fy_term *fy_names_stranger(const fy_names *names, const fy_term *term);
+/* The name that `atom` may be a misspelling of, or NULL. */
+const fy_term *fy_names_nearest(const fy_names *names, const fy_term *atom);
+
+#endif

@@ -1,0 +1,214 @@
+#include "view/chart.h"
+
+#include "base/hash.h"
+
+#include <strings.h>
+
+static bool is_ignored(const void *context, const fy_term *fact) {
+    const fy_chart *chart = context;
+    const fy_term *name = fy_functor(fact);
+    int (*compare)(const char *, const char *) =
+        chart->engine->game->program.syntax == FY_SYNTAX_KIF ? strcasecmp : strcmp;
+    for (size_t i = 0; name->kind == FY_ATOM && i < chart->options.ignored_count; i++)
+        if (compare(name->name, chart->options.ignored[i]) == 0)
+            return true;
+    return false;
+}
+
+fy_node_class fy_chart_class(const fy_chart *chart, const fy_round *round, size_t node) {
+    const fy_graph *graph = &chart->graph;
+    if (!graph->nodes.items[node].terminal && !graph->nodes.items[node].stuck)
+        return node < round->expanded ? FY_NODE_INNER : FY_NODE_FRONTIER;
+    for (size_t role = 0; role < graph->roles; role++)
+        if (graph->goals.items[node * graph->roles + role] >= FY_WIN)
+            return FY_NODE_WIN;
+    return FY_NODE_DEAD_END;
+}
+
+static void mark_line(const fy_graph *graph, fy_edge_value *values) {
+    uint32_t edge = graph->nodes.items[0].best_edge;
+    if (edge == FY_NO_EDGE || values[edge].outcome != FY_ENDS ||
+        (graph->roles == 1 ? values[edge].utility < FY_WIN : !values[edge].sure))
+        return;
+    for (; edge != FY_NO_EDGE && !values[edge].on_line;
+         edge = graph->nodes.items[graph->edges.items[edge].child].best_edge)
+        values[edge].on_line = true;
+}
+
+static fy_status keep_round(fy_chart *chart, uint32_t depth, fy_error *error) {
+    fy_graph *graph = &chart->graph;
+    FY_TRY(fy_graph_value(graph, error));
+    FY_TRY(fy_budget_check(chart->options.budget, error)); /* Or the estimates may be missing. */
+    fy_round round = {depth, graph->nodes.count, graph->edges.count, graph->exploration.expanded,
+                      FY_NEW(&chart->arena, fy_edge_value, graph->edges.count)};
+    if (!round.values || !FY_PUSH(&chart->rounds, round))
+        return fy_out_of_memory(error);
+    for (size_t i = 0; i < round.edges; i++) {
+        const fy_edge *edge = &graph->edges.items[i];
+        int utility = fy_graph_utilities(graph, i)[graph->nodes.items[edge->parent].mover];
+        round.values[i] = (fy_edge_value){utility, edge->distance, (fy_outcome)edge->outcome, edge->exact, false};
+    }
+    mark_line(graph, round.values);
+    return FY_OK;
+}
+
+static fy_status refuse(uint32_t depth, int limit, const char *things, fy_error *error) {
+    fy_fail(error, FY_LIMIT, FY_NOWHERE, "the graph is too large to draw: it has more than %d %s", limit, things);
+    fy_suggest(error, "draw the start of it with --depth; up to --depth %u fits", depth);
+    return FY_LIMIT;
+}
+
+/* Step by step, since one depth can be far too large. */
+static fy_status deepen(fy_chart *chart, uint32_t depth, fy_error *error) {
+    fy_graph *graph = &chart->graph;
+    if (chart->rounds.count == FY_MAX_CHART_ROUNDS)
+        return refuse(depth, FY_MAX_CHART_ROUNDS, "frames", error);
+    while (graph->exploration.depth == depth && !fy_exploration_complete(&graph->exploration)) {
+        FY_TRY(fy_exploration_step(&graph->exploration, error));
+        if (graph->nodes.count > FY_MAX_CHART_NODES)
+            return refuse(depth, FY_MAX_CHART_NODES, "nodes", error);
+        if (graph->edges.count > FY_MAX_CHART_EDGES)
+            return refuse(depth, FY_MAX_CHART_EDGES, "edges", error);
+    }
+    return FY_OK;
+}
+
+static fy_status grow(fy_chart *chart, fy_error *error) {
+    const fy_chart_options *options = &chart->options;
+    fy_graph_options growing = {.threads = options->threads, .budget = options->budget};
+    if (options->ignored_count > 0)
+        growing.filter = (fy_fact_filter){is_ignored, chart};
+    FY_TRY(fy_graph_start(&chart->graph, chart->engine, &growing, error));
+    uint32_t depth = 0;
+    for (; depth < options->depth && !fy_graph_complete(&chart->graph); depth++) {
+        if (options->every_round)
+            FY_TRY(keep_round(chart, depth, error));
+        FY_TRY(deepen(chart, depth, error));
+    }
+    return keep_round(chart, depth, error);
+}
+
+static fy_status unpack_nodes(fy_chart *chart, fy_error *error) {
+    for (uint32_t node = 0; node < FY_MIN(chart->graph.nodes.count, FY_MAX_CHART_NODES); node++) {
+        if (!FY_PUSH(&chart->facts, (fy_term_vector){0}))
+            return fy_out_of_memory(error);
+        fy_term_vector *facts = &chart->facts.items[node];
+        FY_TRY(fy_engine_unpack(chart->engine, fy_exploration_state(&chart->graph.exploration, node), facts, error));
+        size_t kept = 0;
+        for (size_t i = 0; i < facts->count; i++)
+            if (!is_ignored(chart, facts->items[i]))
+                facts->items[kept++] = facts->items[i];
+        chart->ignored_any |= kept < facts->count;
+        facts->count = kept;
+    }
+    return FY_OK;
+}
+
+/* The one fact of a state that has this name, or NULL. *rest is a hash of the others. */
+static const fy_term *lone_fact(const fy_term_vector *facts, const fy_term *name, uint64_t *rest) {
+    const fy_term *found = NULL;
+    *rest = 0;
+    for (size_t i = 0; i < facts->count; i++) {
+        if (fy_functor(facts->items[i]) != name)
+            *rest = fy_hash_mix(*rest, facts->items[i]->id);
+        else if (found)
+            return NULL;
+        else
+            found = facts->items[i];
+    }
+    return found;
+}
+
+/* A counter has one value at each depth, and never the same again. */
+static fy_status try_counter(fy_chart *chart, const fy_term *name, fy_map *seen, fy_error *error) {
+    const fy_term *value = NULL;
+    bool merges = false;
+    fy_map_clear(seen);
+    for (uint32_t node = 0, depth = UINT32_MAX; node < chart->facts.count; node++) {
+        uint64_t rest;
+        const fy_term *fact = lone_fact(&chart->facts.items[node], name, &rest);
+        bool deeper = fy_exploration_depth_of(&chart->graph.exploration, node) != depth;
+        if (!fact || (deeper ? fy_map_find(seen, FY_KEY(fact)) != NULL : fact != value))
+            return FY_OK;
+        depth += deeper;
+        value = fact;
+        merges |= fy_map_find(seen, rest | 1) != NULL; /* An odd key is no address. */
+        if (!fy_map_insert(seen, FY_KEY(fact)) || !fy_map_insert(seen, rest | 1))
+            return fy_out_of_memory(error);
+    }
+    chart->counter = merges ? name : NULL;
+    return FY_OK;
+}
+
+static fy_status find_counter(fy_chart *chart, fy_error *error) {
+    const fy_term_vector *start = &chart->facts.items[0];
+    fy_map seen = {0};
+    fy_status status = FY_OK;
+    for (size_t i = 0; status == FY_OK && !chart->counter && i < start->count; i++)
+        if (start->items[i]->kind == FY_COMPOUND)
+            status = try_counter(chart, start->items[i]->functor, &seen, error);
+    fy_map_free(&seen);
+    return status;
+}
+
+/* A graph is acyclic if it can be taken apart by removing nodes that nothing leads to. */
+static fy_status find_cycles(fy_chart *chart, fy_error *error) {
+    const fy_graph *graph = &chart->graph;
+    uint32_t *in_degrees = FY_NEW(&chart->arena, uint32_t, graph->nodes.count);
+    uint32_t *removed = FY_NEW(&chart->arena, uint32_t, graph->nodes.count);
+    if (!in_degrees || !removed)
+        return fy_out_of_memory(error);
+    for (size_t i = 0; i < graph->edges.count; i++)
+        in_degrees[graph->edges.items[i].child]++;
+    size_t count = in_degrees[0] == 0;
+    for (size_t i = 0; i < count; i++) {
+        const fy_graph_node *node = &graph->nodes.items[removed[i]];
+        for (uint32_t edge = node->first_edge; edge < node->first_edge + node->edge_count; edge++)
+            if (--in_degrees[graph->edges.items[edge].child] == 0)
+                removed[count++] = graph->edges.items[edge].child;
+    }
+    chart->acyclic = count == graph->nodes.count;
+    return FY_OK;
+}
+
+fy_status fy_chart_build(const fy_engine *engine, void *context, fy_error *error) {
+    fy_chart *chart = context;
+    chart->engine = engine;
+    fy_status grown = grow(chart, error);
+    if (grown == FY_HORIZON) {
+        fy_chart_free(chart);
+        return grown;
+    }
+    /* A counter is a likely reason for a graph to be too large. */
+    if ((grown != FY_OK && grown != FY_LIMIT) || chart->graph.nodes.count == 0)
+        return grown;
+    FY_TRY(unpack_nodes(chart, error));
+    FY_TRY(find_counter(chart, error));
+    FY_TRY(grown);
+    chart->viewer = fy_viewer_new(engine->game);
+    return chart->viewer ? find_cycles(chart, error) : fy_out_of_memory(error);
+}
+
+void fy_chart_free(fy_chart *chart) {
+    for (size_t i = 0; i < chart->facts.count; i++)
+        free((void *)chart->facts.items[i].items);
+    free(chart->facts.items);
+    free(chart->rounds.items);
+    fy_graph_free(&chart->graph);
+    fy_viewer_free(chart->viewer);
+    fy_arena_free(&chart->arena);
+    *chart = (fy_chart){.options = chart->options};
+}
+
+fy_status fy_chart_label_edge(fy_chart *chart, size_t edge, fy_text *out, fy_error *error) {
+    const uint64_t *parent = fy_exploration_state(&chart->graph.exploration, chart->graph.edges.items[edge].parent);
+    fy_term_vector facts = {0}, moves = {0};
+    fy_status status = fy_line_append(&moves, chart->engine, fy_graph_moves(&chart->graph, edge))
+                           ? fy_engine_unpack(chart->engine, parent, &facts, error)
+                           : fy_out_of_memory(error);
+    if (status == FY_OK)
+        status = fy_label_joint_move(chart->viewer, &facts, moves.items, out, error);
+    free((void *)facts.items);
+    free((void *)moves.items);
+    return status;
+}

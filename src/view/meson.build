@@ -1,0 +1,7 @@
+core_sources += files(
+  'board.c',
+  'chart.c',
+  'dot.c',
+  'text.c',
+  'view.c',
+)
