@@ -5,7 +5,7 @@
 %define api.pure full
 %define api.prefix {fy_infix_}
 %define api.token.prefix {INFIX_}
-%define api.value.type {fy_value}
+%define api.value.type {fy_token_value}
 %define api.location.type {fy_span}
 %locations
 %param {fy_reader *reader}

@@ -13,7 +13,7 @@
     ((whole) = (fy_span){(count) ? YYRHSLOC(parts, 1).start : YYRHSLOC(parts, 0).end, YYRHSLOC(parts, count).end})
 
 /* yylex and yyerror are already macros, for these names with the parser's prefix. */
-static int yylex(fy_value *value, fy_span *span, fy_reader *reader) {
+static int yylex(fy_token_value *value, fy_span *span, fy_reader *reader) {
     return fy_reader_next(reader, value, span);
 }
 

@@ -231,10 +231,10 @@ static const char faulty[] =
     "terminal :- true(over). goal(me, 100) :- true(over), true(won). goal(you, 0).\n";
 
 static fy_status check_faulty(const fy_game *game, bool *right, fy_error *error) {
-    fy_checkup checkup;
-    fy_status status = fy_check(game, &(fy_check_options){.engine.kind = FY_ENGINE_CIRCUIT}, &checkup, error);
-    *right = checkup.findings.list.count == 11 && checkup.census.states == 3;
-    fy_checkup_free(&checkup);
+    fy_check_report report;
+    fy_status status = fy_check(game, &(fy_check_options){.engine.kind = FY_ENGINE_CIRCUIT}, &report, error);
+    *right = report.findings.list.count == 11 && report.census.states == 3;
+    fy_check_report_free(&report);
     return status;
 }
 
@@ -292,19 +292,19 @@ static fy_status list_lines(const fy_game *game, bool *right, fy_error *error) {
     return status;
 }
 
-static fy_status send_scouts(const fy_game *game, bool *right, fy_error *error) {
-    fy_scout *const scouts[] = {fy_choose_move_set, fy_beam_by_distance, fy_beam_by_novelty};
+static fy_status run_heuristics(const fy_game *game, bool *right, fy_error *error) {
+    fy_heuristic *const portfolio[] = {fy_choose_move_set, fy_beam_by_distance, fy_beam_by_novelty};
     fy_engine *engine = NULL;
     FY_TRY(fy_engine_open(game, &(fy_engine_options){.kind = FY_ENGINE_CIRCUIT}, &engine, error));
     fy_machine *machine = fy_machine_new(engine, 0, NULL);
     fy_int_vector ceilings = {0};
-    fy_status status = machine ? fy_find_ceilings(engine, NULL, &ceilings, error) : FY_MEMORY;
+    fy_status status = machine ? fy_find_goal_bounds(engine, NULL, &ceilings, error) : FY_MEMORY;
     *right = true;
-    for (size_t i = 0; status == FY_OK && i < FY_COUNT(scouts); i++) {
-        fy_sortie sortie = {engine, machine, .max_length = FY_ANY_DEPTH, .ceiling = ceilings.items[0]};
-        status = scouts[i](&sortie, error);
-        *right &= sortie.goal == FY_WIN;
-        free((void *)sortie.line.items);
+    for (size_t i = 0; status == FY_OK && i < FY_COUNT(portfolio); i++) {
+        fy_attempt attempt = {engine, machine, .max_length = FY_ANY_DEPTH, .ceiling = ceilings.items[0]};
+        status = portfolio[i](&attempt, error);
+        *right &= attempt.goal == FY_WIN;
+        free((void *)attempt.line.items);
     }
     free(ceilings.items);
     fy_machine_free(machine);
@@ -335,7 +335,7 @@ static const struct {
     {KITCHEN_INFIX, convert_to_each},
     {SWITCHES(2) "legal(p, wait).", count_lines},
     {SWITCHES(3), list_lines},
-    {SWITCHES(3), send_scouts},
+    {SWITCHES(3), run_heuristics},
 };
 
 /* The first run makes the terms, which stay with the game. */

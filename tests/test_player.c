@@ -330,23 +330,23 @@ END_TEST
 
 /* Three moves from one state. The first adds a fact worth 6, the second a worthless one, and the third changes
  * nothing. The noise in each value is several times that. */
-START_TEST(hunches_see_through_noise) {
+START_TEST(the_move_model_sees_through_noise) {
     const uint64_t parent = 4, children[] = {5, 6, 4};
     const uint32_t rows[] = {0, 1, 2};
     float values[3], gains[3];
     fy_siblings siblings = {0, &parent, children, 3, rows, values, gains};
-    fy_hunch_model model;
+    fy_move_model model;
     fy_random random = {1};
-    ck_assert(fy_hunch_model_start(&model, &(fy_engine){.roles = 1, .state_words = 1}));
+    ck_assert(fy_move_model_start(&model, &(fy_engine){.roles = 1, .state_words = 1}));
     for (int lesson = 0; lesson < 20000; lesson++) {
         for (size_t i = 0; i < 3; i++)
             values[i] = (float)(30 + fy_random_below(&random, 41) + (i == 0 ? 6 : 0));
-        ck_assert(fy_hunch(&model, &siblings));
+        ck_assert(fy_move_model_update(&model, &siblings));
     }
     ck_assert(gains[0] > gains[1] + 2 && gains[1] > gains[2]);
     ck_assert_float_eq_tol(values[0] - values[1], 6, 5);
     ck_assert_float_eq_tol(gains[0] + gains[1] + gains[2], 0, 0.01);
-    fy_hunch_model_free(&model);
+    fy_move_model_free(&model);
 }
 END_TEST
 
@@ -360,6 +360,6 @@ void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, moves_legally_with_no_time_at_all, thinkers);
     tcase_add_test(tests, repeats_itself_from_a_seed);
     tcase_add_loop_test(tests, agrees_with_backward_induction, 0, 40);
-    tcase_add_test(tests, hunches_see_through_noise);
+    tcase_add_test(tests, the_move_model_sees_through_noise);
     tcase_add_loop_test(tests, proves_within_a_small_tree, 0, 3);
 }

@@ -1,4 +1,4 @@
-/* The solve command, and the scouts that it sends into large puzzles. */
+/* The solve command, and the heuristics that it sends into large puzzles. */
 #include "harness.h"
 #include "puzzles.h"
 
@@ -67,11 +67,11 @@ END_TEST
 
 static const struct {
     const char *name;
-    fy_scout *scout;
+    fy_heuristic *heuristic;
     const char *rules;
     fy_engine_kind kind;
     unsigned level;
-} sorties[] = {
+} attempts[] = {
     {"distance", fy_beam_by_distance, SWITCHES(40), FY_ENGINE_CIRCUIT, 0},
     {"novelty", fy_beam_by_novelty, SWITCHES(40), FY_ENGINE_CIRCUIT, 0},
     {"mobility", fy_beam_by_mobility, QUEENS(10), FY_ENGINE_CIRCUIT, 9},
@@ -85,30 +85,30 @@ static const struct {
      FY_ENGINE_CIRCUIT, 0},
 };
 
-START_TEST(a_scout_wins_its_kind_of_puzzle) {
-    const fy_game *game = load_rules(sorties[_i].rules);
-    const fy_engine *engine = engine_for(game, sorties[_i].kind);
-    fy_sortie sortie = {.engine = engine,
-                        .machine = fy_machine_new(engine, 0, NULL),
-                        .level = sorties[_i].level,
-                        .max_length = FY_ANY_DEPTH,
-                        .ceiling = FY_WIN};
+START_TEST(a_heuristic_wins_its_kind_of_puzzle) {
+    const fy_game *game = load_rules(attempts[_i].rules);
+    const fy_engine *engine = engine_for(game, attempts[_i].kind);
+    fy_attempt attempt = {.engine = engine,
+                          .machine = fy_machine_new(engine, 0, NULL),
+                          .level = attempts[_i].level,
+                          .max_length = FY_ANY_DEPTH,
+                          .ceiling = FY_WIN};
     fy_error error;
-    ASSERT_OK(sorties[_i].scout(&sortie, &error), error);
-    ck_assert_msg(fy_sortie_won(&sortie), "%s found no win", sorties[_i].name);
+    ASSERT_OK(attempts[_i].heuristic(&attempt, &error), error);
+    ck_assert_msg(fy_attempt_won(&attempt), "%s found no win", attempts[_i].name);
     fy_position position;
     ck_assert(fy_position_start(&position, game));
-    fy_replay replay = {&position, &game->initial, sortie.line.items, sortie.line.count, &sortie.goal, NULL, NULL};
+    fy_replay replay = {&position, &game->initial, attempt.line.items, attempt.line.count, &attempt.goal, NULL, NULL};
     ASSERT_OK(fy_replay_line(&replay, &error), error);
 
     replay.goals = &(int){99};
     ck_assert_int_eq(fy_replay_line(&replay, &error), FY_INVALID);
-    replay.goals = &sortie.goal;
+    replay.goals = &attempt.goal;
     replay.length--;
     ck_assert_int_eq(fy_replay_line(&replay, &error), FY_INVALID);
-    free((void *)sortie.line.items);
+    free((void *)attempt.line.items);
     fy_position_free(&position);
-    fy_machine_free(sortie.machine);
+    fy_machine_free(attempt.machine);
 }
 END_TEST
 
@@ -133,7 +133,7 @@ static const struct {
 START_TEST(bounds_the_goal_of_lines_of_each_length) {
     fy_int_vector found = {0};
     fy_error error;
-    ASSERT_OK(fy_find_ceilings(engine_for(load_rules(ceilings[_i].rules), FY_ENGINE_CIRCUIT), NULL, &found, &error),
+    ASSERT_OK(fy_find_goal_bounds(engine_for(load_rules(ceilings[_i].rules), FY_ENGINE_CIRCUIT), NULL, &found, &error),
               error);
     const char *text = "";
     for (size_t i = 0; i < found.count; i++)
@@ -151,7 +151,7 @@ static const char *const large_puzzles[] = {
     "gap :- between(1, 20, X), \\+ true(has(X)). goal(p, 100) :- \\+ gap.",
 };
 
-START_TEST(a_scouts_win_is_called_shortest_only_with_a_proof) {
+START_TEST(a_heuristics_win_is_called_shortest_only_with_a_proof) {
     fy_budget budget = {.memory = 4 << 20};
     fy_solve_options options = {.depth = FY_ANY_DEPTH, .threads = 3, .budget = &budget};
     fy_solution solution = {0};
@@ -209,9 +209,9 @@ END_TEST
 void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, answers_alike_on_both_engines, solves);
     tcase_add_test(tests, shows_people_each_move_with_its_state_and_utility);
-    ADD_TABLE_TEST(tests, a_scout_wins_its_kind_of_puzzle, sorties);
+    ADD_TABLE_TEST(tests, a_heuristic_wins_its_kind_of_puzzle, attempts);
     ADD_TABLE_TEST(tests, bounds_the_goal_of_lines_of_each_length, ceilings);
-    ADD_TABLE_TEST(tests, a_scouts_win_is_called_shortest_only_with_a_proof, large_puzzles);
+    ADD_TABLE_TEST(tests, a_heuristics_win_is_called_shortest_only_with_a_proof, large_puzzles);
     tcase_add_test(tests, a_failed_grounding_leaves_room_for_the_search);
     tcase_add_test(tests, an_interrupted_search_gives_its_best_line);
     tcase_add_test(tests, a_game_too_large_for_the_table_is_played_out);

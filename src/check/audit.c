@@ -22,7 +22,7 @@ static bool renew_evaluator(fy_audit *audit) {
 bool fy_audit_start(fy_audit *audit, const fy_checker *checker, const fy_exploration *exploration, fy_error *error) {
     const fy_game *game = checker->game;
     *audit = (fy_audit){.checker = checker, .game = game, .exploration = exploration, .error = error};
-    audit->findings = &checker->checkup->findings;
+    audit->findings = &checker->report->findings;
     audit->machine = fy_machine_new(exploration->engine, 0, &audit->budget);
     return renew_evaluator(audit) && audit->machine && FY_RESIZE(&audit->joint_move, game->roles.count);
 }

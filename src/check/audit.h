@@ -49,7 +49,7 @@ fy_status fy_audit_ask(fy_audit *audit, const fy_rule *rule, const fy_term *cons
 const fy_rule *fy_audit_rule(fy_audit *audit, const fy_rule *rule, const fy_term *head, const fy_goal *const *goals,
                              size_t count);
 
-/* probe.c: whether a rule has a solution in any state. */
+/* rule_trials.c: whether a rule has a solution in any state. */
 
 typedef enum { FY_NOT_SEEN, FY_SEEN, FY_CANNOT_TELL } fy_verdict;
 
@@ -59,20 +59,20 @@ typedef struct {
     const fy_rule *original; /* The program's rule, of which `rule` may be only a part. */
     bool at_end;             /* Only terminal states count. */
     fy_verdict verdict;
-} fy_probe;
+} fy_rule_trial;
 
-/* FY_STOPPED if the budget runs out, or plainly will, before each probe has been tried in every state. */
-fy_status fy_run_probes(fy_audit *audit, fy_probe *probes, size_t count);
+/* FY_STOPPED if the budget runs out, or plainly will, before each trial has been tried in every state. */
+fy_status fy_try_rules(fy_audit *audit, fy_rule_trial *trials, size_t count);
 
-/* Fills `bindings`, which starts empty, with the values that a probe's call gives. True if the probe also tries each
+/* Fills `bindings`, which starts empty, with the values that a trial's call gives. True if the trial also tries each
  * role as the head's first argument. */
-bool fy_probe_bindings(const fy_audit *audit, const fy_rule *rule, const fy_term *call, const fy_term **bindings);
+bool fy_trial_bindings(const fy_audit *audit, const fy_rule *rule, const fy_term *call, const fy_term **bindings);
 
 /* obstacle.c: the condition that stops a rule which never fires. */
 
 typedef struct {
     const fy_rule *rule;
-    const fy_term *call;                                        /* As in a probe. */
+    const fy_term *call;                                        /* As in a trial. */
     const fy_goal *goal;                                        /* NULL if it is not known. */
     enum { FY_ALONE, FY_WITH_EARLIER, FY_WITH_OTHERS } company; /* The goals with which it never holds. */
     fy_variables variables;                                     /* Of all the goals that were tried together. */

@@ -17,19 +17,19 @@ typedef struct {
 } fy_check_options;
 
 typedef enum {
-    FY_TOUR_COMPLETE,
-    FY_TOUR_OUT_OF_TIME, /* Or cancelled. */
-    FY_TOUR_OUT_OF_MEMORY,
-    FY_TOUR_TOO_WIDE, /* A state has more joint moves than can be numbered. */
-    FY_TOUR_TOO_DEEP, /* Play went on and on, as it does with a counter that has no bound. */
-    FY_TOUR_BROKEN,   /* A rule failed with an error. */
-} fy_tour_end;
+    FY_EXPLORED_COMPLETE,
+    FY_EXPLORED_OUT_OF_TIME, /* Or cancelled. */
+    FY_EXPLORED_OUT_OF_MEMORY,
+    FY_EXPLORED_TOO_WIDE, /* A state has more joint moves than can be numbered. */
+    FY_EXPLORED_TOO_DEEP, /* Play went on and on, as it does with a counter that has no bound. */
+    FY_EXPLORED_BROKEN,   /* A rule failed with an error. */
+} fy_explored_end;
 
 typedef enum { FY_CYCLES_UNKNOWN, FY_ACYCLIC, FY_CYCLIC } fy_cycles;
 
 /* The figures of a breadth-first tour of the states. Unless it was complete, they are for the part that was seen. */
 typedef struct {
-    fy_tour_end end;
+    fy_explored_end end;
     size_t states;
     uint32_t depth;         /* Every state within this many moves was seen. */
     size_t wins, dead_ends; /* States with no way on, in which some role has 100, or none has. */
@@ -57,10 +57,10 @@ typedef struct {
     uint64_t unfinished_games; /* Of those, the ones that got stuck or were given up. */
     bool rules_covered;        /* There was time to see which rules fire, so any unused rule is among the findings. */
     const char *engine;
-} fy_checkup;
+} fy_check_report;
 
-/* A spent budget is no failure: the checkup says how far it got. Free *checkup whatever the result. */
-fy_status fy_check(const fy_game *game, const fy_check_options *options, fy_checkup *checkup, fy_error *error);
-void fy_checkup_free(fy_checkup *checkup);
+/* A spent budget is no failure: the report says how far it got. Free *report whatever the result. */
+fy_status fy_check(const fy_game *game, const fy_check_options *options, fy_check_report *report, fy_error *error);
+void fy_check_report_free(fy_check_report *report);
 
 #endif

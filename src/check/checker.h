@@ -12,14 +12,14 @@ typedef struct {
     const fy_game *game;
     const fy_check_options *options;
     fy_relevance relevance;
-    fy_checkup *checkup;
+    fy_check_report *report;
 } fy_checker;
 
 /* A budget that ends after this share of the time that is left. */
 fy_budget fy_checker_budget(const fy_checker *checker, double share);
 bool fy_checker_found(const fy_checker *checker, fy_finding_kind kind);
 
-/* tour.c: visits the states breadth first, watching each, and then audits them. */
+/* exhaustive.c: visits the states breadth first, watching each, and then audits them. */
 
 typedef struct {
     const fy_checker *checker;
@@ -28,18 +28,18 @@ typedef struct {
     fy_budget budget;   /* For the visit itself. */
     fy_census census;   /* The result: that of whichever run of the job saw most. */
     bool refused;       /* A rule failed at the start, and the job with it. */
-} fy_tour_plan;
+} fy_exhaustive_check;
 
-fy_engine_job fy_tour; /* Its context is a fy_tour_plan. */
+fy_engine_job fy_check_exhaustively; /* Its context is a fy_exhaustive_check. */
 
-/* walk.c: plays random games, watching each state. */
+/* random_play.c: plays random games, watching each state. */
 
 typedef struct {
     const fy_checker *checker;
     uint64_t games;
     fy_budget budget;
-} fy_walk_plan;
+} fy_random_check;
 
-fy_engine_job fy_walk; /* Its context is a fy_walk_plan. */
+fy_engine_job fy_check_randomly; /* Its context is a fy_random_check. */
 
 #endif

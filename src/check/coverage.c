@@ -56,29 +56,29 @@ static fy_status report_unused(fy_audit *audit, const fy_rule *rule) {
 }
 
 /* Lowering may make several rules of one sentence, which is in use if any of them is. They are neighbours. */
-static fy_status report_sentences(fy_audit *audit, const fy_probe *probes, size_t count) {
+static fy_status report_sentences(fy_audit *audit, const fy_rule_trial *trials, size_t count) {
     for (size_t first = 0, end = 0; first < count; first = end) {
         bool unused = true;
-        for (; end < count && probes[end].rule->span.start == probes[first].rule->span.start; end++)
-            unused &= probes[end].verdict == FY_NOT_SEEN;
+        for (; end < count && trials[end].rule->span.start == trials[first].rule->span.start; end++)
+            unused &= trials[end].verdict == FY_NOT_SEEN;
         if (unused)
-            FY_TRY(report_unused(audit, probes[first].rule));
+            FY_TRY(report_unused(audit, trials[first].rule));
     }
     return FY_OK;
 }
 
 fy_status fy_audit_coverage(fy_audit *audit) {
     const fy_program *program = &audit->game->program;
-    fy_probe *probes = FY_NEW(&audit->arena, fy_probe, program->rules.count);
-    if (!probes)
+    fy_rule_trial *trials = FY_NEW(&audit->arena, fy_rule_trial, program->rules.count);
+    if (!trials)
         return fy_out_of_memory(audit->error);
     size_t count = 0;
     for (size_t i = 0; i < program->rules.count; i++)
         if (can_judge(program, program->rules.items[i]))
-            probes[count++] = (fy_probe){.rule = program->rules.items[i], .original = program->rules.items[i]};
+            trials[count++] = (fy_rule_trial){.rule = program->rules.items[i], .original = program->rules.items[i]};
     audit->budget = fy_checker_budget(audit->checker, sets_facts_aside(audit) ? 0.2 : 0.7);
-    FY_TRY(fy_run_probes(audit, probes, count));
-    audit->checker->checkup->rules_covered = !sets_facts_aside(audit);
+    FY_TRY(fy_try_rules(audit, trials, count));
+    audit->checker->report->rules_covered = !sets_facts_aside(audit);
     audit->budget = fy_checker_budget(audit->checker, 0.3);
-    return report_sentences(audit, probes, count);
+    return report_sentences(audit, trials, count);
 }

@@ -198,7 +198,7 @@ fy_status fy_settle_cycles(const fy_checker *checker, fy_cycle_clues *clues, fy_
     /* With every fact kept, a line may have come round sooner in those that matter. */
     shortest &= exploration->options.filter.ignores || checker->relevance.total;
     if (*verdict == FY_CYCLIC)
-        fy_report_repeat(checker->game, &checker->checkup->findings,
+        fy_report_repeat(checker->game, &checker->report->findings,
                          (fy_witness){.line = &clues->line, .shortest = shortest}, clues->earlier);
     fy_machine_free(self.expander.machine);
     fy_expander_free(&self.expander);

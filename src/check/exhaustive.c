@@ -99,7 +99,7 @@ static void finish_layer(tourist *self) {
     self->next_first = (uint32_t)self->exploration.count;
 }
 
-static fy_status visit(tourist *self, const fy_engine *engine, const fy_tour_plan *plan, fy_error *error) {
+static fy_status visit(tourist *self, const fy_engine *engine, const fy_exhaustive_check *plan, fy_error *error) {
     const fy_check_options *options = self->checker->options;
     fy_exploration *exploration = &self->exploration;
     fy_exploration_options exploring = {options->threads, &plan->budget, {0}, take_states, take_links, self};
@@ -118,16 +118,16 @@ static fy_status visit(tourist *self, const fy_engine *engine, const fy_tour_pla
     return FY_OK;
 }
 
-static fy_tour_end end_of(const tourist *self, fy_status status, const fy_error *error) {
+static fy_explored_end end_of(const tourist *self, fy_status status, const fy_error *error) {
     if (status == FY_OK)
-        return fy_exploration_complete(&self->exploration) ? FY_TOUR_COMPLETE : FY_TOUR_TOO_DEEP;
+        return fy_exploration_complete(&self->exploration) ? FY_EXPLORED_COMPLETE : FY_EXPLORED_TOO_DEEP;
     if (fy_is_rule_error(status, error))
-        return FY_TOUR_BROKEN;
+        return FY_EXPLORED_BROKEN;
     if (status == FY_HORIZON)
-        return FY_TOUR_TOO_DEEP;
+        return FY_EXPLORED_TOO_DEEP;
     if (status == FY_LIMIT)
-        return FY_TOUR_TOO_WIDE;
-    return self->exploration.full ? FY_TOUR_OUT_OF_MEMORY : FY_TOUR_OUT_OF_TIME;
+        return FY_EXPLORED_TOO_WIDE;
+    return self->exploration.full ? FY_EXPLORED_OUT_OF_MEMORY : FY_EXPLORED_OUT_OF_TIME;
 }
 
 static fy_status report_failure(tourist *self, fy_error *error) {
@@ -146,7 +146,7 @@ static fy_status report_failure(tourist *self, fy_error *error) {
 /* Only running out of memory in one part keeps the others from their turn. */
 static fy_status audit_states(tourist *self, fy_audit *audit, bool core) {
     const fy_checker *checker = self->checker;
-    bool complete = self->census.end == FY_TOUR_COMPLETE;
+    bool complete = self->census.end == FY_EXPLORED_COMPLETE;
     audit->best = self->best;
     bool unwinnable = complete && checker->game->roles.count == 1 && self->census.wins == 0 &&
                       (!core || checker->relevance.decides_winning) && !fy_checker_found(checker, FY_UNWINNABLE);
@@ -162,15 +162,15 @@ static fy_status audit_states(tourist *self, fy_audit *audit, bool core) {
     return FY_OK;
 }
 
-static fy_status conclude(tourist *self, fy_tour_plan *plan, fy_error *error) {
+static fy_status conclude(tourist *self, fy_exhaustive_check *plan, fy_error *error) {
     const fy_checker *checker = self->checker;
-    if (self->census.end == FY_TOUR_BROKEN)
+    if (self->census.end == FY_EXPLORED_BROKEN)
         FY_TRY(report_failure(self, error));
     self->census.depth = self->exploration.depth;
     FY_TRY(fy_settle_cycles(checker, &self->clues, &self->exploration, &self->census.cycles, error));
     if (self->census.states >= plan->census.states) {
         plan->census = self->census;
-        memcpy(checker->checkup->roles, self->roles, checker->game->roles.count * sizeof *self->roles);
+        memcpy(checker->report->roles, self->roles, checker->game->roles.count * sizeof *self->roles);
     }
     fy_audit audit;
     fy_status status = fy_audit_start(&audit, checker, &self->exploration, error)
@@ -180,15 +180,15 @@ static fy_status conclude(tourist *self, fy_tour_plan *plan, fy_error *error) {
     return status;
 }
 
-fy_status fy_tour(const fy_engine *engine, void *context, fy_error *error) {
-    fy_tour_plan *plan = context;
+fy_status fy_check_exhaustively(const fy_engine *engine, void *context, fy_error *error) {
+    fy_exhaustive_check *plan = context;
     const fy_checker *checker = plan->checker;
     tourist self = {.checker = checker, .best = FY_NO_STATE, .roles = FY_ALLOCATE(fy_role_figures, engine->roles)};
-    bool ready = fy_watch_start(&self.watch, engine, checker->options->engine.budget, &checker->checkup->findings);
+    bool ready = fy_watch_start(&self.watch, engine, checker->options->engine.budget, &checker->report->findings);
     fy_status visited = ready && self.roles ? visit(&self, engine, plan, error) : fy_out_of_memory(error);
     self.census.end = end_of(&self, visited, error);
     /* Rules that fail in the very first state are no game at all, and are refused as by any other command. */
-    plan->refused = self.census.end == FY_TOUR_BROKEN && self.census.states == 0;
+    plan->refused = self.census.end == FY_EXPLORED_BROKEN && self.census.states == 0;
     fy_status status = visited == FY_MEMORY || plan->refused ? visited : conclude(&self, plan, error);
     fy_exploration_free(&self.exploration);
     fy_watch_free(&self.watch);

@@ -25,11 +25,11 @@ static void sort_variables(const fy_goal *goal, fy_variables *bound, fy_variable
         sort_variables(goal->parts[i], bound, enclosed);
 }
 
-/* A probe of the goals from `first` up to `end`. Cut off from a caller or another goal that binds its variable, a
+/* A trial of the goals from `first` up to `end`. Cut off from a caller or another goal that binds its variable, a
  * negation would turn into "there is none". Here that cannot be told; and so that a helper's negation is caught too,
- * the probe asks for the values of the variables that the goals share with the rest. */
-static fy_probe probe_part(fy_audit *audit, const fy_obstacle *obstacle, const fy_goal_list *goals, size_t first,
-                           size_t end, fy_variables given) {
+ * the trial asks for the values of the variables that the goals share with the rest. */
+static fy_rule_trial trial_part(fy_audit *audit, const fy_obstacle *obstacle, const fy_goal_list *goals, size_t first,
+                                size_t end, fy_variables given) {
     const fy_rule *rule = obstacle->rule;
     fy_variables bound = given, enclosed = {0}, outside = fy_variables_of(rule->head), ignored = {0};
     for (size_t i = 0; i < goals->count; i++) {
@@ -42,8 +42,8 @@ static fy_probe probe_part(fy_audit *audit, const fy_obstacle *obstacle, const f
         if (fy_has(&outside, variable))
             shared[count++] = fy_variable(audit->game->terms, variable);
     const fy_term *head = fy_compound(audit->game->terms, rule->relation->name, count, shared);
-    return (fy_probe){fy_audit_rule(audit, rule, head, goals->items + first, end - first), obstacle->call, rule,
-                      .verdict = fy_within(fy_common(enclosed, outside), bound) ? FY_NOT_SEEN : FY_CANNOT_TELL};
+    return (fy_rule_trial){fy_audit_rule(audit, rule, head, goals->items + first, end - first), obstacle->call, rule,
+                           .verdict = fy_within(fy_common(enclosed, outside), bound) ? FY_NOT_SEEN : FY_CANNOT_TELL};
 }
 
 /* Only a call or a ground test means the same without the goals around it. */
@@ -80,7 +80,8 @@ static bool reaches_beyond(const fy_goal *goal, fy_span span) {
 
 /* A test that comes before its binder fails in a short prefix and yet holds in a longer one, so the obstacle is the
  * goal after the longest prefix that holds. */
-static void judge(const fy_goal_list *goals, const fy_probe *alone, const fy_probe *prefixes, fy_obstacle *obstacle) {
+static void judge(const fy_goal_list *goals, const fy_rule_trial *alone, const fy_rule_trial *prefixes,
+                  fy_obstacle *obstacle) {
     for (size_t i = 0; i < goals->count; i++) {
         if (alone[i].verdict == FY_NOT_SEEN) {
             obstacle->goal = goals->items[i];
@@ -106,7 +107,7 @@ static void judge(const fy_goal_list *goals, const fy_probe *alone, const fy_pro
 
 static fy_variables given_variables(const fy_audit *audit, const fy_obstacle *obstacle) {
     const fy_term *bindings[FY_MAX_VARIABLES] = {0};
-    bool each_role = fy_probe_bindings(audit, obstacle->rule, obstacle->call, bindings);
+    bool each_role = fy_trial_bindings(audit, obstacle->rule, obstacle->call, bindings);
     fy_variables given = each_role ? fy_variables_of(obstacle->rule->head->args[0]) : (fy_variables){0};
     for (uint32_t i = 0; i < obstacle->rule->variable_count; i++)
         if (bindings[i])
@@ -114,24 +115,24 @@ static fy_variables given_variables(const fy_audit *audit, const fy_obstacle *ob
     return given;
 }
 
-static fy_status probe_goals(fy_audit *audit, const fy_goal_list *goals, fy_obstacle *obstacle) {
+static fy_status trial_goals(fy_audit *audit, const fy_goal_list *goals, fy_obstacle *obstacle) {
     const fy_rule *rule = obstacle->rule;
     fy_variables given = given_variables(audit, obstacle);
     bool depends_on_call = rule->relation->has_cut && !fy_is_keyword(&audit->game->program, rule->relation);
     if (depends_on_call && !fy_within(fy_variables_of(rule->head), given))
         return FY_OK;
-    fy_probe *probes = FY_NEW(&audit->arena, fy_probe, 2 * goals->count);
-    if (!probes)
+    fy_rule_trial *trials = FY_NEW(&audit->arena, fy_rule_trial, 2 * goals->count);
+    if (!trials)
         return fy_out_of_memory(audit->error);
-    fy_probe *prefixes = probes + goals->count;
+    fy_rule_trial *prefixes = trials + goals->count;
     for (size_t i = 0; i < goals->count; i++) {
-        probes[i] = probe_part(audit, obstacle, goals, i, i + 1, given);
-        prefixes[i] = probe_part(audit, obstacle, goals, 0, i + 1, given);
+        trials[i] = trial_part(audit, obstacle, goals, i, i + 1, given);
+        prefixes[i] = trial_part(audit, obstacle, goals, 0, i + 1, given);
         if (!stands_alone(goals->items[i]))
-            probes[i].verdict = FY_CANNOT_TELL;
+            trials[i].verdict = FY_CANNOT_TELL;
     }
-    FY_TRY(fy_run_probes(audit, probes, 2 * goals->count));
-    judge(goals, probes, prefixes, obstacle);
+    FY_TRY(fy_try_rules(audit, trials, 2 * goals->count));
+    judge(goals, trials, prefixes, obstacle);
     return FY_OK;
 }
 
@@ -141,15 +142,15 @@ fy_status fy_find_obstacle(fy_audit *audit, const fy_rule *rule, const fy_term *
         return FY_OK;
     fy_goal_list goals = {0};
     fy_status status =
-        fy_goal_conjuncts(rule->body, &goals) ? probe_goals(audit, &goals, obstacle) : fy_out_of_memory(audit->error);
+        fy_goal_conjuncts(rule->body, &goals) ? trial_goals(audit, &goals, obstacle) : fy_out_of_memory(audit->error);
     free((void *)goals.items);
     return status;
 }
 
-/* With other values than those that the probes gave, the goal may well hold. */
+/* With other values than those that the trials gave, the goal may well hold. */
 static void add_values(const fy_audit *audit, const fy_obstacle *obstacle, fy_text *out) {
     const fy_term *bindings[FY_MAX_VARIABLES] = {0};
-    fy_probe_bindings(audit, obstacle->rule, obstacle->call, bindings);
+    fy_trial_bindings(audit, obstacle->rule, obstacle->call, bindings);
     fy_variables shown = fy_common(given_variables(audit, obstacle), obstacle->variables);
     const char *lead = " when";
     FY_EACH_VARIABLE (variable, &shown) {

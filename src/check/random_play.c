@@ -8,7 +8,7 @@
 enum { LONGEST_GAME = 1000 };
 
 typedef struct {
-    const fy_walk_plan *plan;
+    const fy_random_check *plan;
     const fy_engine *engine;
     uint64_t quota;
     fy_random random;
@@ -163,14 +163,14 @@ static fy_status walk(void *context, unsigned worker, fy_error *error) {
     return fy_watch_failure(&self->watch, &sighting, &failure, error);
 }
 
-static void finish(walker *self, fy_checkup *checkup, bool counts) {
-    fy_findings_merge(&checkup->findings, &self->findings);
+static void finish(walker *self, fy_check_report *report, bool counts) {
+    fy_findings_merge(&report->findings, &self->findings);
     for (size_t role = 0; counts && role < self->engine->roles; role++) {
-        checkup->roles[role].random_wins += self->totals[role].random_wins;
-        checkup->roles[role].random_goal_sum += self->totals[role].random_goal_sum;
+        report->roles[role].random_wins += self->totals[role].random_wins;
+        report->roles[role].random_goal_sum += self->totals[role].random_goal_sum;
     }
-    checkup->random_games += counts ? self->played : 0;
-    checkup->unfinished_games += counts ? self->unfinished : 0;
+    report->random_games += counts ? self->played : 0;
+    report->unfinished_games += counts ? self->unfinished : 0;
     fy_watch_free(&self->watch);
     fy_merged_free(&self->seen);
     fy_survey_free(&self->survey);
@@ -184,14 +184,14 @@ static void finish(walker *self, fy_checkup *checkup, bool counts) {
     free(self->history.items);
 }
 
-fy_status fy_walk(const fy_engine *engine, void *context, fy_error *error) {
-    const fy_walk_plan *plan = context;
+fy_status fy_check_randomly(const fy_engine *engine, void *context, fy_error *error) {
+    const fy_random_check *plan = context;
     const fy_checker *checker = plan->checker;
     unsigned workers = FY_MAX(checker->options->threads, 1);
     walker *walkers = FY_ALLOCATE(walker, workers);
     if (!walkers)
         return fy_out_of_memory(error);
-    bool settled = fy_checker_found(checker, FY_MAY_NOT_END) || checker->checkup->census.cycles == FY_ACYCLIC;
+    bool settled = fy_checker_found(checker, FY_MAY_NOT_END) || checker->report->census.cycles == FY_ACYCLIC;
     fy_random seeds = {checker->options->seed};
     for (unsigned i = 0; i < workers; i++)
         walkers[i] = (walker){.plan = plan,
@@ -201,7 +201,7 @@ fy_status fy_walk(const fy_engine *engine, void *context, fy_error *error) {
                               .seeking_repeat = !settled};
     fy_status status = fy_parallel(workers, walk, walkers, error);
     for (unsigned i = 0; i < workers; i++)
-        finish(&walkers[i], checker->checkup, status == FY_OK);
+        finish(&walkers[i], checker->report, status == FY_OK);
     free(walkers);
     return status;
 }

@@ -28,7 +28,7 @@ static fy_status explain_rule(fy_audit *audit, fy_finding *finding, const fy_rul
         if (!obstacle.goal || obstacle.company != FY_ALONE || obstacle.goal->kind != FY_GOAL_CALL)
             break;
         const fy_term *bindings[FY_MAX_VARIABLES] = {0};
-        fy_probe_bindings(audit, rule, call, bindings);
+        fy_trial_bindings(audit, rule, call, bindings);
         call = fy_substitute(audit->game->terms, obstacle.goal->term, bindings);
         if (!call)
             return fy_out_of_memory(audit->error);
@@ -38,11 +38,11 @@ static fy_status explain_rule(fy_audit *audit, fy_finding *finding, const fy_rul
 }
 
 static fy_status explain_winning_rule(fy_audit *audit, fy_finding *finding, const fy_rule *rule, const fy_term *win) {
-    fy_probe probes[] = {{rule, win, rule, .at_end = true}, {rule, win, rule, .at_end = false}};
-    FY_TRY(fy_run_probes(audit, probes, FY_COUNT(probes)));
-    if (probes[0].verdict == FY_SEEN)
+    fy_rule_trial trials[] = {{rule, win, rule, .at_end = true}, {rule, win, rule, .at_end = false}};
+    FY_TRY(fy_try_rules(audit, trials, FY_COUNT(trials)));
+    if (trials[0].verdict == FY_SEEN)
         fy_add_note(audit->findings, finding, rule->head_span, "this rule would give 100, but a cut comes first");
-    else if (probes[0].verdict == FY_NOT_SEEN && probes[1].verdict == FY_SEEN)
+    else if (trials[0].verdict == FY_NOT_SEEN && trials[1].verdict == FY_SEEN)
         fy_add_note(audit->findings, finding, rule->head_span,
                     "this rule gives 100 only in states where the game is not over: is a rule for terminal missing?");
     else

@@ -9,20 +9,21 @@
 typedef struct {
     const char *name; /* The file's, without its extension. */
     const char *path;
-} fy_shelf_entry;
+} fy_bundled_game;
 
 typedef struct {
-    FY_VECTOR(fy_shelf_entry) entries; /* By name. */
+    FY_VECTOR(fy_bundled_game) entries; /* By name. */
     fy_arena arena;
-} fy_shelf;
+} fy_bundled_games;
 
-/* The shelf is empty if the games cannot be found. */
-void fy_shelf_open(fy_shelf *shelf);
-void fy_shelf_free(fy_shelf *shelf);
+/* The list is empty if the games cannot be found. */
+void fy_bundled_games_open(fy_bundled_games *catalog);
+void fy_bundled_games_free(fy_bundled_games *catalog);
 
-const fy_shelf_entry *fy_shelf_find(const fy_shelf *shelf, const char *name); /* NULL if there is none. */
+const fy_bundled_game *fy_bundled_games_find(const fy_bundled_games *catalog,
+                                             const char *name); /* NULL if there is none. */
 /* Adds a hint to the error about a name that is neither a file nor a bundled game. */
-void fy_shelf_suggest(const fy_shelf *shelf, const char *name, fy_error *error);
+void fy_bundled_games_suggest(const fy_bundled_games *catalog, const char *name, fy_error *error);
 
 /* Whether `path` exists and is not a folder. */
 bool fy_is_file(const char *path);

@@ -50,13 +50,13 @@ static fy_status read_input(fy_rule_file *file, const char *path) {
 static fy_status read_path_or_bundled(fy_rule_file *file, const char *name) {
     if (strcmp(name, "-") == 0 || fy_is_file(name))
         return read_input(file, name);
-    fy_shelf shelf;
-    fy_shelf_open(&shelf);
-    const fy_shelf_entry *bundled = fy_shelf_find(&shelf, name);
+    fy_bundled_games catalog;
+    fy_bundled_games_open(&catalog);
+    const fy_bundled_game *bundled = fy_bundled_games_find(&catalog, name);
     fy_status status = read_input(file, bundled ? bundled->path : name);
     if (status != FY_OK && !bundled && file->diagnostics.list.count > 0 && access(name, F_OK) != 0)
-        fy_shelf_suggest(&shelf, name, &file->diagnostics.list.items[0].detail);
-    fy_shelf_free(&shelf);
+        fy_bundled_games_suggest(&catalog, name, &file->diagnostics.list.items[0].detail);
+    fy_bundled_games_free(&catalog);
     return status;
 }
 

@@ -7,7 +7,7 @@
 
 typedef enum { WANTED, BUILDING, SETTLED } stage;
 
-struct fy_supply {
+struct fy_engine_cache {
     const fy_game *game;
     fy_engine_options options;
     fy_term_vector start;
@@ -24,8 +24,8 @@ struct fy_supply {
     fy_error error;
 };
 
-fy_supply *fy_supply_new(const fy_game *game, fy_engine_kind kind, const fy_term_vector *start) {
-    fy_supply *self = FY_ALLOCATE(fy_supply, 1);
+fy_engine_cache *fy_engine_cache_new(const fy_game *game, fy_engine_kind kind, const fy_term_vector *start) {
+    fy_engine_cache *self = FY_ALLOCATE(fy_engine_cache, 1);
     if (!self || (start && !FY_ASSIGN(&self->start, start))) {
         free(self);
         return NULL;
@@ -36,24 +36,24 @@ fy_supply *fy_supply_new(const fy_game *game, fy_engine_kind kind, const fy_term
     return self;
 }
 
-void fy_supply_free(fy_supply *supply) {
-    if (!supply)
+void fy_engine_cache_free(fy_engine_cache *engines) {
+    if (!engines)
         return;
-    supply->abandoned = true;
-    if (supply->stage == BUILDING)
-        pthread_join(supply->builder, NULL);
-    fy_engine_free(supply->circuit);
-    fy_engine_free(supply->evaluator);
-    free(supply->start.items);
-    free(supply);
+    engines->abandoned = true;
+    if (engines->stage == BUILDING)
+        pthread_join(engines->builder, NULL);
+    fy_engine_free(engines->circuit);
+    fy_engine_free(engines->evaluator);
+    free(engines->start.items);
+    free(engines);
 }
 
 static bool is_abandoned(void *context) {
-    return ((fy_supply *)context)->abandoned;
+    return ((fy_engine_cache *)context)->abandoned;
 }
 
 static void *build(void *context) {
-    fy_supply *self = context;
+    fy_engine_cache *self = context;
     fy_budget budget = {.memory = self->memory, .cancelled = is_abandoned, .context = self, .cap = self->cap};
     fy_engine_options options = self->options;
     options.budget = &budget;
@@ -67,7 +67,7 @@ static void *build(void *context) {
     return NULL;
 }
 
-static void await_circuit(fy_supply *self, const fy_budget *patience) {
+static void await_circuit(fy_engine_cache *self, const fy_budget *patience) {
     if (self->stage == WANTED) {
         self->built = false;
         self->memory = patience ? patience->memory : 0;
@@ -85,30 +85,31 @@ static void await_circuit(fy_supply *self, const fy_budget *patience) {
     }
 }
 
-fy_status fy_supply_engine(fy_supply *supply, const fy_budget *patience, fy_engine **engine, fy_error *error) {
-    await_circuit(supply, patience);
-    bool settled = supply->stage == SETTLED;
-    if (settled && supply->status != FY_OK && supply->options.kind == FY_ENGINE_CIRCUIT) {
-        supply->stage = supply->status == FY_MEMORY ? WANTED : SETTLED; /* There may be more memory next time. */
-        *error = supply->error;
-        return supply->status;
+fy_status fy_engine_cache_get(fy_engine_cache *engines, const fy_budget *patience, fy_engine **engine,
+                              fy_error *error) {
+    await_circuit(engines, patience);
+    bool settled = engines->stage == SETTLED;
+    if (settled && engines->status != FY_OK && engines->options.kind == FY_ENGINE_CIRCUIT) {
+        engines->stage = engines->status == FY_MEMORY ? WANTED : SETTLED; /* There may be more memory next time. */
+        *error = engines->error;
+        return engines->status;
     }
-    if (settled && supply->circuit) {
-        *engine = supply->circuit;
+    if (settled && engines->circuit) {
+        *engine = engines->circuit;
         return FY_OK;
     }
-    fy_engine_options options = {.kind = FY_ENGINE_RULES, .start = supply->options.start};
-    if (!supply->evaluator)
-        FY_TRY(fy_engine_open(supply->game, &options, &supply->evaluator, error));
-    *engine = supply->evaluator;
+    fy_engine_options options = {.kind = FY_ENGINE_RULES, .start = engines->options.start};
+    if (!engines->evaluator)
+        FY_TRY(fy_engine_open(engines->game, &options, &engines->evaluator, error));
+    *engine = engines->evaluator;
     return FY_OK;
 }
 
-void fy_supply_renew(fy_supply *supply, const fy_engine *engine) {
-    if (engine == supply->evaluator) {
-        fy_engine_free(supply->evaluator);
-        supply->evaluator = NULL;
+void fy_engine_cache_renew(fy_engine_cache *engines, const fy_engine *engine) {
+    if (engine == engines->evaluator) {
+        fy_engine_free(engines->evaluator);
+        engines->evaluator = NULL;
     } else {
-        supply->stage = WANTED;
+        engines->stage = WANTED;
     }
 }

@@ -21,7 +21,7 @@ enum {
 
 struct fy_server {
     struct MHD_Daemon *daemon;
-    fy_contestant *contestant;
+    fy_match_service *service;
     uint16_t port;
     unsigned idle_seconds;
     atomic_size_t held_bytes;
@@ -102,7 +102,7 @@ static enum MHD_Result answer(fy_server *server, struct MHD_Connection *connecti
     fy_text reply = {0};
     /* Time spent thinking is not the manager's silence. */
     MHD_set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT, 0U);
-    fy_status status = fy_contestant_answer(server->contestant, fy_slice_of(message), self->received, &reply);
+    fy_status status = fy_match_service_answer(server->service, fy_slice_of(message), self->received, &reply);
     MHD_set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT, server->idle_seconds);
     unsigned code = status == FY_OK        ? MHD_HTTP_OK
                     : status == FY_INVALID ? MHD_HTTP_BAD_REQUEST
@@ -204,8 +204,8 @@ fy_status fy_server_start(const fy_server_options *options, fy_server **server, 
     if (!self)
         return fy_out_of_memory(error);
     self->idle_seconds = options->idle_seconds;
-    self->contestant = fy_contestant_new(&options->thinker);
-    fy_status status = self->contestant ? start_daemon(self, options, error) : fy_out_of_memory(error);
+    self->service = fy_match_service_new(&options->worker);
+    fy_status status = self->service ? start_daemon(self, options, error) : fy_out_of_memory(error);
     if (status == FY_OK)
         *server = self;
     else
@@ -219,9 +219,9 @@ uint16_t fy_server_port(const fy_server *server) {
 
 void fy_server_stop(fy_server *server) {
     if (server->daemon) {
-        fy_contestant_close(server->contestant);
+        fy_match_service_close(server->service);
         MHD_stop_daemon(server->daemon);
     }
-    fy_contestant_free(server->contestant);
+    fy_match_service_free(server->service);
     free(server);
 }

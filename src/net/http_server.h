@@ -1,4 +1,4 @@
-/* A contestant behind HTTP. It needs libmicrohttpd. */
+/* A service behind HTTP. It needs libmicrohttpd. */
 #ifndef FY_NET_HTTP_SERVER_H
 #define FY_NET_HTTP_SERVER_H
 
@@ -8,7 +8,7 @@ typedef struct {
     const char *host;
     uint16_t port;         /* 0 for any that is free. */
     unsigned idle_seconds; /* A connection that sends nothing for this long is closed. */
-    fy_thinker_options thinker;
+    fy_match_worker_options worker;
 } fy_server_options;
 
 typedef struct fy_server fy_server;

@@ -9,81 +9,81 @@ enum { MAX_MATCHES = 8 };
 static const double patience = 60;
 
 typedef struct {
-    fy_thinker *thinker; /* NULL in a free slot. */
+    fy_match_worker *worker; /* NULL in a free slot. */
     fy_text id;
     double clocks, expiry;
     size_t askers;
 } match;
 
-struct fy_contestant {
-    fy_thinker_options options;
+struct fy_match_service {
+    fy_match_worker_options options;
     pthread_mutex_t lock; /* Guards the rest. It is never held while waiting. */
     match matches[MAX_MATCHES];
     bool closed;
 };
 
-fy_contestant *fy_contestant_new(const fy_thinker_options *options) {
-    fy_contestant *self = malloc(sizeof *self);
+fy_match_service *fy_match_service_new(const fy_match_worker_options *options) {
+    fy_match_service *self = malloc(sizeof *self);
     if (self)
-        *self = (fy_contestant){.options = *options, .lock = PTHREAD_MUTEX_INITIALIZER};
+        *self = (fy_match_service){.options = *options, .lock = PTHREAD_MUTEX_INITIALIZER};
     return self;
 }
 
 static void release(match *slot) {
-    if (slot->thinker)
-        fy_thinker_free(slot->thinker);
+    if (slot->worker)
+        fy_match_worker_free(slot->worker);
     fy_text_free(&slot->id);
     *slot = (match){0};
 }
 
-static match *current_match(fy_contestant *self) {
+static match *current_match(fy_match_service *self) {
     for (match *each = self->matches; each < self->matches + MAX_MATCHES; each++)
-        if (each->thinker && !fy_thinker_ended(each->thinker))
+        if (each->worker && !fy_match_worker_ended(each->worker))
             return each;
     return NULL;
 }
 
-void fy_contestant_close(fy_contestant *contestant) {
-    pthread_mutex_lock(&contestant->lock);
-    contestant->closed = true;
-    match *current = current_match(contestant);
+void fy_match_service_close(fy_match_service *service) {
+    pthread_mutex_lock(&service->lock);
+    service->closed = true;
+    match *current = current_match(service);
     if (current)
-        fy_thinker_end(current->thinker);
-    pthread_mutex_unlock(&contestant->lock);
+        fy_match_worker_end(current->worker);
+    pthread_mutex_unlock(&service->lock);
 }
 
-void fy_contestant_free(fy_contestant *contestant) {
-    if (!contestant)
+void fy_match_service_free(fy_match_service *service) {
+    if (!service)
         return;
-    fy_contestant_close(contestant);
+    fy_match_service_close(service);
     for (size_t i = 0; i < MAX_MATCHES; i++)
-        release(&contestant->matches[i]);
-    pthread_mutex_destroy(&contestant->lock);
-    free(contestant);
+        release(&service->matches[i]);
+    pthread_mutex_destroy(&service->lock);
+    free(service);
 }
 
 /* The slot for a new match, or NULL if it is busy. */
-static match *vacancy(fy_contestant *self) {
+static match *vacancy(fy_match_service *self) {
     const match *current = current_match(self);
     if (self->closed || (current && fy_wall_seconds() < current->expiry))
         return NULL;
     match *vacant = NULL;
     for (match *each = self->matches; each < self->matches + MAX_MATCHES; each++) {
-        if (each->thinker && each->askers == 0 && fy_thinker_exited(each->thinker))
+        if (each->worker && each->askers == 0 && fy_match_worker_exited(each->worker))
             release(each);
-        if (!each->thinker)
+        if (!each->worker)
             vacant = each;
     }
     return vacant;
 }
 
 /* Called with the lock held, which it gives up while it waits. */
-static fy_status ask(fy_contestant *self, match *asked, const fy_message *message, double received, fy_text *reply,
+static fy_status ask(fy_match_service *self, match *asked, const fy_message *message, double received, fy_text *reply,
                      fy_error *error) {
     asked->expiry = received + asked->clocks + patience;
     asked->askers++;
     pthread_mutex_unlock(&self->lock);
-    fy_status status = fy_thinker_ask(asked->thinker, message, received, reply, error);
+    fy_status status = fy_match_worker_ask(asked->worker, message, received, reply, error);
     pthread_mutex_lock(&self->lock);
     asked->askers--;
     return status;
@@ -93,41 +93,41 @@ static int shown(fy_slice slice) {
     return (int)FY_MIN(slice.length, (size_t)80);
 }
 
-static fy_status start(fy_contestant *self, match *slot, const fy_message *message, double received, fy_text *reply,
+static fy_status start(fy_match_service *self, match *slot, const fy_message *message, double received, fy_text *reply,
                        fy_error *error) {
     match *forsaken = current_match(self);
     if (forsaken)
-        fy_thinker_end(forsaken->thinker);
+        fy_match_worker_end(forsaken->worker);
     fy_text_add_bytes(&slot->id, message->id.bytes, message->id.length);
     slot->clocks = message->start_clock + 2 * message->play_clock;
-    slot->thinker = slot->id.failed ? NULL : fy_thinker_start(message, &self->options);
-    if (!slot->thinker) {
+    slot->worker = slot->id.failed ? NULL : fy_match_worker_start(message, &self->options);
+    if (!slot->worker) {
         release(slot);
         return fy_out_of_memory(error);
     }
-    fy_thinker_log(&self->options, "match %.*s: playing %.*s, with %g s to start and %g s a move", shown(message->id),
-                   message->id.bytes, shown(message->role), message->role.bytes, message->start_clock,
-                   message->play_clock);
+    fy_match_worker_log(&self->options, "match %.*s: playing %.*s, with %g s to start and %g s a move",
+                        shown(message->id), message->id.bytes, shown(message->role), message->role.bytes,
+                        message->start_clock, message->play_clock);
     FY_TRY(ask(self, slot, message, received, reply, error));
     fy_text_add(reply, "ready");
     return FY_OK;
 }
 
-static fy_status continue_match(fy_contestant *self, match *current, const fy_message *message, double received,
+static fy_status continue_match(fy_match_service *self, match *current, const fy_message *message, double received,
                                 fy_text *reply, fy_error *error) {
     if (message->kind == FY_PLAY)
         return ask(self, current, message, received, reply, error);
     /* The manager's word ends a match, even if the last moves make no sense. */
     if (message->kind == FY_STOP && ask(self, current, message, received, reply, error) != FY_OK)
-        fy_thinker_log(&self->options, "stopped, though %s", error->message);
+        fy_match_worker_log(&self->options, "stopped, though %s", error->message);
     if (message->kind == FY_ABORT)
-        fy_thinker_log(&self->options, "aborted");
-    fy_thinker_end(current->thinker);
+        fy_match_worker_log(&self->options, "aborted");
+    fy_match_worker_end(current->worker);
     fy_text_add(reply, message->kind == FY_STOP ? "done" : "aborted");
     return FY_OK;
 }
 
-static fy_status dispatch(fy_contestant *self, const fy_message *message, double received, fy_text *reply,
+static fy_status dispatch(fy_match_service *self, const fy_message *message, double received, fy_text *reply,
                           fy_error *error) {
     static const struct {
         const char *available, *busy;
@@ -156,17 +156,17 @@ static void write_error(fy_text *reply, const fy_error *error) {
     fy_text_add(reply, "\")");
 }
 
-fy_status fy_contestant_answer(fy_contestant *contestant, fy_slice text, double received, fy_text *reply) {
+fy_status fy_match_service_answer(fy_match_service *service, fy_slice text, double received, fy_text *reply) {
     fy_message message;
     fy_error error;
     fy_status status = fy_message_read(text, &message, &error);
     if (status == FY_OK) {
-        pthread_mutex_lock(&contestant->lock);
-        status = dispatch(contestant, &message, received, reply, &error);
-        pthread_mutex_unlock(&contestant->lock);
+        pthread_mutex_lock(&service->lock);
+        status = dispatch(service, &message, received, reply, &error);
+        pthread_mutex_unlock(&service->lock);
     }
     if (status != FY_OK) {
-        fy_thinker_log(&contestant->options, "refused a message: %s", error.message);
+        fy_match_worker_log(&service->options, "refused a message: %s", error.message);
         write_error(reply, &error);
     }
     return status;

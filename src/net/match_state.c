@@ -5,11 +5,11 @@
 
 #define REFUSE(error, ...) fy_fail(error, FY_INVALID, FY_NOWHERE, __VA_ARGS__)
 
-static fy_status load(fy_bout *bout, fy_slice rules, const fy_budget *budget, fy_error *error) {
+static fy_status load(fy_match_state *match, fy_slice rules, const fy_budget *budget, fy_error *error) {
     fy_diagnostics diagnostics = {0};
-    fy_status status = fy_source_decode(&bout->source, "rules", rules.bytes, rules.length, &diagnostics);
+    fy_status status = fy_source_decode(&match->source, "rules", rules.bytes, rules.length, &diagnostics);
     if (status == FY_OK)
-        status = fy_game_load_within(&bout->source, FY_SYNTAX_KIF, budget, &bout->game, &diagnostics);
+        status = fy_game_load_within(&match->source, FY_SYNTAX_KIF, budget, &match->game, &diagnostics);
     if (status != FY_OK)
         fy_out_of_memory(error); /* Unless there was room to record another reason. */
     for (size_t i = diagnostics.list.count; status != FY_OK && i-- > 0;)
@@ -19,8 +19,8 @@ static fy_status load(fy_bout *bout, fy_slice rules, const fy_budget *budget, fy
     return status;
 }
 
-static fy_status read_term(const fy_bout *bout, fy_slice item, const fy_term **term, fy_error *error) {
-    fy_status status = fy_parse_prefix(item.bytes, item.length, FY_SYNTAX_KIF, bout->game->terms, term, error);
+static fy_status read_term(const fy_match_state *match, fy_slice item, const fy_term **term, fy_error *error) {
+    fy_status status = fy_parse_prefix(item.bytes, item.length, FY_SYNTAX_KIF, match->game->terms, term, error);
     error->span = FY_NOWHERE;
     return status;
 }
@@ -32,31 +32,31 @@ static size_t find_role(const fy_game *game, const fy_term *name) {
     return role;
 }
 
-fy_status fy_bout_start(fy_bout *bout, const fy_message *start, const fy_player_options *options,
-                        const fy_budget *lifetime, fy_error *error) {
-    *bout = (fy_bout){0};
-    FY_TRY(load(bout, start->rules, lifetime, error));
+fy_status fy_match_state_start(fy_match_state *match, const fy_message *start, const fy_player_options *options,
+                               const fy_budget *lifetime, fy_error *error) {
+    *match = (fy_match_state){0};
+    FY_TRY(load(match, start->rules, lifetime, error));
     const fy_term *name;
-    FY_TRY(read_term(bout, start->role, &name, error));
-    bout->role = find_role(bout->game, name);
-    if (bout->role == bout->game->roles.count)
+    FY_TRY(read_term(match, start->role, &name, error));
+    match->role = find_role(match->game, name);
+    if (match->role == match->game->roles.count)
         return REFUSE(error, "%s is not a role in this game", fy_brief(name, FY_SYNTAX_KIF).text);
-    bout->player = fy_player_new(bout->game, options);
-    if (!bout->player || !fy_respeller_open(&bout->respeller, bout->game) ||
-        !fy_position_start(&bout->position, bout->game))
+    match->player = fy_player_new(match->game, options);
+    if (!match->player || !fy_respeller_open(&match->respeller, match->game) ||
+        !fy_position_start(&match->position, match->game))
         return fy_out_of_memory(error);
-    fy_eval_set_budget(bout->position.eval, lifetime);
-    return fy_position_set(&bout->position, &bout->game->initial, error);
+    fy_eval_set_budget(match->position.eval, lifetime);
+    return fy_position_set(&match->position, &match->game->initial, error);
 }
 
-void fy_bout_free(fy_bout *bout) {
-    fy_player_free(bout->player);
-    fy_position_free(&bout->position);
-    fy_respeller_free(&bout->respeller);
-    free(bout->joint_move.items);
-    if (bout->game)
-        fy_game_free(bout->game);
-    fy_source_free(&bout->source);
+void fy_match_state_free(fy_match_state *match) {
+    fy_player_free(match->player);
+    fy_position_free(&match->position);
+    fy_respeller_free(&match->respeller);
+    free(match->joint_move.items);
+    if (match->game)
+        fy_game_free(match->game);
+    fy_source_free(&match->source);
 }
 
 static bool has_percepts(const fy_game *game) {
@@ -65,13 +65,13 @@ static bool has_percepts(const fy_game *game) {
 }
 
 /* A manager of GDL-II matches reveals a plain game's moves as percepts, (did role move), in no particular order. */
-static void read_percepts(fy_bout *bout) {
-    const fy_term **terms = bout->joint_move.items;
-    size_t count = bout->joint_move.count;
+static void read_percepts(fy_match_state *match) {
+    const fy_term **terms = match->joint_move.items;
+    size_t count = match->joint_move.count;
     for (size_t role = 0; role < count; role++) {
         size_t found = role;
         while (found < count &&
-               !(fy_term_is(terms[found], "did", 2) && find_role(bout->game, terms[found]->args[0]) == role))
+               !(fy_term_is(terms[found], "did", 2) && find_role(match->game, terms[found]->args[0]) == role))
             found++;
         if (found == count)
             return;
@@ -81,46 +81,46 @@ static void read_percepts(fy_bout *bout) {
     }
 }
 
-static fy_status read_joint_move(fy_bout *bout, fy_slice moves, fy_error *error) {
-    const fy_term_vector *roles = &bout->game->roles;
-    bout->joint_move.count = 0;
+static fy_status read_joint_move(fy_match_state *match, fy_slice moves, fy_error *error) {
+    const fy_term_vector *roles = &match->game->roles;
+    match->joint_move.count = 0;
     for (fy_slice rest = fy_item_contents(moves), item; fy_next_item(&rest, &item);) {
         const fy_term *move;
-        FY_TRY(read_term(bout, item, &move, error));
-        if (!FY_PUSH(&bout->joint_move, move))
+        FY_TRY(read_term(match, item, &move, error));
+        if (!FY_PUSH(&match->joint_move, move))
             return fy_out_of_memory(error);
     }
-    bool percepts = has_percepts(bout->game);
+    bool percepts = has_percepts(match->game);
     const char *hint = percepts ? "; percepts are understood only when they reveal every move" : "";
-    if (bout->joint_move.count != roles->count)
-        return REFUSE(error, "expected one move for each of %zu roles, not %zu%s", roles->count, bout->joint_move.count,
-                      hint);
+    if (match->joint_move.count != roles->count)
+        return REFUSE(error, "expected one move for each of %zu roles, not %zu%s", roles->count,
+                      match->joint_move.count, hint);
     if (percepts)
-        read_percepts(bout);
+        read_percepts(match);
     for (size_t role = 0; role < roles->count; role++)
-        if (!fy_position_allows(&bout->position, role, bout->joint_move.items[role]))
+        if (!fy_position_allows(&match->position, role, match->joint_move.items[role]))
             return REFUSE(error, "%s is not legal for %s at ply %zu%s",
-                          fy_brief(bout->joint_move.items[role], FY_SYNTAX_KIF).text,
-                          fy_brief(roles->items[role], FY_SYNTAX_KIF).text, bout->ply, hint);
+                          fy_brief(match->joint_move.items[role], FY_SYNTAX_KIF).text,
+                          fy_brief(roles->items[role], FY_SYNTAX_KIF).text, match->ply, hint);
     return FY_OK;
 }
 
-fy_status fy_bout_advance(fy_bout *bout, fy_slice moves, fy_error *error) {
-    if (bout->broken.status == FY_OK && !fy_item_is_list(moves))
-        return bout->ply == 0 ? FY_OK : REFUSE(error, "expected the last joint move, since the match has begun");
-    if (bout->broken.status == FY_OK) {
-        FY_TRY(read_joint_move(bout, moves, error));
-        bout->ply++;
-        fy_status status = fy_position_play(&bout->position, bout->joint_move.items, error);
+fy_status fy_match_state_advance(fy_match_state *match, fy_slice moves, fy_error *error) {
+    if (match->broken.status == FY_OK && !fy_item_is_list(moves))
+        return match->ply == 0 ? FY_OK : REFUSE(error, "expected the last joint move, since the match has begun");
+    if (match->broken.status == FY_OK) {
+        FY_TRY(read_joint_move(match, moves, error));
+        match->ply++;
+        fy_status status = fy_position_play(&match->position, match->joint_move.items, error);
         if (status == FY_OK)
             return FY_OK;
-        bout->broken = *error;
-        bout->broken.status = status;
+        match->broken = *error;
+        match->broken.status = status;
     }
-    *error = bout->broken;
+    *error = match->broken;
     return error->status;
 }
 
-void fy_bout_write_move(const fy_bout *bout, const fy_term *move, fy_text *out) {
-    fy_respell_move(&bout->respeller, bout->game->roles.items[bout->role], move, out);
+void fy_match_state_write_move(const fy_match_state *match, const fy_term *move, fy_text *out) {
+    fy_respell_move(&match->respeller, match->game->roles.items[match->role], move, out);
 }

@@ -1,5 +1,5 @@
 /* One match as a player sees it: the game that START described, the position that the manager's moves have led to, and
- * the player that thinks about it. A bout belongs to one thread. */
+ * the player that thinks about it. A match belongs to one thread. */
 #ifndef FY_NET_MATCH_STATE_H
 #define FY_NET_MATCH_STATE_H
 
@@ -17,17 +17,17 @@ typedef struct {
     fy_error broken; /* If its status is not FY_OK, the rules failed on a move, and the position is lost. */
     fy_player *player;
     fy_term_vector joint_move;
-} fy_bout;
+} fy_match_state;
 
-/* `lifetime` is borrowed, and stops any slow rule. Free *bout, which may not be moved, whatever the result. */
-fy_status fy_bout_start(fy_bout *bout, const fy_message *start, const fy_player_options *options,
-                        const fy_budget *lifetime, fy_error *error);
-void fy_bout_free(fy_bout *bout);
+/* `lifetime` is borrowed, and stops any slow rule. Free *match, which may not be moved, whatever the result. */
+fy_status fy_match_state_start(fy_match_state *match, const fy_message *start, const fy_player_options *options,
+                               const fy_budget *lifetime, fy_error *error);
+void fy_match_state_free(fy_match_state *match);
 
 /* Plays the moves of a PLAY or STOP. If they are malformed, illegal or out of order, nothing changes. */
-fy_status fy_bout_advance(fy_bout *bout, fy_slice moves, fy_error *error);
+fy_status fy_match_state_advance(fy_match_state *match, fy_slice moves, fy_error *error);
 
 /* Appends a move in the manager's spelling. */
-void fy_bout_write_move(const fy_bout *bout, const fy_term *move, fy_text *out);
+void fy_match_state_write_move(const fy_match_state *match, const fy_term *move, fy_text *out);
 
 #endif

@@ -16,7 +16,7 @@ enum { MAX_WAITING = 1024 };
 
 static const double shortest_clock = 0.2, stop_clock = 0.5;
 
-/* Whichever of the asker and the thinker finishes with it last frees it. */
+/* Whichever of the asker and the worker finishes with it last frees it. */
 typedef struct request {
     struct request *next;
     fy_message_kind kind;
@@ -28,8 +28,8 @@ typedef struct request {
     bool answered, abandoned;
 } request;
 
-struct fy_thinker {
-    const fy_thinker_options *options;
+struct fy_match_worker {
+    const fy_match_worker_options *options;
     fy_text role, rules;
     double start_clock, play_clock;
     pthread_t thread;
@@ -42,10 +42,10 @@ struct fy_thinker {
 
     /* The thread's own. */
     fy_budget lifetime;
-    fy_bout bout;
+    fy_match_state match;
 };
 
-void fy_thinker_log(const fy_thinker_options *options, const char *format, ...) {
+void fy_match_worker_log(const fy_match_worker_options *options, const char *format, ...) {
     if (!options->log)
         return;
     char line[1024];
@@ -63,32 +63,32 @@ static void free_request(request *asked) {
 }
 
 static bool has_ended(void *context) {
-    return fy_thinker_ended(context);
+    return fy_match_worker_ended(context);
 }
 
 static bool is_wanted(void *context) {
-    const fy_thinker *self = context;
+    const fy_match_worker *self = context;
     return self->ended || self->waiting > 0;
 }
 
-static fy_budget budget_until(fy_thinker *self, double deadline, bool (*cancelled)(void *)) {
+static fy_budget budget_until(fy_match_worker *self, double deadline, bool (*cancelled)(void *)) {
     if (self->options->seconds > 0)
         deadline = FY_MIN(deadline, fy_wall_seconds() + self->options->seconds);
     return (fy_budget){deadline, self->options->memory, cancelled, self, self->options->cap};
 }
 
 /* A failure here is met again, and reported, when there is a move to choose. */
-static void ponder(fy_thinker *self, double deadline) {
-    fy_bout *bout = &self->bout;
+static void ponder(fy_match_worker *self, double deadline) {
+    fy_match_state *match = &self->match;
     fy_budget budget = budget_until(self, deadline, is_wanted);
     fy_error ignored;
-    if (bout->broken.status == FY_OK && !fy_budget_spent(&budget))
-        fy_player_ponder(bout->player, &bout->position.facts, bout->role, &budget, &ignored);
+    if (match->broken.status == FY_OK && !fy_budget_spent(&budget))
+        fy_player_ponder(match->player, &match->position.facts, match->role, &budget, &ignored);
 }
 
-static void offer(fy_thinker *self, request *asked, const fy_term *move) {
+static void offer(fy_match_worker *self, request *asked, const fy_term *move) {
     fy_text text = {0};
-    fy_bout_write_move(&self->bout, move, &text);
+    fy_match_state_write_move(&self->match, move, &text);
     pthread_mutex_lock(&self->lock);
     fy_text older = asked->reply;
     if (!text.failed) {
@@ -100,50 +100,51 @@ static void offer(fy_thinker *self, request *asked, const fy_term *move) {
 }
 
 /* Puts the place of an error in the rules into its message, since the asker has no source to find it in. */
-static void locate(const fy_bout *bout, fy_error *error) {
+static void locate(const fy_match_state *match, fy_error *error) {
     if (error->span.end == 0)
         return;
-    fy_location place = fy_source_locate(&bout->source, error->span);
+    fy_location place = fy_source_locate(&match->source, error->span);
     fy_error cause = *error;
     fy_fail(error, cause.status, FY_NOWHERE, "rules:%u:%u: %s", place.line, place.column, cause.message);
 }
 
-static fy_status begin(fy_thinker *self, request *asked, fy_error *error) {
+static fy_status begin(fy_match_worker *self, request *asked, fy_error *error) {
     fy_message start = {.role = fy_slice_of(&self->role), .rules = fy_slice_of(&self->rules)};
-    FY_TRY(fy_bout_start(&self->bout, &start, &self->options->player, &self->lifetime, error));
+    FY_TRY(fy_match_state_start(&self->match, &start, &self->options->player, &self->lifetime, error));
     ponder(self, asked->think_until);
     return FY_OK;
 }
 
-static fy_status play(fy_thinker *self, request *asked, fy_error *error) {
-    fy_bout *bout = &self->bout;
-    FY_TRY(fy_bout_advance(bout, fy_slice_of(&asked->moves), error));
-    FY_TRY(fy_position_require_move(&bout->position, bout->role, error));
-    offer(self, asked, bout->position.legal[bout->role].items[0]);
+static fy_status play(fy_match_worker *self, request *asked, fy_error *error) {
+    fy_match_state *match = &self->match;
+    FY_TRY(fy_match_state_advance(match, fy_slice_of(&asked->moves), error));
+    FY_TRY(fy_position_require_move(&match->position, match->role, error));
+    offer(self, asked, match->position.legal[match->role].items[0]);
     fy_budget budget = budget_until(self, asked->think_until, has_ended);
     fy_choice choice;
-    if (fy_player_choose(bout->player, &bout->position.facts, bout->role, &budget, &choice, error) != FY_OK) {
-        locate(bout, error);
-        fy_thinker_log(self->options, "ply %zu: the search failed, so any move must do: %s", bout->ply, error->message);
+    if (fy_player_choose(match->player, &match->position.facts, match->role, &budget, &choice, error) != FY_OK) {
+        locate(match, error);
+        fy_match_worker_log(self->options, "ply %zu: the search failed, so any move must do: %s", match->ply,
+                            error->message);
         return FY_OK;
     }
     offer(self, asked, choice.move);
-    if (bout->position.legal[bout->role].count > 1)
-        fy_thinker_log(self->options, "ply %zu: %s, %s %.0f, work %llu", bout->ply, fy_text_string(&asked->reply),
-                       choice.proven ? "proven" : "expecting", choice.value, (unsigned long long)choice.work);
+    if (match->position.legal[match->role].count > 1)
+        fy_match_worker_log(self->options, "ply %zu: %s, %s %.0f, work %llu", match->ply, fy_text_string(&asked->reply),
+                            choice.proven ? "proven" : "expecting", choice.value, (unsigned long long)choice.work);
     return FY_OK;
 }
 
-static fy_status stop(fy_thinker *self, request *asked, fy_error *error) {
+static fy_status stop(fy_match_worker *self, request *asked, fy_error *error) {
     int goal;
-    FY_TRY(fy_bout_advance(&self->bout, fy_slice_of(&asked->moves), error));
-    FY_TRY(fy_position_goal(&self->bout.position, self->bout.role, &goal, error));
-    fy_thinker_log(self->options, "ply %zu: stopped, with the goal %d", self->bout.ply, goal);
+    FY_TRY(fy_match_state_advance(&self->match, fy_slice_of(&asked->moves), error));
+    FY_TRY(fy_position_goal(&self->match.position, self->match.role, &goal, error));
+    fy_match_worker_log(self->options, "ply %zu: stopped, with the goal %d", self->match.ply, goal);
     return FY_OK;
 }
 
 /* NULL once the match has ended and the queue is empty. */
-static request *take_request(fy_thinker *self) {
+static request *take_request(fy_match_worker *self) {
     pthread_mutex_lock(&self->lock);
     while (!self->first && !self->ended)
         pthread_cond_wait(&self->changed, &self->lock);
@@ -157,17 +158,17 @@ static request *take_request(fy_thinker *self) {
     return asked;
 }
 
-static void answer(fy_thinker *self, request *asked) {
+static void answer(fy_match_worker *self, request *asked) {
     fy_error error = {0};
     if (self->options->seconds > 0) /* For loading the rules and following the moves. */
         self->lifetime.deadline = fy_wall_seconds() + self->options->seconds + FY_GRACE_SECONDS;
-    bool idle = self->ended || (asked->kind != FY_START && !self->bout.player);
+    bool idle = self->ended || (asked->kind != FY_START && !self->match.player);
     fy_status status = idle                      ? fy_fail(&error, FY_STOPPED, FY_NOWHERE, "the match is not in play")
                        : asked->kind == FY_START ? begin(self, asked, &error)
                        : asked->kind == FY_PLAY  ? play(self, asked, &error)
                                                  : stop(self, asked, &error);
     if (status != FY_OK)
-        locate(&self->bout, &error);
+        locate(&self->match, &error);
     error.status = status;
     pthread_mutex_lock(&self->lock);
     if (status != FY_OK && asked->kind == FY_START)
@@ -180,18 +181,18 @@ static void answer(fy_thinker *self, request *asked) {
     if (abandoned)
         free_request(asked);
     if (abandoned && status != FY_OK && status != FY_STOPPED)
-        fy_thinker_log(self->options, "found too late to reply: %s", error.message);
+        fy_match_worker_log(self->options, "found too late to reply: %s", error.message);
 }
 
 static void *run(void *context) {
-    fy_thinker *self = context;
+    fy_match_worker *self = context;
     for (request *asked; (asked = take_request(self));) {
         answer(self, asked);
         /* The others have a clock's time to move, and a manager that has vanished is not worth more. */
-        if (!self->ended && self->bout.player)
+        if (!self->ended && self->match.player)
             ponder(self, fy_wall_seconds() + 2 * self->play_clock);
     }
-    fy_bout_free(&self->bout);
+    fy_match_state_free(&self->match);
     fy_text_free(&self->rules);
 #ifdef __GLIBC__
     malloc_trim(0); /* Otherwise each thread's heap stays as large as the largest match that it has seen. */
@@ -210,7 +211,7 @@ static bool start_condition(pthread_cond_t *condition) {
     return started;
 }
 
-static void release(fy_thinker *self) {
+static void release(fy_match_worker *self) {
     fy_text_free(&self->role);
     fy_text_free(&self->rules);
     pthread_cond_destroy(&self->changed);
@@ -218,11 +219,11 @@ static void release(fy_thinker *self) {
     free(self);
 }
 
-fy_thinker *fy_thinker_start(const fy_message *start, const fy_thinker_options *options) {
-    fy_thinker *self = malloc(sizeof *self);
+fy_match_worker *fy_match_worker_start(const fy_message *start, const fy_match_worker_options *options) {
+    fy_match_worker *self = malloc(sizeof *self);
     if (!self)
         return NULL;
-    *self = (fy_thinker){
+    *self = (fy_match_worker){
         .options = options,
         .start_clock = FY_MAX(start->start_clock, shortest_clock),
         .play_clock = FY_MAX(start->play_clock, shortest_clock),
@@ -241,28 +242,28 @@ fy_thinker *fy_thinker_start(const fy_message *start, const fy_thinker_options *
     return NULL;
 }
 
-void fy_thinker_free(fy_thinker *thinker) {
-    pthread_join(thinker->thread, NULL);
-    release(thinker);
+void fy_match_worker_free(fy_match_worker *worker) {
+    pthread_join(worker->thread, NULL);
+    release(worker);
 }
 
-void fy_thinker_end(fy_thinker *thinker) {
-    pthread_mutex_lock(&thinker->lock);
-    thinker->ended = true;
-    pthread_cond_broadcast(&thinker->changed);
-    pthread_mutex_unlock(&thinker->lock);
+void fy_match_worker_end(fy_match_worker *worker) {
+    pthread_mutex_lock(&worker->lock);
+    worker->ended = true;
+    pthread_cond_broadcast(&worker->changed);
+    pthread_mutex_unlock(&worker->lock);
 }
 
-bool fy_thinker_ended(const fy_thinker *thinker) {
-    return thinker->ended;
+bool fy_match_worker_ended(const fy_match_worker *worker) {
+    return worker->ended;
 }
 
-bool fy_thinker_exited(const fy_thinker *thinker) {
-    return thinker->exited;
+bool fy_match_worker_exited(const fy_match_worker *worker) {
+    return worker->exited;
 }
 
 /* Called with the lock held. */
-static fy_status await(fy_thinker *self, request *asked, double deadline, fy_text *reply, fy_error *error) {
+static fy_status await(fy_match_worker *self, request *asked, double deadline, fy_text *reply, fy_error *error) {
     time_t whole = (time_t)deadline;
     struct timespec until = {whole, (long)((deadline - (double)whole) * 1e9)};
     while (!asked->answered && !self->ended)
@@ -276,10 +277,10 @@ static fy_status await(fy_thinker *self, request *asked, double deadline, fy_tex
     return error->status;
 }
 
-fy_status fy_thinker_ask(fy_thinker *thinker, const fy_message *message, double received, fy_text *reply,
-                         fy_error *error) {
-    double clock = message->kind == FY_START  ? thinker->start_clock
-                   : message->kind == FY_PLAY ? thinker->play_clock
+fy_status fy_match_worker_ask(fy_match_worker *worker, const fy_message *message, double received, fy_text *reply,
+                              fy_error *error) {
+    double clock = message->kind == FY_START  ? worker->start_clock
+                   : message->kind == FY_PLAY ? worker->play_clock
                                               : stop_clock;
     /* The search ends a margin before the clock does. The first half is for it to return, the rest for the network. */
     double margin = FY_MIN(0.05 + clock / 25, 2.0);
@@ -290,21 +291,21 @@ fy_status fy_thinker_ask(fy_thinker *thinker, const fy_message *message, double 
     if (message->kind != FY_START)
         fy_text_add_bytes(&asked->moves, message->moves.bytes, message->moves.length);
 
-    pthread_mutex_lock(&thinker->lock);
+    pthread_mutex_lock(&worker->lock);
     fy_status status;
     if (asked->moves.failed) {
         status = fy_out_of_memory(error);
-    } else if (thinker->ended || thinker->waiting >= MAX_WAITING) {
+    } else if (worker->ended || worker->waiting >= MAX_WAITING) {
         status = fy_fail(error, FY_LIMIT, FY_NOWHERE, "the match can take no more messages");
     } else {
-        *thinker->last = asked;
-        thinker->last = &asked->next;
-        thinker->waiting++;
-        pthread_cond_broadcast(&thinker->changed);
-        status = await(thinker, asked, received + clock - margin / 2, reply, error);
+        *worker->last = asked;
+        worker->last = &asked->next;
+        worker->waiting++;
+        pthread_cond_broadcast(&worker->changed);
+        status = await(worker, asked, received + clock - margin / 2, reply, error);
     }
     bool abandoned = asked->abandoned;
-    pthread_mutex_unlock(&thinker->lock);
+    pthread_mutex_unlock(&worker->lock);
     if (!abandoned)
         free_request(asked);
     return status;

@@ -51,7 +51,7 @@ void fy_referee_free(fy_referee *referee) {
 typedef struct {
     fy_referee *referee;
     const fy_briefing *briefing;
-    fy_entrant_call *call;
+    fy_seat_call *call;
 } round_of_calls;
 
 static size_t seat_of(const fy_referee *self, size_t role) {
@@ -60,11 +60,11 @@ static size_t seat_of(const fy_referee *self, size_t role) {
 
 static fy_status call_one(void *context, unsigned role, fy_error *error) {
     const round_of_calls *round = context;
-    return round->call(&round->referee->entrants[seat_of(round->referee, role)], round->briefing, role, error);
+    return round->call(&round->referee->seats[seat_of(round->referee, role)], round->briefing, role, error);
 }
 
 /* Clocks run at the same time. Without them, threads would only add the cost of starting them. */
-static fy_status call_all(fy_referee *self, const fy_briefing *briefing, fy_entrant_call *call, fy_error *error) {
+static fy_status call_all(fy_referee *self, const fy_briefing *briefing, fy_seat_call *call, fy_error *error) {
     round_of_calls round = {self, briefing, call};
     unsigned roles = (unsigned)self->game->roles.count;
     if (self->clocks.play > 0 || self->clocks.start > 0)
@@ -78,19 +78,19 @@ static fy_status play_turn(fy_referee *self, fy_briefing *briefing, size_t ply, 
     size_t roles = self->game->roles.count;
     for (size_t role = 0; role < roles; role++)
         FY_TRY(fy_position_require_move(&self->position, role, error));
-    FY_TRY(call_all(self, briefing, fy_entrant_play, error));
+    FY_TRY(call_all(self, briefing, fy_seat_play, error));
     FY_TRY(fy_budget_check(self->budget, error));
     if (!FY_RESIZE(&self->moves, (ply + 1) * roles))
         return fy_out_of_memory(error);
     const fy_term **joint_move = self->moves.items + ply * roles;
     for (size_t role = 0; role < roles; role++) {
-        const fy_entrant *entrant = &self->entrants[seat_of(self, role)];
+        const fy_seat *seat = &self->seats[seat_of(self, role)];
         const fy_term_vector *legal = &self->position.legal[role];
-        joint_move[role] = entrant->move;
-        if (entrant->fault) {
+        joint_move[role] = seat->move;
+        if (seat->fault) {
             joint_move[role] = legal->items[fy_random_below(&self->random, (uint32_t)legal->count)];
-            self->standings[seat_of(self, role)].faults[entrant->fault]++;
-            self->faulted(self->context, entrant, ply);
+            self->standings[seat_of(self, role)].faults[seat->fault]++;
+            self->faulted(self->context, seat, ply);
         }
     }
     briefing->last_move = joint_move;
@@ -99,11 +99,11 @@ static fy_status play_turn(fy_referee *self, fy_briefing *briefing, size_t ply, 
 
 static fy_status play_game(fy_referee *self, fy_briefing *briefing, fy_error *error) {
     size_t roles = self->game->roles.count;
-    FY_TRY(call_all(self, briefing, fy_entrant_start, error));
+    FY_TRY(call_all(self, briefing, fy_seat_start, error));
     FY_TRY(fy_budget_check(self->budget, error));
     for (size_t role = 0; role < roles; role++)
-        if (self->entrants[seat_of(self, role)].fault)
-            self->faulted(self->context, &self->entrants[seat_of(self, role)], SIZE_MAX);
+        if (self->seats[seat_of(self, role)].fault)
+            self->faulted(self->context, &self->seats[seat_of(self, role)], SIZE_MAX);
     for (size_t ply = 0; ply < FY_MAX_GAME_LENGTH && !self->position.terminal; ply++)
         FY_TRY(play_turn(self, briefing, ply, error));
     self->cut_short = !self->position.terminal;
@@ -139,7 +139,7 @@ fy_status fy_referee_play(fy_referee *referee, fy_error *error) {
     fy_briefing briefing = {id, referee->rules, referee->clocks, referee->budget, &referee->position, NULL};
     fy_status status = play_game(referee, &briefing, error);
     fy_error ignored; /* The result stands whether or not the players hear of it. */
-    call_all(referee, &briefing, fy_entrant_finish, &ignored);
+    call_all(referee, &briefing, fy_seat_finish, &ignored);
     if (status == FY_OK)
         score(referee);
     return status;

@@ -1,4 +1,4 @@
-/* Referees games between entrants, on the evaluator. */
+/* Referees games between seats, on the evaluator. */
 #ifndef FY_NET_REFEREE_H
 #define FY_NET_REFEREE_H
 
@@ -29,12 +29,12 @@ typedef struct {
     const fy_text *rules; /* As in a briefing, and so are the clocks. */
     fy_clocks clocks;
     const fy_budget *budget;
-    fy_entrant *entrants;
-    fy_standing *standings; /* By entrant. */
-    size_t count;           /* Of entrants: at least one for each role. */
+    fy_seat *seats;
+    fy_standing *standings; /* By seat. */
+    size_t count;           /* Of seats: at least one for each role. */
     fy_random random;
     /* Hears of each fault, on the calling thread. `ply` is SIZE_MAX for a fault at the start. */
-    void (*faulted)(void *context, const fy_entrant *entrant, size_t ply);
+    void (*faulted)(void *context, const fy_seat *seat, size_t ply);
     void *context;
 
     size_t games; /* Completed so far. */
@@ -46,7 +46,7 @@ typedef struct {
     fy_position position;
 } fy_referee;
 
-/* Entrants take the roles in rotation. */
+/* Seats take the roles in rotation. */
 static inline size_t fy_referee_seat(const fy_referee *referee, size_t game, size_t role) {
     return (game + role) % referee->count;
 }

@@ -13,26 +13,26 @@ static bool is_remote(const char *spec) {
     return strstr(spec, "://");
 }
 
-fy_status fy_entrant_open(fy_entrant *entrant, const char *spec, const fy_game *game, const fy_player_options *options,
-                          fy_error *error) {
-    *entrant = (fy_entrant){.spec = spec};
+fy_status fy_seat_open(fy_seat *seat, const char *spec, const fy_game *game, const fy_player_options *options,
+                       fy_error *error) {
+    *seat = (fy_seat){.spec = spec};
     if (is_remote(spec))
-        return fy_respeller_open(&entrant->respeller, game) ? fy_remote_open(spec, &entrant->remote, error)
-                                                            : fy_out_of_memory(error);
+        return fy_respeller_open(&seat->respeller, game) ? fy_remote_open(spec, &seat->remote, error)
+                                                         : fy_out_of_memory(error);
     fy_player_options own = *options;
     if (!fy_player_named(spec, &own.kind))
         return fy_fail(error, FY_INVALID, FY_NOWHERE,
                        "there is no player '%.200s': choose random, deepening, mcts, auto or http://HOST:PORT", spec);
-    entrant->player = fy_player_new(game, &own);
-    return entrant->player ? FY_OK : fy_out_of_memory(error);
+    seat->player = fy_player_new(game, &own);
+    return seat->player ? FY_OK : fy_out_of_memory(error);
 }
 
-void fy_entrant_free(fy_entrant *entrant) {
-    fy_player_free(entrant->player);
-    fy_remote_free(entrant->remote);
-    fy_respeller_free(&entrant->respeller);
-    fy_text_free(&entrant->message);
-    fy_text_free(&entrant->reply);
+void fy_seat_free(fy_seat *seat) {
+    fy_player_free(seat->player);
+    fy_remote_free(seat->remote);
+    fy_respeller_free(&seat->respeller);
+    fy_text_free(&seat->message);
+    fy_text_free(&seat->reply);
 }
 
 static fy_budget within(const fy_budget *whole, double seconds) {
@@ -43,7 +43,7 @@ static fy_budget within(const fy_budget *whole, double seconds) {
     return budget;
 }
 
-static void add_term(fy_entrant *self, const fy_term *term) {
+static void add_term(fy_seat *self, const fy_term *term) {
     fy_text kif = {0}, plain = {0};
     fy_print_term(&kif, term, FY_SYNTAX_KIF, NULL);
     fy_write_plain(&plain, fy_slice_of(&kif));
@@ -53,12 +53,12 @@ static void add_term(fy_entrant *self, const fy_term *term) {
     fy_text_free(&kif);
 }
 
-static void begin_message(fy_entrant *self, const char *name, const fy_briefing *briefing) {
+static void begin_message(fy_seat *self, const char *name, const fy_briefing *briefing) {
     fy_text_truncate(&self->message, 0);
     fy_text_format(&self->message, "(%s %s", name, briefing->id);
 }
 
-static void add_last_move(fy_entrant *self, const fy_briefing *briefing) {
+static void add_last_move(fy_seat *self, const fy_briefing *briefing) {
     const fy_game *game = briefing->position->game;
     for (size_t role = 0; briefing->last_move && role < game->roles.count; role++) {
         fy_text_add(&self->message, role == 0 ? " (" : " ");
@@ -67,7 +67,7 @@ static void add_last_move(fy_entrant *self, const fy_briefing *briefing) {
     fy_text_add(&self->message, briefing->last_move ? ")" : " NIL");
 }
 
-static fy_status send_message(fy_entrant *self, const fy_budget *whole, double seconds, fy_error *error) {
+static fy_status send_message(fy_seat *self, const fy_budget *whole, double seconds, fy_error *error) {
     fy_text_add_char(&self->message, ')');
     fy_budget budget = within(whole, seconds + grace);
     fy_status status = fy_remote_send(self->remote, &self->message, &budget, &self->reply, &self->complaint);
@@ -75,35 +75,35 @@ static fy_status send_message(fy_entrant *self, const fy_budget *whole, double s
     return status == FY_MEMORY ? fy_out_of_memory(error) : FY_OK;
 }
 
-static void blame_reply(fy_entrant *self, const char *what) {
+static void blame_reply(fy_seat *self, const char *what) {
     self->fault = FY_ILLEGAL;
     fy_fail(&self->complaint, FY_INVALID, FY_NOWHERE, "the reply '%.200s' is %s", fy_text_string(&self->reply), what);
 }
 
 /* The reply's only item, or an empty slice. */
-static fy_slice reply_item(const fy_entrant *self) {
+static fy_slice reply_item(const fy_seat *self) {
     fy_slice rest = fy_slice_of(&self->reply), item, more;
     return fy_next_item(&rest, &item) && !fy_next_item(&rest, &more) ? item : (fy_slice){"", 0};
 }
 
-fy_status fy_entrant_start(fy_entrant *entrant, const fy_briefing *briefing, size_t role, fy_error *error) {
+fy_status fy_seat_start(fy_seat *seat, const fy_briefing *briefing, size_t role, fy_error *error) {
     const fy_position *position = briefing->position;
     fy_clocks clocks = briefing->clocks;
-    entrant->fault = FY_NO_FAULT;
-    if (entrant->player) {
+    seat->fault = FY_NO_FAULT;
+    if (seat->player) {
         fy_budget budget = within(briefing->budget, clocks.start);
-        return clocks.start > 0 ? fy_player_ponder(entrant->player, &position->facts, role, &budget, error)
-                                : fy_player_prepare(entrant->player, &budget, error);
+        return clocks.start > 0 ? fy_player_ponder(seat->player, &position->facts, role, &budget, error)
+                                : fy_player_prepare(seat->player, &budget, error);
     }
-    begin_message(entrant, "START", briefing);
-    fy_text_add_char(&entrant->message, ' ');
-    add_term(entrant, position->game->roles.items[role]);
-    fy_text_add(&entrant->message, " (");
-    fy_restore_brackets(&entrant->respeller, fy_slice_of(briefing->rules), &entrant->message);
-    fy_text_format(&entrant->message, ") %.0f %.0f", clocks.start, clocks.play);
-    FY_TRY(send_message(entrant, briefing->budget, clocks.start, error));
-    if (!entrant->fault && !fy_slice_equals(reply_item(entrant), (fy_slice){"ready", strlen("ready")}))
-        blame_reply(entrant, "not 'ready'");
+    begin_message(seat, "START", briefing);
+    fy_text_add_char(&seat->message, ' ');
+    add_term(seat, position->game->roles.items[role]);
+    fy_text_add(&seat->message, " (");
+    fy_restore_brackets(&seat->respeller, fy_slice_of(briefing->rules), &seat->message);
+    fy_text_format(&seat->message, ") %.0f %.0f", clocks.start, clocks.play);
+    FY_TRY(send_message(seat, briefing->budget, clocks.start, error));
+    if (!seat->fault && !fy_slice_equals(reply_item(seat), (fy_slice){"ready", strlen("ready")}))
+        blame_reply(seat, "not 'ready'");
     return FY_OK;
 }
 
@@ -116,7 +116,7 @@ static fy_status read_kif(const fy_game *game, fy_slice text, const fy_term **te
 }
 
 /* The game may be in another syntax, so the reply is compared with each legal move as that would be sent. */
-static fy_status recognise_move(fy_entrant *self, const fy_position *position, size_t role, fy_error *error) {
+static fy_status recognise_move(fy_seat *self, const fy_position *position, size_t role, fy_error *error) {
     const fy_term_vector *legal = &position->legal[role];
     const fy_term *replied, *sent;
     FY_TRY(read_kif(position->game, reply_item(self), &replied, error));
@@ -131,7 +131,7 @@ static fy_status recognise_move(fy_entrant *self, const fy_position *position, s
     return self->message.failed ? fy_out_of_memory(error) : FY_OK;
 }
 
-static fy_status play_built_in(fy_entrant *self, const fy_briefing *briefing, size_t role, fy_error *error) {
+static fy_status play_built_in(fy_seat *self, const fy_briefing *briefing, size_t role, fy_error *error) {
     double clock = briefing->clocks.play, asked = fy_wall_seconds();
     fy_budget budget = within(briefing->budget, clock);
     if (clock == 0)
@@ -147,24 +147,24 @@ static fy_status play_built_in(fy_entrant *self, const fy_briefing *briefing, si
     return FY_OK;
 }
 
-fy_status fy_entrant_play(fy_entrant *entrant, const fy_briefing *briefing, size_t role, fy_error *error) {
-    entrant->move = NULL;
-    if (entrant->player)
-        return play_built_in(entrant, briefing, role, error);
-    begin_message(entrant, "PLAY", briefing);
-    add_last_move(entrant, briefing);
-    FY_TRY(send_message(entrant, briefing->budget, briefing->clocks.play, error));
-    return entrant->fault ? FY_OK : recognise_move(entrant, briefing->position, role, error);
+fy_status fy_seat_play(fy_seat *seat, const fy_briefing *briefing, size_t role, fy_error *error) {
+    seat->move = NULL;
+    if (seat->player)
+        return play_built_in(seat, briefing, role, error);
+    begin_message(seat, "PLAY", briefing);
+    add_last_move(seat, briefing);
+    FY_TRY(send_message(seat, briefing->budget, briefing->clocks.play, error));
+    return seat->fault ? FY_OK : recognise_move(seat, briefing->position, role, error);
 }
 
-fy_status fy_entrant_finish(fy_entrant *entrant, const fy_briefing *briefing, size_t role, fy_error *error) {
+fy_status fy_seat_finish(fy_seat *seat, const fy_briefing *briefing, size_t role, fy_error *error) {
     (void)role;
-    if (entrant->player)
+    if (seat->player)
         return FY_OK;
-    begin_message(entrant, briefing->position->terminal ? "STOP" : "ABORT", briefing);
+    begin_message(seat, briefing->position->terminal ? "STOP" : "ABORT", briefing);
     if (briefing->position->terminal)
-        add_last_move(entrant, briefing);
+        add_last_move(seat, briefing);
     /* Even when the budget is spent, or the player would be left busy. */
-    return send_message(entrant, &(fy_budget){.deadline = fy_budget_with_grace(briefing->budget).deadline}, farewell,
+    return send_message(seat, &(fy_budget){.deadline = fy_budget_with_grace(briefing->budget).deadline}, farewell,
                         error);
 }

@@ -34,17 +34,17 @@ typedef struct {
     const fy_term *move; /* Legal, or NULL. */
     fy_fault fault;
     fy_error complaint;
-} fy_entrant;
+} fy_seat;
 
 /* `spec` is borrowed, and is a player's name, which overrides `options->kind`, or http://HOST:PORT. FY_INVALID if it is
- * neither. Free *entrant whatever the result. */
-fy_status fy_entrant_open(fy_entrant *entrant, const char *spec, const fy_game *game, const fy_player_options *options,
-                          fy_error *error);
-void fy_entrant_free(fy_entrant *entrant);
+ * neither. Free *seat whatever the result. */
+fy_status fy_seat_open(fy_seat *seat, const char *spec, const fy_game *game, const fy_player_options *options,
+                       fy_error *error);
+void fy_seat_free(fy_seat *seat);
 
 /* What a player does wrong is its `fault`, and no failure of these. */
-typedef fy_status fy_entrant_call(fy_entrant *entrant, const fy_briefing *briefing, size_t role, fy_error *error);
-fy_entrant_call fy_entrant_start, fy_entrant_play;
-fy_entrant_call fy_entrant_finish; /* Aborts, if the position is not terminal. */
+typedef fy_status fy_seat_call(fy_seat *seat, const fy_briefing *briefing, size_t role, fy_error *error);
+fy_seat_call fy_seat_start, fy_seat_play;
+fy_seat_call fy_seat_finish; /* Aborts, if the position is not terminal. */
 
 #endif

@@ -3,12 +3,12 @@
 #include "syntax/parse.h"
 #include "syntax/print.h"
 
-void fy_repl_turn_free(fy_repl_turn *turn) {
+void fy_history_step_free(fy_history_step *turn) {
     free(turn->moves.items);
     free(turn->added.items);
     free(turn->removed.items);
     free(turn->facts.items);
-    *turn = (fy_repl_turn){0};
+    *turn = (fy_history_step){0};
 }
 
 bool fy_terms_have(const fy_term_vector *terms, const fy_term *term) {
@@ -18,58 +18,58 @@ bool fy_terms_have(const fy_term_vector *terms, const fy_term *term) {
     return false;
 }
 
-fy_status fy_timeline_open(fy_timeline *timeline, const fy_game *game, const fy_budget *budget, fy_error *error) {
-    *timeline = (fy_timeline){.game = game};
-    if (!fy_position_start(&timeline->position, game))
+fy_status fy_history_open(fy_history *history, const fy_game *game, const fy_budget *budget, fy_error *error) {
+    *history = (fy_history){.game = game};
+    if (!fy_position_start(&history->position, game))
         return fy_out_of_memory(error);
-    fy_eval_set_budget(timeline->position.eval, budget);
+    fy_eval_set_budget(history->position.eval, budget);
     return FY_OK;
 }
 
-static void forget_after(fy_timeline *timeline, size_t count) {
-    while (timeline->turns.count > count)
-        fy_repl_turn_free(&timeline->turns.items[--timeline->turns.count]);
+static void forget_after(fy_history *history, size_t count) {
+    while (history->turns.count > count)
+        fy_history_step_free(&history->turns.items[--history->turns.count]);
 }
 
-void fy_timeline_free(fy_timeline *timeline) {
-    forget_after(timeline, 0);
-    free(timeline->turns.items);
-    fy_position_free(&timeline->position);
-    free(timeline->moves.items);
-    *timeline = (fy_timeline){0};
+void fy_history_free(fy_history *history) {
+    forget_after(history, 0);
+    free(history->turns.items);
+    fy_position_free(&history->position);
+    free(history->moves.items);
+    *history = (fy_history){0};
 }
 
-const fy_term_vector *fy_timeline_facts(const fy_timeline *timeline, size_t turns) {
-    return turns > 0 ? &timeline->turns.items[turns - 1].facts : &timeline->game->initial;
+const fy_term_vector *fy_history_facts(const fy_history *history, size_t turns) {
+    return turns > 0 ? &history->turns.items[turns - 1].facts : &history->game->initial;
 }
 
-const fy_term_vector *fy_timeline_now(const fy_timeline *timeline) {
-    return fy_timeline_facts(timeline, timeline->taken);
+const fy_term_vector *fy_history_now(const fy_history *history) {
+    return fy_history_facts(history, history->taken);
 }
 
-size_t fy_timeline_moves_made(const fy_timeline *timeline) {
+size_t fy_history_moves_made(const fy_history *history) {
     size_t count = 0;
-    for (size_t i = 0; i < timeline->taken; i++)
-        count += timeline->turns.items[i].moves.count > 0;
+    for (size_t i = 0; i < history->taken; i++)
+        count += history->turns.items[i].moves.count > 0;
     return count;
 }
 
-fy_term_vector fy_timeline_legal(const fy_timeline *timeline, size_t role) {
-    return timeline->position.legal[role];
+fy_term_vector fy_history_legal(const fy_history *history, size_t role) {
+    return history->position.legal[role];
 }
 
-fy_status fy_timeline_look(fy_timeline *timeline, fy_error *error) {
-    timeline->moves.count = 0;
-    FY_TRY(fy_position_set(&timeline->position, fy_timeline_now(timeline), error));
-    for (size_t role = 0; role < timeline->game->roles.count; role++) {
-        const fy_term_vector *legal = &timeline->position.legal[role];
-        if (legal->count > 0 && !FY_APPEND(&timeline->moves, legal->items, legal->count))
+fy_status fy_history_look(fy_history *history, fy_error *error) {
+    history->moves.count = 0;
+    FY_TRY(fy_position_set(&history->position, fy_history_now(history), error));
+    for (size_t role = 0; role < history->game->roles.count; role++) {
+        const fy_term_vector *legal = &history->position.legal[role];
+        if (legal->count > 0 && !FY_APPEND(&history->moves, legal->items, legal->count))
             return fy_out_of_memory(error);
     }
     return FY_OK;
 }
 
-static fy_status apply_edit(const fy_term_vector *before, fy_repl_turn *turn, fy_error *error) {
+static fy_status apply_edit(const fy_term_vector *before, fy_history_step *turn, fy_error *error) {
     turn->facts.count = 0;
     for (size_t i = 0; i < before->count; i++)
         if (!fy_terms_have(&turn->removed, before->items[i]) && !FY_PUSH(&turn->facts, before->items[i]))
@@ -80,15 +80,15 @@ static fy_status apply_edit(const fy_term_vector *before, fy_repl_turn *turn, fy
     return FY_OK;
 }
 
-static fy_status apply_moves(fy_timeline *timeline, fy_repl_turn *turn, size_t *culprit, fy_error *error) {
-    const fy_game *game = timeline->game;
-    FY_TRY(fy_timeline_look(timeline, error));
-    if (timeline->position.terminal)
+static fy_status apply_moves(fy_history *history, fy_history_step *turn, size_t *culprit, fy_error *error) {
+    const fy_game *game = history->game;
+    FY_TRY(fy_history_look(history, error));
+    if (history->position.terminal)
         return fy_fail(error, FY_INVALID, FY_NOWHERE, "the game is over");
     if (turn->moves.count != game->roles.count)
         return fy_fail(error, FY_INVALID, FY_NOWHERE, "the move was made when the game had other roles");
     for (size_t role = 0; role < game->roles.count; role++) {
-        fy_term_vector legal = fy_timeline_legal(timeline, role);
+        fy_term_vector legal = fy_history_legal(history, role);
         if (fy_terms_have(&legal, turn->moves.items[role]))
             continue;
         *culprit = role;
@@ -96,32 +96,32 @@ static fy_status apply_moves(fy_timeline *timeline, fy_repl_turn *turn, size_t *
                        fy_brief(turn->moves.items[role], game->program.syntax).text,
                        fy_brief(game->roles.items[role], game->program.syntax).text);
     }
-    FY_TRY(fy_eval_set_moves(timeline->position.eval, game->roles.items, turn->moves.items, game->roles.count, error));
-    return fy_eval_ask(timeline->position.eval, FY_NEXT, NULL, &turn->facts, error);
+    FY_TRY(fy_eval_set_moves(history->position.eval, game->roles.items, turn->moves.items, game->roles.count, error));
+    return fy_eval_ask(history->position.eval, FY_NEXT, NULL, &turn->facts, error);
 }
 
-static fy_status apply(fy_timeline *timeline, fy_repl_turn *turn, size_t *culprit, fy_error *error) {
+static fy_status apply(fy_history *history, fy_history_step *turn, size_t *culprit, fy_error *error) {
     *culprit = SIZE_MAX;
-    FY_TRY(turn->moves.count > 0 ? apply_moves(timeline, turn, culprit, error)
-                                 : apply_edit(fy_timeline_now(timeline), turn, error));
+    FY_TRY(turn->moves.count > 0 ? apply_moves(history, turn, culprit, error)
+                                 : apply_edit(fy_history_now(history), turn, error));
     fy_terms_sort(turn->facts.items, turn->facts.count);
     return FY_OK;
 }
 
-fy_status fy_timeline_take(fy_timeline *timeline, fy_repl_turn *turn, size_t *culprit, fy_error *error) {
-    FY_TRY(apply(timeline, turn, culprit, error));
-    if (!FY_RESERVE(&timeline->turns, timeline->taken + 1))
+fy_status fy_history_take(fy_history *history, fy_history_step *turn, size_t *culprit, fy_error *error) {
+    FY_TRY(apply(history, turn, culprit, error));
+    if (!FY_RESERVE(&history->turns, history->taken + 1))
         return fy_out_of_memory(error);
-    forget_after(timeline, timeline->taken);
-    timeline->turns.items[timeline->turns.count++] = *turn;
-    timeline->taken++;
-    *turn = (fy_repl_turn){0};
+    forget_after(history, history->taken);
+    history->turns.items[history->turns.count++] = *turn;
+    history->taken++;
+    *turn = (fy_history_step){0};
     return FY_OK;
 }
 
-fy_status fy_timeline_redo(fy_timeline *timeline, size_t *culprit, fy_error *error) {
-    FY_TRY(apply(timeline, &timeline->turns.items[timeline->taken], culprit, error));
-    timeline->taken++;
+fy_status fy_history_redo(fy_history *history, size_t *culprit, fy_error *error) {
+    FY_TRY(apply(history, &history->turns.items[history->taken], culprit, error));
+    history->taken++;
     return FY_OK;
 }
 
@@ -143,15 +143,15 @@ static fy_status translate(const fy_game *from, const fy_term_vector *terms, con
     return status;
 }
 
-fy_status fy_timeline_adopt(fy_timeline *timeline, const fy_timeline *other, fy_error *error) {
+fy_status fy_history_adopt(fy_history *history, const fy_history *other, fy_error *error) {
     for (size_t i = 0; i < other->turns.count; i++) {
-        if (!FY_PUSH(&timeline->turns, (fy_repl_turn){0}))
+        if (!FY_PUSH(&history->turns, (fy_history_step){0}))
             return fy_out_of_memory(error);
-        const fy_repl_turn *turn = &other->turns.items[i];
-        fy_repl_turn *copy = &timeline->turns.items[i];
-        FY_TRY(translate(other->game, &turn->moves, timeline->game, &copy->moves, error));
-        FY_TRY(translate(other->game, &turn->added, timeline->game, &copy->added, error));
-        FY_TRY(translate(other->game, &turn->removed, timeline->game, &copy->removed, error));
+        const fy_history_step *turn = &other->turns.items[i];
+        fy_history_step *copy = &history->turns.items[i];
+        FY_TRY(translate(other->game, &turn->moves, history->game, &copy->moves, error));
+        FY_TRY(translate(other->game, &turn->added, history->game, &copy->added, error));
+        FY_TRY(translate(other->game, &turn->removed, history->game, &copy->removed, error));
     }
     return FY_OK;
 }

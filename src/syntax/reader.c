@@ -41,7 +41,7 @@ size_t fy_reader_feed(fy_reader *reader, char *buffer, size_t room) {
     return count;
 }
 
-int fy_reader_next(fy_reader *reader, fy_value *value, fy_span *span) {
+int fy_reader_next(fy_reader *reader, fy_token_value *value, fy_span *span) {
     int kind = reader->grammar->scan(reader->scanner);
     value->node = reader->token.node;
     *span = reader->token.span;

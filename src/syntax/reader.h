@@ -32,7 +32,7 @@ typedef struct {
 typedef union {
     fy_node *node;
     size_t mark; /* Where a sequence of nodes starts in `pending`. */
-} fy_value;
+} fy_token_value;
 
 typedef struct fy_reader fy_reader;
 
@@ -85,7 +85,7 @@ _Noreturn void fy_reader_too_deep(fy_reader *reader, fy_span span);
 /* For flex and bison. `old` is NULL, or an earlier result whose contents are kept. */
 void *fy_reader_allocate(fy_reader *reader, void *old, size_t size);
 size_t fy_reader_feed(fy_reader *reader, char *buffer, size_t room);
-int fy_reader_next(fy_reader *reader, fy_value *value, fy_span *span);
+int fy_reader_next(fy_reader *reader, fy_token_value *value, fy_span *span);
 
 /* For scanners: each records the latest match as a token or a comment, and returns `kind`. */
 int fy_reader_token(fy_reader *reader, fy_token_role role, fy_node *node, int kind);

@@ -50,9 +50,9 @@ static json_t *json_line_count(double count) {
     return count < (double)INT64_MAX ? json_integer((json_int_t)count) : json_real(FY_MIN(count, DBL_MAX));
 }
 
-static json_t *json_role(const fy_game *game, const fy_checkup *checkup, size_t role) {
-    const fy_role_figures *figures = &checkup->roles[role];
-    double games = (double)checkup->random_games;
+static json_t *json_role(const fy_game *game, const fy_check_report *report, size_t role) {
+    const fy_role_figures *figures = &report->roles[role];
+    double games = (double)report->random_games;
     return json_pack("{so so so so so}", "role", fy_json_term(game, game->roles.items[role]), "shortest_win",
                      figures->wins ? json_integer(figures->shortest_win) : json_null(), "shortest_wins",
                      json_line_count(figures->shortest_wins), "random_win_rate",
@@ -60,29 +60,29 @@ static json_t *json_role(const fy_game *game, const fy_checkup *checkup, size_t 
                      json_ratio((double)figures->random_goal_sum, games));
 }
 
-static json_t *json_checkup(const fy_game *game, const fy_checkup *checkup) {
-    const fy_census *census = &checkup->census;
+static json_t *json_check_report(const fy_game *game, const fy_check_report *report) {
+    const fy_census *census = &report->census;
     json_t *findings = json_array(), *roles = json_array();
-    for (size_t i = 0; i < checkup->findings.list.count; i++)
-        findings = fy_json_append(findings, json_finding(game, &checkup->findings.list.items[i]));
+    for (size_t i = 0; i < report->findings.list.count; i++)
+        findings = fy_json_append(findings, json_finding(game, &report->findings.list.items[i]));
     for (size_t role = 0; role < game->roles.count; role++)
-        roles = fy_json_append(roles, json_role(game, checkup, role));
-    return json_pack("{sb sI so sI sI so so so sI sb ss}", "exhaustive", census->end == FY_TOUR_COMPLETE, "states",
+        roles = fy_json_append(roles, json_role(game, report, role));
+    return json_pack("{sb sI so sI sI so so so sI sb ss}", "exhaustive", census->end == FY_EXPLORED_COMPLETE, "states",
                      (json_int_t)census->states, "findings", findings, "depth", (json_int_t)census->depth, "dead_ends",
                      (json_int_t)census->dead_ends, "branching",
                      json_ratio(census->joint_moves, (double)census->branching), "acyclic",
                      census->cycles == FY_CYCLES_UNKNOWN ? json_null() : json_boolean(census->cycles == FY_ACYCLIC),
-                     "roles", roles, "random_games", (json_int_t)checkup->random_games, "unused_rules_checked",
-                     checkup->rules_covered, "engine", checkup->engine);
+                     "roles", roles, "random_games", (json_int_t)report->random_games, "unused_rules_checked",
+                     report->rules_covered, "engine", report->engine);
 }
 
-static fy_exit report(const fy_game *game, const fy_term_vector *start, const fy_checkup *checkup,
-                      const fy_options *options) {
-    size_t faults = fy_findings_count(&checkup->findings, FY_ERROR);
+static fy_exit print_result(const fy_game *game, const fy_term_vector *start, const fy_check_report *report,
+                            const fy_options *options) {
+    size_t faults = fy_findings_count(&report->findings, FY_ERROR);
     if (options->strict)
-        faults += fy_findings_count(&checkup->findings, FY_WARNING);
-    FY_OR_EXIT(options->json ? fy_json_print(json_checkup(game, checkup), FY_EXIT_YES)
-                             : fy_print_checkup(game, start, checkup));
+        faults += fy_findings_count(&report->findings, FY_WARNING);
+    FY_OR_EXIT(options->json ? fy_json_print(json_check_report(game, report), FY_EXIT_YES)
+                             : fy_print_check_report(game, start, report));
     return faults > 0 ? FY_EXIT_NO : FY_EXIT_YES;
 }
 
@@ -96,13 +96,13 @@ fy_exit fy_check_file(const fy_rule_file *file, const fy_term_vector *start, con
                                  .progress = show_progress,
                                  .context = &due};
     checking.engine.start = start;
-    fy_checkup checkup;
+    fy_check_report report;
     fy_error error;
-    fy_status status = fy_check(file->game, &checking, &checkup, &error);
+    fy_status status = fy_check(file->game, &checking, &report, &error);
     fy_progress_clear();
-    fy_exit result = status == FY_OK ? report(file->game, start ? start : &file->game->initial, &checkup, options)
+    fy_exit result = status == FY_OK ? print_result(file->game, start ? start : &file->game->initial, &report, options)
                                      : fy_complain_at(&file->source, &error);
-    fy_checkup_free(&checkup);
+    fy_check_report_free(&report);
     return result;
 }
 

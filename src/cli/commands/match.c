@@ -30,29 +30,29 @@ typedef struct {
     size_t remarks, cut_short;
 } match;
 
-static void remark_on_fault(void *context, const fy_entrant *entrant, size_t ply) {
+static void remark_on_fault(void *context, const fy_seat *seat, size_t ply) {
     match *self = context;
     if (++self->remarks > MAX_REMARKS)
         return;
     fy_text text = {0};
     fy_text_format(&text, "game %zu, ", self->referee.games + 1);
     if (ply == SIZE_MAX)
-        fy_text_format(&text, "at the start: %s: ", entrant->spec);
+        fy_text_format(&text, "at the start: %s: ", seat->spec);
     else
-        fy_text_format(&text, "ply %zu: a random move stands in for %s: ", ply, entrant->spec);
-    fy_render_harmless(&text, entrant->complaint.message, strlen(entrant->complaint.message));
+        fy_text_format(&text, "ply %zu: a random move stands in for %s: ", ply, seat->spec);
+    fy_render_harmless(&text, seat->complaint.message, strlen(seat->complaint.message));
     fy_progress_clear();
     fy_remark("%s%s", fy_text_string(&text), self->remarks == MAX_REMARKS ? "; later faults are only counted" : "");
     fy_text_free(&text);
 }
 
-static fy_status open_entrants(match *self, fy_error *error) {
+static fy_status open_seats(match *self, fy_error *error) {
     fy_referee *referee = &self->referee;
     for (size_t i = 0; i < referee->count; i++) {
         fy_player_options player = {.engine = (fy_engine_kind)self->options->engine,
                                     .threads = (unsigned)self->options->threads,
                                     .seed = fy_random_next(&referee->random)};
-        FY_TRY(fy_entrant_open(&referee->entrants[i], self->specs.items[i], referee->game, &player, error));
+        FY_TRY(fy_seat_open(&referee->seats[i], self->specs.items[i], referee->game, &player, error));
     }
     return FY_OK;
 }
@@ -60,10 +60,10 @@ static fy_status open_entrants(match *self, fy_error *error) {
 static fy_exit enter_players(match *self) {
     fy_referee *referee = &self->referee;
     fy_error error;
-    referee->entrants = FY_ALLOCATE(fy_entrant, self->specs.count);
+    referee->seats = FY_ALLOCATE(fy_seat, self->specs.count);
     referee->standings = FY_ALLOCATE(fy_standing, self->specs.count);
-    referee->count = referee->entrants ? self->specs.count : 0;
-    fy_status status = referee->entrants && referee->standings ? open_entrants(self, &error) : fy_out_of_memory(&error);
+    referee->count = referee->seats ? self->specs.count : 0;
+    fy_status status = referee->seats && referee->standings ? open_seats(self, &error) : fy_out_of_memory(&error);
     if (status == FY_INVALID)
         return fy_usage_error("match", "%s", error.message);
     return status == FY_OK ? FY_EXIT_YES : fy_complain(&error);
@@ -105,7 +105,7 @@ static fy_exit set_up(match *self) {
                               roles == 1 ? "" : "s", roles == 1 ? " --player auto" : " --player auto --player random");
     FY_OR_EXIT(enter_players(self));
     for (size_t i = 0; i < self->specs.count && self->rules.length == 0; i++)
-        if (self->referee.entrants[i].remote)
+        if (self->referee.seats[i].remote)
             FY_OR_EXIT(provide_for_remotes(self));
     fy_error error;
     if (options->save)
@@ -134,12 +134,12 @@ static void list_game(const match *self) {
 static fy_status forget_terms(match *self, const fy_terms_mark *mark, fy_error *error) {
     fy_referee *referee = &self->referee;
     for (size_t i = 0; i < referee->count; i++) {
-        fy_entrant_free(&referee->entrants[i]);
-        referee->entrants[i] = (fy_entrant){0};
+        fy_seat_free(&referee->seats[i]);
+        referee->seats[i] = (fy_seat){0};
     }
     fy_position_free(&referee->position);
     fy_terms_rewind(referee->game->terms, mark);
-    return open_entrants(self, error);
+    return open_seats(self, error);
 }
 
 static fy_status play_games(match *self, fy_error *error) {
@@ -255,8 +255,8 @@ fy_exit fy_run_match(const fy_options *options) {
     fy_out_of_memory(&error);
     fy_exit verdict = gather_specs(options, &self.specs) ? run(&self) : fy_complain(&error);
     for (size_t i = 0; i < self.referee.count; i++)
-        fy_entrant_free(&self.referee.entrants[i]);
-    free(self.referee.entrants);
+        fy_seat_free(&self.referee.seats[i]);
+    free(self.referee.seats);
     free(self.referee.standings);
     fy_referee_free(&self.referee);
     fy_new_file_discard(&self.draft);

@@ -36,15 +36,15 @@ fy_exit fy_run_serve(const fy_options *options) {
     fy_server_options settings = {.host = options->host ? options->host : "127.0.0.1",
                                   .port = (uint16_t)(options->port == FY_NOT_GIVEN ? DEFAULT_PORT : options->port),
                                   .idle_seconds = IDLE_SECONDS,
-                                  .thinker = {.player = {.engine = (fy_engine_kind)options->engine,
-                                                         .threads = (unsigned)options->threads,
-                                                         .seed = options->seed},
-                                              .seconds = options->seconds,
-                                              .memory = (size_t)options->memory,
-                                              .cap = fy_memory_limit(options->memory),
-                                              .log = options->quiet ? NULL : log_line}};
+                                  .worker = {.player = {.engine = (fy_engine_kind)options->engine,
+                                                        .threads = (unsigned)options->threads,
+                                                        .seed = options->seed},
+                                             .seconds = options->seconds,
+                                             .memory = (size_t)options->memory,
+                                             .cap = fy_memory_limit(options->memory),
+                                             .log = options->quiet ? NULL : log_line}};
     const fy_word_vector *names = &options->players;
-    if (names->count > 1 || (names->count == 1 && !fy_player_named(names->items[0], &settings.thinker.player.kind)))
+    if (names->count > 1 || (names->count == 1 && !fy_player_named(names->items[0], &settings.worker.player.kind)))
         return fy_usage_error("serve", "--player needs one of random, deepening, mcts and auto");
 
     /* The server's threads inherit the mask, which leaves these signals to sigwait. */

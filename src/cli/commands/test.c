@@ -127,8 +127,8 @@ static void run_script(test_run *run, const char *path) {
 }
 
 /* A bundled game's name, or a rule file NAME.gdl, stands for the script beside it. */
-static fy_status find_script(const fy_shelf *shelf, const char *name, fy_text *script, fy_error *error) {
-    const fy_shelf_entry *bundled = fy_is_file(name) ? NULL : fy_shelf_find(shelf, name);
+static fy_status find_script(const fy_bundled_games *catalog, const char *name, fy_text *script, fy_error *error) {
+    const fy_bundled_game *bundled = fy_is_file(name) ? NULL : fy_bundled_games_find(catalog, name);
     const char *path = bundled ? bundled->path : name;
     const char *extension = strrchr(path, '.');
     if (extension && strcmp(extension, ".gdl") == 0)
@@ -146,15 +146,15 @@ static fy_status run_each(test_run *run, fy_error *error) {
     fy_text *scripts = FY_ALLOCATE(fy_text, names->count);
     if (!scripts)
         return fy_out_of_memory(error);
-    fy_shelf shelf;
-    fy_shelf_open(&shelf);
+    fy_bundled_games catalog;
+    fy_bundled_games_open(&catalog);
     fy_status status = FY_OK;
     for (size_t i = 0; i < names->count && status == FY_OK; i++) {
-        status = find_script(&shelf, names->items[i], &scripts[i], error);
+        status = find_script(&catalog, names->items[i], &scripts[i], error);
         if (status == FY_OK)
             status = fy_protect_input(fy_text_string(&scripts[i]), error);
     }
-    fy_shelf_free(&shelf);
+    fy_bundled_games_free(&catalog);
     for (size_t i = 0; i < names->count; i++) {
         if (status == FY_OK && !fy_interrupted())
             run_script(run, fy_text_string(&scripts[i]));

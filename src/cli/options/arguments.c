@@ -173,10 +173,10 @@ static char *const *first_operand(char *const *word) {
 static bool names_a_game(const char *word) {
     if (strcmp(word, "-") == 0 || strpbrk(word, "/.") || fy_is_file(word))
         return true;
-    fy_shelf shelf;
-    fy_shelf_open(&shelf);
-    bool bundled = fy_shelf_find(&shelf, word) != NULL;
-    fy_shelf_free(&shelf);
+    fy_bundled_games catalog;
+    fy_bundled_games_open(&catalog);
+    bool bundled = fy_bundled_games_find(&catalog, word) != NULL;
+    fy_bundled_games_free(&catalog);
     return bundled;
 }
 

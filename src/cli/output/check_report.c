@@ -16,7 +16,7 @@ static const double LARGEST_COUNT = 9e15;
 typedef struct {
     const fy_game *game;
     const fy_term_vector *start;
-    const fy_checkup *checkup;
+    const fy_check_report *report;
     fy_viewer *viewer;
     fy_position position;
     fy_text out, label;
@@ -91,33 +91,33 @@ static void add_role(printer *self, size_t role, const char *heading) {
 
 static void show_coverage(printer *self) {
     static const char *const reasons[] = {
-        [FY_TOUR_OUT_OF_TIME] = "time ran out",
-        [FY_TOUR_OUT_OF_MEMORY] = "memory ran out",
-        [FY_TOUR_TOO_WIDE] = "there are too many joint moves",
-        [FY_TOUR_TOO_DEEP] = "play goes on beyond that",
-        [FY_TOUR_BROKEN] = "a rule failed",
+        [FY_EXPLORED_OUT_OF_TIME] = "time ran out",
+        [FY_EXPLORED_OUT_OF_MEMORY] = "memory ran out",
+        [FY_EXPLORED_TOO_WIDE] = "there are too many joint moves",
+        [FY_EXPLORED_TOO_DEEP] = "play goes on beyond that",
+        [FY_EXPLORED_BROKEN] = "a rule failed",
     };
-    const fy_checkup *checkup = self->checkup;
-    if (checkup->census.end == FY_TOUR_COMPLETE) {
-        fy_text_format(&self->out, "Checked every state, on the %s engine.", checkup->engine);
+    const fy_check_report *report = self->report;
+    if (report->census.end == FY_EXPLORED_COMPLETE) {
+        fy_text_format(&self->out, "Checked every state, on the %s engine.", report->engine);
         return;
     }
     fy_text_add(&self->out, "Checked every state within ");
-    add_count(&self->out, checkup->census.depth, "move");
-    fy_text_format(&self->out, " (%s) and ", reasons[checkup->census.end]);
-    add_count(&self->out, checkup->random_games, "random game");
-    fy_text_format(&self->out, ", on the %s engine.", checkup->engine);
+    add_count(&self->out, report->census.depth, "move");
+    fy_text_format(&self->out, " (%s) and ", reasons[report->census.end]);
+    add_count(&self->out, report->random_games, "random game");
+    fy_text_format(&self->out, ", on the %s engine.", report->engine);
 }
 
 static void show_states(printer *self) {
     static const char *const cycles[] = {[FY_CYCLES_UNKNOWN] = "none seen", [FY_ACYCLIC] = "none", [FY_CYCLIC] = "yes"};
-    const fy_census *census = &self->checkup->census;
-    const char *bound = census->end == FY_TOUR_COMPLETE ? "" : "at least ";
+    const fy_census *census = &self->report->census;
+    const char *bound = census->end == FY_EXPLORED_COMPLETE ? "" : "at least ";
     add_heading(self, "States");
     fy_text_format(&self->out, "%s%s", bound, fy_grouped(census->states).text);
-    if (self->checkup->core_states > 0)
+    if (self->report->core_states > 0)
         fy_text_format(&self->out, "; %s apart from facts that cannot affect the ending",
-                       fy_grouped(self->checkup->core_states).text);
+                       fy_grouped(self->report->core_states).text);
     add_heading(self, "Dead ends");
     fy_text_format(&self->out, "%s%s", census->dead_ends > 0 ? bound : "",
                    census->dead_ends > 0 || !*bound ? fy_grouped(census->dead_ends).text : "none seen");
@@ -127,13 +127,14 @@ static void show_states(printer *self) {
                        fy_grouped(census->most_moves).text);
     }
     add_heading(self, "Cycles");
-    bool aside = census->cycles != FY_CYCLIC && self->checkup->findings.counts[FY_MAY_NOT_END] > 0;
+    bool aside = census->cycles != FY_CYCLIC && self->report->findings.counts[FY_MAY_NOT_END] > 0;
     fy_text_add(&self->out, aside ? "yes, apart from facts that cannot affect the ending" : cycles[census->cycles]);
 }
 
 static void show_shortest_win(printer *self, const fy_role_figures *figures) {
     if (!figures->wins) {
-        bool sure = self->checkup->census.end == FY_TOUR_COMPLETE || self->checkup->findings.counts[FY_UNWINNABLE] > 0;
+        bool sure =
+            self->report->census.end == FY_EXPLORED_COMPLETE || self->report->findings.counts[FY_UNWINNABLE] > 0;
         fy_text_add(&self->out, sure ? "none" : "not known");
         return;
     }
@@ -148,30 +149,30 @@ static void show_shortest_win(printer *self, const fy_role_figures *figures) {
 }
 
 static void show_play(printer *self) {
-    const fy_checkup *checkup = self->checkup;
+    const fy_check_report *report = self->report;
     for (size_t role = 0; role < self->game->roles.count; role++) {
         add_role(self, role, "Shortest win");
-        show_shortest_win(self, &checkup->roles[role]);
+        show_shortest_win(self, &report->roles[role]);
     }
-    double games = (double)checkup->random_games;
+    double games = (double)report->random_games;
     for (size_t role = 0; games > 0 && role < self->game->roles.count; role++) {
         add_role(self, role, "Random play");
-        fy_text_format(&self->out, "wins %.3g%% of ", 100 * (double)checkup->roles[role].random_wins / games);
-        add_count(&self->out, checkup->random_games, "game");
-        fy_text_format(&self->out, ", with a mean goal of %.1f", (double)checkup->roles[role].random_goal_sum / games);
+        fy_text_format(&self->out, "wins %.3g%% of ", 100 * (double)report->roles[role].random_wins / games);
+        add_count(&self->out, report->random_games, "game");
+        fy_text_format(&self->out, ", with a mean goal of %.1f", (double)report->roles[role].random_goal_sum / games);
     }
-    if (checkup->unfinished_games > 0) {
+    if (report->unfinished_games > 0) {
         add_heading(self, "");
-        fy_text_format(&self->out, "%s of those got stuck or did not end", fy_grouped(checkup->unfinished_games).text);
+        fy_text_format(&self->out, "%s of those got stuck or did not end", fy_grouped(report->unfinished_games).text);
     }
-    if (!checkup->rules_covered) {
+    if (!report->rules_covered) {
         add_heading(self, "Unused rules");
         fy_text_add(&self->out, "not all checked");
     }
 }
 
 static void show_totals(printer *self) {
-    const fy_findings *findings = &self->checkup->findings;
+    const fy_findings *findings = &self->report->findings;
     fy_text_add(&self->out, "\n");
     add_count(&self->out, fy_findings_count(findings, FY_ERROR), "error");
     fy_text_add(&self->out, ", ");
@@ -181,11 +182,11 @@ static void show_totals(printer *self) {
     fy_text_add(&self->out, ".\n");
 }
 
-fy_exit fy_print_checkup(const fy_game *game, const fy_term_vector *start, const fy_checkup *checkup) {
-    printer self = {.game = game, .start = start, .checkup = checkup};
+fy_exit fy_print_check_report(const fy_game *game, const fy_term_vector *start, const fy_check_report *report) {
+    printer self = {.game = game, .start = start, .report = report};
     self.out.failed = !fy_position_start(&self.position, game);
-    for (size_t i = 0; !self.out.failed && i < checkup->findings.list.count; i++) {
-        const fy_finding *finding = &checkup->findings.list.items[i];
+    for (size_t i = 0; !self.out.failed && i < report->findings.list.count; i++) {
+        const fy_finding *finding = &report->findings.list.items[i];
         if (finding->played && !self.viewer)
             self.viewer = fy_viewer_new(game);
         if (finding->played && !self.viewer)

@@ -6,6 +6,6 @@
 #include "cli/output/console.h"
 
 /* Prints each finding with its line of play from `start`, and then the figures. */
-fy_exit fy_print_checkup(const fy_game *game, const fy_term_vector *start, const fy_checkup *checkup);
+fy_exit fy_print_check_report(const fy_game *game, const fy_term_vector *start, const fy_check_report *report);
 
 #endif

@@ -14,7 +14,7 @@ static fy_status explain(fy_repl *repl, const fy_question *question, FILE *strea
     repl->budget.deadline =
         fy_wall_seconds() + (repl->options->seconds > 0 ? repl->options->seconds : EXPLAINING_SECONDS);
     fy_status status =
-        fy_explain(question, repl->desk->timeline.position.eval, &repl->budget, fy_use_colour(stream), out, error);
+        fy_explain(question, repl->desk->history.position.eval, &repl->budget, fy_use_colour(stream), out, error);
     fy_repl_renew_budget(repl);
     return status;
 }
@@ -25,7 +25,7 @@ void fy_repl_explain_illegal(fy_repl *repl, size_t role, const fy_term *move) {
     const fy_term *arguments[] = {repl->game->roles.items[role], move};
     /* In an operator-style game, the role in control has the moves of legal/1. */
     const fy_relation *own = program->operator_style ? fy_program_relation(program, legal->name, 1) : NULL;
-    fy_term_vector moves = fy_timeline_legal(&repl->desk->timeline, role);
+    fy_term_vector moves = fy_history_legal(&repl->desk->history, role);
     if (own && !(moves.count == 1 && fy_term_is(moves.items[0], "noop", 0)))
         legal = own;
     fy_question question;
@@ -65,8 +65,8 @@ static fy_status answer(fy_repl *repl, inquiry *asked, fy_diagnostics *diagnosti
         return FY_INVALID;
     }
     const fy_desk *desk = repl->desk;
-    const fy_term_vector *facts = fy_timeline_now(&desk->timeline);
-    fy_eval *eval = desk->timeline.position.eval;
+    const fy_term_vector *facts = fy_history_now(&desk->history);
+    fy_eval *eval = desk->history.position.eval;
     FY_TRY(fy_eval_set_state(eval, facts->items, facts->count, &repl->error));
     if (desk->supposed.count > 0)
         FY_TRY(

@@ -8,16 +8,16 @@
 enum { THINKING_SECONDS = 1, MOST_MOVES_UNATTENDED = 500 };
 
 /* The position after the latest edit, which is where everything since has followed from. */
-static const fy_term_vector *origin_of(const fy_timeline *timeline) {
-    size_t turns = timeline->taken;
-    while (turns > 0 && timeline->turns.items[turns - 1].moves.count > 0)
+static const fy_term_vector *origin_of(const fy_history *history) {
+    size_t turns = history->taken;
+    while (turns > 0 && history->turns.items[turns - 1].moves.count > 0)
         turns--;
-    return fy_timeline_facts(timeline, turns);
+    return fy_history_facts(history, turns);
 }
 
 static fy_status need_player(fy_repl *repl) {
     fy_desk *desk = repl->desk;
-    const fy_term_vector *origin = origin_of(&desk->timeline);
+    const fy_term_vector *origin = origin_of(&desk->history);
     bool same = desk->player && origin->count == desk->player_start.count;
     for (size_t i = 0; same && i < origin->count; i++)
         same = origin->items[i] == desk->player_start.items[i];
@@ -44,7 +44,7 @@ fy_status fy_repl_choose(fy_repl *repl, size_t role, double deadline, const fy_t
     if (deadline > 0)
         budget.deadline = FY_MIN(budget.deadline, deadline);
     fy_choice choice;
-    fy_status status = fy_player_choose(repl->desk->player, fy_timeline_now(&repl->desk->timeline), role, &budget,
+    fy_status status = fy_player_choose(repl->desk->player, fy_history_now(&repl->desk->history), role, &budget,
                                         &choice, &repl->error);
     fy_progress_clear();
     fy_repl_renew_budget(repl);
@@ -53,10 +53,10 @@ fy_status fy_repl_choose(fy_repl *repl, size_t role, double deadline, const fy_t
     return fy_budget_check(&repl->budget, &repl->error);
 }
 
-fy_status fy_repl_finish_turn(fy_repl *repl, fy_repl_turn *turn) {
-    fy_timeline *timeline = &repl->desk->timeline;
+fy_status fy_repl_finish_turn(fy_repl *repl, fy_history_step *turn) {
+    fy_history *history = &repl->desk->history;
     for (size_t role = 0; role < turn->moves.count; role++) {
-        fy_term_vector legal = fy_timeline_legal(timeline, role);
+        fy_term_vector legal = fy_history_legal(history, role);
         if (!turn->moves.items[role] && legal.count == 1)
             turn->moves.items[role] = legal.items[0];
         else if (!turn->moves.items[role])
@@ -64,7 +64,7 @@ fy_status fy_repl_finish_turn(fy_repl *repl, fy_repl_turn *turn) {
     }
     FY_TRY(fy_repl_take(repl, turn));
     if (repl->mode != FY_FROM_SCRIPT) {
-        fy_repl_describe_turn(repl, timeline->taken - 1);
+        fy_repl_describe_turn(repl, history->taken - 1);
         fy_text_add_char(&repl->out, '\n');
     }
     return FY_OK;
@@ -73,7 +73,7 @@ fy_status fy_repl_finish_turn(fy_repl *repl, fy_repl_turn *turn) {
 bool fy_repl_player_is_next(const fy_repl *repl) {
     bool any = false;
     for (size_t role = 0; role < repl->game->roles.count; role++) {
-        size_t moves = fy_timeline_legal(&repl->desk->timeline, role).count;
+        size_t moves = fy_history_legal(&repl->desk->history, role).count;
         if (moves == 0 || (moves > 1 && !repl->desk->automatic[role]))
             return false;
         any |= repl->desk->automatic[role];
@@ -81,12 +81,12 @@ bool fy_repl_player_is_next(const fy_repl *repl) {
     return any;
 }
 
-static fy_status play_unattended(fy_repl *repl, fy_repl_turn *turn) {
+static fy_status play_unattended(fy_repl *repl, fy_history_step *turn) {
     size_t roles = repl->game->roles.count;
     if (!memchr(repl->desk->automatic, true, roles))
         return FY_OK;
     for (int played = 0; played < MOST_MOVES_UNATTENDED; played++) {
-        FY_TRY(fy_timeline_look(&repl->desk->timeline, &repl->error));
+        FY_TRY(fy_history_look(&repl->desk->history, &repl->error));
         if (!fy_repl_player_is_next(repl))
             return FY_OK;
         if (!FY_RESIZE(&turn->moves, roles))
@@ -99,9 +99,9 @@ static fy_status play_unattended(fy_repl *repl, fy_repl_turn *turn) {
 }
 
 fy_status fy_repl_play_on(fy_repl *repl) {
-    fy_repl_turn turn = {0};
+    fy_history_step turn = {0};
     fy_status status = play_unattended(repl, &turn);
-    fy_repl_turn_free(&turn);
+    fy_history_step_free(&turn);
     if (fy_interrupted() && repl->mode == FY_FROM_TERMINAL) {
         fy_text_add(&repl->out, "Stopped; 'move' plays on, and 'auto off' takes the roles back.\n");
         repl->budget = fy_start_budget(repl->options, 0);
@@ -137,6 +137,6 @@ fy_status fy_repl_auto(fy_repl *repl) {
     fy_status status = hand_over(repl, &named, &handed);
     free(named.items);
     FY_TRY(status);
-    FY_TRY(fy_timeline_look(&repl->desk->timeline, &repl->error));
+    FY_TRY(fy_history_look(&repl->desk->history, &repl->error));
     return handed && fy_repl_player_is_next(repl) ? fy_repl_play_on(repl) : FY_OK;
 }

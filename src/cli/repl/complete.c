@@ -72,8 +72,8 @@ static const char *last_name(const char *text) {
 
 static void offer_moves(fy_completions *self, fy_repl *repl) {
     fy_error ignored;
-    if (fy_timeline_look(&repl->desk->timeline, &ignored) == FY_OK)
-        offer_terms(self, repl, &repl->desk->timeline.moves);
+    if (fy_history_look(&repl->desk->history, &ignored) == FY_OK)
+        offer_terms(self, repl, &repl->desk->history.moves);
 }
 
 /* A name is a relation's where a goal may begin, and any other within a goal's brackets. */
@@ -104,11 +104,11 @@ static void offer_files(fy_completions *self, bool bundled_too) {
     fy_text_free(&pattern);
     if (!bundled_too)
         return;
-    fy_shelf shelf;
-    fy_shelf_open(&shelf);
-    for (size_t i = 0; i < shelf.entries.count; i++)
-        offer(self, "", shelf.entries.items[i].name, "");
-    fy_shelf_free(&shelf);
+    fy_bundled_games catalog;
+    fy_bundled_games_open(&catalog);
+    for (size_t i = 0; i < catalog.entries.count; i++)
+        offer(self, "", catalog.entries.items[i].name, "");
+    fy_bundled_games_free(&catalog);
 }
 
 static void offer_arguments(fy_completions *self, fy_repl *repl, const fy_repl_command *command, const char *argument) {
@@ -127,7 +127,7 @@ static void offer_arguments(fy_completions *self, fy_repl *repl, const fy_repl_c
         offer_terms(self, repl, &repl->desk->names.atoms);
         break;
     case FY_TAKES_FACTS:
-        offer_terms(self, repl, fy_timeline_now(&repl->desk->timeline));
+        offer_terms(self, repl, fy_history_now(&repl->desk->history));
         break;
     case FY_TAKES_ROLE:
         offer_terms(self, repl, &repl->game->roles);

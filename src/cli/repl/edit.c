@@ -20,7 +20,7 @@ static bool is_passed_over(fy_repl *repl) {
     size_t roles = repl->game->roles.count;
     const bool *automatic = repl->desk->automatic;
     return memchr(automatic, true, roles) && memchr(automatic, false, roles) &&
-           fy_timeline_look(&repl->desk->timeline, &repl->error) == FY_OK && fy_repl_player_is_next(repl);
+           fy_history_look(&repl->desk->history, &repl->error) == FY_OK && fy_repl_player_is_next(repl);
 }
 
 static void announce(fy_repl *repl, const char *label, size_t index) {
@@ -31,35 +31,35 @@ static void announce(fy_repl *repl, const char *label, size_t index) {
 }
 
 fy_status fy_repl_undo(fy_repl *repl) {
-    fy_timeline *timeline = &repl->desk->timeline;
+    fy_history *history = &repl->desk->history;
     int count = 0;
     FY_TRY(read_count(repl, &count));
-    if (timeline->taken == 0)
+    if (history->taken == 0)
         return FY_REFUSE(repl, "there is nothing to undo");
-    while (count > 0 && timeline->taken > 0) {
-        announce(repl, "  (undone)", --timeline->taken);
-        count -= timeline->turns.items[timeline->taken].moves.count == 0 || !is_passed_over(repl);
+    while (count > 0 && history->taken > 0) {
+        announce(repl, "  (undone)", --history->taken);
+        count -= history->turns.items[history->taken].moves.count == 0 || !is_passed_over(repl);
     }
     return fy_repl_arrive(repl);
 }
 
 fy_status fy_repl_redo(fy_repl *repl) {
-    fy_timeline *timeline = &repl->desk->timeline;
+    fy_history *history = &repl->desk->history;
     int count = 0;
     FY_TRY(read_count(repl, &count));
-    if (timeline->taken == timeline->turns.count)
+    if (history->taken == history->turns.count)
         return FY_REFUSE(repl, "there is nothing to redo");
-    while (count > 0 && timeline->taken < timeline->turns.count) {
+    while (count > 0 && history->taken < history->turns.count) {
         FY_TRY(fy_repl_retake(repl));
         fy_desk_leave_position(repl->desk);
-        announce(repl, "", timeline->taken - 1);
+        announce(repl, "", history->taken - 1);
         count -= !is_passed_over(repl);
     }
     return fy_repl_arrive(repl);
 }
 
 fy_status fy_repl_restart(fy_repl *repl) {
-    repl->desk->timeline.taken = 0;
+    repl->desk->history.taken = 0;
     return fy_repl_arrive(repl);
 }
 
@@ -72,15 +72,15 @@ static fy_status read_facts(fy_repl *repl, fy_term_vector *facts) {
     return FY_OK;
 }
 
-static fy_status read_additions(fy_repl *repl, fy_repl_turn *turn) {
+static fy_status read_additions(fy_repl *repl, fy_history_step *turn) {
     FY_TRY(read_facts(repl, &turn->added));
     for (size_t i = 0; i < turn->added.count; i++)
         fy_repl_notice_stranger(repl, turn->added.items[i]);
     return FY_OK;
 }
 
-static fy_status read_removals(fy_repl *repl, fy_repl_turn *turn) {
-    const fy_term_vector *now = fy_timeline_now(&repl->desk->timeline);
+static fy_status read_removals(fy_repl *repl, fy_history_step *turn) {
+    const fy_term_vector *now = fy_history_now(&repl->desk->history);
     FY_TRY(read_facts(repl, &turn->removed));
     for (size_t i = 0; i < turn->removed.count; i++) {
         if (fy_terms_have(now, turn->removed.items[i]))
@@ -93,12 +93,12 @@ static fy_status read_removals(fy_repl *repl, fy_repl_turn *turn) {
     return FY_OK;
 }
 
-static fy_status edit(fy_repl *repl, fy_status (*read)(fy_repl *, fy_repl_turn *)) {
-    fy_repl_turn turn = {0};
+static fy_status edit(fy_repl *repl, fy_status (*read)(fy_repl *, fy_history_step *)) {
+    fy_history_step turn = {0};
     fy_status status = read(repl, &turn);
     if (status == FY_OK)
         status = fy_repl_take(repl, &turn);
-    fy_repl_turn_free(&turn);
+    fy_history_step_free(&turn);
     return status == FY_OK ? fy_repl_arrive(repl) : status;
 }
 

@@ -14,7 +14,7 @@ void fy_desk_free(fy_desk *desk) {
         fy_player_free(desk->player);
     if (desk->viewer)
         fy_viewer_free(desk->viewer);
-    fy_timeline_free(&desk->timeline);
+    fy_history_free(&desk->history);
     fy_names_free(&desk->names);
     fy_rule_file_free(&desk->file);
     free(desk->player_start.items);
@@ -46,15 +46,15 @@ static fy_status prepare(fy_repl *repl, fy_desk *desk, const char *path) {
     if (!desk->path || !desk->automatic || !fy_names_collect(&desk->names, &game->program))
         return fy_out_of_memory(&repl->error);
     fy_repl_renew_budget(repl);
-    return fy_timeline_open(&desk->timeline, game, &repl->budget, &repl->error);
+    return fy_history_open(&desk->history, game, &repl->budget, &repl->error);
 }
 
 static fy_status inherit(fy_repl *repl, fy_desk *desk, const fy_desk *old) {
     size_t roles = desk->file.game->roles.count;
     if (roles == old->file.game->roles.count)
         memcpy(desk->automatic, old->automatic, roles * sizeof(bool));
-    desk->resume_at = FY_MAX(old->resume_at, old->timeline.taken);
-    return fy_timeline_adopt(&desk->timeline, &old->timeline, &repl->error);
+    desk->resume_at = FY_MAX(old->resume_at, old->history.taken);
+    return fy_history_adopt(&desk->history, &old->history, &repl->error);
 }
 
 static fy_status replace_desk(fy_repl *repl, const char *path, bool keep_match) {
@@ -93,7 +93,7 @@ fy_status fy_repl_load(fy_repl *repl) {
 }
 
 static fy_status replay(fy_repl *repl, size_t turns) {
-    while (repl->desk->timeline.taken < turns) {
+    while (repl->desk->history.taken < turns) {
         fy_repl_renew_budget(repl);
         FY_TRY(fy_repl_retake(repl));
     }
@@ -108,7 +108,7 @@ fy_status fy_repl_reload(fy_repl *repl) {
     size_t wanted = desk->resume_at;
     fy_status status = replay(repl, wanted);
     fy_error obstacle = repl->error;
-    size_t moves = fy_timeline_moves_made(&desk->timeline);
+    size_t moves = fy_history_moves_made(&desk->history);
     fy_text_add(&repl->out, "Reloaded");
     if (moves > 0 || status != FY_OK)
         fy_text_format(&repl->out, ", and replayed %zu move%s", moves, fy_plural(moves));

@@ -11,23 +11,23 @@
 #include <sys/stat.h>
 
 static fy_status write_match(fy_repl *repl, FILE *stream) {
-    fy_timeline *timeline = &repl->desk->timeline;
+    fy_history *history = &repl->desk->history;
     size_t ply = 0;
-    for (size_t i = 0; i <= timeline->taken; i++) {
-        const fy_term_vector *moves = i < timeline->taken ? &timeline->turns.items[i].moves : NULL;
+    for (size_t i = 0; i <= history->taken; i++) {
+        const fy_term_vector *moves = i < history->taken ? &history->turns.items[i].moves : NULL;
         if (moves && moves->count == 0)
             continue;
         fy_repl_renew_budget(repl);
-        FY_TRY(fy_position_set(&timeline->position, fy_timeline_facts(timeline, i), &repl->error));
-        FY_TRY(fy_record_position(stream, &timeline->position, 0, ply++, moves ? moves->items : NULL, &repl->error));
+        FY_TRY(fy_position_set(&history->position, fy_history_facts(history, i), &repl->error));
+        FY_TRY(fy_record_position(stream, &history->position, 0, ply++, moves ? moves->items : NULL, &repl->error));
     }
     return FY_OK;
 }
 
 static void report(fy_repl *repl, const char *verb, const char *preposition, const char *path) {
-    const fy_timeline *timeline = &repl->desk->timeline;
-    size_t moves = fy_timeline_moves_made(timeline);
-    size_t edits = timeline->taken - moves;
+    const fy_history *history = &repl->desk->history;
+    size_t moves = fy_history_moves_made(history);
+    size_t edits = history->taken - moves;
     fy_text_format(&repl->out, "%s %zu move%s", verb, moves, fy_plural(moves));
     if (edits > 0)
         fy_text_format(&repl->out, " and %zu edit%s", edits, fy_plural(edits));
@@ -70,37 +70,37 @@ static bool add_missing(fy_term_vector *missing, const fy_term_vector *terms, co
 }
 
 /* `turn` and `state` are scratch space. */
-static fy_status restore_line(fy_record_reader *reader, fy_timeline *timeline, fy_repl_turn *turn,
+static fy_status restore_line(fy_record_reader *reader, fy_history *history, fy_history_step *turn,
                               fy_term_vector *state, fy_error *error) {
     bool present = false;
     size_t culprit = 0;
     FY_TRY(fy_record_read_state(reader, state, &present, error));
-    const fy_term_vector *now = fy_timeline_now(timeline);
+    const fy_term_vector *now = fy_history_now(history);
     if (present && !(add_missing(&turn->added, state, now) && add_missing(&turn->removed, now, state)))
         return fy_out_of_memory(error);
     if (turn->added.count + turn->removed.count > 0)
-        FY_TRY(fy_timeline_take(timeline, turn, &culprit, error));
+        FY_TRY(fy_history_take(history, turn, &culprit, error));
     if (!FY_ASSIGN(&turn->moves, &reader->does))
         return fy_out_of_memory(error);
-    return turn->moves.count > 0 ? fy_timeline_take(timeline, turn, &culprit, error) : FY_OK;
+    return turn->moves.count > 0 ? fy_history_take(history, turn, &culprit, error) : FY_OK;
 }
 
 /* Stops at the start of a second match. */
-static fy_status read_match(fy_repl *repl, fy_record_reader *reader, fy_timeline *timeline) {
-    fy_repl_turn turn = {0};
+static fy_status read_match(fy_repl *repl, fy_record_reader *reader, fy_history *history) {
+    fy_history_step turn = {0};
     fy_term_vector state = {0};
     fy_status status = fy_record_read(reader, &repl->error);
     if (status == FY_OK && reader->ended)
         status = FY_REFUSE(repl, "the file holds no match");
     while (status == FY_OK) {
         fy_repl_renew_budget(repl);
-        status = restore_line(reader, timeline, &turn, &state, &repl->error);
+        status = restore_line(reader, history, &turn, &state, &repl->error);
         if (status == FY_OK)
             status = fy_record_read(reader, &repl->error);
         if (reader->ended || reader->ply == 0)
             break;
     }
-    fy_repl_turn_free(&turn);
+    fy_history_step_free(&turn);
     free(state.items);
     return status;
 }
@@ -109,10 +109,10 @@ static fy_status restore_from(fy_repl *repl, const char *path) {
     fy_record_reader reader = {.stream = fopen(path, "r"), .name = path, .game = repl->game};
     if (!reader.stream)
         return FY_REFUSE(repl, "cannot read %s: %s", path, strerror(errno));
-    fy_timeline timeline;
-    fy_status status = fy_timeline_open(&timeline, repl->game, &repl->budget, &repl->error);
+    fy_history history;
+    fy_status status = fy_history_open(&history, repl->game, &repl->budget, &repl->error);
     if (status == FY_OK)
-        status = read_match(repl, &reader, &timeline);
+        status = read_match(repl, &reader, &history);
     /* Saving back over one match carries it on, but over several would lose the rest. */
     if (status == FY_OK && !reader.ended)
         status = fy_protect_input(path, &repl->error);
@@ -121,9 +121,9 @@ static fy_status restore_from(fy_repl *repl, const char *path) {
     fclose(reader.stream);
     bool more = !reader.ended;
     fy_record_reader_free(&reader);
-    fy_timeline_free(status == FY_OK ? &repl->desk->timeline : &timeline);
+    fy_history_free(status == FY_OK ? &repl->desk->history : &history);
     FY_TRY(fy_repl_status_for(repl, fy_exit_for(status)));
-    repl->desk->timeline = timeline;
+    repl->desk->history = history;
     report(repl, "Restored", more ? "of the first match in" : "from", path);
     return fy_repl_arrive(repl);
 }

@@ -3,30 +3,30 @@
 
 #include <inttypes.h>
 
-static fy_status explained(fy_repl *repl, fy_status status, const fy_repl_turn *turn, size_t culprit) {
+static fy_status explained(fy_repl *repl, fy_status status, const fy_history_step *turn, size_t culprit) {
     if (status != FY_OK && culprit != SIZE_MAX)
         fy_repl_explain_illegal(repl, culprit, turn->moves.items[culprit]);
     return status;
 }
 
 fy_status fy_repl_retake(fy_repl *repl) {
-    fy_timeline *timeline = &repl->desk->timeline;
-    const fy_repl_turn *turn = &timeline->turns.items[timeline->taken];
+    fy_history *history = &repl->desk->history;
+    const fy_history_step *turn = &history->turns.items[history->taken];
     size_t culprit = 0;
-    fy_status status = fy_timeline_redo(timeline, &culprit, &repl->error);
+    fy_status status = fy_history_redo(history, &culprit, &repl->error);
     return explained(repl, status, turn, culprit);
 }
 
-fy_status fy_repl_take(fy_repl *repl, fy_repl_turn *turn) {
+fy_status fy_repl_take(fy_repl *repl, fy_history_step *turn) {
     size_t culprit = 0;
-    fy_status status = fy_timeline_take(&repl->desk->timeline, turn, &culprit, &repl->error);
+    fy_status status = fy_history_take(&repl->desk->history, turn, &culprit, &repl->error);
     return explained(repl, status, turn, culprit);
 }
 
 fy_status fy_repl_check_playable(fy_repl *repl) {
-    fy_timeline *timeline = &repl->desk->timeline;
-    FY_TRY(fy_timeline_look(timeline, &repl->error));
-    if (!timeline->position.terminal)
+    fy_history *history = &repl->desk->history;
+    FY_TRY(fy_history_look(history, &repl->error));
+    if (!history->position.terminal)
         return FY_OK;
     FY_REFUSE(repl, "the game is over");
     fy_suggest(&repl->error, "try 'undo', 'restart' or 'why terminal'");
@@ -34,7 +34,7 @@ fy_status fy_repl_check_playable(fy_repl *repl) {
 }
 
 static bool is_open(const fy_repl *repl, size_t role) {
-    return !repl->desk->automatic[role] && fy_timeline_legal(&repl->desk->timeline, role).count != 1;
+    return !repl->desk->automatic[role] && fy_history_legal(&repl->desk->history, role).count != 1;
 }
 
 static bool has_same_form(const fy_term_vector *terms, const fy_term *term) {
@@ -49,7 +49,7 @@ static size_t likeliest_role(const fy_repl *repl, const fy_term_vector *joint, c
     size_t best = 0;
     int best_score = -1;
     for (size_t role = 0; role < joint->count; role++) {
-        fy_term_vector legal = fy_timeline_legal(&repl->desk->timeline, role);
+        fy_term_vector legal = fy_history_legal(&repl->desk->history, role);
         int score = 8 * fy_terms_have(&legal, move) + 4 * is_open(repl, role) + 2 * has_same_form(&legal, move) +
                     (legal.count > 1);
         if (!joint->items[role] && score > best_score) {
@@ -88,7 +88,7 @@ static fy_status place_moves(fy_repl *repl, const fy_term_vector *typed, fy_term
     }
     if (typed->count > roles) {
         FY_REFUSE(repl, "that is %zu moves, but the game has %zu role%s", typed->count, roles, fy_plural(roles));
-        fy_repl_suggest_term(repl, repl->argument, &repl->desk->timeline.moves);
+        fy_repl_suggest_term(repl, repl->argument, &repl->desk->history.moves);
         return FY_INVALID;
     }
     for (size_t i = 0; i < typed->count; i++) {
@@ -108,7 +108,7 @@ static fy_status place_moves(fy_repl *repl, const fy_term_vector *typed, fy_term
 
 /* Takes `mark 1 2` for the one move that it spells without its brackets. */
 static fy_status supply_brackets(fy_repl *repl, fy_term_vector *typed) {
-    const fy_term_vector *legal = &repl->desk->timeline.moves;
+    const fy_term_vector *legal = &repl->desk->history.moves;
     if (typed->count < 2 || typed->items[0]->kind != FY_ATOM || fy_terms_have(legal, typed->items[0]))
         return FY_OK;
     const fy_term *move = fy_compound(repl->game->terms, typed->items[0], typed->count - 1, typed->items + 1);
@@ -134,7 +134,7 @@ static fy_status read_joint_move(fy_repl *repl, fy_term_vector *joint) {
 
 /* A misspelt move gets the near one. Any other gets the reason, which for a misspelling would only be noise. */
 static fy_status refuse_move(fy_repl *repl, size_t role, const fy_term *move) {
-    fy_term_vector legal = fy_timeline_legal(&repl->desk->timeline, role);
+    fy_term_vector legal = fy_history_legal(&repl->desk->history, role);
     fy_brief_text written = fy_repl_brief(repl, move);
     FY_REFUSE(repl, "%s is not a legal move for %s", written.text,
               fy_repl_brief(repl, repl->game->roles.items[role]).text);
@@ -151,7 +151,7 @@ static fy_status refuse_move(fy_repl *repl, size_t role, const fy_term *move) {
 
 static fy_status refuse_missing_move(fy_repl *repl, size_t role) {
     fy_brief_text name = fy_repl_brief(repl, repl->game->roles.items[role]);
-    if (fy_timeline_legal(&repl->desk->timeline, role).count == 0)
+    if (fy_history_legal(&repl->desk->history, role).count == 0)
         return FY_REFUSE(repl, "%s has no legal move", name.text);
     FY_REFUSE(repl, "%s has a choice to make", name.text);
     fy_suggest(&repl->error, "give %s, or use 'auto %s'",
@@ -160,11 +160,11 @@ static fy_status refuse_missing_move(fy_repl *repl, size_t role) {
     return FY_INVALID;
 }
 
-static fy_status play(fy_repl *repl, fy_repl_turn *turn) {
+static fy_status play(fy_repl *repl, fy_history_step *turn) {
     FY_TRY(fy_repl_check_playable(repl));
     FY_TRY(read_joint_move(repl, &turn->moves));
     for (size_t role = 0; role < turn->moves.count; role++) {
-        fy_term_vector legal = fy_timeline_legal(&repl->desk->timeline, role);
+        fy_term_vector legal = fy_history_legal(&repl->desk->history, role);
         if (turn->moves.items[role] && !fy_terms_have(&legal, turn->moves.items[role]))
             return refuse_move(repl, role, turn->moves.items[role]);
     }
@@ -176,20 +176,20 @@ static fy_status play(fy_repl *repl, fy_repl_turn *turn) {
 }
 
 fy_status fy_repl_move(fy_repl *repl) {
-    fy_repl_turn turn = {0};
+    fy_history_step turn = {0};
     fy_status status = play(repl, &turn);
-    fy_repl_turn_free(&turn);
+    fy_history_step_free(&turn);
     return status;
 }
 
 static fy_status suppose(fy_repl *repl, fy_term_vector *joint) {
-    fy_timeline *timeline = &repl->desk->timeline;
+    fy_history *history = &repl->desk->history;
     if (*repl->argument) {
-        FY_TRY(fy_timeline_look(timeline, &repl->error));
+        FY_TRY(fy_history_look(history, &repl->error));
         FY_TRY(read_joint_move(repl, joint));
     }
     for (size_t role = 0; role < joint->count; role++) {
-        fy_term_vector legal = fy_timeline_legal(timeline, role);
+        fy_term_vector legal = fy_history_legal(history, role);
         if (joint->items[role])
             fy_repl_notice_stranger(repl, joint->items[role]);
         else if (legal.count == 1)

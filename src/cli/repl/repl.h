@@ -19,7 +19,7 @@ typedef struct {
     char *path;
     fy_rule_file file;
     fy_names names;
-    fy_timeline timeline;
+    fy_history history;
     size_t resume_at;                  /* The turn that a reload could not get back to, or 0. */
     FY_VECTOR(fy_listed_move) listing; /* The moves that numbers stand for. Empty once the position changes. */
     fy_term_vector supposed;           /* The joint move that questions take to be under way, or none. */
@@ -158,7 +158,7 @@ bool fy_repl_uses_numbers(const fy_repl *repl);
 /* moves.c */
 
 /* Both explain a move that is not legal. */
-fy_status fy_repl_take(fy_repl *repl, fy_repl_turn *turn);
+fy_status fy_repl_take(fy_repl *repl, fy_history_step *turn);
 fy_status fy_repl_retake(fy_repl *repl);
 fy_status fy_repl_check_playable(fy_repl *repl); /* Looks, and fails if the game is over. */
 
@@ -167,7 +167,7 @@ fy_status fy_repl_check_playable(fy_repl *repl); /* Looks, and fails if the game
 /* Asks the player for a role's move, by `deadline` unless that is 0. FY_STOPPED after Ctrl-C. */
 fy_status fy_repl_choose(fy_repl *repl, size_t role, double deadline, const fy_term **move);
 /* Fills in the moves of `turn` that are NULL, with forced ones and the player's choices, and takes it. Look first. */
-fy_status fy_repl_finish_turn(fy_repl *repl, fy_repl_turn *turn);
+fy_status fy_repl_finish_turn(fy_repl *repl, fy_history_step *turn);
 /* Plays on for as long as only the player has a choice, and then arrives. */
 fy_status fy_repl_play_on(fy_repl *repl);
 /* Whether the player has a role, and nobody else a choice. Look first. */

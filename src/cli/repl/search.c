@@ -20,8 +20,8 @@ typedef fy_status search_command(fy_repl *repl, fy_options *options);
 
 /* NULL at the start of the game, which spares an engine from treating it as an edited position. */
 static const fy_term_vector *start_of(const fy_repl *repl) {
-    const fy_timeline *timeline = &repl->desk->timeline;
-    return timeline->taken > 0 ? fy_timeline_now(timeline) : NULL;
+    const fy_history *history = &repl->desk->history;
+    return history->taken > 0 ? fy_history_now(history) : NULL;
 }
 
 static fy_status parse_words(fy_repl *repl, Tokenizer *tokenizer, size_t most_operands, fy_options *options) {
@@ -136,7 +136,7 @@ static size_t role_to_advise(const fy_repl *repl) {
     size_t advised = 0;
     int best = 0;
     for (size_t role = 0; role < repl->game->roles.count; role++) {
-        int score = fy_timeline_legal(&repl->desk->timeline, role).count > 1 ? 2 - repl->desk->automatic[role] : 0;
+        int score = fy_history_legal(&repl->desk->history, role).count > 1 ? 2 - repl->desk->automatic[role] : 0;
         if (score > best) {
             best = score;
             advised = role;

@@ -18,26 +18,26 @@ static void add_term(const fy_repl *repl, fy_text *out, const fy_term *term) {
 }
 
 bool fy_repl_uses_numbers(const fy_repl *repl) {
-    const fy_term_vector *moves = &repl->desk->timeline.moves;
+    const fy_term_vector *moves = &repl->desk->history.moves;
     for (size_t i = 0; i < moves->count; i++)
         if (moves->items[i]->kind == FY_INTEGER)
             return false;
     return true;
 }
 
-static bool anyone_has_a_choice(const fy_timeline *timeline) {
-    for (size_t role = 0; role < timeline->game->roles.count; role++)
-        if (fy_timeline_legal(timeline, role).count > 1)
+static bool anyone_has_a_choice(const fy_history *history) {
+    for (size_t role = 0; role < history->game->roles.count; role++)
+        if (fy_history_legal(history, role).count > 1)
             return true;
     return false;
 }
 
 static fy_status list_moves(fy_repl *repl, size_t only) {
     fy_desk *desk = repl->desk;
-    size_t least = only == EVERY_ROLE && anyone_has_a_choice(&desk->timeline) ? 2 : 1;
+    size_t least = only == EVERY_ROLE && anyone_has_a_choice(&desk->history) ? 2 : 1;
     desk->listing.count = 0;
     for (size_t role = 0; role < repl->game->roles.count; role++) {
-        fy_term_vector legal = fy_timeline_legal(&desk->timeline, role);
+        fy_term_vector legal = fy_history_legal(&desk->history, role);
         for (size_t i = 0; legal.count >= least && i < legal.count; i++)
             if ((only == EVERY_ROLE || only == role) &&
                 !FY_PUSH(&desk->listing, (fy_listed_move){role, legal.items[i]}))
@@ -89,7 +89,7 @@ static void show_choices(fy_repl *repl, const char *name, const fy_term_vector *
 
 static void show_moves_of(fy_repl *repl, size_t role, bool asked) {
     const fy_desk *desk = repl->desk;
-    fy_term_vector legal = fy_timeline_legal(&desk->timeline, role);
+    fy_term_vector legal = fy_history_legal(&desk->history, role);
     fy_brief_text name = fy_repl_brief(repl, repl->game->roles.items[role]);
     size_t first = 0;
     while (first < desk->listing.count && desk->listing.items[first].role != role)
@@ -106,7 +106,7 @@ static void show_moves_of(fy_repl *repl, size_t role, bool asked) {
 }
 
 static void show_result(fy_repl *repl) {
-    const fy_position *position = &repl->desk->timeline.position;
+    const fy_position *position = &repl->desk->history.position;
     fy_text_add(&repl->out, "Game over:");
     for (size_t role = 0; role < repl->game->roles.count; role++) {
         const fy_int_vector *goals = &position->goals[role];
@@ -122,8 +122,8 @@ static void show_result(fy_repl *repl) {
 }
 
 static fy_status show_prospects(fy_repl *repl, size_t only, bool asked) {
-    FY_TRY(fy_timeline_look(&repl->desk->timeline, &repl->error));
-    if (repl->desk->timeline.position.terminal) {
+    FY_TRY(fy_history_look(&repl->desk->history, &repl->error));
+    if (repl->desk->history.position.terminal) {
         show_result(repl);
         return FY_OK;
     }
@@ -136,7 +136,7 @@ static fy_status show_prospects(fy_repl *repl, size_t only, bool asked) {
 
 static fy_status show_board(fy_repl *repl) {
     FY_TRY(need_viewer(repl));
-    return fy_draw_state(repl->desk->viewer, fy_timeline_now(&repl->desk->timeline), INDENT, &repl->out, &repl->error);
+    return fy_draw_state(repl->desk->viewer, fy_history_now(&repl->desk->history), INDENT, &repl->out, &repl->error);
 }
 
 /* A broken view must not stop play, so its error is shown and that is all. */
@@ -174,15 +174,15 @@ static void show_facts(fy_repl *repl, const fy_term_vector *facts) {
 }
 
 fy_status fy_repl_state(fy_repl *repl) {
-    fy_timeline *timeline = &repl->desk->timeline;
-    const fy_term_vector *facts = fy_timeline_now(timeline);
+    fy_history *history = &repl->desk->history;
+    const fy_term_vector *facts = fy_history_now(history);
     const fy_view *view = NULL;
     FY_TRY(show_board_if_possible(repl));
     bool listed = fy_view_state(repl->desk->viewer, facts, &view, &repl->error) == FY_OK && view->rows == 0;
     if (!listed && facts->count > 0)
         show_facts(repl, facts);
-    FY_TRY(fy_timeline_look(timeline, &repl->error));
-    if (timeline->position.terminal)
+    FY_TRY(fy_history_look(history, &repl->error));
+    if (history->position.terminal)
         show_result(repl);
     return FY_OK;
 }
@@ -203,9 +203,9 @@ static void add_terms(fy_repl *repl, const char *label, const fy_term_vector *te
 }
 
 void fy_repl_describe_turn(fy_repl *repl, size_t index) {
-    const fy_repl_turn *turns = repl->desk->timeline.turns.items;
+    const fy_history_step *turns = repl->desk->history.turns.items;
     const fy_term_vector *roles = &repl->game->roles;
-    const fy_repl_turn *turn = &turns[index];
+    const fy_history_step *turn = &turns[index];
     size_t number = 0;
     for (size_t i = 0; i <= index; i++)
         number += turns[i].moves.count > 0;
@@ -222,12 +222,12 @@ void fy_repl_describe_turn(fy_repl *repl, size_t index) {
 }
 
 fy_status fy_repl_history(fy_repl *repl) {
-    const fy_timeline *timeline = &repl->desk->timeline;
-    if (timeline->turns.count == 0)
+    const fy_history *history = &repl->desk->history;
+    if (history->turns.count == 0)
         fy_text_add(&repl->out, "No moves yet.\n");
-    for (size_t i = 0; i < timeline->turns.count; i++) {
+    for (size_t i = 0; i < history->turns.count; i++) {
         fy_repl_describe_turn(repl, i);
-        fy_text_add(&repl->out, i < timeline->taken ? "\n" : "  (undone)\n");
+        fy_text_add(&repl->out, i < history->taken ? "\n" : "  (undone)\n");
     }
     return FY_OK;
 }

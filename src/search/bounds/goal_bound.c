@@ -87,7 +87,8 @@ static bool run_blind(const fy_engine *engine, int ceiling, bool *now, bool *nex
     return FY_PUSH(ceilings, ceiling);
 }
 
-fy_status fy_find_ceilings(const fy_engine *engine, const fy_budget *budget, fy_int_vector *ceilings, fy_error *error) {
+fy_status fy_find_goal_bounds(const fy_engine *engine, const fy_budget *budget, fy_int_vector *ceilings,
+                              fy_error *error) {
     fy_endings endings;
     if (!fy_endings_find(&endings, engine)) {
         fy_endings_free(&endings);
@@ -106,7 +107,7 @@ fy_status fy_find_ceilings(const fy_engine *engine, const fy_budget *budget, fy_
     return room ? FY_OK : fy_out_of_memory(error);
 }
 
-int fy_ceiling_between(const fy_int_vector *ceilings, size_t least, size_t most) {
+int fy_goal_bound_between(const fy_int_vector *ceilings, size_t least, size_t most) {
     int highest = INT32_MIN;
     for (size_t i = FY_MIN(least, ceilings->count - 1); least <= most && i <= FY_MIN(most, ceilings->count - 1); i++)
         highest = FY_MAX(highest, ceilings->items[i]);

@@ -19,7 +19,7 @@ typedef struct {
 } leaf;
 
 typedef struct {
-    fy_prober prober;
+    fy_rollouts rollouts;
     fy_visit_vector steps;
     FY_VECTOR(leaf) leaves;
     /* By leaf. */
@@ -48,10 +48,10 @@ struct fy_mcts {
 
 static bool start_worker(fy_mcts *self, worker *each, fy_random *seeds) {
     size_t words = self->engine->state_words, leaves = self->batch_leaves;
-    return fy_prober_start(&each->prober, self->engine, seeds, &self->budget) && FY_RESERVE(&each->leaves, leaves) &&
-           FY_RESERVE(&each->joint_moves, leaves * self->engine->roles) && FY_RESERVE(&each->parents, leaves * words) &&
-           FY_RESERVE(&each->states, leaves * words) && FY_RESERVE(&each->plies, leaves) &&
-           FY_RESERVE(&each->key, words + 1);
+    return fy_rollouts_start(&each->rollouts, self->engine, seeds, &self->budget) &&
+           FY_RESERVE(&each->leaves, leaves) && FY_RESERVE(&each->joint_moves, leaves * self->engine->roles) &&
+           FY_RESERVE(&each->parents, leaves * words) && FY_RESERVE(&each->states, leaves * words) &&
+           FY_RESERVE(&each->plies, leaves) && FY_RESERVE(&each->key, words + 1);
 }
 
 fy_mcts *fy_mcts_new(const fy_engine *engine, unsigned threads, uint64_t seed) {
@@ -80,7 +80,7 @@ void fy_mcts_free(fy_mcts *mcts) {
         return;
     for (unsigned i = 0; i < mcts->threads; i++) {
         worker *each = &mcts->workers[i];
-        fy_prober_free(&each->prober);
+        fy_rollouts_free(&each->rollouts);
         free(each->steps.items);
         free(each->leaves.items);
         free(each->joint_moves.items);
@@ -138,7 +138,7 @@ static bool select_leaves(fy_mcts *self, worker *me) {
     while (me->leaves.count < self->batch_leaves && settled < MAX_SETTLED &&
            !self->tree.nodes.items[self->root].proven) {
         size_t first_step = me->steps.count;
-        fy_descent descent = fy_mcts_descend(&self->tree, self->root, &me->prober.random, &me->steps);
+        fy_descent descent = fy_mcts_descend(&self->tree, self->root, &me->rollouts.random, &me->steps);
         if (descent == FY_DESCENT_OPEN)
             add_leaf(self, me, first_step);
         else if (descent == FY_DESCENT_SETTLED)
@@ -186,7 +186,8 @@ static bool finish_leaves(fy_mcts *self, worker *me, bool probed) {
         uint32_t node = FY_NO_STATE;
         if (probed && fits) {
             const uint64_t *state = me->states.items + i * self->engine->state_words;
-            fits = fy_mcts_tree_add(&self->tree, make_key(self, me, state, me->plies.items[i]), &me->prober, i, &node);
+            fits =
+                fy_mcts_tree_add(&self->tree, make_key(self, me, state, me->plies.items[i]), &me->rollouts, i, &node);
         }
         fits &= back_up(self, me, i, fits ? node : FY_NO_STATE);
     }
@@ -196,23 +197,23 @@ static bool finish_leaves(fy_mcts *self, worker *me, bool probed) {
 }
 
 /* Called with the lock held, which it gives up while the machine works. */
-static fy_status probe_leaves(fy_mcts *self, worker *me, fy_error *error) {
+static fy_status rollout_leaves(fy_mcts *self, worker *me, fy_error *error) {
     if (!select_leaves(self, me))
         return fy_out_of_memory(error);
     if (me->leaves.count == 0)
         return FY_OK;
     pthread_mutex_unlock(&self->lock);
-    fy_status status = fy_machine_advance(me->prober.machine, me->parents.items, me->joint_moves.items,
+    fy_status status = fy_machine_advance(me->rollouts.machine, me->parents.items, me->joint_moves.items,
                                           me->leaves.count, me->states.items, error);
     pthread_mutex_lock(&self->lock);
     FY_TRY(status);
     if (!settle_transpositions(self, me))
         return fy_out_of_memory(error);
     pthread_mutex_unlock(&self->lock);
-    uint64_t moves = me->prober.moves;
-    status = fy_probe(&me->prober, me->states.items, me->leaves.count, self->leaf_games, error);
+    uint64_t moves = me->rollouts.moves;
+    status = fy_roll_out(&me->rollouts, me->states.items, me->leaves.count, self->leaf_games, error);
     pthread_mutex_lock(&self->lock);
-    self->moves += me->prober.moves - moves;
+    self->moves += me->rollouts.moves - moves;
     return status;
 }
 
@@ -222,7 +223,7 @@ static fy_status work(void *context, unsigned number, fy_error *error) {
     fy_status status = FY_OK;
     pthread_mutex_lock(&self->lock);
     while (status == FY_OK && !is_finished(self) && !is_full(self)) {
-        status = probe_leaves(self, me, error);
+        status = rollout_leaves(self, me, error);
         if (!finish_leaves(self, me, status == FY_OK))
             status = fy_out_of_memory(error);
     }
@@ -252,8 +253,8 @@ static fy_status find_root(fy_mcts *self, const uint64_t *state, fy_error *error
     }
     if (self->root != FY_NO_STATE)
         return FY_OK;
-    FY_TRY(fy_probe(&me->prober, state, 1, self->leaf_games, error));
-    bool fits = fy_mcts_tree_add(&self->tree, make_key(self, me, state, self->ply), &me->prober, 0, &self->root);
+    FY_TRY(fy_roll_out(&me->rollouts, state, 1, self->leaf_games, error));
+    bool fits = fy_mcts_tree_add(&self->tree, make_key(self, me, state, self->ply), &me->rollouts, 0, &self->root);
     return fits ? FY_OK : fy_out_of_memory(error);
 }
 
@@ -271,7 +272,7 @@ static fy_status grow(fy_mcts *self, fy_error *error) {
 static uint64_t games_played(const fy_mcts *self) {
     uint64_t games = 0;
     for (unsigned i = 0; i < self->threads; i++)
-        games += self->workers[i].prober.games;
+        games += self->workers[i].rollouts.games;
     return games;
 }
 

@@ -16,16 +16,16 @@ typedef struct fy_difference {
     float growth, gain;  /* Less the mean of the siblings'. */
 } difference;
 
-bool fy_hunch_model_start(fy_hunch_model *model, const fy_engine *engine) {
+bool fy_move_model_start(fy_move_model *model, const fy_engine *engine) {
     size_t facts = 64 * engine->state_words, roles = engine->roles;
-    *model = (fy_hunch_model){.roles = roles, .words = engine->state_words};
+    *model = (fy_move_model){.roles = roles, .words = engine->state_words};
     model->weights = FY_ALLOCATE(float, facts *roles);
     model->lessons = FY_ALLOCATE(uint32_t, facts);
     model->slopes = FY_ALLOCATE(fy_slope, roles * roles);
     return model->weights && model->lessons && model->slopes;
 }
 
-void fy_hunch_model_free(fy_hunch_model *model) {
+void fy_move_model_free(fy_move_model *model) {
     free(model->weights);
     free(model->lessons);
     free(model->slopes);
@@ -37,7 +37,7 @@ static float sign_of(uint32_t change) {
     return (float)(2 * (int)(change & 1) - 1);
 }
 
-static bool list_differences(fy_hunch_model *model, const fy_siblings *siblings) {
+static bool list_differences(fy_move_model *model, const fy_siblings *siblings) {
     fy_u32_vector *changes = &model->changes;
     changes->count = 0;
     if (!FY_RESIZE(&model->differences, siblings->count))
@@ -64,7 +64,7 @@ static bool list_differences(fy_hunch_model *model, const fy_siblings *siblings)
     return true;
 }
 
-static void weigh_differences(fy_hunch_model *model, size_t role) {
+static void weigh_differences(fy_move_model *model, size_t role) {
     difference *first = model->differences.items, *end = first + model->differences.count;
     float total = 0;
     for (difference *own = first; own < end; own++) {
@@ -80,7 +80,7 @@ static void weigh_differences(fy_hunch_model *model, size_t role) {
 }
 
 /* A move that changes many facts shares its correction among them, or the weights would swing ever wider. */
-static void correct_weights(fy_hunch_model *model, const difference *own, size_t role, float surprise) {
+static void correct_weights(fy_move_model *model, const difference *own, size_t role, float surprise) {
     surprise *= (float)STEADY_CHANGES / (float)FY_MAX(own->end - own->first, (uint32_t)STEADY_CHANGES);
     for (uint32_t at = own->first; at < own->end; at++) {
         uint32_t change = model->changes.items[at], *lessons = &model->lessons[change / 2];
@@ -90,7 +90,7 @@ static void correct_weights(fy_hunch_model *model, const difference *own, size_t
     }
 }
 
-static void consult(fy_hunch_model *model, const fy_siblings *siblings, size_t role) {
+static void consult(fy_move_model *model, const fy_siblings *siblings, size_t role) {
     fy_slope *slope = &model->slopes[siblings->mover * model->roles + role];
     float worth = (float)(slope->covariance / (slope->variance + FIRST_LESSON)), mean = 0;
     for (size_t i = 0; i < siblings->count; i++)
@@ -109,7 +109,7 @@ static void consult(fy_hunch_model *model, const fy_siblings *siblings, size_t r
     }
 }
 
-bool fy_hunch(fy_hunch_model *model, const fy_siblings *siblings) {
+bool fy_move_model_update(fy_move_model *model, const fy_siblings *siblings) {
     if (!list_differences(model, siblings))
         return false;
     for (size_t role = 0; role < model->roles; role++)

@@ -12,7 +12,7 @@
 typedef struct {
     fy_move move;
     uint32_t child;    /* Of an edge: a node, or FY_NO_STATE until it is known. */
-    float visits;      /* A probe counts as a fraction of one. */
+    float visits;      /* A rollout counts as a fraction of one. */
     uint16_t pending;  /* Descents through it that are not yet backed up. */
     uint16_t distance; /* Of an edge whose values are proven: moves to the end, its own included. Otherwise 0. */
 } fy_arm;
@@ -55,8 +55,9 @@ bool fy_mcts_tree_start(fy_mcts_tree *tree, const fy_engine *engine);
 void fy_mcts_tree_free(fy_mcts_tree *tree);
 size_t fy_mcts_tree_bytes(const fy_mcts_tree *tree);
 
-/* Finds the node with a key, or else makes it from a state of the prober's batch. False when memory runs out. */
-bool fy_mcts_tree_add(fy_mcts_tree *tree, const uint64_t *key, const fy_prober *prober, size_t state, uint32_t *node);
+/* Finds the node with a key, or else makes it from a state of the rollouts' batch. False when memory runs out. */
+bool fy_mcts_tree_add(fy_mcts_tree *tree, const uint64_t *key, const fy_rollouts *rollouts, size_t state,
+                      uint32_t *node);
 
 /* Keeps *root and the third of the tree that was visited last, and renumbers them. An edge whose child is dropped keeps
  * its values. No descent may be pending. False when memory runs out, and then nothing changes. */

@@ -11,11 +11,11 @@ static uint64_t key_of(const fy_term_vector *facts) {
 }
 
 /* If the line passes a position twice, the later move stands, which cuts out the loop. */
-static fy_status walk(fy_itinerary *itinerary, fy_position *position, const fy_term_vector *facts,
+static fy_status walk(fy_best_line *best_line, fy_position *position, const fy_term_vector *facts,
                       const fy_solution *solution, fy_error *error) {
     FY_TRY(fy_position_set(position, facts, error));
     for (size_t ply = 0; ply < solution->length; ply++) {
-        fy_map_entry *entry = fy_map_insert(&itinerary->moves, key_of(&position->facts));
+        fy_map_entry *entry = fy_map_insert(&best_line->moves, key_of(&position->facts));
         if (!entry)
             return fy_out_of_memory(error);
         entry->index = solution->lines.items[ply]->id;
@@ -24,24 +24,24 @@ static fy_status walk(fy_itinerary *itinerary, fy_position *position, const fy_t
     return FY_OK;
 }
 
-fy_status fy_itinerary_adopt(fy_itinerary *itinerary, const fy_game *game, const fy_term_vector *facts,
+fy_status fy_best_line_adopt(fy_best_line *best_line, const fy_game *game, const fy_term_vector *facts,
                              const fy_solution *solution, fy_error *error) {
-    fy_map_clear(&itinerary->moves);
-    itinerary->terms = game->terms;
-    itinerary->goal = solution->goals.items[0];
-    itinerary->proven = solution->proven;
+    fy_map_clear(&best_line->moves);
+    best_line->terms = game->terms;
+    best_line->goal = solution->goals.items[0];
+    best_line->proven = solution->proven;
     fy_position position;
-    fy_status status = fy_position_start(&position, game) ? walk(itinerary, &position, facts, solution, error)
+    fy_status status = fy_position_start(&position, game) ? walk(best_line, &position, facts, solution, error)
                                                           : fy_out_of_memory(error);
     fy_position_free(&position);
     return status;
 }
 
-const fy_term *fy_itinerary_move(const fy_itinerary *itinerary, const fy_term_vector *facts) {
-    const fy_map_entry *entry = fy_map_find(&itinerary->moves, key_of(facts));
-    return entry ? fy_term_by_id(itinerary->terms, (uint32_t)entry->index) : NULL;
+const fy_term *fy_best_line_move(const fy_best_line *best_line, const fy_term_vector *facts) {
+    const fy_map_entry *entry = fy_map_find(&best_line->moves, key_of(facts));
+    return entry ? fy_term_by_id(best_line->terms, (uint32_t)entry->index) : NULL;
 }
 
-void fy_itinerary_free(fy_itinerary *itinerary) {
-    fy_map_free(&itinerary->moves);
+void fy_best_line_free(fy_best_line *best_line) {
+    fy_map_free(&best_line->moves);
 }

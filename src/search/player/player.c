@@ -28,8 +28,8 @@ struct fy_player {
     fy_random random;
     fy_position position;
     fy_budget looking; /* For `position`: a move is wanted even when there is no time to think. */
-    fy_supply *supply;
-    fy_itinerary itinerary;
+    fy_engine_cache *engines;
+    fy_best_line best_line;
     bool simultaneous; /* The game has been seen to be. */
 
     /* The engine in use, and what is tied to it. */
@@ -64,8 +64,8 @@ fy_player *fy_player_new(const fy_game *game, const fy_player_options *options) 
         return NULL;
     *self = (fy_player){.game = game, .options = *options, .random = {options->seed}};
     self->options.threads = options->threads ? options->threads : fy_core_count();
-    self->supply = fy_supply_new(game, options->engine, options->start);
-    if (self->supply && fy_position_start(&self->position, game))
+    self->engines = fy_engine_cache_new(game, options->engine, options->start);
+    if (self->engines && fy_position_start(&self->position, game))
         return self;
     fy_player_free(self);
     return NULL;
@@ -84,15 +84,15 @@ static void use_engine(fy_player *self, fy_engine *engine) {
 static void renew_engine(fy_player *self) {
     const fy_engine *engine = self->engine;
     use_engine(self, NULL);
-    fy_supply_renew(self->supply, engine);
+    fy_engine_cache_renew(self->engines, engine);
 }
 
 void fy_player_free(fy_player *player) {
     if (!player)
         return;
     use_engine(player, NULL);
-    fy_supply_free(player->supply);
-    fy_itinerary_free(&player->itinerary);
+    fy_engine_cache_free(player->engines);
+    fy_best_line_free(&player->best_line);
     fy_position_free(&player->position);
     free(player->state.items);
     free(player);
@@ -179,7 +179,7 @@ static fy_status think_on_table(fy_player *self, question *asked, fy_error *erro
     return status;
 }
 
-static fy_status improve_itinerary(fy_player *self, question *asked, bool on_line, fy_error *error) {
+static fy_status improve_best_line(fy_player *self, question *asked, bool on_line, fy_error *error) {
     fy_budget budget = share_of(&asked->budget, 0.85);
     budget.memory -= budget.memory / 2; /* The terms that it makes stay, and the game must go on. */
     if (!asked->timed)
@@ -194,27 +194,27 @@ static fy_status improve_itinerary(fy_player *self, question *asked, bool on_lin
     fy_status status = fy_solve(self->engine, &options, &solution, error);
     asked->choice.work += solution.states;
     if (status == FY_OK && solution.found &&
-        (!on_line || solution.proven || solution.goals.items[0] > self->itinerary.goal))
-        status = fy_itinerary_adopt(&self->itinerary, self->game, &self->position.facts, &solution, error);
+        (!on_line || solution.proven || solution.goals.items[0] > self->best_line.goal))
+        status = fy_best_line_adopt(&self->best_line, self->game, &self->position.facts, &solution, error);
     fy_solution_free(&solution);
     return status;
 }
 
 /* Sets the choice if the position is on the line that was found before. */
-static bool follow_itinerary(const fy_player *self, question *asked) {
-    const fy_itinerary *line = &self->itinerary;
-    const fy_term *move = fy_itinerary_move(line, &self->position.facts);
+static bool follow_best_line(const fy_player *self, question *asked) {
+    const fy_best_line *line = &self->best_line;
+    const fy_term *move = fy_best_line_move(line, &self->position.facts);
     if (move)
         asked->choice = (fy_choice){move, line->goal, line->proven, asked->choice.work};
     return move;
 }
 
 static fy_status think_alone(fy_player *self, question *asked, fy_error *error) {
-    bool on_line = follow_itinerary(self, asked);
+    bool on_line = follow_best_line(self, asked);
     if (on_line && (asked->choice.proven || !asked->timed))
         return FY_OK;
-    FY_TRY(improve_itinerary(self, asked, on_line, error));
-    return follow_itinerary(self, asked) ? FY_OK : think_by_sampling(self, asked, error);
+    FY_TRY(improve_best_line(self, asked, on_line, error));
+    return follow_best_line(self, asked) ? FY_OK : think_by_sampling(self, asked, error);
 }
 
 static fy_status think_on_engine(fy_player *self, question *asked, fy_error *error) {
@@ -243,7 +243,7 @@ static fy_status think(fy_player *self, question *asked, double patience, fy_err
     for (;;) {
         fy_budget wait = share_of(&asked->budget, patience);
         fy_engine *engine;
-        FY_TRY(fy_supply_engine(self->supply, &wait, &engine, error));
+        FY_TRY(fy_engine_cache_get(self->engines, &wait, &engine, error));
         assert(engine);
         use_engine(self, engine);
         fy_status status = think_on_engine(self, asked, error);
@@ -296,5 +296,6 @@ fy_status fy_player_ponder(fy_player *player, const fy_term_vector *facts, size_
 
 fy_status fy_player_prepare(fy_player *player, const fy_budget *budget, fy_error *error) {
     fy_engine *engine;
-    return player->options.kind == FY_PLAYER_RANDOM ? FY_OK : fy_supply_engine(player->supply, budget, &engine, error);
+    return player->options.kind == FY_PLAYER_RANDOM ? FY_OK
+                                                    : fy_engine_cache_get(player->engines, budget, &engine, error);
 }

@@ -10,7 +10,7 @@
 enum { LENGTH_A_LEVEL = 64 };
 
 typedef struct {
-    fy_sortie *sortie;
+    fy_attempt *attempt;
     const fy_guide *guide;
     size_t width, words;
     bool narrowed; /* Some state was dropped. */
@@ -52,17 +52,17 @@ static bool drop_repeats(beam *self) {
 }
 
 static fy_status record_line(beam *self, fy_arrival arrival, int goal, fy_error *error) {
-    fy_sortie *sortie = self->sortie;
+    fy_attempt *attempt = self->attempt;
     if (!FY_PUSH(&self->trail, arrival))
         return fy_out_of_memory(error);
-    sortie->improved = false; /* Its line is incomplete if this fails. */
-    FY_TRY(fy_trail_line(&self->trail, sortie->engine, (uint32_t)--self->trail.count, &sortie->line, error));
-    fy_sortie_improve(sortie, goal);
+    attempt->improved = false; /* Its line is incomplete if this fails. */
+    FY_TRY(fy_trail_line(&self->trail, attempt->engine, (uint32_t)--self->trail.count, &attempt->line, error));
+    fy_attempt_improve(attempt, goal);
     return FY_OK;
 }
 
 static bool consider(beam *self, const uint64_t *state, fy_arrival arrival, uint32_t merit) {
-    uint64_t key = (uint64_t)merit << 32 | fy_random_next(&self->sortie->random) >> 32;
+    uint64_t key = (uint64_t)merit << 32 | fy_random_next(&self->attempt->random) >> 32;
     size_t place = self->ranking.count;
     if (place == self->width) {
         self->narrowed = true;
@@ -78,21 +78,21 @@ static bool consider(beam *self, const uint64_t *state, fy_arrival arrival, uint
 }
 
 static fy_status judge_children(beam *self, size_t first_parent, fy_error *error) {
-    fy_sortie *sortie = self->sortie;
+    fy_attempt *attempt = self->attempt;
     const fy_expander *edges = &self->expander;
-    double edge_work = fy_edge_work(sortie->engine);
-    sortie->work += edge_work * (double)FY_MAX(edges->count, sortie->engine->lanes / 4);
+    double edge_work = fy_edge_work(attempt->engine);
+    attempt->work += edge_work * (double)FY_MAX(edges->count, attempt->engine->lanes / 4);
     if (!drop_repeats(self))
         return fy_out_of_memory(error);
     if (edges->count == 0)
         return FY_OK;
-    FY_TRY(fy_machine_survey(sortie->machine, edges->children.items, edges->count, &self->survey, error));
+    FY_TRY(fy_machine_survey(attempt->machine, edges->children.items, edges->count, &self->survey, error));
     FY_TRY(self->guide->rate(self->guide->context, edges->children.items, &self->survey, self->merits, error));
-    sortie->work += (edge_work + self->guide->work) * (double)edges->count + 2 * (double)self->survey.moves.count;
-    sortie->states += edges->count;
+    attempt->work += (edge_work + self->guide->work) * (double)edges->count + 2 * (double)self->survey.moves.count;
+    attempt->states += edges->count;
     for (size_t i = 0; i < edges->count; i++) {
         fy_arrival arrival = {(uint32_t)first_parent + edges->parents.items[i], edges->choices.items[i]};
-        if (self->survey.terminal.items[i] && fy_sortie_wants(sortie, self->survey.goals.items[i]))
+        if (self->survey.terminal.items[i] && fy_attempt_wants(attempt, self->survey.goals.items[i]))
             FY_TRY(record_line(self, arrival, self->survey.goals.items[i], error));
         if (fy_choice_count(&self->survey, 1, i) > 0 &&
             !consider(self, edges->children.items + i * self->words, arrival, self->merits[i]))
@@ -105,19 +105,19 @@ static fy_status check_budget(const beam *self, fy_error *error) {
     size_t bytes = (self->trail.count + self->arrivals.count) * sizeof(fy_arrival) +
                    (self->layer.count + self->chosen.count) * sizeof(uint64_t) +
                    self->ranking.count * sizeof(fy_heap_entry) + fy_states_bytes(&self->seen, 0);
-    size_t engine_bytes = fy_engine_bytes(self->sortie->engine);
-    bytes += engine_bytes - FY_MIN(self->sortie->engine_bytes, engine_bytes);
+    size_t engine_bytes = fy_engine_bytes(self->attempt->engine);
+    bytes += engine_bytes - FY_MIN(self->attempt->engine_bytes, engine_bytes);
     if (self->trail.count + self->width > FY_MAX_STATES)
         bytes = SIZE_MAX;
-    FY_TRY(fy_budget_check_memory(self->sortie->budget, bytes, error));
-    return fy_budget_check(self->sortie->budget, error);
+    FY_TRY(fy_budget_check_memory(self->attempt->budget, bytes, error));
+    return fy_budget_check(self->attempt->budget, error);
 }
 
 static fy_status choose_next_layer(beam *self, fy_error *error) {
-    size_t count = self->trail.count - self->first_parent, batch = fy_batch_size(self->sortie->engine);
+    size_t count = self->trail.count - self->first_parent, batch = fy_batch_size(self->attempt->engine);
     self->chosen.count = self->arrivals.count = self->ranking.count = 0;
     fy_states_clear(&self->seen);
-    for (size_t first = 0; first < count && !fy_sortie_won(self->sortie); first += batch) {
+    for (size_t first = 0; first < count && !fy_attempt_won(self->attempt); first += batch) {
         FY_TRY(fy_expander_begin(&self->expander, self->layer.items + first * self->words, FY_MIN(batch, count - first),
                                  error));
         while (!fy_expander_done(&self->expander)) {
@@ -130,12 +130,12 @@ static fy_status choose_next_layer(beam *self, fy_error *error) {
 }
 
 static fy_status search(beam *self, fy_error *error) {
-    fy_sortie *sortie = self->sortie;
+    fy_attempt *attempt = self->attempt;
     if (!self->hashes || !self->numbers || !self->merits || !FY_PUSH(&self->trail, (fy_arrival){FY_NO_STATE, 0}) ||
-        !FY_APPEND(&self->layer, sortie->engine->start, self->words) || !FY_RESERVE(&self->chosen, 1))
+        !FY_APPEND(&self->layer, attempt->engine->start, self->words) || !FY_RESERVE(&self->chosen, 1))
         return fy_out_of_memory(error);
-    uint32_t longest = FY_MIN(sortie->max_length, LENGTH_A_LEVEL * (sortie->level + 1));
-    for (uint32_t length = 0; length < longest && !fy_sortie_won(sortie); length++) {
+    uint32_t longest = FY_MIN(attempt->max_length, LENGTH_A_LEVEL * (attempt->level + 1));
+    for (uint32_t length = 0; length < longest && !fy_attempt_won(attempt); length++) {
         FY_TRY(choose_next_layer(self, error));
         if (self->arrivals.count == 0)
             break;
@@ -148,17 +148,17 @@ static fy_status search(beam *self, fy_error *error) {
         if (self->guide->kept)
             self->guide->kept(self->guide->context, self->layer.items, self->arrivals.count);
     }
-    sortie->retired = !self->narrowed && (self->arrivals.count == 0 || longest == sortie->max_length);
+    attempt->retired = !self->narrowed && (self->arrivals.count == 0 || longest == attempt->max_length);
     return FY_OK;
 }
 
-fy_status fy_beam_search(fy_sortie *sortie, const fy_guide *guide, fy_error *error) {
-    size_t batch = fy_batch_size(sortie->engine);
-    beam self = {.sortie = sortie,
+fy_status fy_beam_search(fy_attempt *attempt, const fy_guide *guide, fy_error *error) {
+    size_t batch = fy_batch_size(attempt->engine);
+    beam self = {.attempt = attempt,
                  .guide = guide,
-                 .width = (size_t)1 << sortie->level,
-                 .words = sortie->engine->state_words,
-                 .expander = {.engine = sortie->engine, .machine = sortie->machine},
+                 .width = (size_t)1 << attempt->level,
+                 .words = attempt->engine->state_words,
+                 .expander = {.engine = attempt->engine, .machine = attempt->machine},
                  .seen.words = 1,
                  .hashes = FY_ALLOCATE(uint64_t, batch),
                  .numbers = FY_ALLOCATE(uint32_t, batch),

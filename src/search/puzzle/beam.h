@@ -1,5 +1,5 @@
 /* Beam search: breadth first, but keeping only the most promising states of each depth. The width doubles with the
- * sortie's level. */
+ * attempt's level. */
 #ifndef FY_SEARCH_PUZZLE_BEAM_H
 #define FY_SEARCH_PUZZLE_BEAM_H
 
@@ -16,6 +16,6 @@ typedef struct {
     double work; /* Of rating a state. */
 } fy_guide;
 
-fy_status fy_beam_search(fy_sortie *sortie, const fy_guide *guide, fy_error *error);
+fy_status fy_beam_search(fy_attempt *attempt, const fy_guide *guide, fy_error *error);
 
 #endif

@@ -91,16 +91,16 @@ static fy_status rate(void *context, const uint64_t *states, const fy_survey *su
     return FY_OK;
 }
 
-static fy_status search(fy_sortie *sortie, bool by_score, fy_error *error) {
-    const fy_circuit *circuit = sortie->engine->circuit;
-    FY_TRY(fy_budget_check_memory(sortie->budget, 2 * circuit->gates.count * sizeof(distances), error));
+static fy_status search(fy_attempt *attempt, bool by_score, fy_error *error) {
+    const fy_circuit *circuit = attempt->engine->circuit;
+    FY_TRY(fy_budget_check_memory(attempt->budget, 2 * circuit->gates.count * sizeof(distances), error));
     gauge self = {.circuit = circuit,
-                  .words = sortie->engine->state_words,
-                  .ceiling = sortie->ceiling,
+                  .words = attempt->engine->state_words,
+                  .ceiling = attempt->ceiling,
                   .by_score = by_score,
                   .wires = FY_ALLOCATE(distances, 2 * circuit->gates.count),
                   .passes = 1};
-    bool ready = self.wires && fy_ending_cone(circuit, by_score ? INT32_MIN : sortie->ceiling, &self.cone);
+    bool ready = self.wires && fy_ending_cone(circuit, by_score ? INT32_MIN : attempt->ceiling, &self.cone);
     double work = 0;
     for (size_t i = 0; ready && i < self.cone.count; i++) {
         fy_gate gate = circuit->gates.items[self.cone.items[i]];
@@ -109,32 +109,32 @@ static fy_status search(fy_sortie *sortie, bool by_score, fy_error *error) {
             self.passes = FEEDBACK_PASSES;
     }
     fy_guide guide = {.rate = rate, .context = &self, .work = work * (double)self.passes};
-    fy_status status = ready ? fy_beam_search(sortie, &guide, error) : fy_out_of_memory(error);
+    fy_status status = ready ? fy_beam_search(attempt, &guide, error) : fy_out_of_memory(error);
     free(self.cone.items);
     free(self.wires);
     return status;
 }
 
-fy_status fy_beam_by_distance(fy_sortie *sortie, fy_error *error) {
-    return search(sortie, false, error);
+fy_status fy_beam_by_distance(fy_attempt *attempt, fy_error *error) {
+    return search(attempt, false, error);
 }
 
 static fy_status rate_by_rules(void *context, const uint64_t *states, const fy_survey *survey, uint32_t *merits,
                                fy_error *error) {
-    const fy_sortie *sortie = context;
+    const fy_attempt *attempt = context;
     fy_int_vector goals = {0};
     fy_status status = FY_OK;
     for (size_t i = 0; status == FY_OK && i < survey->terminal.count; i++) {
-        status = fy_machine_goals(sortie->machine, states + i * sortie->engine->state_words, 0, &goals, error);
+        status = fy_machine_goals(attempt->machine, states + i * attempt->engine->state_words, 0, &goals, error);
         merits[i] = status == FY_OK && goals.count > 0 ? (uint32_t)FY_MAX(goals.items[goals.count - 1], 0) : 0;
     }
     free(goals.items);
     return status;
 }
 
-fy_status fy_beam_by_score(fy_sortie *sortie, fy_error *error) {
-    if (sortie->engine->circuit)
-        return search(sortie, true, error);
+fy_status fy_beam_by_score(fy_attempt *attempt, fy_error *error) {
+    if (attempt->engine->circuit)
+        return search(attempt, true, error);
     return fy_beam_search(
-        sortie, &(fy_guide){.rate = rate_by_rules, .context = sortie, .work = fy_edge_work(sortie->engine)}, error);
+        attempt, &(fy_guide){.rate = rate_by_rules, .context = attempt, .work = fy_edge_work(attempt->engine)}, error);
 }

@@ -9,6 +9,6 @@ static fy_status rate(void *context, const uint64_t *states, const fy_survey *su
     return FY_OK;
 }
 
-fy_status fy_beam_by_mobility(fy_sortie *sortie, fy_error *error) {
-    return fy_beam_search(sortie, &(fy_guide){.rate = rate}, error);
+fy_status fy_beam_by_mobility(fy_attempt *attempt, fy_error *error) {
+    return fy_beam_search(attempt, &(fy_guide){.rate = rate}, error);
 }

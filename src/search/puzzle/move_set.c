@@ -1,4 +1,4 @@
-/* In many puzzles the order of the moves does not matter, only which are made. This scout assumes so. It plays each
+/* In many puzzles the order of the moves does not matter, only which are made. This heuristic assumes so. It plays each
  * move once from the start, to see which facts it changes and which other moves it rules out, and asks a SAT solver for
  * a set of moves whose changes add up to a win. Where the assumption is wrong, so is the answer: it is played out, and
  * refused if it fails. */
@@ -18,7 +18,7 @@ enum {
 };
 
 typedef struct {
-    fy_sortie *sortie;
+    fy_attempt *attempt;
     const fy_circuit *circuit;
     size_t words;
     fy_sat *sat;
@@ -57,7 +57,7 @@ static fy_wire both(planner *self, fy_wire left, fy_wire right) {
 
 /* The candidates are the first moves that do not end the game. */
 static fy_status find_candidates(planner *self, fy_expander *edges, fy_error *error) {
-    FY_TRY(fy_expander_begin(edges, self->sortie->engine->start, 1, error));
+    FY_TRY(fy_expander_begin(edges, self->attempt->engine->start, 1, error));
     while (!fy_expander_done(edges) && edges->survey.moves.count <= MOST_MOVES) {
         FY_TRY(fy_expander_next(edges, error));
         FY_TRY(fy_machine_survey(edges->machine, edges->children.items, edges->count, &self->survey, error));
@@ -73,7 +73,7 @@ static fy_status find_candidates(planner *self, fy_expander *edges, fy_error *er
 }
 
 static fy_status forbid_conflicts(planner *self, fy_error *error) {
-    FY_TRY(fy_machine_survey(self->sortie->machine, self->results.items, self->moves.count, &self->survey, error));
+    FY_TRY(fy_machine_survey(self->attempt->machine, self->results.items, self->moves.count, &self->survey, error));
     for (size_t first = 0; first < self->moves.count; first++) {
         /* On a circuit, both lists are in ascending order. */
         uint32_t legal = self->survey.first_move.items[first], end = self->survey.first_move.items[first + 1];
@@ -92,13 +92,13 @@ static size_t clock_length(const planner *self) {
 }
 
 static fy_status run_clock(planner *self, fy_error *error) {
-    if (!FY_APPEND(&self->clock, self->sortie->engine->start, self->words) ||
+    if (!FY_APPEND(&self->clock, self->attempt->engine->start, self->words) ||
         !FY_RESIZE(&self->clock, (clock_length(self) + 1) * self->words))
         return fy_out_of_memory(error);
     for (size_t i = 0; i < clock_length(self); i++) {
         uint64_t *state = self->clock.items + i * self->words;
         fy_status status =
-            fy_machine_advance(self->sortie->machine, state, &self->moves.items[i], 1, state + self->words, error);
+            fy_machine_advance(self->attempt->machine, state, &self->moves.items[i], 1, state + self->words, error);
         if (status == FY_HORIZON) /* No legal line need ever come here. */
             memcpy(state + self->words, state, self->words * sizeof *state);
         else
@@ -160,7 +160,7 @@ static bool encode_fact(planner *self, size_t fact, fy_wire *literal) {
 
 static bool encode_ending(planner *self, fy_u32_vector *cone) {
     const fy_gate *gates = self->circuit->gates.items;
-    bool room = fy_ending_cone(self->circuit, self->sortie->ceiling, cone);
+    bool room = fy_ending_cone(self->circuit, self->attempt->ceiling, cone);
     for (size_t i = 0; room && i < cone->count; i++)
         if (gates[cone->items[i]].kind == FY_GATE_FACT)
             self->count_limit = FY_MAX(self->count_limit, last_tick(self, gates[cone->items[i]].index));
@@ -168,7 +168,7 @@ static bool encode_ending(planner *self, fy_u32_vector *cone) {
     for (size_t i = 0; room && i < cone->count; i++)
         if (gates[cone->items[i]].kind == FY_GATE_FACT)
             room = encode_fact(self, gates[cone->items[i]].index, &self->literals[cone->items[i]]);
-    return room && fy_require_ending(self->sat, self->circuit, self->sortie->ceiling, cone, self->literals);
+    return room && fy_require_ending(self->sat, self->circuit, self->attempt->ceiling, cone, self->literals);
 }
 
 /* A chosen candidate that is legal in the surveyed state and has not been played, or the number of candidates. */
@@ -185,63 +185,63 @@ static size_t next_to_play(const planner *self) {
 
 /* Plays the solver's answer as far as it goes, and forbids it to give the same one again. */
 static fy_status try_answer(planner *self, fy_error *error) {
-    fy_sortie *sortie = self->sortie;
+    fy_attempt *attempt = self->attempt;
     for (size_t i = 0; i < self->moves.count; i++) {
         self->pending[i] = fy_sat_value(self->sat, chosen(i));
         if (!gather(self, self->pending[i] ? fy_not(chosen(i)) : chosen(i)))
             return fy_out_of_memory(error);
     }
     fy_sat_require(self->sat, self->scratch.items, self->scratch.count);
-    self->scratch.count = sortie->line.count = 0;
-    for (const uint64_t *state = sortie->engine->start;; sortie->states++) {
-        FY_TRY(fy_machine_survey(sortie->machine, state, 1, &self->survey, error));
+    self->scratch.count = attempt->line.count = 0;
+    for (const uint64_t *state = attempt->engine->start;; attempt->states++) {
+        FY_TRY(fy_machine_survey(attempt->machine, state, 1, &self->survey, error));
         size_t next = next_to_play(self);
-        if (next == self->moves.count || sortie->line.count == sortie->max_length)
+        if (next == self->moves.count || attempt->line.count == attempt->max_length)
             break;
-        uint64_t *child = self->states + sortie->line.count % 2 * self->words;
-        FY_TRY(fy_machine_advance(sortie->machine, state, &self->moves.items[next], 1, child, error));
-        if (!fy_line_append(&sortie->line, sortie->engine, &self->moves.items[next]))
+        uint64_t *child = self->states + attempt->line.count % 2 * self->words;
+        FY_TRY(fy_machine_advance(attempt->machine, state, &self->moves.items[next], 1, child, error));
+        if (!fy_line_append(&attempt->line, attempt->engine, &self->moves.items[next]))
             return fy_out_of_memory(error);
         self->pending[next] = false;
         state = child;
     }
-    if (self->survey.terminal.items[0] && self->survey.goals.items[0] >= sortie->ceiling)
-        fy_sortie_improve(sortie, self->survey.goals.items[0]);
+    if (self->survey.terminal.items[0] && self->survey.goals.items[0] >= attempt->ceiling)
+        fy_attempt_improve(attempt, self->survey.goals.items[0]);
     return FY_OK;
 }
 
 static fy_status plan(planner *self, fy_expander *edges, fy_u32_vector *cone, fy_error *error) {
-    fy_sortie *sortie = self->sortie;
+    fy_attempt *attempt = self->attempt;
     FY_TRY(find_candidates(self, edges, error));
-    sortie->retired = true;
+    attempt->retired = true;
     if (self->moves.count == 0)
         return FY_OK;
     FY_TRY(forbid_conflicts(self, error));
     FY_TRY(run_clock(self, error));
     if (!encode_ending(self, cone))
         return fy_out_of_memory(error);
-    uint64_t max_conflicts = fy_sat_conflicts(self->sat) + ((uint64_t)FIRST_CONFLICTS << sortie->level);
+    uint64_t max_conflicts = fy_sat_conflicts(self->sat) + ((uint64_t)FIRST_CONFLICTS << attempt->level);
     fy_sat_answer answer = FY_SATISFIABLE;
-    for (size_t tries = 0; answer == FY_SATISFIABLE && !sortie->improved && tries < MOST_REFUSALS; tries++) {
-        FY_TRY(fy_sat_solve(self->sat, max_conflicts, sortie->budget, &answer, error));
+    for (size_t tries = 0; answer == FY_SATISFIABLE && !attempt->improved && tries < MOST_REFUSALS; tries++) {
+        FY_TRY(fy_sat_solve(self->sat, max_conflicts, attempt->budget, &answer, error));
         if (answer == FY_SATISFIABLE)
             FY_TRY(try_answer(self, error));
     }
-    sortie->retired = answer != FY_UNDECIDED;
-    sortie->work += WORK_A_CONFLICT * (double)fy_sat_conflicts(self->sat);
+    attempt->retired = answer != FY_UNDECIDED;
+    attempt->work += WORK_A_CONFLICT * (double)fy_sat_conflicts(self->sat);
     return FY_OK;
 }
 
-fy_status fy_choose_move_set(fy_sortie *sortie, fy_error *error) {
-    const fy_engine *engine = sortie->engine;
-    planner self = {.sortie = sortie,
+fy_status fy_choose_move_set(fy_attempt *attempt, fy_error *error) {
+    const fy_engine *engine = attempt->engine;
+    planner self = {.attempt = attempt,
                     .circuit = engine->circuit,
                     .words = engine->state_words,
                     .sat = fy_sat_new(),
                     .literals = FY_ALLOCATE(fy_wire, engine->circuit->gates.count),
                     .pending = FY_ALLOCATE(bool, MOST_MOVES),
                     .states = FY_ALLOCATE(uint64_t, 2 * engine->state_words)};
-    fy_expander edges = {.engine = engine, .machine = sortie->machine};
+    fy_expander edges = {.engine = engine, .machine = attempt->machine};
     fy_u32_vector cone = {0};
     bool ready = self.sat && self.literals && self.pending && self.states;
     fy_status status = ready ? plan(&self, &edges, &cone, error) : fy_out_of_memory(error);

@@ -8,21 +8,21 @@
 
 static const struct {
     const char *name;
-    fy_scout *run;
+    fy_heuristic *run;
     bool reads_circuit;
-} roster[FY_SCOUT_COUNT] = {
+} roster[FY_HEURISTIC_COUNT] = {
     {"SAT on sets of moves", fy_choose_move_set, true},      {"beam search by distance", fy_beam_by_distance, true},
     {"beam search by mobility", fy_beam_by_mobility, false}, {"beam search by score", fy_beam_by_score, false},
     {"beam search by novelty", fy_beam_by_novelty, true},
 };
 
-/* A scout may widen the circuit to this many moves. Beyond it, a line that is long is more likely endless. */
+/* A heuristic may widen the circuit to this many moves. Beyond it, a line that is long is more likely endless. */
 enum { FARTHEST_HORIZON = 256, HIGHEST_LEVEL = 30 };
 
 typedef struct {
-    fy_scouts *scouts;
-    fy_quest *quest;
-    pthread_mutex_t lock; /* For the quest. */
+    fy_portfolio *portfolio;
+    fy_solve_context *context;
+    pthread_mutex_t lock; /* For the context. */
     double work;
     fy_budget budget;
     size_t engine_bytes;
@@ -43,99 +43,103 @@ static bool recalled(void *context) {
     mission *self = context;
     if (pthread_equal(pthread_self(), self->caller) && self->activity) {
         pthread_mutex_lock(&self->lock);
-        fy_quest_report(self->quest, self->activity);
+        fy_solve_report(self->context, self->activity);
         pthread_mutex_unlock(&self->lock);
     }
-    return self->recalled || fy_budget_spent(&self->quest->budget);
+    return self->recalled || fy_budget_spent(&self->context->budget);
 }
 
-static void brief(mission *self, size_t scout, fy_sortie *sortie) {
-    const fy_solution *solution = self->quest->solution;
+static void brief(mission *self, size_t heuristic, fy_attempt *attempt) {
+    const fy_solution *solution = self->context->solution;
     pthread_mutex_lock(&self->lock);
-    sortie->level = self->scouts->records[scout].level++;
-    sortie->random.state = fy_hash_mix(fy_hash_mix(self->quest->options->seed, scout), sortie->level);
-    sortie->found = solution->found;
-    sortie->goal = solution->found ? solution->goals.items[0] : 0;
+    attempt->level = self->portfolio->records[heuristic].level++;
+    attempt->random.state = fy_hash_mix(fy_hash_mix(self->context->options->seed, heuristic), attempt->level);
+    attempt->found = solution->found;
+    attempt->goal = solution->found ? solution->goals.items[0] : 0;
     if (pthread_equal(pthread_self(), self->caller))
-        self->activity = roster[scout].name;
+        self->activity = roster[heuristic].name;
     pthread_mutex_unlock(&self->lock);
 }
 
-static fy_status debrief(mission *self, size_t scout, fy_sortie *sortie, fy_error *error) {
-    fy_quest *quest = self->quest;
+static fy_status debrief(mission *self, size_t heuristic, fy_attempt *attempt, fy_error *error) {
+    fy_solve_context *context = self->context;
     fy_status status = FY_OK;
     pthread_mutex_lock(&self->lock);
-    self->scouts->records[scout].work += sortie->work;
-    self->scouts->records[scout].retired = sortie->retired || sortie->level == HIGHEST_LEVEL;
-    quest->solution->states += sortie->states;
-    if (sortie->improved && fy_quest_improves(quest, sortie->goal, sortie->line.count)) {
-        fy_term_vector spare = quest->line;
-        quest->line = sortie->line;
-        sortie->line = spare;
-        status = fy_quest_record(quest, roster[scout].name, &sortie->goal, error);
+    self->portfolio->records[heuristic].work += attempt->work;
+    self->portfolio->records[heuristic].retired = attempt->retired || attempt->level == HIGHEST_LEVEL;
+    context->solution->states += attempt->states;
+    if (attempt->improved && fy_solve_improves(context, attempt->goal, attempt->line.count)) {
+        fy_term_vector spare = context->line;
+        context->line = attempt->line;
+        attempt->line = spare;
+        status = fy_solve_record(context, roster[heuristic].name, &attempt->goal, error);
     }
-    if (fy_quest_won(quest))
+    if (fy_solve_won(context))
         self->recalled = true;
     pthread_mutex_unlock(&self->lock);
-    free((void *)sortie->line.items);
+    free((void *)attempt->line.items);
     return status;
 }
 
 /* Scouts need a goal to steer by. Where no ceiling is known, a win will do until one is found. */
-static int aim_of(const fy_quest *quest) {
-    bool won = quest->solution->found && quest->solution->goals.items[0] >= FY_WIN;
-    return quest->ceiling == FY_ANY_GOAL.most && !won ? FY_WIN : quest->ceiling;
+static int aim_of(const fy_solve_context *context) {
+    bool won = context->solution->found && context->solution->goals.items[0] >= FY_WIN;
+    return context->ceiling == FY_ANY_GOAL.most && !won ? FY_WIN : context->ceiling;
 }
 
-static fy_status send(mission *self, size_t scout, fy_machine *machine, fy_error *error) {
-    const fy_quest *quest = self->quest;
-    fy_sortie sortie = {.engine = quest->engine,
-                        .machine = machine,
-                        .budget = &self->budget,
-                        .engine_bytes = self->engine_bytes,
-                        .max_length = quest->options->depth,
-                        .ceiling = aim_of(quest)};
-    brief(self, scout, &sortie);
-    fy_status status = fy_budget_explain(&self->budget, roster[scout].run(&sortie, error), error);
-    bool beyond = status == FY_HORIZON && quest->engine->report.horizon >= FARTHEST_HORIZON;
+static fy_status send(mission *self, size_t heuristic, fy_machine *machine, fy_error *error) {
+    const fy_solve_context *context = self->context;
+    fy_attempt attempt = {.engine = context->engine,
+                          .machine = machine,
+                          .budget = &self->budget,
+                          .engine_bytes = self->engine_bytes,
+                          .max_length = context->options->depth,
+                          .ceiling = aim_of(context)};
+    brief(self, heuristic, &attempt);
+    fy_status status = fy_budget_explain(&self->budget, roster[heuristic].run(&attempt, error), error);
+    bool beyond = status == FY_HORIZON && context->engine->report.horizon >= FARTHEST_HORIZON;
     bool halted = status == FY_STOPPED || status == FY_LIMIT || beyond;
-    sortie.retired |= halted;
-    FY_TRY(debrief(self, scout, &sortie, error));
+    attempt.retired |= halted;
+    FY_TRY(debrief(self, heuristic, &attempt, error));
     return halted ? FY_OK : status;
 }
 
 static fy_status work(void *context, unsigned worker, fy_error *error) {
     mission *self = context;
     (void)worker;
-    fy_machine *machine = fy_machine_new(self->quest->engine, 0, &self->budget);
+    fy_machine *machine = fy_machine_new(self->context->engine, 0, &self->budget);
     fy_status status = machine ? FY_OK : fy_out_of_memory(error);
-    for (size_t scout; status == FY_OK && (scout = self->next++) < FY_SCOUT_COUNT;)
-        while (status == FY_OK && !recalled(self) && !self->scouts->records[scout].retired &&
-               self->scouts->records[scout].work < self->work)
-            status = send(self, scout, machine, error);
+    for (size_t heuristic; status == FY_OK && (heuristic = self->next++) < FY_HEURISTIC_COUNT;)
+        while (status == FY_OK && !recalled(self) && !self->portfolio->records[heuristic].retired &&
+               self->portfolio->records[heuristic].work < self->work)
+            status = send(self, heuristic, machine, error);
     if (status != FY_OK)
         self->recalled = true;
     fy_machine_free(machine);
     return status;
 }
 
-fy_status fy_send_scouts(fy_scouts *scouts, fy_quest *quest, double amount, size_t used, fy_error *error) {
-    for (size_t scout = 0; scout < FY_SCOUT_COUNT; scout++)
-        scouts->records[scout].retired |= roster[scout].reads_circuit && !quest->engine->circuit;
-    unsigned workers = FY_MIN(FY_MAX(quest->options->threads, 1), (unsigned)FY_SCOUT_COUNT);
+fy_status fy_portfolio_run(fy_portfolio *portfolio, fy_solve_context *context, double amount, size_t used,
+                           fy_error *error) {
+    for (size_t heuristic = 0; heuristic < FY_HEURISTIC_COUNT; heuristic++)
+        portfolio->records[heuristic].retired |= roster[heuristic].reads_circuit && !context->engine->circuit;
+    unsigned workers = FY_MIN(FY_MAX(context->options->threads, 1), (unsigned)FY_HEURISTIC_COUNT);
     /* `used` looks ahead, so there is still a little room when it has reached the budget. */
-    size_t memory = quest->budget.memory, room = FY_MAX(memory - FY_MIN(used, memory), memory / 8) / workers;
-    mission self = {
-        .scouts = scouts, .quest = quest, .lock = PTHREAD_MUTEX_INITIALIZER, .caller = pthread_self(), .work = amount};
-    self.engine_bytes = fy_engine_bytes(quest->engine);
-    self.budget = (fy_budget){.memory = room + 1, .cancelled = recalled, .context = &self, .cap = quest->budget.cap};
+    size_t memory = context->budget.memory, room = FY_MAX(memory - FY_MIN(used, memory), memory / 8) / workers;
+    mission self = {.portfolio = portfolio,
+                    .context = context,
+                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                    .caller = pthread_self(),
+                    .work = amount};
+    self.engine_bytes = fy_engine_bytes(context->engine);
+    self.budget = (fy_budget){.memory = room + 1, .cancelled = recalled, .context = &self, .cap = context->budget.cap};
     FY_TRY(fy_parallel(workers, work, &self, error));
-    return fy_quest_won(quest) ? FY_OK : fy_budget_check(&quest->budget, error);
+    return fy_solve_won(context) ? FY_OK : fy_budget_check(&context->budget, error);
 }
 
-bool fy_scouts_retired(const fy_scouts *scouts) {
-    for (size_t scout = 0; scout < FY_SCOUT_COUNT; scout++)
-        if (!scouts->records[scout].retired)
+bool fy_portfolio_retired(const fy_portfolio *portfolio) {
+    for (size_t heuristic = 0; heuristic < FY_HEURISTIC_COUNT; heuristic++)
+        if (!portfolio->records[heuristic].retired)
             return false;
     return true;
 }

@@ -1,6 +1,6 @@
 /* Solves a puzzle. Only breadth-first search proves a line shortest or a goal unbeatable, so it goes first, and settles
- * a small puzzle alone. On a large one it takes turns with the scouts, which just look for a good line. Each turn is
- * twice as long as the last, and is measured in work rather than time, so that results are repeatable. */
+ * a small puzzle alone. On a large one it takes turns with the heuristics, which just look for a good line. Each turn
+ * is twice as long as the last, and is measured in work rather than time, so that results are repeatable. */
 #include "search/bounds/goal_bound.h"
 #include "search/core/ambiguity.h"
 #include "search/puzzle/portfolio.h"
@@ -12,11 +12,12 @@
 
 enum {
     FORECAST_DEPTH = 4,
-    FAVOUR = 8, /* While the next few depths are within reach, the exploration's turn is this many times a scout's. */
+    FAVOUR =
+        8, /* While the next few depths are within reach, the exploration's turn is this many times a heuristic's. */
 };
 
 typedef struct {
-    fy_quest *quest;
+    fy_solve_context *context;
     fy_exploration exploration;
     bool abandoned;  /* It outgrew the memory, and has been freed. */
     size_t open_end; /* No state from here on has a move. */
@@ -25,18 +26,18 @@ typedef struct {
     bool found;
     int best_goal;          /* That it has found itself. */
     fy_int_vector ceilings; /* Empty until the puzzle has turned out to be large. */
-    fy_scouts scouts;
+    fy_portfolio portfolio;
 } puzzle;
 
-static fy_status inspect(void *context, const fy_discovery *discovery, fy_error *error) {
-    puzzle *self = context;
-    fy_quest *quest = self->quest;
+static fy_status inspect(void *argument, const fy_discovery *discovery, fy_error *error) {
+    puzzle *self = argument;
+    fy_solve_context *context = self->context;
     const fy_survey *survey = discovery->survey;
     size_t ambiguous = fy_first_ambiguous(survey, 1);
-    if (ambiguous != SIZE_MAX && !quest->options->tolerant)
-        return fy_refuse_ambiguous_state(quest->engine, discovery->states + ambiguous * quest->engine->state_words,
+    if (ambiguous != SIZE_MAX && !context->options->tolerant)
+        return fy_refuse_ambiguous_state(context->engine, discovery->states + ambiguous * context->engine->state_words,
                                          error);
-    quest->ambiguous |= ambiguous != SIZE_MAX;
+    context->ambiguous |= ambiguous != SIZE_MAX;
     uint32_t best = FY_NO_STATE;
     for (uint32_t i = 0; i < discovery->count; i++) {
         if (survey->first_move.items[i + 1] > survey->first_move.items[i])
@@ -48,24 +49,24 @@ static fy_status inspect(void *context, const fy_discovery *discovery, fy_error 
         }
     }
     self->edges += (double)survey->moves.count;
-    quest->solution->states += discovery->count;
-    /* A scout's line that is only as good gives way, since this one is the same on every engine. */
+    context->solution->states += discovery->count;
+    /* A heuristic's line that is only as good gives way, since this one is the same on every engine. */
     if (best == FY_NO_STATE ||
-        (!fy_quest_improves(quest, self->best_goal, discovery->depth) &&
-         (self->best_goal != quest->solution->goals.items[0] || discovery->depth != quest->solution->length)))
+        (!fy_solve_improves(context, self->best_goal, discovery->depth) &&
+         (self->best_goal != context->solution->goals.items[0] || discovery->depth != context->solution->length)))
         return FY_OK;
-    FY_TRY(fy_exploration_line(&self->exploration, best, &quest->line, error));
-    return fy_quest_record(quest, METHOD, &self->best_goal, error);
+    FY_TRY(fy_exploration_line(&self->exploration, best, &context->line, error));
+    return fy_solve_record(context, METHOD, &self->best_goal, error);
 }
 
 static bool settled(const puzzle *self) {
-    const fy_solution *solution = self->quest->solution;
-    return solution->exhausted || solution->depth >= self->quest->options->depth ||
-           (self->found && self->best_goal == self->quest->ceiling);
+    const fy_solution *solution = self->context->solution;
+    return solution->exhausted || solution->depth >= self->context->options->depth ||
+           (self->found && self->best_goal == self->context->ceiling);
 }
 
 static double work_per_state(const puzzle *self) {
-    return fy_edge_work(self->quest->engine) * (1 + self->edges / (double)self->exploration.count);
+    return fy_edge_work(self->context->engine) * (1 + self->edges / (double)self->exploration.count);
 }
 
 /* The work of the next layers, if the first few grow as the last one did and the rest grow no more. */
@@ -87,9 +88,9 @@ static double forecast(const puzzle *self, size_t layers) {
 static void lower_ceiling(const puzzle *self) {
     if (self->ceilings.count == 0)
         return;
-    int beyond = fy_ceiling_between(&self->ceilings, (size_t)self->quest->solution->depth + 1, SIZE_MAX);
+    int beyond = fy_goal_bound_between(&self->ceilings, (size_t)self->context->solution->depth + 1, SIZE_MAX);
     int seen = self->found ? self->best_goal : 0;
-    self->quest->ceiling = FY_MIN(self->quest->ceiling, FY_MAX(beyond, seen));
+    self->context->ceiling = FY_MIN(self->context->ceiling, FY_MAX(beyond, seen));
 }
 
 static bool exploring(const puzzle *self) {
@@ -98,11 +99,11 @@ static bool exploring(const puzzle *self) {
 
 static fy_status explore(puzzle *self, fy_error *error) {
     fy_exploration *exploration = &self->exploration;
-    fy_solution *solution = self->quest->solution;
+    fy_solution *solution = self->context->solution;
     size_t expanded = exploration->expanded;
     fy_status status = fy_exploration_step(exploration, error);
     if (status == FY_MEMORY)
-        exploration->full = fy_budget_explain(&self->quest->budget, status, error) == FY_STOPPED;
+        exploration->full = fy_budget_explain(&self->context->budget, status, error) == FY_STOPPED;
     if (status != FY_OK && !exploration->full)
         return status;
     self->work += (double)(exploration->expanded - expanded) * work_per_state(self);
@@ -112,45 +113,45 @@ static fy_status explore(puzzle *self, fy_error *error) {
     self->abandoned = exploration->full;
     if (self->abandoned) {
         fy_exploration_free(exploration);
-        self->scouts = (fy_scouts){0}; /* Any that it starved now have room. */
+        self->portfolio = (fy_portfolio){0}; /* Any that it starved now have room. */
     }
-    fy_quest_report(self->quest, METHOD);
+    fy_solve_report(self->context, METHOD);
     return FY_OK;
 }
 
 /* Whether each line shorter than the solution's has been explored, or is known to have a lower goal. */
 static bool none_shorter(const puzzle *self) {
-    const fy_solution *solution = self->quest->solution;
+    const fy_solution *solution = self->context->solution;
     size_t unexplored = (size_t)solution->depth + 1;
     if (solution->exhausted || solution->length <= unexplored)
         return true;
     return self->ceilings.count > 0 &&
-           fy_ceiling_between(&self->ceilings, unexplored, solution->length - 1) < solution->goals.items[0];
+           fy_goal_bound_between(&self->ceilings, unexplored, solution->length - 1) < solution->goals.items[0];
 }
 
 static bool worth_shortening(const puzzle *self) {
-    const fy_solution *solution = self->quest->solution;
+    const fy_solution *solution = self->context->solution;
     double work = forecast(self, solution->length - solution->depth);
     if (none_shorter(self))
         return work < CLOSE_AT_HAND; /* All that it can still gain is a line that is the same on every engine. */
-    return self->quest->options->shortest || self->quest->options->all || self->work + work < WITHIN_REACH;
+    return self->context->options->shortest || self->context->options->all || self->work + work < WITHIN_REACH;
 }
 
 static fy_status take_turns(puzzle *self, fy_error *error) {
-    fy_quest *quest = self->quest;
+    fy_solve_context *context = self->context;
     double turn = FIRST_TURN / 2;
-    while (!fy_quest_won(quest)) {
+    while (!fy_solve_won(context)) {
         turn *= 2;
         while (exploring(self) && self->work < turn * (forecast(self, FORECAST_DEPTH) < WITHIN_REACH ? FAVOUR : 1))
             FY_TRY(explore(self, error));
         if (self->ceilings.count == 0 && !settled(self))
-            FY_TRY(fy_find_ceilings(quest->engine, &quest->budget, &self->ceilings, error));
+            FY_TRY(fy_find_goal_bounds(context->engine, &context->budget, &self->ceilings, error));
         lower_ceiling(self);
-        if (settled(self) || fy_quest_won(quest))
+        if (settled(self) || fy_solve_won(context))
             break;
-        size_t used = self->abandoned ? fy_engine_bytes(quest->engine) : fy_exploration_bytes(&self->exploration);
-        FY_TRY(fy_send_scouts(&self->scouts, quest, turn, used, error));
-        if (self->abandoned && fy_scouts_retired(&self->scouts) && !fy_quest_won(quest))
+        size_t used = self->abandoned ? fy_engine_bytes(context->engine) : fy_exploration_bytes(&self->exploration);
+        FY_TRY(fy_portfolio_run(&self->portfolio, context, turn, used, error));
+        if (self->abandoned && fy_portfolio_retired(&self->portfolio) && !fy_solve_won(context))
             return fy_fail(error, FY_STOPPED, FY_NOWHERE, "the memory limit was reached");
     }
     while (exploring(self) && worth_shortening(self))
@@ -159,26 +160,26 @@ static fy_status take_turns(puzzle *self, fy_error *error) {
 }
 
 /* The exploration keeps one edge to each state, so listing every line takes the graph table. */
-static fy_status list_lines(fy_quest *quest, fy_error *error) {
-    fy_graph_options options = {quest->options->threads, &quest->budget, fy_relevance_filter(&quest->relevance),
+static fy_status list_lines(fy_solve_context *context, fy_error *error) {
+    fy_graph_options options = {context->options->threads, &context->budget, fy_relevance_filter(&context->relevance),
                                 .blind = true};
     fy_graph graph;
-    fy_status status = fy_graph_start(&graph, quest->engine, &options, error);
-    while (status == FY_OK && graph.exploration.depth < quest->solution->length && !fy_graph_complete(&graph)) {
-        fy_quest_report(quest, "listing lines");
+    fy_status status = fy_graph_start(&graph, context->engine, &options, error);
+    while (status == FY_OK && graph.exploration.depth < context->solution->length && !fy_graph_complete(&graph)) {
+        fy_solve_report(context, "listing lines");
         status = fy_graph_deepen(&graph, error);
     }
     if (status == FY_OK)
         status = fy_graph_value(&graph, error);
-    if (status == FY_OK && quest->solution->goals.items[0] >= 0)
-        status = fy_quest_list_best_play(quest, &graph, error);
+    if (status == FY_OK && context->solution->goals.items[0] >= 0)
+        status = fy_solve_list_best_play(context, &graph, error);
     fy_graph_free(&graph);
     return status;
 }
 
 static void conclude(const puzzle *self) {
-    fy_solution *solution = self->quest->solution;
-    solution->proven = solution->found && (solution->exhausted || fy_quest_won(self->quest));
+    fy_solution *solution = self->context->solution;
+    solution->proven = solution->found && (solution->exhausted || fy_solve_won(self->context));
     solution->shortest = solution->found && none_shorter(self);
     solution->length_proven = solution->proven && solution->shortest;
     solution->endless = !solution->found && solution->exhausted;
@@ -188,17 +189,17 @@ static void conclude(const puzzle *self) {
         solution->end = settled(self) ? FY_DEPTH_REACHED : self->abandoned ? FY_MEMORY_SPENT : FY_TOO_LARGE;
 }
 
-fy_status fy_solve_puzzle(fy_quest *quest, fy_error *error) {
-    fy_solution *solution = quest->solution;
-    puzzle self = {.quest = quest};
-    fy_exploration_options options = {.threads = quest->options->threads,
-                                      .budget = &quest->budget,
-                                      .filter = fy_relevance_filter(&quest->relevance),
+fy_status fy_solve_puzzle(fy_solve_context *context, fy_error *error) {
+    fy_solution *solution = context->solution;
+    puzzle self = {.context = context};
+    fy_exploration_options options = {.threads = context->options->threads,
+                                      .budget = &context->budget,
+                                      .filter = fy_relevance_filter(&context->relevance),
                                       .discovered = inspect,
                                       .context = &self};
-    quest->ceiling = quest->endings.ranges[0].most;
+    context->ceiling = context->endings.ranges[0].most;
     solution->depth = 0;
-    fy_status status = fy_exploration_start(&self.exploration, quest->engine, &options, error);
+    fy_status status = fy_exploration_start(&self.exploration, context->engine, &options, error);
     solution->exhausted = status == FY_OK && self.open_end == 0;
     if (status == FY_OK)
         status = take_turns(&self, error);
@@ -207,5 +208,5 @@ fy_status fy_solve_puzzle(fy_quest *quest, fy_error *error) {
     free(self.ceilings.items);
     if (status == FY_STOPPED && solution->end == FY_SEARCH_FINISHED)
         status = FY_OK; /* All that it had left to do was to find the same answer itself. */
-    return status == FY_OK && quest->options->all && solution->shortest ? list_lines(quest, error) : status;
+    return status == FY_OK && context->options->all && solution->shortest ? list_lines(context, error) : status;
 }

@@ -1,23 +1,24 @@
 /* Reads the lines of best play off a valued graph table. */
 #include "search/solve/context.h"
 
-static fy_status spell_out(fy_quest *quest, const fy_graph *graph, const fy_u32_vector *path, fy_error *error) {
-    quest->line.count = 0;
+static fy_status spell_out(fy_solve_context *context, const fy_graph *graph, const fy_u32_vector *path,
+                           fy_error *error) {
+    context->line.count = 0;
     for (size_t ply = 0; ply < path->count; ply++)
-        if (!fy_line_append(&quest->line, quest->engine, fy_graph_moves(graph, path->items[ply])))
+        if (!fy_line_append(&context->line, context->engine, fy_graph_moves(graph, path->items[ply])))
             return fy_out_of_memory(error);
     return FY_OK;
 }
 
-fy_status fy_quest_record_best_play(fy_quest *quest, const fy_graph *graph, fy_error *error) {
+fy_status fy_solve_record_best_play(fy_solve_context *context, const fy_graph *graph, fy_error *error) {
     const fy_graph_node *node = &graph->nodes.items[0];
     if (!node->terminal && (node->best_edge == FY_NO_EDGE || graph->edges.items[node->best_edge].outcome != FY_ENDS))
         return FY_OK;
-    quest->line.count = 0;
+    context->line.count = 0;
     for (; !node->terminal; node = &graph->nodes.items[graph->edges.items[node->best_edge].child])
-        if (!fy_line_append(&quest->line, quest->engine, fy_graph_moves(graph, node->best_edge)))
+        if (!fy_line_append(&context->line, context->engine, fy_graph_moves(graph, node->best_edge)))
             return fy_out_of_memory(error);
-    return fy_quest_record(quest, "the graph table",
+    return fy_solve_record(context, "the graph table",
                            graph->goals.items + (size_t)(node - graph->nodes.items) * graph->roles, error);
 }
 
@@ -57,29 +58,29 @@ static bool vary_path(const fy_graph *graph, fy_u32_vector *path) {
 /* Whoever prints the lines needs far more memory for them than the solution does. */
 enum { BYTES_A_MOVE = 256 };
 
-static fy_status list_paths(fy_quest *quest, const fy_graph *graph, fy_u32_vector *path, fy_error *error) {
-    fy_solution *solution = quest->solution;
+static fy_status list_paths(fy_solve_context *context, const fy_graph *graph, fy_u32_vector *path, fy_error *error) {
+    fy_solution *solution = context->solution;
     for (size_t count = 0;; count++) {
         if (!complete_path(graph, path))
             return fy_out_of_memory(error);
-        FY_TRY(spell_out(quest, graph, path, error));
-        FY_TRY(fy_quest_confirm(quest, quest->line.items, error));
-        solution->lines.count = count * quest->line.count;
-        if (path->count > 0 && !FY_APPEND(&solution->lines, quest->line.items, quest->line.count))
+        FY_TRY(spell_out(context, graph, path, error));
+        FY_TRY(fy_solve_confirm(context, context->line.items, error));
+        solution->lines.count = count * context->line.count;
+        if (path->count > 0 && !FY_APPEND(&solution->lines, context->line.items, context->line.count))
             return fy_out_of_memory(error);
         solution->line_count = count + 1;
         solution->all = !vary_path(graph, path);
         if (solution->all)
             return FY_OK;
-        FY_TRY(fy_budget_check(&quest->budget, error));
-        FY_TRY(fy_budget_check_memory(&quest->budget, solution->lines.count * BYTES_A_MOVE, error));
-        fy_quest_report(quest, "listing lines");
+        FY_TRY(fy_budget_check(&context->budget, error));
+        FY_TRY(fy_budget_check_memory(&context->budget, solution->lines.count * BYTES_A_MOVE, error));
+        fy_solve_report(context, "listing lines");
     }
 }
 
-fy_status fy_quest_list_best_play(fy_quest *quest, const fy_graph *graph, fy_error *error) {
+fy_status fy_solve_list_best_play(fy_solve_context *context, const fy_graph *graph, fy_error *error) {
     fy_u32_vector path = {0};
-    fy_status status = list_paths(quest, graph, &path, error);
+    fy_status status = list_paths(context, graph, &path, error);
     free(path.items);
     return status;
 }

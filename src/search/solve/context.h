@@ -18,28 +18,28 @@ typedef struct {
     fy_endings endings;
     bool ambiguous; /* An ending with several goals for a role has been tolerated. */
     int ceiling;    /* In a puzzle, no goal is higher. */
-} fy_quest;
+} fy_solve_context;
 
-/* Makes `quest->line` the solution's one line, whether or not it is better. */
-fy_status fy_quest_record(fy_quest *quest, const char *method, const int *goals, fy_error *error);
+/* Makes `context->line` the solution's one line, whether or not it is better. */
+fy_status fy_solve_record(fy_solve_context *context, const char *method, const int *goals, fy_error *error);
 
 /* Whether a line of a puzzle would reach a higher goal than the solution's, or the same goal sooner. */
-bool fy_quest_improves(const fy_quest *quest, int goal, size_t length);
+bool fy_solve_improves(const fy_solve_context *context, int goal, size_t length);
 /* Whether the solution's line reaches the ceiling. */
-bool fy_quest_won(const fy_quest *quest);
+bool fy_solve_won(const fy_solve_context *context);
 
-void fy_quest_report(const fy_quest *quest, const char *method);
+void fy_solve_report(const fy_solve_context *context, const char *method);
 
 /* Replays a line that is as long as the solution's, and must have its goals. */
-fy_status fy_quest_confirm(fy_quest *quest, const fy_term *const *line, fy_error *error);
+fy_status fy_solve_confirm(fy_solve_context *context, const fy_term *const *line, fy_error *error);
 
 /* Records the line of best play through a valued table, if it ends. */
-fy_status fy_quest_record_best_play(fy_quest *quest, const fy_graph *graph, fy_error *error);
+fy_status fy_solve_record_best_play(fy_solve_context *context, const fy_graph *graph, fy_error *error);
 /* Replaces that line by all the lines that are as good, as far as the budget allows. */
-fy_status fy_quest_list_best_play(fy_quest *quest, const fy_graph *graph, fy_error *error);
+fy_status fy_solve_list_best_play(fy_solve_context *context, const fy_graph *graph, fy_error *error);
 
 /* Each returns FY_STOPPED if the budget ended it. */
-fy_status fy_solve_puzzle(fy_quest *quest, fy_error *error);
-fy_status fy_solve_contest(fy_quest *quest, fy_error *error);
+fy_status fy_solve_puzzle(fy_solve_context *context, fy_error *error);
+fy_status fy_solve_multiplayer(fy_solve_context *context, fy_error *error);
 
 #endif

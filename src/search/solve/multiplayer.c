@@ -6,20 +6,20 @@
 enum { CIRCUIT_EDGES = 32 << 20, EVALUATOR_EDGES = 4 << 20 };
 
 typedef struct {
-    fy_quest *quest;
+    fy_solve_context *context;
     fy_budget budget;
     size_t max_edges;
     fy_graph graph;
 } contest;
 
 static bool at_depth_limit(const contest *self) {
-    return self->graph.exploration.depth >= self->quest->options->depth;
+    return self->graph.exploration.depth >= self->context->options->depth;
 }
 
 /* Deepens until the table has doubled, so that valuing it each time costs little in all. */
 static fy_status grow(contest *self, fy_error *error) {
     fy_exploration *exploration = &self->graph.exploration;
-    fy_solution *solution = self->quest->solution;
+    fy_solution *solution = self->context->solution;
     size_t wanted = 2 * exploration->count;
     while (!fy_exploration_complete(exploration) && !at_depth_limit(self)) {
         if (self->graph.edges.count > self->max_edges)
@@ -28,7 +28,7 @@ static fy_status grow(contest *self, fy_error *error) {
         FY_TRY(fy_exploration_step(exploration, error));
         solution->states = exploration->count;
         solution->depth = exploration->depth;
-        fy_quest_report(self->quest, "the graph table");
+        fy_solve_report(self->context, "the graph table");
         bool decides_length = solution->found && exploration->depth + 1 >= solution->length;
         if (exploration->depth > depth && (exploration->count >= wanted || (decides_length && self->graph.roles == 2)))
             break;
@@ -52,10 +52,10 @@ static bool none_shorter(const fy_graph *graph, const fy_solution *solution) {
 }
 
 static fy_status read_table(contest *self, fy_error *error) {
-    fy_solution *solution = self->quest->solution;
+    fy_solution *solution = self->context->solution;
     const fy_graph *graph = &self->graph;
     const fy_graph_node *start = &graph->nodes.items[0];
-    FY_TRY(fy_quest_record_best_play(self->quest, graph, error));
+    FY_TRY(fy_solve_record_best_play(self->context, graph, error));
     solution->states = graph->nodes.count;
     solution->proven = solution->found && start->proven;
     solution->length_proven = solution->found && start->exact;
@@ -67,8 +67,8 @@ static fy_status read_table(contest *self, fy_error *error) {
 
 /* The goals are often proven some depths before the distance, and their line is kept in case the budget ends there. */
 static fy_status consult_table(contest *self, fy_error *error) {
-    fy_quest *quest = self->quest;
-    fy_solution *solution = quest->solution;
+    fy_solve_context *context = self->context;
+    fy_solution *solution = context->solution;
     fy_graph *graph = &self->graph;
     for (bool last = false; !last;) {
         FY_TRY(grow(self, error));
@@ -79,37 +79,37 @@ static fy_status consult_table(contest *self, fy_error *error) {
         if (last || graph->nodes.items[0].proven)
             FY_TRY(read_table(self, error));
         if (solution->found)
-            self->budget.deadline = quest->budget.deadline; /* No time need be kept for self-play. */
+            self->budget.deadline = context->budget.deadline; /* No time need be kept for self-play. */
     }
-    return solution->found && quest->options->all ? fy_quest_list_best_play(quest, graph, error) : FY_OK;
+    return solution->found && context->options->all ? fy_solve_list_best_play(context, graph, error) : FY_OK;
 }
 
-fy_status fy_solve_contest(fy_quest *quest, fy_error *error) {
-    const fy_solve_options *options = quest->options;
+fy_status fy_solve_multiplayer(fy_solve_context *context, fy_error *error) {
+    const fy_solve_options *options = context->options;
     bool timed = options->budget && options->budget->deadline > 0, limited = options->depth != FY_ANY_DEPTH;
-    contest self = {.quest = quest, .budget = quest->budget, .max_edges = SIZE_MAX};
+    contest self = {.context = context, .budget = context->budget, .max_edges = SIZE_MAX};
     if (!limited)
-        self.budget.deadline = (fy_wall_seconds() + quest->budget.deadline) / 2;
+        self.budget.deadline = (fy_wall_seconds() + context->budget.deadline) / 2;
     if (!limited && !timed)
-        self.max_edges = quest->engine->circuit ? CIRCUIT_EDGES : EVALUATOR_EDGES;
+        self.max_edges = context->engine->circuit ? CIRCUIT_EDGES : EVALUATOR_EDGES;
     /* An estimate may read a fact that nothing else does. */
-    fy_fact_filter filter = limited ? (fy_fact_filter){0} : fy_relevance_filter(&quest->relevance);
+    fy_fact_filter filter = limited ? (fy_fact_filter){0} : fy_relevance_filter(&context->relevance);
     fy_graph_options graphing = {
         .threads = options->threads, .budget = &self.budget, .filter = filter, .tolerant = options->tolerant};
-    fy_status status = fy_graph_start(&self.graph, quest->engine, &graphing, error);
+    fy_status status = fy_graph_start(&self.graph, context->engine, &graphing, error);
     if (status == FY_OK)
         status = consult_table(&self, error);
-    quest->solution->simultaneous = self.graph.simultaneous;
-    quest->ambiguous |= self.graph.ambiguous;
-    if (status == FY_STOPPED && quest->solution->found && self.graph.edges.count > self.max_edges &&
-        !fy_budget_spent(&quest->budget)) {
-        quest->solution->end = FY_TOO_LARGE;
+    context->solution->simultaneous = self.graph.simultaneous;
+    context->ambiguous |= self.graph.ambiguous;
+    if (status == FY_STOPPED && context->solution->found && self.graph.edges.count > self.max_edges &&
+        !fy_budget_spent(&context->budget)) {
+        context->solution->end = FY_TOO_LARGE;
         status = FY_OK;
     }
     fy_graph_free(&self.graph);
-    if (!quest->solution->found)
-        status = fy_budget_explain(&quest->budget, status, error);
-    if (status != FY_STOPPED || limited || quest->solution->found)
+    if (!context->solution->found)
+        status = fy_budget_explain(&context->budget, status, error);
+    if (status != FY_STOPPED || limited || context->solution->found)
         return status;
-    return fy_play_exhibition(quest, timed, error);
+    return fy_self_play(context, timed, error);
 }

@@ -11,7 +11,7 @@ enum {
 };
 
 typedef struct {
-    fy_quest *quest;
+    fy_solve_context *context;
     bool timed;
     fy_player *player;
     fy_position position;
@@ -22,7 +22,7 @@ typedef struct {
 } exhibition;
 
 static fy_status choose(exhibition *self, size_t role, const fy_term **move, fy_error *error) {
-    fy_budget budget = self->quest->budget;
+    fy_budget budget = self->context->budget;
     double now = fy_wall_seconds(), share = self->choices++ == 0 ? FIRST_SHARE : LATER_SHARE;
     if (now < budget.deadline)
         budget.deadline = self->timed ? now + (budget.deadline - now) / share : 0;
@@ -30,33 +30,33 @@ static fy_status choose(exhibition *self, size_t role, const fy_term **move, fy_
     FY_TRY(fy_player_choose(self->player, &self->position.facts, role, &budget, &choice, error));
     *move = choice.move;
     self->proven &= choice.proven;
-    self->quest->solution->states += choice.work;
+    self->context->solution->states += choice.work;
     return FY_OK;
 }
 
 static fy_status play_joint_move(exhibition *self, fy_error *error) {
-    fy_quest *quest = self->quest;
-    size_t roles = quest->engine->roles, choosers = 0;
+    fy_solve_context *context = self->context;
+    size_t roles = context->engine->roles, choosers = 0;
     for (size_t role = 0; role < roles; role++) {
         const fy_term_vector *legal = &self->position.legal[role];
         const fy_term *move = legal->items[0];
         if (legal->count > 1) {
             FY_TRY(choose(self, role, &move, error));
-            quest->solution->simultaneous |= choosers++ > 0;
+            context->solution->simultaneous |= choosers++ > 0;
         }
-        if (!FY_PUSH(&quest->line, move))
+        if (!FY_PUSH(&context->line, move))
             return fy_out_of_memory(error);
     }
-    return fy_position_play(&self->position, quest->line.items + quest->line.count - roles, error);
+    return fy_position_play(&self->position, context->line.items + context->line.count - roles, error);
 }
 
 /* If each choice keeps the value of best play, the line ends with it. Nothing is known of its length. */
 static fy_status record(exhibition *self, fy_error *error) {
-    fy_solution *solution = self->quest->solution;
-    for (size_t role = 0; role < self->quest->engine->roles; role++)
+    fy_solution *solution = self->context->solution;
+    for (size_t role = 0; role < self->context->engine->roles; role++)
         FY_TRY(fy_position_goal(&self->position, role, &self->goals[role], error));
     solution->proven = self->proven && !solution->simultaneous;
-    return fy_quest_record(self->quest, "self-play", self->goals, error);
+    return fy_solve_record(self->context, "self-play", self->goals, error);
 }
 
 static bool playable(const fy_position *position) {
@@ -67,35 +67,35 @@ static bool playable(const fy_position *position) {
 }
 
 static fy_status play_out(exhibition *self, fy_error *error) {
-    self->quest->line.count = 0;
+    self->context->line.count = 0;
     fy_eval_set_budget(self->position.eval, &self->grace);
-    FY_TRY(fy_position_set(&self->position, &self->quest->start, error));
+    FY_TRY(fy_position_set(&self->position, &self->context->start, error));
     for (size_t ply = 0; ply < LONGEST_GAME && playable(&self->position); ply++) {
-        fy_quest_report(self->quest, "self-play");
+        fy_solve_report(self->context, "self-play");
         FY_TRY(play_joint_move(self, error));
     }
     return self->position.terminal ? record(self, error) : FY_OK;
 }
 
-fy_status fy_play_exhibition(fy_quest *quest, bool timed, fy_error *error) {
-    const fy_engine *engine = quest->engine;
+fy_status fy_self_play(fy_solve_context *context, bool timed, fy_error *error) {
+    const fy_engine *engine = context->engine;
     fy_player_options playing = {.engine = engine->circuit ? FY_ENGINE_AUTO : FY_ENGINE_RULES,
-                                 .threads = FY_MAX(quest->options->threads, 1),
-                                 .seed = quest->options->seed,
-                                 .start = &quest->start};
-    exhibition self = {.quest = quest,
+                                 .threads = FY_MAX(context->options->threads, 1),
+                                 .seed = context->options->seed,
+                                 .start = &context->start};
+    exhibition self = {.context = context,
                        .timed = timed,
                        .player = fy_player_new(engine->game, &playing),
                        .goals = FY_ALLOCATE(int, engine->roles),
-                       .grace.deadline = quest->budget.deadline + GRACE_SECONDS,
+                       .grace.deadline = context->budget.deadline + GRACE_SECONDS,
                        .proven = true};
     bool ready = fy_position_start(&self.position, engine->game) && self.player && self.goals;
     fy_status status = ready ? play_out(&self, error) : fy_out_of_memory(error);
     fy_player_free(self.player);
     fy_position_free(&self.position);
     free(self.goals);
-    if (status != FY_OK || quest->solution->proven)
+    if (status != FY_OK || context->solution->proven)
         return status;
-    quest->solution->end = FY_TOO_LARGE;
-    return fy_budget_check(&quest->budget, error);
+    context->solution->end = FY_TOO_LARGE;
+    return fy_budget_check(&context->budget, error);
 }

@@ -4,7 +4,7 @@
 
 #include "search/solve/context.h"
 
-/* If `timed`, the moves share the quest's time. Otherwise each gets the player's fixed amount of work. */
-fy_status fy_play_exhibition(fy_quest *quest, bool timed, fy_error *error);
+/* If `timed`, the moves share the context's time. Otherwise each gets the player's fixed amount of work. */
+fy_status fy_self_play(fy_solve_context *context, bool timed, fy_error *error);
 
 #endif
