@@ -72,12 +72,10 @@ static fy_status answer(ferry_machine *machine, const fy_question *question, fy_
     machine->variables.count = machine->values.count = 0;
     for (size_t i = 0; i < head->arity; i++) {
         const fy_term *name = fy_atom(question->game->terms, question->rule.variable_names[head->args[i]->variable]);
-        if (!name || !FY_PUSH(&machine->variables, name->name))
-            return fy_out_of_memory(error);
+        FY_NEED(name && FY_PUSH(&machine->variables, name->name), error);
     }
     for (size_t i = 0; i < machine->terms.count; i++)
-        if (!FY_APPEND(&machine->values, machine->terms.items[i]->args, head->arity))
-            return fy_out_of_memory(error);
+        FY_NEED(FY_APPEND(&machine->values, machine->terms.items[i]->args, head->arity), error);
     machine->answers = (ferry_answers){.count = machine->terms.count,
                                        .variable_count = head->arity,
                                        .variables = machine->variables.items,

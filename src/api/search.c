@@ -33,8 +33,7 @@ static uint32_t depth_or(const ferry_machine *machine, uint32_t otherwise) {
 static fy_status list_facts(ferry_machine *machine, const fy_term *origin, fy_error *error) {
     machine->terms.count = 0;
     for (; origin->kind == FY_COMPOUND; origin = origin->args[1])
-        if (!FY_PUSH(&machine->terms, origin->args[0]))
-            return fy_out_of_memory(error);
+        FY_NEED(FY_PUSH(&machine->terms, origin->args[0]), error);
     return FY_OK;
 }
 
@@ -82,8 +81,7 @@ static fy_status play_packed(const batch *self, uint64_t *starts, int64_t *goal_
     if (playouts.played < self->count * (uint64_t)self->games)
         return fy_fail(error, FY_STOPPED, FY_NOWHERE, "stopped before all of the games were played");
     for (size_t i = 0; i < self->count * engine->roles; i++)
-        if (!FY_PUSH(&machine->mean_goals, (double)goal_sums[i] / self->games))
-            return fy_out_of_memory(error);
+        FY_NEED(FY_PUSH(&machine->mean_goals, (double)goal_sums[i] / self->games), error);
     machine->tally.moves += playouts.moves;
     machine->tally.unfinished += playouts.unfinished;
     return FY_OK;

@@ -48,4 +48,12 @@ static inline fy_status fy_out_of_memory(fy_error *error) {
             return tried_;                                                                                             \
     } while (0)
 
+/* The containers and constructors say that memory ran out with false or NULL. This turns that into the status which
+ * carries it from there on: it returns FY_MEMORY from the calling function unless `allocated`. */
+#define FY_NEED(allocated, error)                                                                                      \
+    do {                                                                                                               \
+        if (!(allocated))                                                                                              \
+            return fy_out_of_memory(error);                                                                            \
+    } while (0)
+
 #endif

@@ -58,8 +58,7 @@ fy_status fy_audit_play(fy_audit *audit, uint32_t choice) {
     FY_TRY(fy_budget_check(&audit->budget, audit->error));
     fy_choice_moves(&audit->survey, engine->roles, 0, choice, audit->joint_move.items);
     audit->moves.count = 0;
-    if (!fy_line_append(&audit->moves, engine, audit->joint_move.items))
-        return fy_out_of_memory(audit->error);
+    FY_NEED(fy_line_append(&audit->moves, engine, audit->joint_move.items), audit->error);
     return fy_eval_set_moves(audit->eval, audit->game->roles.items, audit->moves.items, engine->roles, audit->error);
 }
 
@@ -99,8 +98,7 @@ fy_status fy_audit_views(fy_audit *audit) {
     fy_terms *terms = audit->game->terms;
     const fy_term *unknowns[] = {fy_variable(terms, 0), fy_variable(terms, 1), fy_variable(terms, 2)};
     const fy_term *question = fy_compound(terms, keywords[FY_VIEW]->name, FY_COUNT(unknowns), unknowns);
-    if (!question)
-        return fy_out_of_memory(audit->error);
+    FY_NEED(question, audit->error);
     bool authored = keywords[FY_VIEW]->rules.count + keywords[FY_MOVE_LABEL]->rules.count > 0;
     audit->budget = fy_checker_budget(audit->checker, 0.05);
     for (uint32_t state = 0; authored && state < FY_MIN(audit->exploration->count, VIEWED_STATES); state++) {

@@ -70,8 +70,7 @@ static fy_status report_sentences(fy_audit *audit, const fy_rule_trial *trials, 
 fy_status fy_audit_coverage(fy_audit *audit) {
     const fy_program *program = &audit->game->program;
     fy_rule_trial *trials = FY_NEW(&audit->arena, fy_rule_trial, program->rules.count);
-    if (!trials)
-        return fy_out_of_memory(audit->error);
+    FY_NEED(trials, audit->error);
     size_t count = 0;
     for (size_t i = 0; i < program->rules.count; i++)
         if (can_judge(program, program->rules.items[i]))

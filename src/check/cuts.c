@@ -256,8 +256,7 @@ static fy_status cut_off(fy_audit *audit, const commitment *site, bool *off) {
             continue;
         const fy_goal *guard = fy_goal_up_to_cut(&audit->arena, (*earlier)->body);
         const fy_rule *test = guard ? fy_audit_rule(audit, *earlier, site->rule->relation->name, &guard, 1) : NULL;
-        if (!test)
-            return fy_out_of_memory(audit->error);
+        FY_NEED(test, audit->error);
         bool answered = false;
         FY_TRY(fy_audit_ask(audit, test, NULL, &answered));
         *off = !answered || audit->answers.count > 0;
@@ -271,8 +270,7 @@ static fy_status try_site(fy_audit *audit, commitment *site, fy_term_vector *sol
     site->closed = !answered;
     if (!answered || audit->answers.count < 2)
         return FY_OK;
-    if (!FY_ASSIGN(solutions, &audit->answers))
-        return fy_out_of_memory(audit->error);
+    FY_NEED(FY_ASSIGN(solutions, &audit->answers), audit->error);
     FY_TRY(cut_off(audit, site, &off));
     return off ? FY_OK : compare_solutions(audit, site, solutions);
 }

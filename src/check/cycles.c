@@ -23,8 +23,7 @@ fy_status fy_note_links(fy_cycle_clues *clues, const fy_exploration *exploration
         if (child > parent)
             continue;
         while (clues->targets.count <= child)
-            if (!FY_PUSH(&clues->targets, false))
-                return fy_out_of_memory(error);
+            FY_NEED(FY_PUSH(&clues->targets, false), error);
         clues->targets.items[child] = true;
         if (clues->line.count == 0)
             FY_TRY(note_cycle(clues, exploration, parent, child, links->moves + i * roles, error));
@@ -66,8 +65,7 @@ static fy_status replay_batch(replayer *self, size_t first, edge_visitor *visit,
     while (!fy_expander_done(expander)) {
         FY_TRY(fy_budget_check(self->budget, error));
         FY_TRY(fy_expander_next(expander, error));
-        if (!FY_RESERVE(&self->children, expander->count + 1))
-            return fy_out_of_memory(error);
+        FY_NEED(FY_RESERVE(&self->children, expander->count + 1), error);
         fy_merged_states *states = &self->exploration->states;
         if (states->repacks) /* It adds nothing, since every child has been found. */
             FY_TRY(fy_merged_add(states, expander->children.items, expander->count, self->children.items, error));
@@ -86,9 +84,9 @@ static fy_status replay(replayer *self, size_t first, size_t end, edge_visitor *
     for (size_t size = fy_batch_size(engine); first < end; first += size) {
         self->batch.count = 0;
         for (size_t i = first; i < FY_MIN(first + size, end); i++)
-            if (!FY_APPEND(&self->batch, fy_exploration_state(self->exploration, self->queue.items[i]),
-                           engine->state_words))
-                return fy_out_of_memory(error);
+            FY_NEED(FY_APPEND(&self->batch, fy_exploration_state(self->exploration, self->queue.items[i]),
+                              engine->state_words),
+                    error);
         FY_TRY(replay_batch(self, first, visit, error));
     }
     return FY_OK;
@@ -109,8 +107,7 @@ static fy_status remove_edge(replayer *self, size_t parent, uint32_t child, size
 static fy_status peel(replayer *self, fy_error *error) {
     size_t count = self->exploration->expanded;
     self->in_degrees = FY_ALLOCATE(uint32_t, count);
-    if (!self->in_degrees || !FY_RESIZE(&self->queue, count))
-        return fy_out_of_memory(error);
+    FY_NEED(self->in_degrees && FY_RESIZE(&self->queue, count), error);
     for (size_t i = 0; i < count; i++)
         self->queue.items[i] = (uint32_t)i;
     FY_TRY(replay(self, 0, count, count_edge, error));
@@ -142,8 +139,7 @@ static fy_status keep_cycle(replayer *self, size_t depth, size_t length, fy_erro
     fy_term_vector *line = &self->clues->line;
     self->clues->earlier = depth;
     FY_TRY(fy_exploration_line(self->exploration, self->queue.items[0], line, error));
-    if (!FY_RESIZE(line, length * engine->roles))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESIZE(line, length * engine->roles), error);
     for (size_t place = self->queue.count - 1; place > 0; place = self->sources.items[place]) {
         length--;
         for (size_t role = 0; role < engine->roles; role++)
@@ -161,8 +157,7 @@ static fy_status circle(replayer *self, uint32_t target, fy_error *error) {
     fy_map_clear(&self->queued);
     self->queue.count = 0;
     self->home = false;
-    if (!FY_PUSH(&self->queue, target) || !FY_RESIZE(&self->sources, 1) || !FY_RESIZE(&self->moves, roles))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_PUSH(&self->queue, target) && FY_RESIZE(&self->sources, 1) && FY_RESIZE(&self->moves, roles), error);
     for (size_t length = depth + 1, first = 0; length < best && first < self->queue.count; length++) {
         size_t end = self->queue.count;
         FY_TRY(replay(self, first, end, follow_edge, error));

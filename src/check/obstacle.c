@@ -122,8 +122,7 @@ static fy_status trial_goals(fy_audit *audit, const fy_goal_list *goals, fy_obst
     if (depends_on_call && !fy_within(fy_variables_of(rule->head), given))
         return FY_OK;
     fy_rule_trial *trials = FY_NEW(&audit->arena, fy_rule_trial, 2 * goals->count);
-    if (!trials)
-        return fy_out_of_memory(audit->error);
+    FY_NEED(trials, audit->error);
     fy_rule_trial *prefixes = trials + goals->count;
     for (size_t i = 0; i < goals->count; i++) {
         trials[i] = trial_part(audit, obstacle, goals, i, i + 1, given);

@@ -40,16 +40,15 @@ static fy_status line_to(const void *context, size_t index, fy_term_vector *line
     line->count = 0;
     for (size_t ply = 0; ply < self->ply; ply++) {
         size_t turn = ply * self->games + self->playing.items[index];
-        if (!fy_line_append(line, self->engine, &self->moves.items[turn * self->engine->roles]))
-            return fy_out_of_memory(error);
+        FY_NEED(fy_line_append(line, self->engine, &self->moves.items[turn * self->engine->roles]), error);
     }
     return FY_OK;
 }
 
 static fy_status seek_repeat(walker *self, fy_error *error) {
     size_t known = self->seen.keys.count;
-    if (!FY_RESIZE(&self->numbers, self->playing.count) || !FY_RESIZE(&self->history, (self->ply + 1) * self->games))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESIZE(&self->numbers, self->playing.count), error);
+    FY_NEED(FY_RESIZE(&self->history, (self->ply + 1) * self->games), error);
     FY_TRY(fy_merged_add(&self->seen, self->states.items, self->playing.count, self->numbers.items, error));
     for (size_t i = 0; i < self->playing.count; i++) {
         uint32_t *history = &self->history.items[self->playing.items[i]];
@@ -110,8 +109,7 @@ static fy_status play_ply(walker *self, fy_error *error) {
     FY_TRY(fy_watch_states(&self->watch, &sighting, &self->survey, error));
     if (self->seeking_repeat)
         FY_TRY(seek_repeat(self, error));
-    if (!FY_RESIZE(&self->moves, (self->ply + 1) * self->games * self->engine->roles))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESIZE(&self->moves, (self->ply + 1) * self->games * self->engine->roles), error);
     choose_moves(self);
     FY_TRY(fy_machine_advance(machine, self->states.items, self->joint_moves.items, self->playing.count,
                               self->children.items, error));
@@ -134,8 +132,7 @@ static fy_status play_round(walker *self, fy_error *error) {
                  FY_RESERVE(&self->joint_moves, self->games * engine->roles);
     for (uint32_t game = 0; ready && game < self->games; game++)
         ready = FY_PUSH(&self->playing, game) && FY_APPEND(&self->states, engine->start, engine->state_words);
-    if (!ready)
-        return fy_out_of_memory(error);
+    FY_NEED(ready, error);
     while (self->playing.count > 0)
         FY_TRY(play_ply(self, error));
     self->played += self->games;
@@ -150,8 +147,7 @@ static fy_status play_round(walker *self, fy_error *error) {
 static fy_status walk(void *context, unsigned worker, fy_error *error) {
     walker *self = (walker *)context + worker;
     self->totals = FY_ALLOCATE(fy_role_figures, 2 * self->engine->roles);
-    if (!fy_watch_start(&self->watch, self->engine, &self->plan->budget, &self->findings) || !self->totals)
-        return fy_out_of_memory(error);
+    FY_NEED(fy_watch_start(&self->watch, self->engine, &self->plan->budget, &self->findings) && self->totals, error);
     self->round = self->totals + self->engine->roles;
     fy_status status = FY_OK;
     while (status == FY_OK && self->played < self->quota)
@@ -189,8 +185,7 @@ fy_status fy_check_randomly(const fy_engine *engine, void *context, fy_error *er
     const fy_checker *checker = plan->checker;
     unsigned workers = FY_MAX(checker->options->threads, 1);
     walker *walkers = FY_ALLOCATE(walker, workers);
-    if (!walkers)
-        return fy_out_of_memory(error);
+    FY_NEED(walkers, error);
     bool settled = fy_checker_found(checker, FY_MAY_NOT_END) || checker->report->census.cycles == FY_ACYCLIC;
     fy_random seeds = {checker->options->seed};
     for (unsigned i = 0; i < workers; i++)

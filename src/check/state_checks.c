@@ -114,8 +114,7 @@ static fy_status is_declared(fy_watch *watch, fy_keyword keyword, const fy_term 
     const fy_game *game = watch->engine->game;
     const fy_relation *relation = game->program.keywords[keyword];
     const fy_term *literal = fy_compound(game->terms, relation->name, relation->arity, args);
-    if (!literal)
-        return fy_out_of_memory(error);
+    FY_NEED(literal, error);
     fy_status status = fy_eval_literal(watch->eval, relation, literal, &watch->answers, error);
     *declared = status != FY_OK || watch->answers.count > 0;
     return status == FY_MEMORY || status == FY_STOPPED ? status : FY_OK;
@@ -135,8 +134,7 @@ static bool is_new_name(const fy_watch *watch, fy_finding_kind kind, const fy_te
 static fy_status meet_move(fy_watch *watch, sight seen, size_t role, fy_move move, fy_error *error) {
     const fy_game *game = watch->engine->game;
     const fy_term *args[] = {game->roles.items[role], fy_engine_move_term(watch->engine, move)};
-    if (!FY_PUSH(&watch->legal, args[1]))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_PUSH(&watch->legal, args[1]), error);
     bool declared = !declares(watch, FY_INPUT) || (game->program.operator_style && fy_term_is(args[1], "noop", 0));
     if (!declared)
         FY_TRY(is_declared(watch, FY_INPUT, args, &declared, error));
@@ -155,8 +153,7 @@ static fy_status meet_move(fy_watch *watch, sight seen, size_t role, fy_move mov
 
 static fy_status meet_fact(fy_watch *watch, sight seen, const fy_term *fact, fy_error *error) {
     fy_map_entry *entry = fy_map_insert(&watch->facts, FY_KEY(fact));
-    if (!entry)
-        return fy_out_of_memory(error);
+    FY_NEED(entry, error);
     /* Control belongs to the operator model, as noop does, rather than to the game. */
     bool declared =
         entry->index++ > 0 || (watch->engine->game->program.operator_style && fy_term_is(fact, "control", 1));
@@ -197,8 +194,7 @@ static fy_status watch_moves(fy_watch *watch, sight seen, size_t role, const fy_
     for (const fy_move *move = survey->moves.items + first[0]; move < survey->moves.items + first[1]; move++) {
         size_t slot = *move * roles + role;
         while (watch->known_moves.count <= slot)
-            if (!FY_PUSH(&watch->known_moves, false))
-                return fy_out_of_memory(error);
+            FY_NEED(FY_PUSH(&watch->known_moves, false), error);
         if (!watch->known_moves.items[slot])
             FY_TRY(meet_move(watch, seen, role, *move, error));
         watch->known_moves.items[slot] = true;

@@ -30,8 +30,7 @@ static fy_status explain_rule(fy_audit *audit, fy_finding *finding, const fy_rul
         const fy_term *bindings[FY_MAX_VARIABLES] = {0};
         fy_trial_bindings(audit, rule, call, bindings);
         call = fy_substitute(audit->game->terms, obstacle.goal->term, bindings);
-        if (!call)
-            return fy_out_of_memory(audit->error);
+        FY_NEED(call, audit->error);
         rule = only_rule_for(obstacle.goal->relation, call);
     }
     return FY_OK;
@@ -80,8 +79,7 @@ static fy_status consider_rule(fy_audit *audit, move_list *list, const fy_rule *
             goals.items[kept++] = goals.items[i];
     const fy_rule *relaxed = kept > 0 ? fy_audit_rule(audit, rule, rule->head->args[1], goals.items, kept) : rule;
     free((void *)goals.items);
-    if (!listed || !relaxed)
-        return fy_out_of_memory(audit->error);
+    FY_NEED(listed && relaxed, audit->error);
     bool answered = false;
     if (kept > 0)
         FY_TRY(fy_audit_ask(audit, relaxed, NULL, &answered));
@@ -157,8 +155,7 @@ static fy_status explain(fy_audit *audit, fy_finding *finding, const fy_term_vec
     const fy_relation *goal = game->program.keywords[FY_GOAL];
     const fy_term *args[] = {game->roles.items[0], fy_integer(game->terms, FY_WIN)};
     const fy_term *win = fy_compound(game->terms, goal->name, FY_COUNT(args), args);
-    if (!win)
-        return fy_out_of_memory(audit->error);
+    FY_NEED(win, audit->error);
     size_t winning = 0;
     fy_status status = FY_OK;
     audit->budget = fy_checker_budget(audit->checker, 0.4);

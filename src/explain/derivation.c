@@ -61,8 +61,7 @@ static fy_status take_branches(fy_explainer *self, draft from, const fy_goal *go
             draft next = from;
             FY_TRY(fy_solution_at(self, &solutions, n, &next.done.instance));
             FY_TRY(prepend(self, goal->parts[i], true, &next.pending));
-            if (!FY_PUSH(stack, next))
-                return fy_out_of_memory(self->error);
+            FY_NEED(FY_PUSH(stack, next), self->error);
         }
     }
     return FY_OK;
@@ -178,8 +177,7 @@ static fy_status claim_premises(proof_search *search, const fy_derivation *deriv
         if (!step->holds || step->goal->kind != FY_GOAL_CALL || !step->goal->relation->recursive)
             continue;
         const fy_term *premise = fy_substitute(self->program->terms, step->goal->term, derivation->instance.values);
-        if (!premise)
-            return fy_out_of_memory(self->error);
+        FY_NEED(premise, self->error);
         if (is_proven(self, premise))
             continue;
         *missing = premise;
@@ -200,12 +198,10 @@ static fy_status consider(proof_search *search, candidate *offer) {
         return FY_OK;
     }
     fy_map_entry *proof = fy_map_insert(&self->proofs, FY_KEY(offer->literal));
-    if (!proof)
-        return fy_out_of_memory(self->error);
+    FY_NEED(proof, self->error);
     proof->pointer = &offer->derivation;
     for (candidate *woken = waiting->pointer; woken; woken = woken->next)
-        if (!FY_PUSH(&search->ready, woken))
-            return fy_out_of_memory(self->error);
+        FY_NEED(FY_PUSH(&search->ready, woken), self->error);
     return FY_OK;
 }
 
@@ -216,8 +212,7 @@ static fy_status gather(proof_search *search, claim wanted) {
     for (size_t i = 0; i < search->found.count; i++) {
         candidate offer = {.literal = wanted.literal, .derivation = search->found.items[i]};
         candidate *copy = fy_arena_copy(&self->arena, &offer, 1, sizeof offer);
-        if (!copy || !FY_PUSH(&search->ready, copy))
-            return fy_out_of_memory(self->error);
+        FY_NEED(copy && FY_PUSH(&search->ready, copy), self->error);
     }
     for (size_t i = 0; i < search->ready.count; i++)
         if (!is_proven(self, search->ready.items[i]->literal))

@@ -55,8 +55,7 @@ static fy_status explain_call(fy_explainer *self, fy_reason *reason) {
     const fy_relation *relation = reason->goal->relation;
     const fy_term *literal = fy_substitute(self->program->terms, reason->goal->term, reason->instance.values);
     fy_map_entry *entry = literal ? fy_map_insert(&self->explained, FY_KEY(literal)) : NULL;
-    if (!entry)
-        return fy_out_of_memory(self->error);
+    FY_NEED(entry, self->error);
     if (!reason->holds && !reason->instance.rule->relation && fy_question_asks_by_role(self->program, relation) &&
         literal->args[0]->kind == FY_VARIABLE)
         return explain_each_role(self, reason, literal->args[0]);
@@ -107,8 +106,7 @@ static fy_status explain_failed_aggregate(fy_explainer *self, fy_reason *reason)
     const fy_term *arguments[] = {goal.term->args[0], fy_rule_add_variable(&rule, self->program->terms, &self->arena),
                                   goal.term->args[goal.term->arity - 1]};
     goal.term = fy_compound(self->program->terms, goal.term->functor, goal.term->arity, arguments);
-    if (!goal.term)
-        return fy_out_of_memory(self->error);
+    FY_NEED(goal.term, self->error);
     fy_instance solution;
     FY_TRY(fy_first_solution(self, (fy_instance){&rule, values}, &goal, &solution));
     fy_text_add(&self->words, solution.rule ? "the result is " : "its goal has no solution");

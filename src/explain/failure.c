@@ -93,8 +93,7 @@ fy_status fy_show_failure(fy_explainer *self, fy_reason *reason, const fy_relati
     if (!reason->instance.rule->relation && fy_question_asks_freely(self->program, relation)) {
         const fy_term *arguments[] = {literal->args[0], fy_variable(self->program->terms, 0)};
         search.call = fy_compound(self->program->terms, literal->functor, 2, arguments);
-        if (!search.call)
-            return fy_out_of_memory(self->error);
+        FY_NEED(search.call, self->error);
     }
     FY_TRY(count_candidates(&search, &relation->rules));
     if (search.candidates == 0)

@@ -51,15 +51,13 @@ static fy_status show_ways(attempt *self, fy_reason *parent) {
     fy_explainer *explainer = self->explainer;
     const fy_goal *obstacle = self->goals.items[self->met];
     const fy_goal *given = fy_goal_join(&explainer->arena, FY_GOAL_AND, self->goals.items, self->met);
-    if (!given)
-        return fy_out_of_memory(explainer->error);
+    FY_NEED(given, explainer->error);
     size_t shown = 0;
     for (size_t i = 0; i < self->solutions.count; i++) {
         fy_instance solution;
         FY_TRY(fy_solution_at(explainer, &self->solutions, i, &solution));
         size_t before = self->ways.count;
-        if (!fy_map_insert(&self->ways, fy_goal_fingerprint(obstacle, solution)))
-            return fy_out_of_memory(explainer->error);
+        FY_NEED(fy_map_insert(&self->ways, fy_goal_fingerprint(obstacle, solution)), explainer->error);
         if (self->ways.count == before || shown == WAYS_SHOWN || (shown > 0 && fy_explainer_full(explainer)))
             continue;
         shown++;

@@ -77,8 +77,7 @@ fy_status fy_find_solutions(fy_explainer *self, fy_instance instance, const fy_g
     part.body = goal;
     part.head = list_unknowns(self->program->terms, instance, goal);
     *solutions = (fy_solutions){.from = instance, .shape = part.head};
-    if (!part.head)
-        return fy_out_of_memory(self->error);
+    FY_NEED(part.head, self->error);
     FY_TRY(fy_budget_check(self->budget, self->error));
     if (part.relation) {
         part.relation = NULL;
@@ -87,8 +86,7 @@ fy_status fy_find_solutions(fy_explainer *self, fy_instance instance, const fy_g
         FY_TRY(fy_question_solve(self->question, self->eval, &part, instance.values, &self->rows, self->error));
     }
     const fy_term **rows = FY_NEW(&self->arena, const fy_term *, self->rows.count);
-    if (!rows)
-        return fy_out_of_memory(self->error);
+    FY_NEED(rows, self->error);
     for (size_t i = 0; i < self->rows.count; i++)
         rows[i] = self->rows.items[i];
     solutions->rows = rows;
@@ -99,8 +97,7 @@ fy_status fy_find_solutions(fy_explainer *self, fy_instance instance, const fy_g
 fy_status fy_fill_in(fy_explainer *self, fy_instance *instance, const fy_term *pattern, const fy_term *value) {
     const fy_term **values =
         fy_arena_copy(&self->arena, instance->values, instance->rule->variable_count, sizeof *values);
-    if (!values)
-        return fy_out_of_memory(self->error);
+    FY_NEED(values, self->error);
     fy_match(pattern, value, values);
     instance->values = values;
     return FY_OK;
@@ -140,8 +137,7 @@ fy_status fy_enter_rule(fy_explainer *self, const fy_rule *rule, const fy_term *
     if (!fy_may_unify(rule->head, literal))
         return FY_OK;
     const fy_term **values = FY_NEW(&self->arena, const fy_term *, rule->variable_count);
-    if (!values)
-        return fy_out_of_memory(self->error);
+    FY_NEED(values, self->error);
     if (bind_head(rule->head, literal, values))
         *instance = (fy_instance){rule, values};
     return FY_OK;

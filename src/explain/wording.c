@@ -138,8 +138,7 @@ static fy_status take_words(fy_explainer *self, const char **taken) {
 
 static fy_status attach(fy_explainer *self, const fy_reason *reason) {
     fy_reason *child = fy_arena_copy(&self->arena, reason, 1, sizeof *reason);
-    if (!child || !FY_PUSH(&self->reasons, child))
-        return fy_out_of_memory(self->error);
+    FY_NEED(child && FY_PUSH(&self->reasons, child), self->error);
     fy_reason *parent = child->parent;
     *(parent->last_child ? &parent->last_child->next : &parent->first_child) = child;
     parent->last_child = child;

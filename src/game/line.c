@@ -16,8 +16,7 @@ static fy_status play(const fy_replay *replay, fy_term_vector *before, fy_error 
         for (size_t role = 0; role < roles; role++)
             if (!fy_position_allows(position, role, move.moves[role]))
                 return reject("the legal moves", ply, error);
-        if (!FY_ASSIGN(before, &position->facts))
-            return fy_out_of_memory(error);
+        FY_NEED(FY_ASSIGN(before, &position->facts), error);
         FY_TRY(fy_position_play(position, move.moves, error));
         if (replay->visit)
             FY_TRY(replay->visit(replay->context, &move, error));

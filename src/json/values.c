@@ -91,8 +91,7 @@ json_t *fy_json_joint_move(const fy_engine *engine, const fy_move *joint_move) {
 fy_status fy_json_write(FILE *stream, json_t *value, fy_error *error) {
     char *line = value ? json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(10)) : NULL;
     json_decref(value);
-    if (!line)
-        return fy_out_of_memory(error);
+    FY_NEED(line, error);
     fprintf(stream, "%s\n", line);
     free(line);
     return FY_OK;

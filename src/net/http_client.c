@@ -54,8 +54,7 @@ static fy_status prepare(fy_remote *self, const char *url, fy_error *error) {
     static const char scheme[] = "http://";
     self->curl = curl_easy_init();
     self->url = curl_url();
-    if (!self->curl || !self->url)
-        return fy_out_of_memory(error);
+    FY_NEED(self->curl && self->url, error);
     if (strncmp(url, scheme, strlen(scheme)) != 0 || curl_url_set(self->url, CURLUPART_URL, url, 0) != CURLUE_OK)
         return fy_fail(error, FY_INVALID, FY_NOWHERE, "'%.200s' is not of the form http://HOST:PORT", url);
     return configure(self) ? FY_OK : fy_out_of_memory(error);

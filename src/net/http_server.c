@@ -201,8 +201,7 @@ static fy_status start_daemon(fy_server *self, const fy_server_options *options,
 fy_status fy_server_start(const fy_server_options *options, fy_server **server, fy_error *error) {
     *server = NULL;
     fy_server *self = FY_ALLOCATE(fy_server, 1);
-    if (!self)
-        return fy_out_of_memory(error);
+    FY_NEED(self, error);
     self->idle_seconds = options->idle_seconds;
     self->service = fy_match_service_new(&options->worker);
     fy_status status = self->service ? start_daemon(self, options, error) : fy_out_of_memory(error);

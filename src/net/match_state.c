@@ -42,9 +42,9 @@ fy_status fy_match_state_start(fy_match_state *match, const fy_message *start, c
     if (match->role == match->game->roles.count)
         return REFUSE(error, "%s is not a role in this game", fy_brief(name, FY_SYNTAX_KIF).text);
     match->player = fy_player_new(match->game, options);
-    if (!match->player || !fy_respeller_open(&match->respeller, match->game) ||
-        !fy_position_start(&match->position, match->game))
-        return fy_out_of_memory(error);
+    FY_NEED(match->player, error);
+    FY_NEED(fy_respeller_open(&match->respeller, match->game), error);
+    FY_NEED(fy_position_start(&match->position, match->game), error);
     fy_eval_set_budget(match->position.eval, lifetime);
     return fy_position_set(&match->position, &match->game->initial, error);
 }
@@ -87,8 +87,7 @@ static fy_status read_joint_move(fy_match_state *match, fy_slice moves, fy_error
     for (fy_slice rest = fy_item_contents(moves), item; fy_next_item(&rest, &item);) {
         const fy_term *move;
         FY_TRY(read_term(match, item, &move, error));
-        if (!FY_PUSH(&match->joint_move, move))
-            return fy_out_of_memory(error);
+        FY_NEED(FY_PUSH(&match->joint_move, move), error);
     }
     bool percepts = has_percepts(match->game);
     const char *hint = percepts ? "; percepts are understood only when they reveal every move" : "";

@@ -285,8 +285,7 @@ fy_status fy_match_worker_ask(fy_match_worker *worker, const fy_message *message
     /* The search ends a margin before the clock does. The first half is for it to return, the rest for the network. */
     double margin = FY_MIN(0.05 + clock / 25, 2.0);
     request *asked = FY_ALLOCATE(request, 1);
-    if (!asked)
-        return fy_out_of_memory(error);
+    FY_NEED(asked, error);
     *asked = (request){.kind = message->kind, .think_until = received + clock - margin};
     if (message->kind != FY_START)
         fy_text_add_bytes(&asked->moves, message->moves.bytes, message->moves.length);

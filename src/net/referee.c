@@ -80,8 +80,7 @@ static fy_status play_turn(fy_referee *self, fy_briefing *briefing, size_t ply, 
         FY_TRY(fy_position_require_move(&self->position, role, error));
     FY_TRY(call_all(self, briefing, fy_seat_play, error));
     FY_TRY(fy_budget_check(self->budget, error));
-    if (!FY_RESIZE(&self->moves, (ply + 1) * roles))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESIZE(&self->moves, (ply + 1) * roles), error);
     const fy_term **joint_move = self->moves.items + ply * roles;
     for (size_t role = 0; role < roles; role++) {
         const fy_seat *seat = &self->seats[seat_of(self, role)];

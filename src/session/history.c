@@ -20,8 +20,7 @@ bool fy_terms_have(const fy_term_vector *terms, const fy_term *term) {
 
 fy_status fy_history_open(fy_history *history, const fy_game *game, const fy_budget *budget, fy_error *error) {
     *history = (fy_history){.game = game};
-    if (!fy_position_start(&history->position, game))
-        return fy_out_of_memory(error);
+    FY_NEED(fy_position_start(&history->position, game), error);
     fy_eval_set_budget(history->position.eval, budget);
     return FY_OK;
 }
@@ -110,8 +109,7 @@ static fy_status apply(fy_history *history, fy_history_step *turn, size_t *culpr
 
 fy_status fy_history_take(fy_history *history, fy_history_step *turn, size_t *culprit, fy_error *error) {
     FY_TRY(apply(history, turn, culprit, error));
-    if (!FY_RESERVE(&history->turns, history->taken + 1))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESERVE(&history->turns, history->taken + 1), error);
     forget_after(history, history->taken);
     history->turns.items[history->turns.count++] = *turn;
     history->taken++;
@@ -128,8 +126,7 @@ fy_status fy_history_redo(fy_history *history, size_t *culprit, fy_error *error)
 /* Each game has its own store of terms, so they cross over as text. */
 static fy_status translate(const fy_game *from, const fy_term_vector *terms, const fy_game *to, fy_term_vector *copies,
                            fy_error *error) {
-    if (!FY_RESIZE(copies, terms->count))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESIZE(copies, terms->count), error);
     fy_text text = {0};
     fy_status status = FY_OK;
     for (size_t i = 0; status == FY_OK && i < terms->count; i++) {
@@ -145,8 +142,7 @@ static fy_status translate(const fy_game *from, const fy_term_vector *terms, con
 
 fy_status fy_history_adopt(fy_history *history, const fy_history *other, fy_error *error) {
     for (size_t i = 0; i < other->turns.count; i++) {
-        if (!FY_PUSH(&history->turns, (fy_history_step){0}))
-            return fy_out_of_memory(error);
+        FY_NEED(FY_PUSH(&history->turns, (fy_history_step){0}), error);
         const fy_history_step *turn = &other->turns.items[i];
         fy_history_step *copy = &history->turns.items[i];
         FY_TRY(translate(other->game, &turn->moves, history->game, &copy->moves, error));

@@ -73,8 +73,7 @@ static fy_status read_terms(const fy_record_reader *reader, const char *key, fy_
             fy_suggest(error, "terms are in prefix form here, such as \"(mark 1 1)\"");
             return cause.status;
         }
-        if (!FY_PUSH(terms, term))
-            return fy_out_of_memory(error);
+        FY_NEED(FY_PUSH(terms, term), error);
     }
     return FY_OK;
 }

@@ -41,8 +41,7 @@ static fy_status keep_round(fy_chart *chart, uint32_t depth, fy_error *error) {
     FY_TRY(fy_budget_check(chart->options.budget, error)); /* Or the estimates may be missing. */
     fy_round round = {depth, graph->nodes.count, graph->edges.count, graph->exploration.expanded,
                       FY_NEW(&chart->arena, fy_edge_value, graph->edges.count)};
-    if (!round.values || !FY_PUSH(&chart->rounds, round))
-        return fy_out_of_memory(error);
+    FY_NEED(round.values && FY_PUSH(&chart->rounds, round), error);
     for (size_t i = 0; i < round.edges; i++) {
         const fy_edge *edge = &graph->edges.items[i];
         int utility = fy_graph_utilities(graph, i)[graph->nodes.items[edge->parent].mover];
@@ -90,8 +89,7 @@ static fy_status grow(fy_chart *chart, fy_error *error) {
 
 static fy_status unpack_nodes(fy_chart *chart, fy_error *error) {
     for (uint32_t node = 0; node < FY_MIN(chart->graph.nodes.count, FY_MAX_CHART_NODES); node++) {
-        if (!FY_PUSH(&chart->facts, (fy_term_vector){0}))
-            return fy_out_of_memory(error);
+        FY_NEED(FY_PUSH(&chart->facts, (fy_term_vector){0}), error);
         fy_term_vector *facts = &chart->facts.items[node];
         FY_TRY(fy_engine_unpack(chart->engine, fy_exploration_state(&chart->graph.exploration, node), facts, error));
         size_t kept = 0;
@@ -133,8 +131,7 @@ static fy_status try_counter(fy_chart *chart, const fy_term *name, fy_map *seen,
         depth += deeper;
         value = fact;
         merges |= fy_map_find(seen, rest | 1) != NULL; /* An odd key is no address. */
-        if (!fy_map_insert(seen, FY_KEY(fact)) || !fy_map_insert(seen, rest | 1))
-            return fy_out_of_memory(error);
+        FY_NEED(fy_map_insert(seen, FY_KEY(fact)) && fy_map_insert(seen, rest | 1), error);
     }
     chart->counter = merges ? name : NULL;
     return FY_OK;
@@ -156,8 +153,7 @@ static fy_status find_cycles(fy_chart *chart, fy_error *error) {
     const fy_graph *graph = &chart->graph;
     uint32_t *in_degrees = FY_NEW(&chart->arena, uint32_t, graph->nodes.count);
     uint32_t *removed = FY_NEW(&chart->arena, uint32_t, graph->nodes.count);
-    if (!in_degrees || !removed)
-        return fy_out_of_memory(error);
+    FY_NEED(in_degrees && removed, error);
     for (size_t i = 0; i < graph->edges.count; i++)
         in_degrees[graph->edges.items[i].child]++;
     size_t count = in_degrees[0] == 0;

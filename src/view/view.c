@@ -52,8 +52,7 @@ static fy_status axis_add(fy_term_vector *axis, const fy_term *coordinate, fy_er
         return FY_OK;
     if (axis->count == LONGEST_AXIS)
         return fy_fail(error, FY_LIMIT, FY_NOWHERE, "the view has more than %d rows or columns", LONGEST_AXIS);
-    if (!coordinate || !FY_PUSH(axis, coordinate))
-        return fy_out_of_memory(error);
+    FY_NEED(coordinate && FY_PUSH(axis, coordinate), error);
     memmove((void *)&axis->items[index + 1], (void *)&axis->items[index], (axis->count - 1 - index) * sizeof(void *));
     axis->items[index] = coordinate;
     return FY_OK;
@@ -85,15 +84,13 @@ static fy_status mark_authored(fy_viewer *viewer, const fy_term_vector *facts, f
     const fy_relation *view = viewer->game->program.keywords[FY_VIEW];
     const fy_term *unknowns[] = {fy_variable(terms, 0), fy_variable(terms, 1), fy_variable(terms, 2)};
     const fy_term *question = fy_compound(terms, view->name, FY_COUNT(unknowns), unknowns);
-    if (!question)
-        return fy_out_of_memory(error);
+    FY_NEED(question, error);
     FY_TRY(fy_eval_set_state(viewer->eval, facts->items, facts->count, error));
     FY_TRY(fy_eval_literal(viewer->eval, view, question, &viewer->answers, error));
     fy_terms_sort(viewer->answers.items, viewer->answers.count);
     for (size_t i = 0; i < viewer->answers.count; i++) {
         const fy_term *const *args = viewer->answers.items[i]->args;
-        if (!FY_PUSH(&viewer->marks, (fy_mark){args[0], args[1], args[2]}))
-            return fy_out_of_memory(error);
+        FY_NEED(FY_PUSH(&viewer->marks, (fy_mark){args[0], args[1], args[2]}), error);
     }
     return FY_OK;
 }
@@ -106,8 +103,7 @@ static fy_status mark_state(fy_viewer *viewer, const fy_term_vector *facts, fy_e
         FY_TRY(mark_authored(viewer, facts, error));
     if (viewer->marks.count > 0)
         return FY_OK;
-    if (!FY_ASSIGN(&viewer->answers, facts))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_ASSIGN(&viewer->answers, facts), error);
     fy_terms_sort(viewer->answers.items, facts->count);
     for (size_t i = 0; i < facts->count; i++) {
         const fy_term *fact = viewer->answers.items[i];
@@ -285,9 +281,8 @@ fy_status fy_view_state(fy_viewer *viewer, const fy_term_vector *facts, const fy
     viewer->view = (fy_view){.syntax = viewer->game->program.syntax, .rest = viewer->view.rest, .narrow = true};
     fy_arena_clear(&viewer->arena);
     FY_TRY(mark_state(viewer, facts, error));
-    if (!FY_ASSIGN(&viewer->axes.rows, &viewer->usual.rows) ||
-        !FY_ASSIGN(&viewer->axes.columns, &viewer->usual.columns))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_ASSIGN(&viewer->axes.rows, &viewer->usual.rows), error);
+    FY_NEED(FY_ASSIGN(&viewer->axes.columns, &viewer->usual.columns), error);
     FY_TRY(extend_axes(viewer, &viewer->axes, error));
     if (viewer->axes.rows.count == 0 || viewer->axes.columns.count == 0)
         return FY_OK;

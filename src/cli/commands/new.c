@@ -121,9 +121,10 @@ static fy_status write_starter(starter *self, const char *name, int length, fy_s
     fy_text_format(&self->script_path, "%.*s.test", length, name);
     const char *rules_path = fy_text_string(&self->rules_path), *slash = strrchr(rules_path, '/');
     compose_script(&self->script, slash ? slash + 1 : rules_path, syntax);
-    if (self->rules_path.failed || self->script_path.failed || self->script.failed ||
-        !compose_rules(&self->rules, syntax))
-        return fy_out_of_memory(error);
+    FY_NEED(!self->rules_path.failed, error);
+    FY_NEED(!self->script_path.failed, error);
+    FY_NEED(!self->script.failed, error);
+    FY_NEED(compose_rules(&self->rules, syntax), error);
 
     FY_TRY(refuse_to_overwrite(rules_path, error));
     FY_TRY(refuse_to_overwrite(self->script_path.bytes, error));

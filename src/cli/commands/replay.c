@@ -34,8 +34,7 @@ static fy_status examine_role(replay *self, size_t role, fy_error *error) {
     fy_term_vector *moves = &self->position.legal[role];
     moves->count = 0;
     for (size_t i = survey->first_move.items[role]; i < survey->first_move.items[role + 1]; i++)
-        if (!FY_PUSH(moves, fy_engine_move_term(self->engine, survey->moves.items[i])))
-            return fy_out_of_memory(error);
+        FY_NEED(FY_PUSH(moves, fy_engine_move_term(self->engine, survey->moves.items[i])), error);
     if (!self->position.terminal)
         return FY_OK;
     return fy_machine_goals(self->machine, self->states.items, role, &self->position.goals[role], error);
@@ -120,8 +119,7 @@ static fy_status read_line(replay *self) {
         self->matches++;
         self->needs_engine |= self->edited;
         self->edited = false;
-        if (!FY_ASSIGN(&self->position.facts, &reader->game->initial))
-            return fy_out_of_memory(&self->complaint);
+        FY_NEED(FY_ASSIGN(&self->position.facts, &reader->game->initial), &self->complaint);
     }
     return take_recorded_state(self, &self->complaint);
 }

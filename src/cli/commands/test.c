@@ -144,8 +144,7 @@ static fy_status find_script(const fy_bundled_games *catalog, const char *name, 
 static fy_status run_each(test_run *run, fy_error *error) {
     const fy_word_vector *names = &run->options->operands;
     fy_text *scripts = FY_ALLOCATE(fy_text, names->count);
-    if (!scripts)
-        return fy_out_of_memory(error);
+    FY_NEED(scripts, error);
     fy_bundled_games catalog;
     fy_bundled_games_open(&catalog);
     fy_status status = FY_OK;

@@ -152,8 +152,7 @@ static void list_bare_moves(printer *self, const fy_error *obstacle) {
 
 static fy_status show_lines(printer *self, bool all, fy_error *error) {
     self->viewer = fy_viewer_new(self->game);
-    if (!fy_position_start(&self->position, self->game) || !self->viewer)
-        return fy_out_of_memory(error);
+    FY_NEED(fy_position_start(&self->position, self->game) && self->viewer, error);
     fy_eval_set_budget(self->position.eval, &self->budget);
     FY_TRY(show_line(self, error));
     if (all)

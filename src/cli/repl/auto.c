@@ -23,8 +23,7 @@ static fy_status need_player(fy_repl *repl) {
         same = origin->items[i] == desk->player_start.items[i];
     if (same)
         return FY_OK;
-    if (!FY_ASSIGN(&desk->player_start, origin))
-        return fy_out_of_memory(&repl->error);
+    FY_NEED(FY_ASSIGN(&desk->player_start, origin), &repl->error);
     if (desk->player)
         fy_player_free(desk->player);
     fy_player_options options = {.engine = (fy_engine_kind)repl->options->engine,
@@ -89,8 +88,7 @@ static fy_status play_unattended(fy_repl *repl, fy_history_step *turn) {
         FY_TRY(fy_history_look(&repl->desk->history, &repl->error));
         if (!fy_repl_player_is_next(repl))
             return FY_OK;
-        if (!FY_RESIZE(&turn->moves, roles))
-            return fy_out_of_memory(&repl->error);
+        FY_NEED(FY_RESIZE(&turn->moves, roles), &repl->error);
         memset((void *)turn->moves.items, 0, roles * sizeof *turn->moves.items);
         FY_TRY(fy_repl_finish_turn(repl, turn));
     }

@@ -43,8 +43,7 @@ static fy_status prepare(fy_repl *repl, fy_desk *desk, const char *path) {
     const fy_game *game = desk->file.game;
     desk->path = strdup(path);
     desk->automatic = FY_ALLOCATE(bool, game->roles.count);
-    if (!desk->path || !desk->automatic || !fy_names_collect(&desk->names, &game->program))
-        return fy_out_of_memory(&repl->error);
+    FY_NEED(desk->path && desk->automatic && fy_names_collect(&desk->names, &game->program), &repl->error);
     fy_repl_renew_budget(repl);
     return fy_history_open(&desk->history, game, &repl->budget, &repl->error);
 }

@@ -80,8 +80,7 @@ static fy_status restore_line(fy_record_reader *reader, fy_history *history, fy_
         return fy_out_of_memory(error);
     if (turn->added.count + turn->removed.count > 0)
         FY_TRY(fy_history_take(history, turn, &culprit, error));
-    if (!FY_ASSIGN(&turn->moves, &reader->does))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_ASSIGN(&turn->moves, &reader->does), error);
     return turn->moves.count > 0 ? fy_history_take(history, turn, &culprit, error) : FY_OK;
 }
 

@@ -80,8 +80,7 @@ static fy_status place_number(fy_repl *repl, fy_term_vector *joint, int64_t numb
 static fy_status place_moves(fy_repl *repl, const fy_term_vector *typed, fy_term_vector *joint) {
     size_t roles = repl->game->roles.count;
     size_t open = 0;
-    if (!FY_RESIZE(joint, roles))
-        return fy_out_of_memory(&repl->error);
+    FY_NEED(FY_RESIZE(joint, roles), &repl->error);
     for (size_t role = 0; role < roles; role++) {
         joint->items[role] = NULL;
         open += is_open(repl, role);
@@ -112,8 +111,7 @@ static fy_status supply_brackets(fy_repl *repl, fy_term_vector *typed) {
     if (typed->count < 2 || typed->items[0]->kind != FY_ATOM || fy_terms_have(legal, typed->items[0]))
         return FY_OK;
     const fy_term *move = fy_compound(repl->game->terms, typed->items[0], typed->count - 1, typed->items + 1);
-    if (!move)
-        return fy_out_of_memory(&repl->error);
+    FY_NEED(move, &repl->error);
     if (has_same_form(legal, move)) {
         typed->items[0] = move;
         typed->count = 1;

@@ -107,8 +107,7 @@ fy_status fy_prompt_open(fy_prompt *prompt, fy_repl *repl, fy_error *error) {
     *prompt = (fy_prompt){.repl = repl, .editor = el_init("ferry", stdin, stdout, stderr)};
     find_history(&prompt->history_path);
     prompt->history = read_history(&prompt->history_path);
-    if (!prompt->editor || !prompt->history || prompt->history_path.failed)
-        return fy_out_of_memory(error);
+    FY_NEED(prompt->editor && prompt->history && !prompt->history_path.failed, error);
 
     EditLine *editor = prompt->editor;
     el_set(editor, EL_CLIENTDATA, prompt);

@@ -54,8 +54,7 @@ static fy_status with_options(fy_repl *repl, size_t most_operands, search_comman
     options.json = false;
     options.game_shared = repl->desk->player != NULL;
     Tokenizer *tokenizer = tok_init(NULL);
-    if (!tokenizer)
-        return fy_out_of_memory(&repl->error);
+    FY_NEED(tokenizer, &repl->error);
     fy_terms_mark mark = fy_terms_now(repl->game->terms);
     fy_status status = parse_words(repl, tokenizer, most_operands, &options);
     if (status == FY_OK)
@@ -103,8 +102,7 @@ static fy_status show_ranking(fy_repl *repl, const hint_job *job) {
     fy_desk *desk = repl->desk;
     if (ranking->moves.count == 0)
         return FY_REFUSE(repl, "no move can be made, since some role has none that is legal");
-    if (!FY_RESIZE(&desk->listing, ranking->moves.count))
-        return fy_out_of_memory(&repl->error);
+    FY_NEED(FY_RESIZE(&desk->listing, ranking->moves.count), &repl->error);
     int width = 0;
     bool estimated = false;
     for (size_t i = 0; i < ranking->moves.count; i++) {

@@ -112,8 +112,7 @@ static bool sum_holds(fy_minimax *self, const int *goals) {
 
 /* Surveys a layer's new states. Ends the round with FY_STOPPED if one of them shows that pruning is unsound. */
 static fy_status survey_layer(fy_minimax *self, layer *here, size_t count, fy_error *error) {
-    if (!FY_RESIZE(&here->first_child, count) || !FY_RESIZE(&here->utilities, self->engine->roles))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESIZE(&here->first_child, count) && FY_RESIZE(&here->utilities, self->engine->roles), error);
     FY_TRY(fy_machine_survey(self->machine, here->states.items, count, &here->survey, error));
     self->states += count;
     self->doubtful |= fy_first_ambiguous(&here->survey, self->engine->roles) != SIZE_MAX;
@@ -159,8 +158,7 @@ static fy_status expand(fy_minimax *self, layer *here, size_t position, fy_error
             fits = add_edges(self, here, above->order.items[i].position, &count);
     }
     layer *next = here + 1;
-    if (!fits || !FY_RESIZE(&next->states, self->parents.count))
-        return fy_out_of_memory(error);
+    FY_NEED(fits && FY_RESIZE(&next->states, self->parents.count), error);
     FY_TRY(fy_machine_advance(self->machine, self->parents.items, next->moves.items, count, next->states.items, error));
     return survey_layer(self, next, count, error);
 }
@@ -275,8 +273,7 @@ static fy_status search_turn(fy_minimax *self, layer *here, size_t position, fy_
     if (here->first_child.items[position] == UNEXPANDED)
         FY_TRY(expand(self, here, position, error));
     uint32_t first = here->first_child.items[position];
-    if (!order_children(self, here, first, turn, known ? known->choice : UINT32_MAX))
-        return fy_out_of_memory(error);
+    FY_NEED(order_children(self, here, first, turn, known ? known->choice : UINT32_MAX), error);
     fy_bound bound = FY_EXACTLY;
     FY_TRY(search_children(self, here, turn.mover, depth, limits, &bound, error));
 
@@ -331,8 +328,7 @@ static fy_status search_root(fy_minimax *self, uint32_t depth, fy_minimax_result
 static fy_status deepen(fy_minimax *self, const uint64_t *state, uint32_t max_depth, fy_minimax_result *result,
                         fy_error *error) {
     layer *root = self->layers;
-    if (!FY_RESIZE(&root->states, self->engine->state_words))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESIZE(&root->states, self->engine->state_words), error);
     memcpy(root->states.items, state, root->states.count * sizeof *state);
     FY_TRY(survey_layer(self, root, 1, error));
     if (fy_turn_in(&root->survey, self->engine->roles, 0).widest == 0)

@@ -114,8 +114,7 @@ fy_status fy_sat_solve(fy_sat *sat, uint64_t max_conflicts, const fy_budget *bud
     if (must_stop(sat))
         return sat->status;
     sat->failed = sat->failed || !fy_call_catching(search, sat);
-    if (sat->failed)
-        return fy_out_of_memory(error);
+    FY_NEED(!sat->failed, error);
     *answer = sat->result == SATISFIABLE     ? FY_SATISFIABLE
               : sat->result == UNSATISFIABLE ? FY_UNSATISFIABLE
                                              : FY_UNDECIDED;

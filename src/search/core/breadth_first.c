@@ -34,10 +34,9 @@ static size_t bytes_with(const fy_exploration *exploration, size_t more) {
 static fy_status keep_links(explorer *self, fy_error *error) {
     const fy_expander *expander = &self->expander;
     size_t first = self->parents.count;
-    if (!FY_APPEND(&self->parents, expander->parents.items, expander->count) ||
-        !FY_APPEND(&self->children, self->numbers.items, expander->count) ||
-        !FY_APPEND(&self->moves, expander->moves.items, expander->count * expander->engine->roles))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_APPEND(&self->parents, expander->parents.items, expander->count), error);
+    FY_NEED(FY_APPEND(&self->children, self->numbers.items, expander->count), error);
+    FY_NEED(FY_APPEND(&self->moves, expander->moves.items, expander->count * expander->engine->roles), error);
     for (size_t i = first; i < self->parents.count; i++)
         self->parents.items[i] += (uint32_t)self->first;
     return FY_OK;
@@ -46,17 +45,15 @@ static fy_status keep_links(explorer *self, fy_error *error) {
 static fy_status sift_edges(const fy_exploration *exploration, explorer *self, fy_error *error) {
     const fy_expander *expander = &self->expander;
     size_t words = exploration->engine->state_words;
-    if (!FY_RESERVE(&self->numbers, expander->count + 1))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESERVE(&self->numbers, expander->count + 1), error);
     fy_merged_find(&exploration->states, expander->children.items, expander->count, self->numbers.items);
     self->edge_count += expander->count;
     for (size_t i = 0; i < expander->count; i++) {
         if (self->numbers.items[i] != FY_NO_STATE)
             continue;
         fy_arrival arrival = {(uint32_t)self->first + expander->parents.items[i], expander->choices.items[i]};
-        if (!FY_PUSH(&self->arrivals, arrival) ||
-            !FY_APPEND(&self->arrived, expander->children.items + i * words, words))
-            return fy_out_of_memory(error);
+        FY_NEED(FY_PUSH(&self->arrivals, arrival), error);
+        FY_NEED(FY_APPEND(&self->arrived, expander->children.items + i * words, words), error);
     }
     return exploration->options.linked ? keep_links(self, error) : FY_OK;
 }
@@ -97,8 +94,7 @@ static fy_status share(fy_exploration *exploration, size_t first, size_t count, 
         self->expander.engine = exploration->engine;
         if (!self->expander.machine)
             self->expander.machine = fy_machine_new(exploration->engine, 0, exploration->options.budget);
-        if (!self->expander.machine)
-            return fy_out_of_memory(error);
+        FY_NEED(self->expander.machine, error);
     }
     return fy_parallel(*workers, task, exploration, error);
 }
@@ -111,8 +107,7 @@ static fy_status admit(fy_exploration *exploration, explorer *self, fy_error *er
     if (exploration->count + count > FY_MAX_STATES)
         return fy_fail(error, FY_STOPPED, FY_NOWHERE, "the table of states is full");
     FY_TRY(fy_budget_check_memory(exploration->options.budget, bytes_with(exploration, count), error));
-    if (!FY_RESERVE(&self->numbers, count) || !FY_RESERVE(&exploration->trail, exploration->count + count))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESERVE(&self->numbers, count) && FY_RESERVE(&exploration->trail, exploration->count + count), error);
     FY_TRY(fy_merged_add(&exploration->states, self->arrived.items, count, self->numbers.items, error));
     for (size_t i = 0; i < count; i++)
         if (self->numbers.items[i] == exploration->count)
@@ -168,8 +163,7 @@ static fy_status step(fy_exploration *exploration, fy_error *error) {
     exploration->expanded += count;
     if (exploration->expanded < layer_end || fy_exploration_complete(exploration))
         return FY_OK;
-    if (!FY_PUSH(&exploration->layer_ends, (uint32_t)exploration->count))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_PUSH(&exploration->layer_ends, (uint32_t)exploration->count), error);
     exploration->depth++;
     return FY_OK;
 }
@@ -193,9 +187,10 @@ fy_status fy_exploration_start(fy_exploration *exploration, const fy_engine *eng
     *exploration = (fy_exploration){.engine = engine, .options = *options, .stride = fy_batch_size(engine) / 4};
     exploration->options.threads = FY_MAX(options->threads, 1);
     exploration->explorers = FY_ALLOCATE(explorer, exploration->options.threads);
-    if (!exploration->explorers || !fy_merged_start(&exploration->states, engine, options->filter) ||
-        !FY_PUSH(&exploration->trail, (fy_arrival){FY_NO_STATE, 0}) || !FY_PUSH(&exploration->layer_ends, 1))
-        return fy_out_of_memory(error);
+    FY_NEED(exploration->explorers, error);
+    FY_NEED(fy_merged_start(&exploration->states, engine, options->filter), error);
+    FY_NEED(FY_PUSH(&exploration->trail, (fy_arrival){FY_NO_STATE, 0}), error);
+    FY_NEED(FY_PUSH(&exploration->layer_ends, 1), error);
     uint32_t number;
     FY_TRY(fy_merged_add(&exploration->states, engine->start, 1, &number, error));
     exploration->count = 1;

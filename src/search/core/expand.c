@@ -60,10 +60,11 @@ static fy_status list_edges(fy_expander *expander, size_t room, fy_error *error)
 fy_status fy_expander_next(fy_expander *expander, fy_error *error) {
     const fy_engine *engine = expander->engine;
     size_t room = fy_batch_size(engine), words = room * engine->state_words + 1;
-    if (!FY_RESERVE(&expander->parents, room) || !FY_RESERVE(&expander->choices, room) ||
-        !FY_RESERVE(&expander->moves, room * engine->roles) || !FY_RESERVE(&expander->sources, words) ||
-        !FY_RESERVE(&expander->children, words))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESERVE(&expander->parents, room), error);
+    FY_NEED(FY_RESERVE(&expander->choices, room), error);
+    FY_NEED(FY_RESERVE(&expander->moves, room * engine->roles), error);
+    FY_NEED(FY_RESERVE(&expander->sources, words), error);
+    FY_NEED(FY_RESERVE(&expander->children, words), error);
     expander->count = 0;
     while (expander->count < room && !fy_expander_done(expander))
         FY_TRY(list_edges(expander, room, error));

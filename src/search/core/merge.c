@@ -39,12 +39,10 @@ static fy_status repack(const fy_merged_states *states, const uint64_t *state, f
 static fy_status add_repacked(fy_merged_states *states, const uint64_t *state, fy_term_vector *facts, uint32_t *number,
                               fy_error *error) {
     size_t words = states->keys.words, end = states->keys.count * words;
-    if (!FY_RESERVE(&states->originals, end + words))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESERVE(&states->originals, end + words), error);
     uint64_t *spare = states->originals.items + end; /* Holds the key, and then the state in case it is new. */
     FY_TRY(repack(states, state, facts, spare, error));
-    if (!fy_states_add(&states->keys, spare, 1, number))
-        return fy_out_of_memory(error);
+    FY_NEED(fy_states_add(&states->keys, spare, 1, number), error);
     memcpy(spare, state, words * sizeof *state);
     return FY_OK;
 }

@@ -78,8 +78,7 @@ static bool add_states(walker *walk, layer *to, const uint64_t *states, size_t c
 static fy_status count_top(const counter *self, walker *walk, fy_error *error) {
     layer *top = &walk->stack.items[walk->height - 1];
     while (walk->counts.count <= top->ply)
-        if (!FY_PUSH(&walk->counts, 0))
-            return fy_out_of_memory(error);
+        FY_NEED(FY_PUSH(&walk->counts, 0), error);
     if (top->states.count > 0)
         FY_TRY(fy_expander_begin(&top->expander, fy_states_at(&top->states, 0), top->states.count, error));
     for (size_t i = 0; i < top->states.count; i++)
@@ -101,15 +100,15 @@ static fy_status check_budget(const counter *self, const walker *walk, fy_error 
 /* Pushes a layer of the top layer's next children. A parent that has no more makes way, so long games need no stack. */
 static fy_status descend(const counter *self, walker *walk, size_t batches, fy_error *error) {
     layer *child = push_layer(self, walk, walk->stack.items[walk->height - 1].ply + 1);
-    if (!child)
-        return fy_out_of_memory(error);
+    FY_NEED(child, error);
     layer *parent = child - 1;
     fy_expander *edges = &parent->expander;
     while (!fy_expander_done(edges) && child->states.count < batches * fy_batch_size(self->engine)) {
         FY_TRY(check_budget(self, walk, error));
         FY_TRY(fy_expander_next(edges, error));
-        if (!add_states(walk, child, edges->children.items, edges->count, parent->weights.items, edges->parents.items))
-            return fy_out_of_memory(error);
+        FY_NEED(
+            add_states(walk, child, edges->children.items, edges->count, parent->weights.items, edges->parents.items),
+            error);
     }
     if (fy_expander_done(edges)) {
         layer spare = *parent;
@@ -125,8 +124,7 @@ static fy_status start_walk(const counter *self, walker *walk, uint32_t ply, con
     if (!walk->machine)
         walk->machine = fy_machine_new(self->engine, 0, self->budget);
     layer *first = walk->machine ? push_layer(self, walk, ply) : NULL;
-    if (!first || !add_states(walk, first, states, count, weights, NULL))
-        return fy_out_of_memory(error);
+    FY_NEED(first && add_states(walk, first, states, count, weights, NULL), error);
     return count_top(self, walk, error);
 }
 
@@ -185,8 +183,7 @@ fy_status fy_perft(const fy_engine *engine, uint32_t depth, unsigned threads, co
                    fy_error *error) {
     counter self = {.engine = engine, .budget = budget, .depth = depth, .threads = FY_MAX(threads, 1)};
     self.walkers = FY_ALLOCATE(walker, self.threads + 1);
-    if (!self.walkers)
-        return fy_out_of_memory(error);
+    FY_NEED(self.walkers, error);
     for (uint32_t ply = 0; ply < depth; ply++)
         counts[ply] = 0;
     fy_status status = depth > 0 ? walk_trunk(&self, error) : FY_OK;

@@ -18,8 +18,7 @@ static fy_status follow(follower *self, const fy_u32_vector *reversed, fy_term_v
         FY_TRY(fy_machine_survey(self->machine, state, 1, &self->survey, error));
         fy_choice_moves(&self->survey, engine->roles, 0, reversed->items[i], self->joint_move);
         FY_TRY(fy_machine_advance(self->machine, state, self->joint_move, 1, child, error));
-        if (!fy_line_append(line, engine, self->joint_move))
-            return fy_out_of_memory(error);
+        FY_NEED(fy_line_append(line, engine, self->joint_move), error);
         state = child;
     }
     return FY_OK;

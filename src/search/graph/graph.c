@@ -40,9 +40,8 @@ static fy_status add_nodes(void *context, const fy_discovery *discovery, fy_erro
     if (ambiguous != SIZE_MAX && !graph->tolerant)
         return fy_refuse_ambiguous_state(engine, discovery->states + ambiguous * engine->state_words, error);
     graph->ambiguous |= ambiguous != SIZE_MAX;
-    if (!FY_RESERVE(&graph->nodes, graph->nodes.count + discovery->count) ||
-        !FY_APPEND(&graph->goals, survey->goals.items, discovery->count * graph->roles))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESERVE(&graph->nodes, graph->nodes.count + discovery->count), error);
+    FY_NEED(FY_APPEND(&graph->goals, survey->goals.items, discovery->count * graph->roles), error);
     for (size_t i = 0; i < discovery->count; i++) {
         fy_turn turn = fy_turn_in(survey, graph->roles, i);
         if (turn.widest > 1 && !note_idle_moves(graph, survey, i))
@@ -64,9 +63,9 @@ static fy_status add_edges(void *context, const fy_links *links, fy_error *error
     size_t total = graph->edges.count + links->count;
     if (total >= FY_NO_EDGE)
         return fy_fail(error, FY_STOPPED, FY_NOWHERE, "the table of edges is full");
-    if (!FY_RESERVE(&graph->edges, total) || !FY_RESIZE(&graph->utilities, total * graph->roles) ||
-        !FY_APPEND(&graph->moves, links->moves, links->count * graph->roles))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESERVE(&graph->edges, total), error);
+    FY_NEED(FY_RESIZE(&graph->utilities, total * graph->roles), error);
+    FY_NEED(FY_APPEND(&graph->moves, links->moves, links->count * graph->roles), error);
     for (size_t i = 0; i < links->count; i++) {
         fy_graph_node *parent = &graph->nodes.items[links->parents[i]];
         if (parent->edge_count++ == 0)
@@ -79,8 +78,7 @@ static fy_status add_edges(void *context, const fy_links *links, fy_error *error
 
 fy_status fy_graph_start(fy_graph *graph, const fy_engine *engine, const fy_graph_options *options, fy_error *error) {
     *graph = (fy_graph){.roles = engine->roles, .blind = options->blind, .tolerant = options->tolerant};
-    if (!fy_endings_find(&graph->endings, engine))
-        return fy_out_of_memory(error);
+    FY_NEED(fy_endings_find(&graph->endings, engine), error);
     fy_exploration_options exploring = {options->threads, options->budget, options->filter,
                                         add_nodes,        add_edges,       graph};
     return fy_exploration_start(&graph->exploration, engine, &exploring, error);

@@ -241,8 +241,7 @@ static void prepare(valuer *self) {
 static fy_status settle(valuer *self, bool *stable, fy_error *error) {
     prepare(self);
     FY_TRY(value_leaves(self, error));
-    if (!pass_all_on(self) || !settle_cycles(self))
-        return fy_out_of_memory(error);
+    FY_NEED(pass_all_on(self) && settle_cycles(self), error);
     *stable = !self->cyclic || review_choices(self);
     return FY_OK;
 }
@@ -264,8 +263,7 @@ static void prove_all(fy_graph *graph) {
 }
 
 static fy_status value(valuer *self, fy_error *error) {
-    if (!self->first_arrival || !self->arrivals || !self->waiting)
-        return fy_out_of_memory(error);
+    FY_NEED(self->first_arrival && self->arrivals && self->waiting, error);
     bool stable;
     FY_TRY(settle(self, &stable, error));
     if (!self->provable || !self->cyclic || !fy_graph_complete(self->graph))

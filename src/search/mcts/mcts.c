@@ -198,8 +198,7 @@ static bool finish_leaves(fy_mcts *self, worker *me, bool probed) {
 
 /* Called with the lock held, which it gives up while the machine works. */
 static fy_status rollout_leaves(fy_mcts *self, worker *me, fy_error *error) {
-    if (!select_leaves(self, me))
-        return fy_out_of_memory(error);
+    FY_NEED(select_leaves(self, me), error);
     if (me->leaves.count == 0)
         return FY_OK;
     pthread_mutex_unlock(&self->lock);
@@ -207,8 +206,7 @@ static fy_status rollout_leaves(fy_mcts *self, worker *me, fy_error *error) {
                                           me->leaves.count, me->states.items, error);
     pthread_mutex_lock(&self->lock);
     FY_TRY(status);
-    if (!settle_transpositions(self, me))
-        return fy_out_of_memory(error);
+    FY_NEED(settle_transpositions(self, me), error);
     pthread_mutex_unlock(&self->lock);
     uint64_t moves = me->rollouts.moves;
     status = fy_roll_out(&me->rollouts, me->states.items, me->leaves.count, self->leaf_games, error);

@@ -143,8 +143,7 @@ static bool add_model_gains(fy_rollouts *rollouts, const uint64_t *states, size_
 
 fy_status fy_roll_out(fy_rollouts *rollouts, const uint64_t *states, size_t count, uint32_t games, fy_error *error) {
     FY_TRY(fy_machine_survey(rollouts->machine, states, count, &rollouts->survey, error));
-    if (!make_room(rollouts, count))
-        return fy_out_of_memory(error);
+    FY_NEED(make_room(rollouts, count), error);
     size_t total = rollouts->kinds.count;
     if (total == 0)
         return FY_OK;

@@ -16,8 +16,7 @@ static fy_status walk(fy_best_line *best_line, fy_position *position, const fy_t
     FY_TRY(fy_position_set(position, facts, error));
     for (size_t ply = 0; ply < solution->length; ply++) {
         fy_map_entry *entry = fy_map_insert(&best_line->moves, key_of(&position->facts));
-        if (!entry)
-            return fy_out_of_memory(error);
+        FY_NEED(entry, error);
         entry->index = solution->lines.items[ply]->id;
         FY_TRY(fy_position_play(position, solution->lines.items + ply, error));
     }

@@ -120,8 +120,7 @@ static fy_status search_minimax(fy_player *self, question *asked, bool blind, co
     if (!self->minimax)
         self->minimax = fy_minimax_new(self->engine, memory_for(&asked->budget, 4, MAX_TABLE_BYTES), blind,
                                        fy_random_next(&self->random));
-    if (!self->minimax)
-        return fy_out_of_memory(error);
+    FY_NEED(self->minimax, error);
     FY_TRY(fy_minimax_search(self->minimax, self->state.items, limits, result, error));
     asked->choice.work += result->states;
     self->simultaneous |= result->simultaneous;
@@ -150,8 +149,7 @@ static fy_status seek_shortcut(fy_player *self, question *asked, uint32_t distan
 static fy_status think_by_sampling(fy_player *self, question *asked, fy_error *error) {
     if (!self->mcts)
         self->mcts = fy_mcts_new(self->engine, self->options.threads, fy_random_next(&self->random));
-    if (!self->mcts)
-        return fy_out_of_memory(error);
+    FY_NEED(self->mcts, error);
     fy_mcts_limits limits = {.moves = asked->timed ? 0 : UNTIMED_MOVES_A_LANE * self->engine->lanes,
                              .memory = memory_for(&asked->budget, 3, MAX_TREE_BYTES),
                              .budget = &asked->budget};
@@ -219,8 +217,7 @@ static fy_status think_alone(fy_player *self, question *asked, fy_error *error) 
 
 static fy_status think_on_engine(fy_player *self, question *asked, fy_error *error) {
     const fy_term_vector *facts = &self->position.facts;
-    if (!FY_RESIZE(&self->state, self->engine->state_words))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESIZE(&self->state, self->engine->state_words), error);
     FY_TRY(fy_engine_pack(self->engine, facts->items, facts->count, self->state.items, error));
 
     fy_player_kind kind = self->options.kind;

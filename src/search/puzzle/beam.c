@@ -53,8 +53,7 @@ static bool drop_repeats(beam *self) {
 
 static fy_status record_line(beam *self, fy_arrival arrival, int goal, fy_error *error) {
     fy_attempt *attempt = self->attempt;
-    if (!FY_PUSH(&self->trail, arrival))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_PUSH(&self->trail, arrival), error);
     attempt->improved = false; /* Its line is incomplete if this fails. */
     FY_TRY(fy_trail_line(&self->trail, attempt->engine, (uint32_t)--self->trail.count, &attempt->line, error));
     fy_attempt_improve(attempt, goal);
@@ -82,8 +81,7 @@ static fy_status judge_children(beam *self, size_t first_parent, fy_error *error
     const fy_expander *edges = &self->expander;
     double edge_work = fy_edge_work(attempt->engine);
     attempt->work += edge_work * (double)FY_MAX(edges->count, attempt->engine->lanes / 4);
-    if (!drop_repeats(self))
-        return fy_out_of_memory(error);
+    FY_NEED(drop_repeats(self), error);
     if (edges->count == 0)
         return FY_OK;
     FY_TRY(fy_machine_survey(attempt->machine, edges->children.items, edges->count, &self->survey, error));
@@ -131,17 +129,19 @@ static fy_status choose_next_layer(beam *self, fy_error *error) {
 
 static fy_status search(beam *self, fy_error *error) {
     fy_attempt *attempt = self->attempt;
-    if (!self->hashes || !self->numbers || !self->merits || !FY_PUSH(&self->trail, (fy_arrival){FY_NO_STATE, 0}) ||
-        !FY_APPEND(&self->layer, attempt->engine->start, self->words) || !FY_RESERVE(&self->chosen, 1))
-        return fy_out_of_memory(error);
+    FY_NEED(self->hashes, error);
+    FY_NEED(self->numbers, error);
+    FY_NEED(self->merits, error);
+    FY_NEED(FY_PUSH(&self->trail, (fy_arrival){FY_NO_STATE, 0}), error);
+    FY_NEED(FY_APPEND(&self->layer, attempt->engine->start, self->words), error);
+    FY_NEED(FY_RESERVE(&self->chosen, 1), error);
     uint32_t longest = FY_MIN(attempt->max_length, LENGTH_A_LEVEL * (attempt->level + 1));
     for (uint32_t length = 0; length < longest && !fy_attempt_won(attempt); length++) {
         FY_TRY(choose_next_layer(self, error));
         if (self->arrivals.count == 0)
             break;
         self->first_parent = self->trail.count;
-        if (!FY_APPEND(&self->trail, self->arrivals.items, self->arrivals.count))
-            return fy_out_of_memory(error);
+        FY_NEED(FY_APPEND(&self->trail, self->arrivals.items, self->arrivals.count), error);
         fy_u64_vector spare = self->layer;
         self->layer = self->chosen;
         self->chosen = spare;

@@ -92,9 +92,8 @@ static size_t clock_length(const planner *self) {
 }
 
 static fy_status run_clock(planner *self, fy_error *error) {
-    if (!FY_APPEND(&self->clock, self->attempt->engine->start, self->words) ||
-        !FY_RESIZE(&self->clock, (clock_length(self) + 1) * self->words))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_APPEND(&self->clock, self->attempt->engine->start, self->words), error);
+    FY_NEED(FY_RESIZE(&self->clock, (clock_length(self) + 1) * self->words), error);
     for (size_t i = 0; i < clock_length(self); i++) {
         uint64_t *state = self->clock.items + i * self->words;
         fy_status status =
@@ -188,8 +187,7 @@ static fy_status try_answer(planner *self, fy_error *error) {
     fy_attempt *attempt = self->attempt;
     for (size_t i = 0; i < self->moves.count; i++) {
         self->pending[i] = fy_sat_value(self->sat, chosen(i));
-        if (!gather(self, self->pending[i] ? fy_not(chosen(i)) : chosen(i)))
-            return fy_out_of_memory(error);
+        FY_NEED(gather(self, self->pending[i] ? fy_not(chosen(i)) : chosen(i)), error);
     }
     fy_sat_require(self->sat, self->scratch.items, self->scratch.count);
     self->scratch.count = attempt->line.count = 0;
@@ -200,8 +198,7 @@ static fy_status try_answer(planner *self, fy_error *error) {
             break;
         uint64_t *child = self->states + attempt->line.count % 2 * self->words;
         FY_TRY(fy_machine_advance(attempt->machine, state, &self->moves.items[next], 1, child, error));
-        if (!fy_line_append(&attempt->line, attempt->engine, &self->moves.items[next]))
-            return fy_out_of_memory(error);
+        FY_NEED(fy_line_append(&attempt->line, attempt->engine, &self->moves.items[next]), error);
         self->pending[next] = false;
         state = child;
     }
@@ -218,8 +215,7 @@ static fy_status plan(planner *self, fy_expander *edges, fy_u32_vector *cone, fy
         return FY_OK;
     FY_TRY(forbid_conflicts(self, error));
     FY_TRY(run_clock(self, error));
-    if (!encode_ending(self, cone))
-        return fy_out_of_memory(error);
+    FY_NEED(encode_ending(self, cone), error);
     uint64_t max_conflicts = fy_sat_conflicts(self->sat) + ((uint64_t)FIRST_CONFLICTS << attempt->level);
     fy_sat_answer answer = FY_SATISFIABLE;
     for (size_t tries = 0; answer == FY_SATISFIABLE && !attempt->improved && tries < MOST_REFUSALS; tries++) {

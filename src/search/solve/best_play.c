@@ -5,8 +5,7 @@ static fy_status spell_out(fy_solve_context *context, const fy_graph *graph, con
                            fy_error *error) {
     context->line.count = 0;
     for (size_t ply = 0; ply < path->count; ply++)
-        if (!fy_line_append(&context->line, context->engine, fy_graph_moves(graph, path->items[ply])))
-            return fy_out_of_memory(error);
+        FY_NEED(fy_line_append(&context->line, context->engine, fy_graph_moves(graph, path->items[ply])), error);
     return FY_OK;
 }
 
@@ -16,8 +15,7 @@ fy_status fy_solve_record_best_play(fy_solve_context *context, const fy_graph *g
         return FY_OK;
     context->line.count = 0;
     for (; !node->terminal; node = &graph->nodes.items[graph->edges.items[node->best_edge].child])
-        if (!fy_line_append(&context->line, context->engine, fy_graph_moves(graph, node->best_edge)))
-            return fy_out_of_memory(error);
+        FY_NEED(fy_line_append(&context->line, context->engine, fy_graph_moves(graph, node->best_edge)), error);
     return fy_solve_record(context, "the graph table",
                            graph->goals.items + (size_t)(node - graph->nodes.items) * graph->roles, error);
 }
@@ -61,8 +59,7 @@ enum { BYTES_A_MOVE = 256 };
 static fy_status list_paths(fy_solve_context *context, const fy_graph *graph, fy_u32_vector *path, fy_error *error) {
     fy_solution *solution = context->solution;
     for (size_t count = 0;; count++) {
-        if (!complete_path(graph, path))
-            return fy_out_of_memory(error);
+        FY_NEED(complete_path(graph, path), error);
         FY_TRY(spell_out(context, graph, path, error));
         FY_TRY(fy_solve_confirm(context, context->line.items, error));
         solution->lines.count = count * context->line.count;

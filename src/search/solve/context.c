@@ -5,8 +5,7 @@
 fy_status fy_solve_record(fy_solve_context *context, const char *method, const int *goals, fy_error *error) {
     fy_solution *solution = context->solution;
     size_t roles = context->engine->roles;
-    if (!FY_RESIZE(&solution->goals, roles) || !FY_RESERVE(&context->line, 1))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESIZE(&solution->goals, roles) && FY_RESERVE(&context->line, 1), error);
     memcpy(solution->goals.items, goals, roles * sizeof *goals);
     fy_term_vector former = solution->lines;
     solution->lines = context->line;

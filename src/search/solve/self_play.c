@@ -44,8 +44,7 @@ static fy_status play_joint_move(exhibition *self, fy_error *error) {
             FY_TRY(choose(self, role, &move, error));
             context->solution->simultaneous |= choosers++ > 0;
         }
-        if (!FY_PUSH(&context->line, move))
-            return fy_out_of_memory(error);
+        FY_NEED(FY_PUSH(&context->line, move), error);
     }
     return fy_position_play(&self->position, context->line.items + context->line.count - roles, error);
 }

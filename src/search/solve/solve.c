@@ -8,8 +8,7 @@ static fy_status attempt(const fy_engine *engine, void *argument, fy_error *erro
     context->engine = engine;
     context->solution->states = 0;
     fy_endings_free(&context->endings);
-    if (!fy_endings_find(&context->endings, engine))
-        return fy_out_of_memory(error);
+    FY_NEED(fy_endings_find(&context->endings, engine), error);
     return engine->roles == 1 ? fy_solve_puzzle(context, error) : fy_solve_multiplayer(context, error);
 }
 
@@ -23,9 +22,8 @@ static fy_status begin(fy_solve_context *context, const fy_engine *engine, const
         context->budget.deadline = fy_wall_seconds() + FY_DEFAULT_SOLVE_SECONDS;
     if (context->budget.memory == 0)
         context->budget.memory = FY_DEFAULT_SOLVE_MEMORY;
-    if (!fy_position_start(&context->position, engine->game) ||
-        !fy_find_relevance(&engine->game->program, true, &context->relevance))
-        return fy_out_of_memory(error);
+    FY_NEED(fy_position_start(&context->position, engine->game), error);
+    FY_NEED(fy_find_relevance(&engine->game->program, true, &context->relevance), error);
     return fy_engine_unpack(engine, engine->start, &context->start, error);
 }
 
