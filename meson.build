@@ -1,10 +1,10 @@
 project(
   'ferry',
-  'c',
+  ['c', 'cpp'],
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0.0',
-  default_options: ['c_std=c11', 'buildtype=debugoptimized', 'warning_level=3'],
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'buildtype=debugoptimized', 'warning_level=3'],
 )
 
 cc = meson.get_compiler('c')
@@ -15,7 +15,7 @@ add_project_arguments(
   language: 'c',
 )
 # The shared library leaves out what only the program uses.
-add_project_link_arguments(cc.get_supported_link_arguments('-Wl,--gc-sections'), language: 'c')
+add_project_link_arguments(cc.get_supported_link_arguments('-Wl,--gc-sections'), language: ['c', 'cpp'])
 if get_option('fuzz')
   add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', language: 'c')
 endif
@@ -58,6 +58,9 @@ includes = include_directories('.', 'include', 'src')
 core_dependencies = [
   dependency('icu-uc'),
   dependency('threads'),
+  dependency('icu-i18n'),
+  dependency('icu-uc'),
+  meson.get_compiler('cpp').find_library('cadical', has_headers: 'cadical.hpp'),
   dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
   cc.find_library('m', required: false),
 ]
@@ -77,7 +80,9 @@ subdir('src/circuit')
 subdir('src/kernel')
 subdir('src/game')
 subdir('src/search')
-subdir('src/workbench')
+subdir('src/explain')
+subdir('src/view')
+subdir('src/check')
 subdir('src/convert')
 subdir('src/format')
 subdir('src/api')
@@ -95,6 +100,7 @@ shared = shared_library(
   'ferry',
   link_whole: core,
   include_directories: 'include', # For ferry-uninstalled.pc.
+  link_args: cc.get_supported_link_arguments('-Wl,--exclude-libs,libcadical.a'),
   version: meson.project_version(),
   soversion: 0,
   install: true,
@@ -102,17 +108,19 @@ shared = shared_library(
 core_dependency = declare_dependency(link_with: core, include_directories: includes, dependencies: core_dependencies)
 
 # The front end: everything of the program but main, so that tests can link it too.
-net_sources = []
+front_sources = []
+subdir('src/json')
+subdir('src/session')
 subdir('src/net')
 subdir('src/cli')
 
 front_dependencies = [core_dependency, dependency('jansson'), dependency('libedit'), curl, microhttpd]
-front = static_library('front', net_sources, cli_sources, dependencies: front_dependencies)
+front = static_library('front', front_sources, dependencies: front_dependencies)
 front_dependency = declare_dependency(link_with: front, dependencies: front_dependencies)
 
 ferry = executable(
   'ferry',
-  'src/cli/allocator.c',
+  'src/cli/limits/allocator.c',
   'src/cli/main.c',
   c_args: '-DFY_SANITIZED=@0@'.format((get_option('b_sanitize') != 'none').to_int()),
   link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc',
@@ -125,7 +133,8 @@ pkgconfig.generate(
   name: 'ferry',
   description: 'Plays and solves games written in the Game Description Language',
   libraries: shared,
-  libraries_private: ['-pthread', '-lm'],
+  requires_private: ['icu-i18n', 'icu-uc'],
+  libraries_private: ['-lcadical', '-lstdc++', '-pthread', '-lm'],
 )
 install_headers('include/ferry/ferry.h', subdir: 'ferry')
 install_subdir('games', install_dir: games_folder, strip_directory: true)

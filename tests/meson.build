@@ -16,7 +16,6 @@ topics = [
   'explain',
   'explore',
   'files',
-  'foresight',
   'format',
   'graph_values',
   'host',
@@ -38,6 +37,7 @@ topics = [
   'transcripts',
   'traps',
   'view',
+  'wary_moves',
 ]
 if microhttpd.found()
   topics += 'serve'

@@ -1,14 +1,14 @@
 /* The commands that look ahead. Each opens an engine from the present position, and lets it go afterwards. */
 #include "cli/repl/repl.h"
 
-#include "cli/arguments.h"
-#include "cli/check.h"
-#include "cli/graph.h"
-#include "cli/interrupt.h"
-#include "cli/memory.h"
-#include "cli/solve.h"
-#include "search/rank.h"
-#include "search/solve.h"
+#include "cli/commands/check.h"
+#include "cli/commands/graph.h"
+#include "cli/commands/solve.h"
+#include "cli/limits/interrupt.h"
+#include "cli/limits/memory.h"
+#include "cli/options/arguments.h"
+#include "search/graph/rank.h"
+#include "search/solve/solve.h"
 
 #include <histedit.h>
 #include <limits.h>
@@ -20,8 +20,8 @@ typedef fy_status search_command(fy_repl *repl, fy_options *options);
 
 /* NULL at the start of the game, which spares an engine from treating it as an edited position. */
 static const fy_term_vector *start_of(const fy_repl *repl) {
-    const fy_timeline *timeline = &repl->desk->timeline;
-    return timeline->taken > 0 ? fy_timeline_now(timeline) : NULL;
+    const fy_history *history = &repl->desk->history;
+    return history->taken > 0 ? fy_history_now(history) : NULL;
 }
 
 static fy_status parse_words(fy_repl *repl, Tokenizer *tokenizer, size_t most_operands, fy_options *options) {
@@ -54,8 +54,7 @@ static fy_status with_options(fy_repl *repl, size_t most_operands, search_comman
     options.json = false;
     options.game_shared = repl->desk->player != NULL;
     Tokenizer *tokenizer = tok_init(NULL);
-    if (!tokenizer)
-        return fy_out_of_memory(&repl->error);
+    FY_NEED(tokenizer, &repl->error);
     fy_terms_mark mark = fy_terms_now(repl->game->terms);
     fy_status status = parse_words(repl, tokenizer, most_operands, &options);
     if (status == FY_OK)
@@ -103,8 +102,7 @@ static fy_status show_ranking(fy_repl *repl, const hint_job *job) {
     fy_desk *desk = repl->desk;
     if (ranking->moves.count == 0)
         return FY_REFUSE(repl, "no move can be made, since some role has none that is legal");
-    if (!FY_RESIZE(&desk->listing, ranking->moves.count))
-        return fy_out_of_memory(&repl->error);
+    FY_NEED(FY_RESIZE(&desk->listing, ranking->moves.count), &repl->error);
     int width = 0;
     bool estimated = false;
     for (size_t i = 0; i < ranking->moves.count; i++) {
@@ -136,7 +134,7 @@ static size_t role_to_advise(const fy_repl *repl) {
     size_t advised = 0;
     int best = 0;
     for (size_t role = 0; role < repl->game->roles.count; role++) {
-        int score = fy_timeline_legal(&repl->desk->timeline, role).count > 1 ? 2 - repl->desk->automatic[role] : 0;
+        int score = fy_history_legal(&repl->desk->history, role).count > 1 ? 2 - repl->desk->automatic[role] : 0;
         if (score > best) {
             best = score;
             advised = role;

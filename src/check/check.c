@@ -1,0 +1,100 @@
+/* The order of a check, and the share of the remaining time that each step may take. */
+#include "check/checker.h"
+#include "check/lint.h"
+
+/* Once play is known to go round with only a counter changing, this many moves more are enough. */
+enum { ENDLESS_MOVES = 250 };
+
+/* Random play only measures a game whose states have all been seen. In any other it also looks for faults. */
+enum { MEASURING_GAMES = 10000, SEARCHING_GAMES = 1000000 };
+
+fy_budget fy_checker_budget(const fy_checker *checker, double share) {
+    const fy_budget *whole = checker->options->engine.budget;
+    fy_budget budget = whole ? *whole : (fy_budget){0};
+    double now = fy_wall_seconds();
+    if (budget.deadline > now)
+        budget.deadline = now + share * (budget.deadline - now);
+    return budget;
+}
+
+bool fy_checker_found(const fy_checker *checker, fy_finding_kind kind) {
+    return checker->report->findings.counts[kind] > 0;
+}
+
+/* A circuit that takes too long to build would leave no time to use it. */
+static fy_status open_engine(const fy_checker *checker, fy_engine **engine, fy_error *error) {
+    fy_engine_options options = checker->options->engine;
+    fy_budget budget = fy_checker_budget(checker, options.kind == FY_ENGINE_AUTO ? 0.5 : 1);
+    options.budget = &budget;
+    fy_status status = fy_engine_open(checker->game, &options, engine, error);
+    if (status != FY_STOPPED || options.kind == FY_ENGINE_CIRCUIT)
+        return status;
+    options.kind = FY_ENGINE_RULES;
+    options.budget = NULL;
+    return fy_engine_open(checker->game, &options, engine, error);
+}
+
+/* A job keeps what it has learnt, so it is no failure if the engine cannot be widened for it to learn more. */
+static fy_status run(fy_engine **engine, fy_engine_job *job, void *plan, const fy_budget *budget, fy_error *error) {
+    fy_status status = fy_engine_run(engine, job, plan, budget, error);
+    return status == FY_STOPPED || status == FY_LIMIT ? FY_OK : status;
+}
+
+/* A first tour sets aside the facts that cannot affect the ending, if there are any. It is the one that can tell
+ * whether play goes round, and it may be finite when the game is not. */
+static fy_status tour(const fy_checker *checker, fy_engine **engine, fy_error *error) {
+    fy_check_report *report = checker->report;
+    fy_exhaustive_check core = {.checker = checker, .core = true, .budget = fy_checker_budget(checker, 0.2)};
+    if (!checker->relevance.total)
+        FY_TRY(run(engine, fy_check_exhaustively, &core, &core.budget, error));
+    fy_exhaustive_check whole = {.checker = checker, .budget = fy_checker_budget(checker, 0.7)};
+    if (core.census.end == FY_EXPLORED_COMPLETE)
+        report->core_states = core.census.states;
+    if (report->core_states > 0 && core.census.cycles == FY_CYCLIC)
+        whole.max_depth = core.census.depth + ENDLESS_MOVES;
+    FY_TRY(run(engine, fy_check_exhaustively, &whole, &whole.budget, error));
+    if (whole.refused)
+        return error->status;
+    report->census = whole.census;
+    if (report->core_states == whole.census.states)
+        report->core_states = 0;
+    return FY_OK;
+}
+
+static fy_status play(const fy_checker *checker, fy_engine **engine, fy_error *error) {
+    FY_TRY(open_engine(checker, engine, error));
+    FY_TRY(tour(checker, engine, error));
+    fy_explored_end end = checker->report->census.end;
+    bool searching = end == FY_EXPLORED_OUT_OF_TIME || end == FY_EXPLORED_OUT_OF_MEMORY || end == FY_EXPLORED_TOO_WIDE;
+    fy_random_check walk = {checker, searching ? SEARCHING_GAMES : MEASURING_GAMES,
+                            fy_checker_budget(checker, searching ? 0.85 : 0.05)};
+    if (end != FY_EXPLORED_BROKEN)
+        FY_TRY(run(engine, fy_check_randomly, &walk, &walk.budget, error));
+    checker->report->engine = fy_engine_name(*engine);
+    return FY_OK;
+}
+
+fy_status fy_check(const fy_game *game, const fy_check_options *options, fy_check_report *report, fy_error *error) {
+    *report = (fy_check_report){.roles = FY_ALLOCATE(fy_role_figures, game->roles.count)};
+    if (options->warnings)
+        fy_findings_import(&report->findings, options->warnings);
+    fy_lint_relations(game, &report->findings);
+    fy_lint_terms(game, options->engine.start, &report->findings);
+    fy_lint_variables(game, &report->findings);
+
+    fy_checker checker = {.game = game, .options = options, .report = report};
+    fy_engine *engine = NULL;
+    fy_status status = report->roles && fy_find_relevance(&game->program, false, &checker.relevance)
+                           ? play(&checker, &engine, error)
+                           : fy_out_of_memory(error);
+    fy_engine_free(engine);
+    free((void *)checker.relevance.patterns.items);
+    fy_findings_sort(&report->findings);
+    return status == FY_OK && report->findings.failed ? fy_out_of_memory(error) : status;
+}
+
+void fy_check_report_free(fy_check_report *report) {
+    fy_findings_free(&report->findings);
+    free(report->roles);
+    *report = (fy_check_report){0};
+}

@@ -1,0 +1,44 @@
+#include "search/solve/context.h"
+
+#include "game/line.h"
+
+fy_status fy_solve_record(fy_solve_context *context, const char *method, const int *goals, fy_error *error) {
+    fy_solution *solution = context->solution;
+    size_t roles = context->engine->roles;
+    FY_NEED(FY_RESIZE(&solution->goals, roles) && FY_RESERVE(&context->line, 1), error);
+    memcpy(solution->goals.items, goals, roles * sizeof *goals);
+    fy_term_vector former = solution->lines;
+    solution->lines = context->line;
+    context->line = former;
+    solution->found = true;
+    solution->length = solution->lines.count / roles;
+    solution->line_count = 1;
+    solution->method = method;
+    return FY_OK;
+}
+
+bool fy_solve_improves(const fy_solve_context *context, int goal, size_t length) {
+    const fy_solution *best = context->solution;
+    return !best->found || goal > best->goals.items[0] || (goal == best->goals.items[0] && length < best->length);
+}
+
+bool fy_solve_won(const fy_solve_context *context) {
+    return context->solution->found && context->solution->goals.items[0] == context->ceiling;
+}
+
+void fy_solve_report(const fy_solve_context *context, const char *method) {
+    const fy_solution *best = context->solution;
+    fy_solve_progress progress = {method, best->states, best->depth, best->found,
+                                  best->found ? best->goals.items[0] : 0};
+    if (context->options->progress)
+        context->options->progress(context->options->context, &progress);
+}
+
+fy_status fy_solve_confirm(fy_solve_context *context, const fy_term *const *line, fy_error *error) {
+    fy_replay replay = {.position = &context->position,
+                        .start = &context->start,
+                        .moves = line,
+                        .length = context->solution->length,
+                        .goals = context->solution->goals.items};
+    return fy_replay_line(&replay, error);
+}
