@@ -56,7 +56,6 @@ configure_file(output: 'config.h', configuration: config)
 
 includes = include_directories('.', 'include', 'src')
 core_dependencies = [
-  dependency('icu-uc'),
   dependency('threads'),
   dependency('icu-i18n'),
   dependency('icu-uc'),

@@ -1,6 +1,6 @@
 #include "format/restore.h"
 
-#include "syntax/encoding.h"
+#include "syntax/decode.h"
 #include "syntax/unicode.h"
 
 #include <errno.h>
