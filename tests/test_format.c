@@ -61,6 +61,16 @@ static const struct {
     {"#!/usr/bin/env ferry\n /* One\n   two */\na.\nend_of_file.  It's (  free\n",
      "#!/usr/bin/env ferry\n/* One\n   two */\na.\nend_of_file.  It's (  free\n"},
     {"a('日本'). % One.\nb(abcd). % Two.", "a('日本').  % One.\nb(abcd).    % Two.\n"},
+    {"rows([\"#####\",\n\"#@ .#\"]). x(0'a,`a b`).", "rows([\"#####\",\n      \"#@ .#\"]).\nx(0'a, `a b`).\n"},
+    {"rows([\"" LONG "\",\"#\",\"" LONG "\",\"#########\"]).",
+     "rows([\"" LONG "\",\n      \"#\",\n      \"" LONG "\",\n      \"#########\"]).\n"},
+    {"p(\"one  \\\n   two\" ).", "p(\"one  \\\n   two\").\n"},
+    {"a,[x]-->[B],{A==B},{ c },{ },{}.\nb-->c,\n{d,\ne}.",
+     "a, [x] --> [B], { A == B }, {c}, { }, {}.\nb -->\n    c,\n    { d,\n      e }.\n"},
+    {"p:-maplist(N / [X,Y] >> (Y is X-N),A),call(\\ X ^ q(X)).",
+     "p :- maplist(N/[X, Y]>>(Y is X - N), A), call(\\X^q(X)).\n"},
+    {":-op(700,xfx,beats),op(1150,xfx,if),op(200,xf,!).\na   beats(b). n(3!).\np if q,\nr.",
+     ":- op(700, xfx, beats), op(1150, xfx, if), op(200, xf, !).\na beats (b).  n(3 !).\np if\n    q,\n    r.\n"},
 
     /* KIF. */
     {"( ROLE  x )(role o)\n\t(<= ( P ?X ) (q ?X)\n)", "(ROLE x) (role o)\n(<= (P ?X) (q ?X))\n"},
@@ -90,16 +100,17 @@ enum { LEAVES = 4 };
 
 typedef struct {
     fy_syntax syntax;
-    const char *sentences[6], *goals[16], *terms[20], *comments[4];
+    const char *sentences[6], *goals[16], *terms[24], *comments[4];
 } language;
 
 static const language languages[] = {
     {FY_SYNTAX_PROLOG,
-     {"f( # ) .", "f( # , # ) .", "h( # ) :- @ .", "h :- @ , @ , @ .", ":- dynamic a / 1 , b / 2 ."},
+     {"f( # ) .", "f( # , # ) .", "h( # ) :- @ .", "h --> @ , @ , @ .", ":- dynamic a / 1 , b / 2 ."},
      {"a", "!", LONG, "q( X )", "g( # , # )", "@ , @", "( @ ; @ )", "( @ -> @ ; @ )", "\\+ ( @ )", "X is #", "# = #",
-      "findall( # , ( @ ) , # )", "@ ; @"},
+      "findall( # , ( @ ) , # )", "@ ; @", "{ @ }"},
      {"X", "-1", LONG, "'é,b'", "[ ]", "[ # , # , # ]", "[ # | # ]", "f( # )", "# - #", "# * #", "( # + # )", "- #",
-      "# mod #", "( # : # )", "( @ :- @ )", "[ 1 , 2 , 3 , 4 , 5 , 6 , 7 , 8 , 9 , 10 ]"},
+      "# mod #", "\"a\\\nb\"", "[ X ] >> ( @ )", "( # : # )", "( @ :- @ )",
+      "[ 1 , 2 , 3 , 4 , 5 , 6 , 7 , 8 , 9 , 10 ]"},
      {"% Why.\n", "/* Why. */", "/* Why\n  not. */", "%\n"}},
     {FY_SYNTAX_KIF,
      {"( f # )", "( f # # )", "(<= ( h # ) @ )", "(<= h @ @ @ )", "word"},

@@ -133,7 +133,7 @@ static fy_range lay_out_row(fy_writer *writer, sequence items, fy_range item, ro
 }
 
 static void lay_out_sequence(fy_writer *writer, sequence items, row_style style) {
-    uint32_t indent = writer->column;
+    uint32_t indent = writer->column > 0 ? writer->column : FY_INDENT; /* Only a sentence starts at the edge. */
     fy_range item = lay_out_row(writer, items, item_at(writer, items, items.range.first), style, indent);
     while (item.end < items.range.end) {
         write_separator(writer, item.end, true, indent);

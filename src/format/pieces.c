@@ -60,20 +60,32 @@ static bool opens_arguments(const fy_pieces *pieces, uint32_t index) {
     if (fy_piece_initial(pieces, index) == '[' || fy_span_length(piece->span) > 1)
         return true;
     return pieces->tree->syntax == FY_SYNTAX_INFIX && index > 0 && piece[-1].role == FY_TOKEN_OPERAND &&
-           !piece[-1].variable;
+           piece[-1].node->kind != FY_NODE_VARIABLE;
+}
+
+/* Whether the file has declared it an operator that binds more loosely than a comma. */
+static bool is_loose(const fy_pieces *pieces, const fy_node *node) {
+    const fy_map_entry *entry = node ? fy_map_find(&pieces->tree->operators, node->symbol->id) : NULL;
+    const fy_operator_set *declared = entry ? entry->pointer : NULL;
+    return declared && declared->placed[FY_INFIX].priority > FY_ARGUMENT_PRIORITY + 1;
 }
 
 /* `bracket` is the innermost that is open, if any is. */
 static fy_rank rank_of(const fy_pieces *pieces, uint32_t index, const uint32_t *bracket) {
     static const char *const separators[] = {
-        [FY_RANK_NECK] = " :- --> => :: ", [FY_RANK_EFFECT] = " ==> ",
-        [FY_RANK_CHOICE] = " ; | -> *-> ", [FY_RANK_CONJUNCTION] = " , & ",
-        [FY_RANK_RELATION] = " ",          [FY_RANK_OPERATION] = " + - * / // mod rem div xor /\\ \\/ << >> ** ^ : ! ",
+        [FY_RANK_NECK] = " :- --> => :: ",
+        [FY_RANK_EFFECT] = " ==> ",
+        [FY_RANK_CHOICE] = " ; | -> *-> ",
+        [FY_RANK_CONJUNCTION] = " , & ",
+        [FY_RANK_RELATION] = " ",
+        [FY_RANK_OPERATION] = " + - * / // mod rem div rdiv xor /\\ \\/ << >> ** ^ : ! ",
     };
     bool prolog = pieces->tree->syntax == FY_SYNTAX_PROLOG;
     if (bracket && pieces->items[*bracket].arguments &&
         fy_piece_among(pieces, index, prolog && fy_piece_initial(pieces, *bracket) == '[' ? " , | " : " , "))
         return FY_RANK_ARGUMENT;
+    if (is_loose(pieces, pieces->items[index].node))
+        return FY_RANK_NECK;
     if (prolog && fy_piece_among(pieces, index, " :: ==> & "))
         return FY_RANK_RELATION;
     for (fy_rank rank = FY_RANK_NECK; rank < FY_RANK_NONE; rank++)
@@ -146,8 +158,7 @@ bool fy_pieces_make(fy_pieces *pieces, const fy_source *source, const fy_tree *t
         return false;
     for (uint32_t i = 0; i < pieces->count; i++) {
         fy_token token = tokens->items[i];
-        bool variable = token.node && token.node->kind == FY_NODE_VARIABLE;
-        pieces->items[i] = (fy_piece){.role = token.role, .span = token.span, .variable = variable};
+        pieces->items[i] = (fy_piece){.role = token.role, .span = token.span, .node = token.node};
     }
     fy_token last = tokens->items[tokens->count - 1];
     if (last.role != FY_TOKEN_END)

@@ -8,11 +8,11 @@
 /* Kinds of separator, from the loosest to the tightest. Priorities matter no more finely than this to the layout. */
 typedef enum {
     FY_RANK_ARGUMENT,    /* A comma between arguments or elements, or the bar before a list's tail. */
-    FY_RANK_NECK,        /* :-  -->  :: */
+    FY_RANK_NECK,        /* :-  -->  ::  and any declared operator that is looser than a comma */
     FY_RANK_EFFECT,      /* ==> */
     FY_RANK_CHOICE,      /* ;  |  -> */
     FY_RANK_CONJUNCTION, /* ,  & */
-    FY_RANK_RELATION,    /* =, is, and any operator that a file declares */
+    FY_RANK_RELATION,    /* =, is, and the other declared operators */
     FY_RANK_OPERATION,   /* +  *  : */
     FY_RANK_NONE,        /* It is no separator. */
 } fy_rank;
@@ -21,7 +21,7 @@ typedef struct {
     fy_token_role role;
     fy_span span;
     fy_rank rank;
-    bool variable;
+    const fy_node *node;
     bool arguments; /* It opens a list, or the arguments of a functor. */
     uint32_t after; /* The next piece or, for an opening bracket, the one after its partner. */
 

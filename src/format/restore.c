@@ -1,6 +1,5 @@
 #include "format/restore.h"
 
-#include "syntax/decode.h"
 #include "syntax/unicode.h"
 
 #include <errno.h>
@@ -26,19 +25,24 @@ static bool recode(fy_text *out, const char *to, const char *from, const char *b
     return valid;
 }
 
+static bool reads_as(fy_text *text, const fy_source *source) {
+    fy_source decoded;
+    fy_diagnostics diagnostics = {0};
+    fy_status status = fy_source_decode(&decoded, "", fy_text_string(text), text->length, &diagnostics);
+    bool same = status == FY_OK && strcmp(decoded.text, source->text) == 0;
+    text->failed |= status == FY_MEMORY;
+    fy_diagnostics_free(&diagnostics);
+    fy_source_free(&decoded);
+    return same && !text->failed;
+}
+
 /* The encoding in which the bytes say what was read from them, or NULL. Leaves them in *original, as UTF-8. */
 static const char *find_encoding(const fy_source *source, const char *bytes, size_t size, fy_text *original) {
     static const char *const encodings[] = {"UTF-8", "CP1252", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"};
     for (size_t i = 0; i < FY_COUNT(encodings) && !original->failed; i++) {
-        fy_text decoded = {0};
         fy_text_truncate(original, 0);
-        bool found = recode(original, "UTF-8", encodings[i], bytes, size) &&
-                     !memchr(fy_text_string(original), '\0', original->length) &&
-                     fy_decode_text(&decoded, fy_text_string(original), original->length) &&
-                     strcmp(fy_text_string(&decoded), source->text) == 0;
-        original->failed |= decoded.failed;
-        fy_text_free(&decoded);
-        if (found && !original->failed)
+        if (recode(original, "UTF-8", encodings[i], bytes, size) &&
+            !memchr(fy_text_string(original), '\0', original->length) && reads_as(original, source))
             return encodings[i];
     }
     return NULL;
