@@ -9,7 +9,6 @@
 #include "format/writer.h"
 
 enum {
-    LINE_WIDTH = 100,
     MAX_HANGING_COLUMN = 60, /* A last argument of several lines may start this far into its row. */
     MAX_FILLED_WIDTH = 16,   /* Arguments as short as this are filled into lines, like words. */
 };
@@ -41,7 +40,7 @@ static bool is_unbroken(const fy_writer *writer, fy_range range) {
 
 static bool fits_at(const fy_writer *writer, fy_range range, uint32_t column) {
     return is_unbroken(writer, range) &&
-           column + width_of(writer, range) + piece_at(writer, range.end - 1)->trail <= LINE_WIDTH;
+           column + width_of(writer, range) + piece_at(writer, range.end - 1)->trail <= FY_LINE_WIDTH;
 }
 
 static bool fits(const fy_writer *writer, fy_range range) {
@@ -391,15 +390,15 @@ static uint32_t divide_up(uint32_t dividend, uint32_t divisor) {
 static uint32_t lay_out_line(fy_writer *writer, uint32_t first) {
     fy_range sentence = sentence_at(writer, first);
     shared_line line = line_at(writer, sentence);
-    uint32_t share = line.facts ? divide_up(line.count, divide_up(line.width, LINE_WIDTH)) : line.count;
+    uint32_t share = line.facts ? divide_up(line.count, divide_up(line.width, FY_LINE_WIDTH)) : line.count;
     /* A line of KIF that starts with a bare word is probably prose, whose comment mark is wrong or missing. */
     bool prose = is_kif(writer) && sentence.end == first + 1;
     lay_out_sentence(writer, sentence);
     for (uint32_t placed = 1; sentence.end < line.end; placed++) {
         fy_range next = sentence_at(writer, sentence.end);
         bool fills = placed < share && is_short_fact(writer, sentence) && is_short_fact(writer, next) &&
-                     same_name(writer, sentence, next) && writer->column + room_for(writer, next) <= LINE_WIDTH;
-        if (fills || (line.facts && line.width <= LINE_WIDTH) ||
+                     same_name(writer, sentence, next) && writer->column + room_for(writer, next) <= FY_LINE_WIDTH;
+        if (fills || (line.facts && line.width <= FY_LINE_WIDTH) ||
             (prose && is_unbroken(writer, (fy_range){first, next.end}))) {
             fy_write_spaces(writer, next.first, is_kif(writer) ? 1 : 2, 0);
             write_flat(writer, next);

@@ -123,7 +123,10 @@ static bool may_break(const fy_pieces *pieces, const fy_piece *piece) {
     return before->arguments;
 }
 
+/* A token or a comment of several lines fits on none. */
 static uint32_t width_of(const fy_pieces *pieces, fy_span span) {
+    if (memchr(pieces->source->text + span.start, '\n', fy_span_length(span)))
+        return FY_LINE_WIDTH + 1;
     return (uint32_t)fy_display_width(pieces->source->text + span.start, fy_span_length(span));
 }
 

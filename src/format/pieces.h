@@ -5,6 +5,8 @@
 
 #include "syntax/reader.h"
 
+enum { FY_LINE_WIDTH = 100 };
+
 /* Kinds of separator, from the loosest to the tightest. Priorities matter no more finely than this to the layout. */
 typedef enum {
     FY_RANK_ARGUMENT,    /* A comma between arguments or elements, or the bar before a list's tail. */
