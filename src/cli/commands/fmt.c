@@ -38,16 +38,25 @@ static fy_status save(const rule_text *file, fy_error *error) {
     return FY_INVALID;
 }
 
+static json_t *describe_error(const rule_text *file, json_t *entry) {
+    for (size_t i = 0; i < file->diagnostics.list.count; i++) {
+        const fy_diagnostic *fault = &file->diagnostics.list.items[i];
+        if (fault->severity != FY_ERROR)
+            continue;
+        fy_location place = fy_source_locate(&file->source, fault->detail.span);
+        entry = fy_json_set(entry, "error", fy_json_text(fault->detail.message));
+        entry = fy_json_set(entry, "line", place.line > 0 ? json_integer(place.line) : json_null());
+        return fy_json_set(entry, "column", place.line > 0 ? json_integer(place.column) : json_null());
+    }
+    return fy_json_set(entry, "error", json_string("out of memory"));
+}
+
 static json_t *describe(const rule_text *file, bool with_text) {
     json_t *entry = json_pack("{so}", "file", fy_json_text(file->path));
-    const fy_diagnostic *fault = file->diagnostics.list.items, *end = fault + file->diagnostics.list.count;
-    if (file->diagnostics.status == FY_OK) {
-        entry = fy_json_set(entry, "changed", json_boolean(file->formatted.changed));
-        return with_text ? fy_json_set(entry, "text", json_string(file->formatted.text.bytes)) : entry;
-    }
-    while (fault < end && fault->severity != FY_ERROR)
-        fault++;
-    return fy_json_set(entry, "error", fy_json_text(fault < end ? fault->detail.message : "out of memory"));
+    if (file->diagnostics.status != FY_OK)
+        return describe_error(file, entry);
+    entry = fy_json_set(entry, "changed", json_boolean(file->formatted.changed));
+    return with_text ? fy_json_set(entry, "text", json_string(file->formatted.text.bytes)) : entry;
 }
 
 static fy_exit report(rule_text *file, const fy_options *options, json_t **entries) {
