@@ -18,8 +18,7 @@ static fy_formatted format_bytes(const char *bytes, size_t size, fy_syntax synta
     if (fy_format(&source, bytes, size, syntax, &formatted, &diagnostics) != FY_OK)
         ck_abort_msg("%s, in:\n%.3000s", diagnostics.list.items[diagnostics.list.count - 1].detail.message, bytes);
     test_keep(formatted.text.bytes);
-    if (formatted.savable)
-        test_keep(formatted.saved.bytes);
+    test_keep(formatted.saved.bytes);
     fy_diagnostics_free(&diagnostics);
     fy_source_free(&source);
     return formatted;
@@ -257,7 +256,7 @@ static const struct {
 
 START_TEST(keeps_how_a_file_was_saved) {
     fy_formatted once = format_bytes(savings[_i].before.bytes, savings[_i].before.size, FY_SYNTAX_PROLOG);
-    ck_assert(once.changed && once.savable);
+    ck_assert(once.changed);
     ck_assert_str_eq(once.text.bytes, savings[_i].text);
     ck_assert_uint_eq(once.saved.length, savings[_i].after.size);
     ck_assert_mem_eq(once.saved.bytes, savings[_i].after.bytes, once.saved.length);
@@ -305,7 +304,7 @@ static const struct {
     {"a( 1 ).\nb( 2 .\n", "bad.gdl:2:"},
     {"(role  x)\n(<= a", "bad.gdl:2:"},
     {"p :- a & b\n     c\n", "would hide what looks like a mistake"},
-    {"a( 1 ). % \xC3\xA9\xC3\xA9\xC3\xA9\xC3\xA9 \x81\n", "cannot be rewritten"},
+    {"a( 1 ). % éééééééééééé \x81\n", "bad.gdl:1:24: error: this is not UTF-8"},
     /* With a space after it, the dot would make this Prolog. */
     {"a(1).b(2)", "would change how this file is read"},
 };

@@ -84,21 +84,25 @@ static fy_status verify(const fy_pieces *old, const fy_text *text, fy_syntax syn
     return status;
 }
 
-static bool holds(const fy_text *text, const char *bytes, size_t size) {
-    return text->length == size && memcmp(fy_text_string(text), bytes, size) == 0;
-}
-
 static fy_status format_pieces(const fy_pieces *pieces, const char *bytes, size_t size, fy_formatted *formatted,
                                fy_diagnostics *diagnostics) {
     fy_text plain = {0};
+    fy_error error;
+    fy_status status;
     fy_lay_out(pieces, &plain);
-    if (!plain.failed)
-        fy_restore(pieces, bytes, size, &plain, formatted);
-    formatted->changed = formatted->savable ? !holds(&formatted->saved, bytes, size)
-                                            : !holds(&plain, pieces->source->text, pieces->source->size);
-    bool failed = plain.failed || formatted->text.failed || formatted->saved.failed;
+    if (plain.failed)
+        status = fy_out_of_memory(&error);
+    else if (plain.length > FY_MAX_SOURCE_BYTES)
+        status = fy_fail(&error, FY_LIMIT, FY_NOWHERE, "the formatted text would be larger than the limit of %d MiB",
+                         FY_MAX_SOURCE_BYTES >> 20);
+    else
+        status = fy_restore(pieces, bytes, size, &plain, formatted, &error);
     fy_text_free(&plain);
-    return failed ? fy_report_out_of_memory(diagnostics) : FY_OK;
+    return status == FY_OK ? FY_OK : fy_report(diagnostics, &error);
+}
+
+static bool differ(const fy_text *left, const fy_text *right) {
+    return left->length != right->length || memcmp(fy_text_string(left), fy_text_string(right), left->length) != 0;
 }
 
 fy_status fy_format(const fy_source *source, const char *bytes, size_t size, fy_syntax syntax, fy_formatted *formatted,
@@ -112,8 +116,7 @@ fy_status fy_format(const fy_source *source, const char *bytes, size_t size, fy_
         status = format_pieces(&old.pieces, bytes, size, formatted, diagnostics);
     if (status == FY_OK)
         status = verify(&old.pieces, &formatted->text, syntax, warnings, diagnostics);
-    if (status == FY_OK && formatted->savable &&
-        !holds(&formatted->saved, formatted->text.bytes, formatted->text.length))
+    if (status == FY_OK && differ(&formatted->saved, &formatted->text))
         status = verify(&old.pieces, &formatted->saved, syntax, warnings, diagnostics);
     if (status != FY_OK)
         fy_formatted_free(formatted);

@@ -7,8 +7,7 @@
 
 typedef struct {
     fy_text text;  /* In UTF-8, with LF line ends. */
-    fy_text saved; /* In the input's encoding, with its line ends and byte-order mark. Only if `savable`. */
-    bool savable;  /* The input has one encoding, in which every byte stands for something. */
+    fy_text saved; /* In the input's encoding, with its line ends and byte-order mark. */
     bool changed;
 } fy_formatted;
 

@@ -1,52 +1,11 @@
 #include "format/restore.h"
 
+#include "syntax/decode.h"
 #include "syntax/unicode.h"
 
-#include <errno.h>
-#include <iconv.h>
-
 #define BLANKS " \t\n\v\f"
+#define REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
-/* False if some of the bytes mean nothing in `from`, or cannot be said in `to`. */
-static bool recode(fy_text *out, const char *to, const char *from, const char *bytes, size_t size) {
-    iconv_t converter = iconv_open(to, from);
-    if ((intptr_t)converter == -1)
-        return false;
-    char *in = (char *)bytes;
-    bool valid = true;
-    while (valid && size > 0) {
-        char block[1 << 12], *end = block;
-        size_t room = sizeof block;
-        valid = iconv(converter, &in, &size, &end, &room) != (size_t)-1 || errno == E2BIG;
-        fy_text_add_bytes(out, block, (size_t)(end - block));
-    }
-    iconv_close(converter);
-    return valid;
-}
-
-static bool reads_as(fy_text *text, const fy_source *source) {
-    fy_source decoded;
-    fy_diagnostics diagnostics = {0};
-    fy_status status = fy_source_decode(&decoded, "", fy_text_string(text), text->length, &diagnostics);
-    bool same = status == FY_OK && strcmp(decoded.text, source->text) == 0;
-    text->failed |= status == FY_MEMORY;
-    fy_diagnostics_free(&diagnostics);
-    fy_source_free(&decoded);
-    return same && !text->failed;
-}
-
-/* The encoding in which the bytes say what was read from them, or NULL. Leaves them in *original, as UTF-8. */
-static const char *find_encoding(const fy_source *source, const char *bytes, size_t size, fy_text *original) {
-    static const char *const encodings[] = {"UTF-8", "CP1252", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"};
-    for (size_t i = 0; i < FY_COUNT(encodings) && !original->failed; i++) {
-        fy_text_truncate(original, 0);
-        if (recode(original, "UTF-8", encodings[i], bytes, size) &&
-            !memchr(fy_text_string(original), '\0', original->length) && reads_as(original, source))
-            return encodings[i];
-    }
-    return NULL;
-}
 
 /* Walks three texts that differ only in their runs of blanks. */
 typedef struct {
@@ -120,13 +79,33 @@ static const char *line_end_of(const char *text) {
     return end[strspn(end, "\r")] == '\n' ? "\r\n" : "\r";
 }
 
-void fy_restore(const fy_pieces *pieces, const char *bytes, size_t size, const fy_text *plain,
-                fy_formatted *formatted) {
-    fy_text original = {0}, saved = {0};
-    const char *encoding =
-        plain->length > FY_MAX_SOURCE_BYTES ? NULL : find_encoding(pieces->source, bytes, size, &original);
-    if (encoding) {
-        const char *text = original.bytes;
+static bool holds(const fy_text *text, const char *bytes, size_t size) {
+    return text->length == size && memcmp(fy_text_string(text), bytes, size) == 0;
+}
+
+static fy_status check_nothing_lost(const fy_source *source, const fy_text *original, const char *encoding,
+                                    const char *bytes, size_t size, fy_error *error) {
+    fy_text again = fy_recode(encoding, "UTF-8", fy_text_string(original), original->length);
+    bool failed = original->failed || again.failed, same = holds(&again, bytes, size);
+    fy_text_free(&again);
+    FY_NEED(!failed, error);
+    if (same)
+        return FY_OK;
+    const char *lost = strstr(source->text, REPLACEMENT_CHARACTER);
+    uint32_t offset = lost ? (uint32_t)(lost - source->text) : 0;
+    fy_fail(error, FY_INVALID, lost ? (fy_span){offset, offset + 1} : FY_NOWHERE,
+            "this is not %s, as the rest of the file is, so formatting would lose it", encoding);
+    fy_suggest(error, "type it again, and save the file as UTF-8");
+    return FY_INVALID;
+}
+
+fy_status fy_restore(const fy_pieces *pieces, const char *bytes, size_t size, const fy_text *plain,
+                     fy_formatted *formatted, fy_error *error) {
+    const char *encoding = fy_encoding_of(bytes, size);
+    fy_text original = fy_recode("UTF-8", encoding, bytes, size), saved = {0};
+    fy_status status = check_nothing_lost(pieces->source, &original, encoding, bytes, size, error);
+    if (status == FY_OK) {
+        const char *text = fy_text_string(&original);
         merge walk = {pieces, text, text + original.length, .plain = plain->bytes, .line_end = "\n", &formatted->text};
         merge_texts(walk);
         if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
@@ -134,11 +113,12 @@ void fy_restore(const fy_pieces *pieces, const char *bytes, size_t size, const f
         walk.line_end = line_end_of(text);
         walk.out = &saved;
         merge_texts(walk);
-        formatted->savable = !saved.failed && recode(&formatted->saved, encoding, "UTF-8", saved.bytes, saved.length);
-    } else {
-        fy_text_add_bytes(&formatted->text, plain->bytes, plain->length);
+        formatted->saved = fy_recode(encoding, "UTF-8", fy_text_string(&saved), saved.length);
+        formatted->changed = !holds(&formatted->saved, bytes, size);
+        if (formatted->text.failed || saved.failed || formatted->saved.failed)
+            status = fy_out_of_memory(error);
     }
-    formatted->text.failed |= original.failed || saved.failed;
     fy_text_free(&original);
     fy_text_free(&saved);
+    return status;
 }

@@ -6,8 +6,9 @@
 #include "format/format.h"
 #include "format/pieces.h"
 
-/* `pieces` were read from `bytes`, and `plain` differs from their source only in blanks. Fills all of *formatted but
- * `changed`. */
-void fy_restore(const fy_pieces *pieces, const char *bytes, size_t size, const fy_text *plain, fy_formatted *formatted);
+/* `pieces` were read from `bytes`, and `plain` differs from their source only in blanks. Refuses bytes that mean
+ * nothing in their encoding. */
+fy_status fy_restore(const fy_pieces *pieces, const char *bytes, size_t size, const fy_text *plain,
+                     fy_formatted *formatted, fy_error *error);
 
 #endif

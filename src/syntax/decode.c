@@ -43,14 +43,27 @@ static bool add_cleaned(fy_text *out, const char *text, size_t size) {
     return true;
 }
 
-bool fy_decode_text(fy_text *out, const char *bytes, size_t size) {
+const char *fy_encoding_of(const char *bytes, size_t size) {
     UErrorCode status = U_ZERO_ERROR;
     const char *encoding = encoding_of(bytes, (int32_t)size, &status);
+    return U_FAILURE(status) ? NULL : encoding;
+}
+
+fy_text fy_recode(const char *to, const char *from, const char *bytes, size_t size) {
+    UErrorCode status = U_ZERO_ERROR;
     size_t room = U8_MAX_LENGTH * size + 1; /* Only the pages that are written cost memory. */
-    char *text = malloc(room);
-    int32_t length = text ? ucnv_convert("UTF-8", encoding, text, (int32_t)room, bytes, (int32_t)size, &status) : 0;
-    out->failed |= !text || U_FAILURE(status);
-    bool is_text = out->failed || add_cleaned(out, text, (size_t)length);
+    char *text = to && from ? malloc(room) : NULL;
+    int32_t length = text ? ucnv_convert(to, from, text, (int32_t)room, bytes, (int32_t)size, &status) : 0;
+    if (text && U_SUCCESS(status))
+        return (fy_text){text, (size_t)length, room, false};
     free(text);
+    return (fy_text){.failed = true};
+}
+
+bool fy_decode_text(fy_text *out, const char *bytes, size_t size) {
+    fy_text text = fy_recode("UTF-8", fy_encoding_of(bytes, size), bytes, size);
+    out->failed |= text.failed;
+    bool is_text = out->failed || add_cleaned(out, text.bytes, text.length);
+    fy_text_free(&text);
     return is_text;
 }

@@ -8,4 +8,8 @@
  * of the text in *out, if a NUL shows that it is no text. */
 bool fy_decode_text(fy_text *out, const char *bytes, size_t size);
 
+/* Its two first steps. The name is static, or NULL when memory runs out, which makes the text that is given it fail. */
+const char *fy_encoding_of(const char *bytes, size_t size);
+fy_text fy_recode(const char *to, const char *from, const char *bytes, size_t size);
+
 #endif

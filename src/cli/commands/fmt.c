@@ -30,12 +30,7 @@ static fy_status save(const rule_text *file, fy_error *error) {
     struct stat status;
     if (stat(file->path, &status) == 0 && !S_ISREG(status.st_mode))
         return fy_fail(error, FY_INVALID, FY_NOWHERE, "only a regular file can be rewritten");
-    if (file->formatted.savable)
-        return fy_write_file(file->path, file->formatted.saved.bytes, file->formatted.saved.length, error);
-    fy_fail(error, FY_INVALID, FY_NOWHERE,
-            "this file mixes encodings or has an unknown one, so it cannot be rewritten");
-    fy_suggest(error, "save it as UTF-8");
-    return FY_INVALID;
+    return fy_write_file(file->path, file->formatted.saved.bytes, file->formatted.saved.length, error);
 }
 
 static json_t *describe_error(const rule_text *file, json_t *entry) {
