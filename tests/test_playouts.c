@@ -39,7 +39,9 @@ static void assert_frequency(uint64_t hits, uint64_t trials, double chance) {
 }
 
 /* Of `possible` moves, those that `gap` does not divide are legal. The sizes straddle the kernel's blocks. */
-static const struct { int possible, gap; } menus[] = {{2, 9}, {3, 9}, {9, 4}, {16, 99}, {17, 99}, {40, 3}, {70, 99}};
+static const struct {
+    int possible, gap;
+} menus[] = {{2, 9}, {3, 9}, {7, 9}, {9, 4}, {16, 99}, {17, 99}, {40, 3}, {70, 99}};
 
 /* Each possible move has a role that wins if it is played, so the wins count the first moves. */
 START_TEST(first_moves_are_uniform) {
@@ -55,6 +57,33 @@ START_TEST(first_moves_are_uniform) {
     for (int move = 1; move <= possible; move++)
         assert_frequency(out->wins[move - 1], out->playouts.played, move % gap ? 1.0 / legal : 0);
     ck_assert_uint_eq(out->playouts.moves, out->playouts.played);
+    fy_engine_free(engine);
+}
+END_TEST
+
+/* The second move is one of 4, 150 or 300, so that lanes need different numbers of bits, and some more than usual.
+ * Twenty roles each win on one digit of it, in a base of ten or thirty. */
+START_TEST(long_menus_are_uniform) {
+    fy_engine *engine = open_engine(
+        load_rules(
+            "role(R) :- between(0, 19, R). legal(R, wait) :- role(R), R > 0. init(start). gap(1). gap(2). gap(75).\n"
+            "legal(0, gap(G)) :- true(start), gap(G). next(gap(G)) :- does(0, gap(G)).\n"
+            "option(G, N) :- gap(G), between(0, 299, N), N mod G =:= 0. legal(0, pick(N)) :- true(gap(G)), option(G, "
+            "N).\n"
+            "next(won(R)) :- does(0, pick(N)), ( R is N mod 10 ; R is 10 + N // 30 ).\n"
+            "terminal :- true(won(_)). goal(R, 100) :- true(won(R))."),
+        _i);
+    const results *out = play_from_start(engine, 0);
+    static const int gaps[] = {1, 2, 75};
+    double chances[20] = {0};
+    for (size_t i = 0; i < FY_COUNT(gaps); i++) {
+        for (int move = 0; move < 300; move += gaps[i]) {
+            chances[move % 10] += gaps[i] / 900.0;
+            chances[10 + move / 30] += gaps[i] / 900.0;
+        }
+    }
+    for (size_t role = 0; role < FY_COUNT(chances); role++)
+        assert_frequency(out->wins[role], out->playouts.played, chances[role]);
     fy_engine_free(engine);
 }
 END_TEST
@@ -123,6 +152,7 @@ END_TEST
 
 void test_cases(TCase *tests) {
     tcase_add_loop_test(tests, first_moves_are_uniform, 0, engine_kinds() * (int)FY_COUNT(menus));
+    tcase_add_loop_test(tests, long_menus_are_uniform, FY_ISA_PORTABLE, engine_kinds());
     tcase_add_loop_test(tests, tic_tac_toe_ends_as_often_as_it_should, 0, engine_kinds());
     tcase_add_loop_test(tests, games_that_do_not_end_are_counted, 0, engine_kinds());
     tcase_add_loop_test(tests, each_start_gets_its_own_games, 0, engine_kinds());

@@ -48,7 +48,7 @@ static uint32_t *probe(const fy_gate_builder *builder, const fy_wire *wires, siz
 static bool grow(fy_gate_builder *builder) {
     const fy_circuit *circuit = builder->circuit;
     free(builder->slots);
-    for (builder->capacity = 256; builder->capacity < 6 * circuit->gates.count;)
+    for (builder->capacity = 256; builder->capacity < FY_MAX(4 * circuit->gates.count, 3 * builder->expected);)
         builder->capacity *= 2;
     builder->slots = FY_ALLOCATE(uint32_t, builder->capacity);
     for (uint32_t node = 0; builder->slots && node < circuit->gates.count; node++) {

@@ -9,6 +9,7 @@ typedef struct {
     fy_circuit *circuit;
     uint32_t *slots; /* A hash set of the AND gates. */
     size_t capacity;
+    size_t expected;     /* Nodes. It may be set at the start, to save rehashing. */
     fy_u32_vector stack; /* The inputs of gates to come. */
     bool failed;
 } fy_gate_builder;

@@ -8,4 +8,7 @@
 /* `report` and `budget` may be NULL. */
 fy_status fy_simplify(fy_circuit *circuit, fy_circuit_report *report, const fy_budget *budget, fy_error *error);
 
+/* Simplifies further for random play. The result no longer has the shape of the rules, nor all of their moves. */
+fy_status fy_simplify_for_playouts(fy_circuit *circuit, const fy_budget *budget, fy_error *error);
+
 #endif

@@ -1,8 +1,6 @@
-/* Gives each temporary a slot, by a linear scan. One that is short-lived gets a register. The others reuse the slot
- * that was freed last, which is the likeliest to be in the cache. */
+/* Gives each temporary a slot, by a linear scan. It reuses the slot that was freed last, which is the likeliest to be
+ * in the cache. */
 #include "kernel/code.h"
-
-enum { LONGEST_IN_REGISTER = 64 }; /* In operations. */
 
 typedef struct {
     uint32_t last_use; /* One past that operation; 0 if there is none. */
@@ -12,7 +10,6 @@ typedef struct {
 typedef struct {
     fy_code *code;
     temporary *temporaries;
-    uint32_t free_registers;
     fy_u32_vector free_slots, held; /* `held` are temporaries that the current loop is the last to need. */
     size_t loop_end;                /* One past the repeat of the latest loop. */
     bool failed;
@@ -38,27 +35,21 @@ static void find_last_uses(allocation *self) {
             loop_start = at;
             loop_end = next_of_kind(code, at, FY_OP_REPEAT);
         }
-        temporary *used[] = {temporary_of(self, op.left), temporary_of(self, op.right)},
-                  *made = temporary_of(self, op.to);
-        for (size_t i = 0; i < FY_COUNT(used); i++)
-            if (used[i])
-                used[i]->last_use = 1 + (uint32_t)(at < loop_end && used[i]->place <= loop_start ? loop_end : at);
-        if (made && made->place == 0)
+        for (size_t i = 0; i < op.function.count; i++) {
+            temporary *used = temporary_of(self, op.function.inputs[i]);
+            if (used)
+                used->last_use = 1 + (uint32_t)(at < loop_end && used->place <= loop_start ? loop_end : at);
+        }
+        temporary *made = temporary_of(self, op.to);
+        if (made)
             made->place = (uint32_t)at + 1;
     }
-    for (size_t i = 0; i < code->temporaries; i++)
-        self->temporaries[i].place = 0;
 }
 
 static void release(allocation *self, temporary *value) {
-    uint32_t slot = value->place - 1;
-    if (value->last_use == 0)
-        return;
+    if (value->last_use > 0)
+        self->failed |= !FY_PUSH(&self->free_slots, value->place - 1);
     value->last_use = 0;
-    if (slot < FY_REGISTER_COUNT)
-        self->free_registers |= 1U << slot;
-    else
-        self->failed |= !FY_PUSH(&self->free_slots, slot);
 }
 
 static uint32_t slot_to_read(allocation *self, uint32_t operand, size_t at) {
@@ -72,16 +63,9 @@ static uint32_t slot_to_read(allocation *self, uint32_t operand, size_t at) {
     return value->place - 1;
 }
 
-static uint32_t slot_to_write(allocation *self, temporary *value, size_t at, size_t routine_end) {
-    if (value->place != 0) /* A feedback, written again. */
-        return value->place - 1;
-    uint32_t slot;
-    if (self->free_registers && value->last_use <= FY_MIN(at + LONGEST_IN_REGISTER, routine_end)) {
-        slot = (uint32_t)__builtin_ctz(self->free_registers);
-        self->free_registers &= self->free_registers - 1;
-    } else {
-        slot = self->free_slots.count ? self->free_slots.items[--self->free_slots.count] : self->code->slot_count++;
-    }
+static uint32_t slot_to_write(allocation *self, temporary *value) {
+    uint32_t slot =
+        self->free_slots.count ? self->free_slots.items[--self->free_slots.count] : self->code->slot_count++;
     value->place = slot + 1;
     return slot;
 }
@@ -98,25 +82,25 @@ static void assign(allocation *self) {
         fy_op op = code->ops.items[at];
         if (op.kind == FY_OP_LOOP)
             self->loop_end = next_of_kind(code, at, FY_OP_REPEAT) + 1;
-        op.left = slot_to_read(self, op.left, at);
-        op.right = slot_to_read(self, op.right, at);
+        for (size_t i = 0; i < op.function.count; i++)
+            op.function.inputs[i] = slot_to_read(self, op.function.inputs[i], at);
         while (op.kind == FY_OP_REPEAT && self->held.count > 0)
             release(self, temporary_of(self, self->held.items[--self->held.count]));
         temporary *made = temporary_of(self, op.to);
         if (made && made->last_use == 0)
             continue;
         if (made)
-            op.to = slot_to_write(self, made, at, routine_end);
+            op.to = slot_to_write(self, made);
         code->ops.items[kept++] = op;
     }
     code->ops.count = kept;
 }
 
 bool fy_allocate_slots(fy_code *code) {
-    allocation self = {code, FY_ALLOCATE(temporary, code->temporaries),
-                       .free_registers = (1U << FY_REGISTER_COUNT) - 1};
+    allocation self = {code, FY_ALLOCATE(temporary, code->temporaries), .failed = false};
     if (!self.temporaries)
         return false;
+    code->first_temporary = code->slot_count;
     find_last_uses(&self);
     assign(&self);
     free(self.temporaries);

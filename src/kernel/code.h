@@ -6,27 +6,24 @@
 #include "base/budget.h"
 #include "circuit/phases.h"
 #include "circuit/report.h"
+#include "kernel/function.h"
 #include "kernel/isa.h"
 
 typedef enum {
-    FY_OP_AND,     /* to = left & right */
-    FY_OP_OR,      /* to = left | right */
-    FY_OP_BUT_NOT, /* to = left & ~right */
-    FY_OP_COPY,    /* to = left */
-    FY_OP_LOOP,    /* Marks where the next repeat goes back to. */
-    FY_OP_REPEAT,  /* Goes back if `left` is high in any lane. */
-    FY_OP_END,     /* Of a routine. */
+    FY_OP_LOGIC,  /* Writes `function` to `to`. */
+    FY_OP_LOOP,   /* Marks where the next repeat goes back to. */
+    FY_OP_REPEAT, /* Goes back if its one input is high in any lane. */
+    FY_OP_END,    /* Of a routine. */
 } fy_op_kind;
 
 typedef struct {
-    uint32_t kind : 3, to : 29;
-    uint32_t left, right;
+    uint32_t kind : 2, to : 30;
+    fy_function function;
 } fy_op;
 
-/* The slots that every game has. Machine code keeps the first few in registers. */
+/* The slots that every game has. */
 enum {
-    FY_REGISTER_COUNT = 15,
-    FY_SLOT_ZERO = FY_REGISTER_COUNT,
+    FY_SLOT_ZERO = 1, /* So that 0 can mean no slot. */
     FY_SLOT_ONES,
     FY_SLOT_ENDING, /* The lanes whose games have just ended. */
     FY_SLOT_TERMINAL,
@@ -35,37 +32,43 @@ enum {
     FY_TEMPORARY = 1 << 27, /* Numbers from here on are values that have no slot yet. */
 };
 
-/* A move is chosen among blocks of this many rows, and then within one. */
-enum { FY_BLOCK_ROWS = 16 };
+/* A move is chosen among blocks of rows, and then within one. Fewer rows than a block come in groups. */
+enum { FY_BLOCK_ROWS = 16, FY_GROUP_ROWS = 4, FY_SCRATCH_PER_BLOCK = 5 };
 
 /* Routines are known by their place in the code, in which they follow each other. */
 typedef uint32_t fy_routine;
 
-/* The rows that say which of a role's moves are legal, and then which one is played. */
+/* A role's choice of move. Each row says whether a move is legal, and each pick whether it is played. Past one block,
+ * there is a pick for each place in a block and then one for each block: the move played is where two high ones meet.
+ */
 typedef struct {
-    uint32_t first, count; /* Past one block, `count` is a whole number of blocks. */
-} fy_rows;
+    uint32_t first_row, first_pick;
+    uint32_t rows; /* None, one, or whole groups; past one block, whole blocks. */
+} fy_choice;
 
 /* One step of random play, specialised for a phase. */
 typedef struct {
     fy_routine survey;            /* From the facts: terminal, and the rows. */
     fy_routine park;              /* Sets aside, for the lanes that are ending, what their goals depend on. */
-    fy_routine advance;           /* From the facts and rows: the next facts, in place. */
+    fy_routine advance;           /* From the facts and picks: the next facts, in place. */
     fy_routine score;             /* From what was parked: the goals. */
-    fy_rows *rows;                /* By role. */
+    fy_choice *choices;           /* By role. */
     uint64_t *fixed, *fixed_high; /* As packed states: the facts that this phase fixes, and those that are true. */
 } fy_phase_code;
 
 typedef struct {
     const fy_circuit *circuit;
     fy_isa isa;
+    bool interpreted; /* The processor or the system does not allow machine code. */
+    /* The most inputs of an operation. With 2, every operation also gives 0 where all of its inputs are 0. */
+    unsigned arity;
     FY_VECTOR(fy_op) ops;
     fy_u32_vector entries; /* By routine: its first operation or, once there is machine code, its first byte. */
-    void *machine_code;    /* NULL if the operations are interpreted. */
+    void *machine_code;
     size_t machine_code_bytes;
 
     /* The goals are followed by the rows, so that a survey's results lie together. */
-    uint32_t first_row, first_fact, first_start, first_count, slot_count;
+    uint32_t first_row, first_fact, first_start, first_scratch, first_pick, first_temporary, slot_count;
     uint32_t temporaries;
 
     fy_routine survey;  /* From the facts: terminal, the goals, and a row for every move. */
@@ -82,10 +85,11 @@ void fy_code_free(fy_code *code);
 
 /* The stages of building. Those that return a bool are false when memory runs out. */
 bool fy_lower_general(fy_code *code);
-bool fy_lower_phase(fy_code *code, const fy_circuit *specialised, fy_phase_code *phase);
+/* `specialised` has had its moves split. `next_values` are the facts of the phase that follows. */
+bool fy_lower_phase(fy_code *code, const fy_circuit *specialised, const fy_wire *next_values, fy_phase_code *phase);
 bool fy_allocate_slots(fy_code *code);
-/* Leaves the code to be interpreted if the processor or the system does not allow better. */
-void fy_emit_machine_code(fy_code *code);
+bool fy_machine_code_allowed(fy_isa isa);
+bool fy_emit_machine_code(fy_code *code);
 void fy_release_machine_code(fy_code *code);
 
 static inline size_t fy_words_for(size_t bits) {

@@ -12,32 +12,34 @@ static void add_output(lowering *self, uint32_t slot, fy_wire wire) {
     self->schedule.failed |= !FY_PUSH(&self->slots, slot) || !FY_PUSH(&self->wires, wire);
 }
 
-/* A fact is updated in place, so whatever still needs its old value is given a copy. Unused copies are dropped later.
- */
-static void store(lowering *self, uint32_t slot, fy_wire wire) {
-    fy_schedule *schedule = &self->schedule;
-    uint32_t fact = slot - schedule->code->first_fact;
-    bool is_fact = fact < schedule->circuit->facts.count;
-    if (is_fact && wire == fy_fact_wire(fact))
-        return;
-    fy_operand value = fy_schedule_wire(schedule, wire);
-    if (is_fact)
-        schedule->operands[fy_wire_node(fy_fact_wire(fact))] =
-            2 * fy_emit_value(schedule, FY_OP_COPY, slot, FY_SLOT_ZERO);
-    fy_emit_store(schedule, slot, value);
+/* Announces the outputs that were gathered, which a later routine will have. */
+static void expect(lowering *self) {
+    fy_schedule_expect(&self->schedule, self->wires.items, self->wires.count);
+    self->wires.count = self->slots.count = 0;
 }
 
 /* Emits the outputs that were gathered, and ends the routine. */
 static fy_routine finish_routine(lowering *self) {
     fy_schedule *schedule = &self->schedule;
-    if (!schedule->failed)
-        fy_schedule_loops(schedule, self->wires.items, self->wires.count);
-    for (size_t i = 0; i < self->wires.count && !schedule->failed; i++)
-        store(self, self->slots.items[i], self->wires.items[i]);
+    const fy_wire *wires = self->wires.items;
+    size_t count = schedule->failed ? 0 : self->wires.count;
+    for (size_t i = 0; i < count; i++)
+        if (self->slots.items[i] < schedule->code->first_fact)
+            schedule->homes[fy_wire_node(wires[i])] = 2 * self->slots.items[i] + fy_wire_negated(wires[i]);
+    fy_schedule_loops(schedule, wires, count);
+    for (size_t i = 0; i < count && !schedule->failed; i++)
+        fy_schedule_store(schedule, self->slots.items[i], wires[i]);
+    for (size_t i = 0; i < count; i++)
+        schedule->homes[fy_wire_node(wires[i])] = 0;
     self->wires.count = self->slots.count = 0;
-    fy_emit(schedule, FY_OP_END, FY_SLOT_ZERO, FY_SLOT_ZERO, FY_SLOT_ZERO);
+    fy_emit_end(schedule);
     schedule->failed |= !FY_PUSH(&schedule->code->entries, 0);
     return (fy_routine)schedule->code->entries.count - 1;
+}
+
+static fy_routine finish_first_routine(lowering *self) {
+    fy_schedule_expect(&self->schedule, self->wires.items, self->wires.count);
+    return finish_routine(self);
 }
 
 static void add_ending(lowering *self) {
@@ -52,11 +54,13 @@ static void add_goals(lowering *self) {
         add_output(self, FY_SLOT_GOALS + i, circuit->goals.items[i].holds);
 }
 
-static void add_next(lowering *self) {
+/* Leaves out the facts that `next_values`, which may be NULL, fixes: the next phase does not read their slots. */
+static void add_next(lowering *self, const fy_wire *next_values) {
     const fy_circuit *circuit = self->schedule.circuit;
     add_output(self, FY_SLOT_ESCAPES + FY_CONE_NEXT, circuit->escapes[FY_CONE_NEXT]);
     for (uint32_t i = 0; i < circuit->facts.count; i++)
-        add_output(self, self->schedule.code->first_fact + i, circuit->facts.items[i].next);
+        if (!next_values || next_values[i] > FY_HIGH)
+            add_output(self, self->schedule.code->first_fact + i, circuit->facts.items[i].next);
 }
 
 static void place_move(lowering *self, size_t move, uint32_t slot) {
@@ -76,7 +80,7 @@ static bool lower_survey(fy_code *code) {
         add_goals(&self);
         for (uint32_t move = 0; move < code->circuit->moves.count; move++)
             add_output(&self, code->first_row + move, code->circuit->moves.items[move].legal);
-        code->survey = finish_routine(&self);
+        code->survey = finish_first_routine(&self);
     }
     return finish(&self);
 }
@@ -86,8 +90,8 @@ static bool lower_advance(fy_code *code) {
     if (fy_schedule_start(&self.schedule, code, code->circuit)) {
         for (uint32_t move = 0; move < code->circuit->moves.count; move++)
             place_move(&self, move, code->first_row + move);
-        add_next(&self);
-        code->advance = finish_routine(&self);
+        add_next(&self, NULL);
+        code->advance = finish_first_routine(&self);
     }
     return finish(&self);
 }
@@ -96,21 +100,33 @@ bool fy_lower_general(fy_code *code) {
     return lower_survey(code) && lower_advance(code);
 }
 
+static uint32_t padded_rows(uint32_t rows) {
+    uint32_t unit = rows > FY_BLOCK_ROWS ? FY_BLOCK_ROWS : FY_GROUP_ROWS;
+    return rows > 1 ? (rows + unit - 1) / unit * unit : rows;
+}
+
 /* Gives rows only to the moves that can be legal in this phase. */
-static void add_rows(lowering *self, fy_rows *rows) {
+static void add_choices(lowering *self, fy_choice *choices) {
+    const fy_code *code = self->schedule.code;
     const fy_circuit *circuit = self->schedule.circuit;
-    uint32_t slot = self->schedule.code->first_row;
+    size_t moves = code->circuit->moves.count, part = moves; /* The parts of split moves follow the game's own. */
+    uint32_t row = code->first_row, pick = code->first_pick;
     for (size_t role = 0, move = 0; role < circuit->roles; role++) {
-        uint32_t first = slot;
-        for (; move < circuit->moves.count && circuit->moves.items[move].role == role; move++) {
+        uint32_t first_row = row;
+        for (; move < moves && circuit->moves.items[move].role == role; move++) {
             fy_wire legal = circuit->moves.items[move].legal;
-            place_move(self, move, legal == FY_LOW ? FY_SLOT_ZERO : slot);
+            /* A move that was split is no gate's input any more, so its place does not matter. */
+            place_move(self, move, legal == FY_LOW ? FY_SLOT_ZERO : pick + row - first_row);
             if (legal != FY_LOW)
-                add_output(self, slot++, legal);
+                add_output(self, row++, legal);
         }
-        while (slot - first > FY_BLOCK_ROWS && (slot - first) % FY_BLOCK_ROWS != 0)
-            add_output(self, slot++, FY_LOW);
-        rows[role] = (fy_rows){first, slot - first};
+        choices[role] = (fy_choice){first_row, pick, padded_rows(row - first_row)};
+        while (row < first_row + choices[role].rows)
+            add_output(self, row++, FY_LOW);
+        if (choices[role].rows <= FY_BLOCK_ROWS)
+            pick += choices[role].rows;
+        for (; part < circuit->moves.count && circuit->moves.items[part].role == role; part++)
+            place_move(self, part, pick++);
     }
 }
 
@@ -131,8 +147,7 @@ static void park_goal_inputs(lowering *self, fy_operand *parked) {
         fy_operand value = schedule->operands[node];
         if (value) {
             uint32_t slot = schedule->code->slot_count++;
-            uint32_t kept = fy_emit_value(schedule, FY_OP_BUT_NOT, slot, FY_SLOT_ENDING);
-            fy_emit(schedule, FY_OP_OR, slot, kept, fy_emit_value(schedule, FY_OP_AND, value / 2, FY_SLOT_ENDING));
+            fy_emit_masked_copy(schedule, slot, value / 2, FY_SLOT_ENDING);
             parked[node] = 2 * slot + value % 2;
         } else if (gate.kind == FY_GATE_FEEDBACK) {
             schedule->failed |= !FY_PUSH(&self->wires, circuit->feedbacks.items[gate.index].source);
@@ -144,19 +159,22 @@ static void park_goal_inputs(lowering *self, fy_operand *parked) {
     free(seen);
 }
 
-bool fy_lower_phase(fy_code *code, const fy_circuit *specialised, fy_phase_code *phase) {
+bool fy_lower_phase(fy_code *code, const fy_circuit *specialised, const fy_wire *next_values, fy_phase_code *phase) {
     lowering self = {0};
     fy_operand *parked = FY_ALLOCATE(fy_operand, specialised->gates.count);
-    phase->rows = FY_ALLOCATE(fy_rows, specialised->roles);
-    bool ready = parked && phase->rows && fy_schedule_start(&self.schedule, code, specialised);
+    phase->choices = FY_ALLOCATE(fy_choice, specialised->roles);
+    bool ready = parked && phase->choices && fy_schedule_start(&self.schedule, code, specialised);
     if (ready) {
         size_t first_op = code->ops.count;
+        add_goals(&self);
+        add_next(&self, next_values);
+        expect(&self);
         add_ending(&self);
-        add_rows(&self, phase->rows);
-        phase->survey = finish_routine(&self);
+        add_choices(&self, phase->choices);
+        phase->survey = finish_first_routine(&self);
         park_goal_inputs(&self, parked);
         phase->park = finish_routine(&self);
-        add_next(&self);
+        add_next(&self, next_values);
         phase->advance = finish_routine(&self);
         code->step_cost += code->ops.count - first_op;
 

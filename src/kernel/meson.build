@@ -5,7 +5,9 @@ core_sources += files(
   'kernel.c',
   'lower.c',
   'schedule.c',
-  'x86.c',
+  'x86/assembler.c',
+  'x86/executable.c',
+  'x86/registers.c',
 )
 
 # Meson has no flags for single files, so each width is a library of its own.
@@ -27,3 +29,11 @@ foreach name, width : widths
     pic: true,
   )
 endforeach
+
+# The passes that serve only the code for random play.
+core_sources += files(
+  '../circuit/passes/collapse.c',
+  '../circuit/passes/merge_moves.c',
+  '../circuit/passes/share.c',
+  '../circuit/passes/split_moves.c',
+)

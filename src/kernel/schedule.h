@@ -1,4 +1,5 @@
-/* Emits the operations that compute wires, depth first, so that most values are used while still in a register. */
+/* Emits the operations that compute wires, depth first, so that most values are used while still in a register. A gate
+ * that has one user is not computed by itself, but passed up as a function until that has too many inputs. */
 #ifndef FY_KERNEL_SCHEDULE_H
 #define FY_KERNEL_SCHEDULE_H
 
@@ -11,6 +12,8 @@ typedef struct {
     fy_code *code;
     const fy_circuit *circuit;
     fy_operand *operands; /* By node. */
+    fy_operand *homes;    /* By node: a slot, not a fact's, that it is to be computed into; or 0. */
+    uint32_t *uses;       /* By node. */
     uint32_t *loops;      /* By node: the last loop that it depends on. */
     FY_VECTOR(struct fy_pending_gate) pending;
     bool failed; /* Memory ran out. */
@@ -20,13 +23,15 @@ typedef struct {
 bool fy_schedule_start(fy_schedule *self, fy_code *code, const fy_circuit *circuit);
 bool fy_schedule_finish(fy_schedule *self);
 
-void fy_emit(fy_schedule *self, fy_op_kind kind, uint32_t to, uint32_t left, uint32_t right);
-/* Emits into a new temporary, and returns it. */
-uint32_t fy_emit_value(fy_schedule *self, fy_op_kind kind, uint32_t left, uint32_t right);
-void fy_emit_store(fy_schedule *self, uint32_t slot, fy_operand operand);
-
+/* Announces wires that will be asked for. All are announced before the first is computed. */
+void fy_schedule_expect(fy_schedule *self, const fy_wire *wires, size_t count);
 /* Runs the loops that these wires need. It comes before any of them is computed. */
 void fy_schedule_loops(fy_schedule *self, const fy_wire *wires, size_t count);
-fy_operand fy_schedule_wire(fy_schedule *self, fy_wire wire);
+/* Computes a wire into a slot. If that is a fact's, the fact's wire keeps its old value. */
+void fy_schedule_store(fy_schedule *self, uint32_t slot, fy_wire wire);
+
+/* Copies a value into a slot in the lanes where `mask` is high. */
+void fy_emit_masked_copy(fy_schedule *self, uint32_t slot, uint32_t value, uint32_t mask);
+void fy_emit_end(fy_schedule *self);
 
 #endif

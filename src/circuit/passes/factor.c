@@ -2,7 +2,7 @@
 #include "circuit/passes/passes.h"
 #include "circuit/passes/rewrite.h"
 
-enum { DEEPEST = 24 };
+enum { DEEPEST = 24, LONGEST_COMPARED = 16 };
 
 typedef struct {
     uint32_t first, count; /* Its inputs, in `literals`. */
@@ -80,22 +80,43 @@ static bool add_product(factoring *self, const fy_wire *literals, uint32_t count
     return added;
 }
 
+/* Whether a term implies one that is a single wire, and so adds nothing: a + ab is a. */
+static bool is_subsumed(const factoring *self, const fy_wire *literals, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (self->popularity.items[fy_not(literals[i])] > 0)
+            return true;
+    return false;
+}
+
+static void tally_inputs(factoring *self, const fy_rewrite *rewrite, fy_gate gate, uint32_t change) {
+    for (uint32_t i = 0; i < gate.count; i++)
+        self->popularity.items[fy_rewritten(rewrite, fy_gate_inputs(rewrite->old, gate)[i])] += change;
+}
+
 static fy_wire factor_gate(fy_rewrite *rewrite, uint32_t node, void *context) {
     factoring *self = context;
     fy_gate_builder *builder = self->builder;
+    while (!builder->failed && self->popularity.count < 2 * rewrite->new.gates.count)
+        builder->failed = !FY_PUSH(&self->popularity, 0);
+    if (builder->failed)
+        return FY_LOW;
     fy_gate gate = rewrite->old->gates.items[node];
     size_t base = builder->stack.count;
     self->products.count = self->literals.count = 0;
+    tally_inputs(self, rewrite, gate, 1);
     for (uint32_t i = 0; i < gate.count; i++) {
         fy_wire old = fy_gate_inputs(rewrite->old, gate)[i], wire = fy_rewritten(rewrite, old);
         fy_gate term = rewrite->new.gates.items[fy_wire_node(wire)];
-        if (fy_wire_negated(wire) && term.kind == FY_GATE_AND && rewrite->uses[fy_wire_node(old)] == 1)
+        bool is_product = fy_wire_negated(wire) && term.kind == FY_GATE_AND;
+        if (is_product && term.count <= LONGEST_COMPARED &&
+            is_subsumed(self, fy_gate_inputs(&rewrite->new, term), term.count))
+            continue;
+        if (is_product && rewrite->uses[fy_wire_node(old)] == 1)
             builder->failed |= !add_product(self, fy_gate_inputs(&rewrite->new, term), term.count);
         else
             fy_push_wire(builder, wire);
     }
-    while (!builder->failed && self->popularity.count < 2 * rewrite->new.gates.count)
-        builder->failed = !FY_PUSH(&self->popularity, 0);
+    tally_inputs(self, rewrite, gate, UINT32_MAX);
     if (!builder->failed)
         push_none_of(self, self->products.items, self->products.count, 0);
     return fy_pop_and(builder, base);

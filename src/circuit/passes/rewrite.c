@@ -13,14 +13,21 @@ static bool count_uses(fy_rewrite *rewrite) {
 }
 
 bool fy_rewrite_start(fy_rewrite *rewrite, const fy_circuit *old) {
+    return fy_rewrite_start_adding(rewrite, old, NULL, 0);
+}
+
+bool fy_rewrite_start_adding(fy_rewrite *rewrite, const fy_circuit *old, const fy_circuit_move *moves, size_t count) {
     *rewrite = (fy_rewrite){old, .new = {.roles = old->roles, .terminal = old->terminal}};
     fy_circuit *new = &rewrite->new;
     memcpy(new->escapes, old->escapes, sizeof new->escapes);
     rewrite->wires = FY_ALLOCATE(fy_wire, old->gates.count);
     rewrite->uses = FY_ALLOCATE(uint32_t, old->gates.count);
     if (rewrite->wires && rewrite->uses && FY_ASSIGN(&new->facts, &old->facts) && FY_ASSIGN(&new->moves, &old->moves) &&
-        FY_ASSIGN(&new->goals, &old->goals) && count_uses(rewrite)) {
+        FY_ASSIGN(&new->goals, &old->goals) && (count == 0 || FY_APPEND(&new->moves, moves, count)) &&
+        count_uses(rewrite) && FY_RESERVE(&new->gates, old->gates.count) &&
+        FY_RESERVE(&new->inputs, old->inputs.count)) {
         fy_start_building(&rewrite->builder, new);
+        rewrite->builder.expected = old->gates.count;
         for (size_t node = 0; node <= old->facts.count + old->moves.count; node++)
             rewrite->wires[node] = fy_wire_of(node);
         return true;
@@ -62,4 +69,11 @@ fy_wire fy_copy_gate(fy_rewrite *rewrite, uint32_t node, void *context) {
     for (uint32_t i = 0; i < gate.count; i++)
         fy_push_wire(&rewrite->builder, fy_rewritten(rewrite, rewrite->old->inputs.items[gate.index + i]));
     return fy_pop_and(&rewrite->builder, base);
+}
+
+fy_wire fy_build_both(fy_gate_builder *builder, fy_wire left, fy_wire right) {
+    size_t base = builder->stack.count;
+    fy_push_wire(builder, left);
+    fy_push_wire(builder, right);
+    return fy_pop_and(builder, base);
 }

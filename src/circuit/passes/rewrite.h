@@ -19,9 +19,13 @@ typedef fy_wire fy_gate_rewriter(fy_rewrite *rewrite, uint32_t node, void *conte
  * circuit or an empty one. */
 bool fy_rewrite_start(fy_rewrite *rewrite, const fy_circuit *old);
 bool fy_rewrite_run(fy_rewrite *rewrite, fy_gate_rewriter *rewriter, void *context, fy_circuit *result);
+/* Starts a new circuit that has these moves after the old one's. */
+bool fy_rewrite_start_adding(fy_rewrite *rewrite, const fy_circuit *old, const fy_circuit_move *moves, size_t count);
 
 /* The rewriter that changes nothing. */
 fy_wire fy_copy_gate(fy_rewrite *rewrite, uint32_t node, void *context);
+
+fy_wire fy_build_both(fy_gate_builder *builder, fy_wire left, fy_wire right);
 
 static inline fy_wire fy_rewritten(const fy_rewrite *rewrite, fy_wire old) {
     return rewrite->wires[fy_wire_node(old)] ^ fy_wire_negated(old);

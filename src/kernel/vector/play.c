@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     fy_vector active;
     fy_vector unscored[FY_MAX_PHASES]; /* By the phase in which their games ended. */
-    fy_vector moves_left[32];          /* A bit-sliced number, if there is a longest length. */
+    fy_vector last_step[33];           /* A bit-sliced number: the step at which a game has its longest length. */
     fy_dice dice;
     fy_lanes *lanes;
     const fy_code *code;
@@ -21,7 +21,8 @@ typedef struct {
     fy_packing starts;
     queue queues[FY_MAX_PHASES];
     uint32_t owners[FY_LANES]; /* The start of each lane's game. */
-    unsigned length_bits;
+    uint64_t steps;
+    unsigned length_bits; /* Of `last_step`, or 0 if there is no longest length. */
 } table;
 
 static size_t phase_of(const table *self, size_t start) {
@@ -104,26 +105,43 @@ static fy_vector deal(table *self, size_t phase) {
     return dealt;
 }
 
-static void refill(table *self, size_t phase) {
-    fy_vector dealt = deal(self, phase);
+/* A single start is read from its packed bits, which touches half as much memory. */
+static void set_facts(table *self, fy_vector dealt) {
     fy_vector *facts = fy_slots(self->lanes) + self->code->first_fact;
     const fy_vector *starts = fy_slots(self->lanes) + self->code->first_start;
-    for (size_t fact = 0; fact < self->starts.bits; fact++)
-        facts[fact] ^= (facts[fact] ^ starts[fact]) & dealt;
-    for (unsigned bit = 0; bit < self->length_bits; bit++)
-        self->moves_left[bit] =
-            self->request->max_length >> bit & 1 ? self->moves_left[bit] | dealt : self->moves_left[bit] & ~dealt;
+    size_t count = self->starts.bits;
+    if (self->request->count > 1) {
+        for (size_t fact = 0; fact < count; fact++)
+            facts[fact] ^= (facts[fact] ^ starts[fact]) & dealt;
+        return;
+    }
+#pragma GCC unroll 4
+    for (size_t fact = 0; fact < count; fact++)
+        facts[fact] &= ~dealt;
+    for (size_t word = 0; word < self->starts.words; word++)
+        for (uint64_t bits = self->request->starts[word]; bits; bits &= bits - 1)
+            facts[64 * word + (size_t)__builtin_ctzll(bits)] |= dealt;
+}
+
+static fy_vector differs_from_bit(fy_vector lanes, uint64_t number, unsigned bit) {
+    return lanes ^ -(number >> bit & 1);
+}
+
+static void refill(table *self, size_t phase) {
+    fy_vector dealt = deal(self, phase);
+    set_facts(self, dealt);
+    uint64_t last_step = self->steps + self->request->max_length;
+    for (unsigned bit = 0, bits = self->length_bits; bit < bits; bit++)
+        self->last_step[bit] ^= differs_from_bit(self->last_step[bit], last_step, bit) & dealt;
     self->active |= dealt;
 }
 
-/* Counts a move off, and returns the lanes that had none left. */
-static fy_vector count_down(table *self) {
-    fy_vector borrow = self->length_bits ? self->active : (fy_vector){0};
-    for (unsigned bit = 0; bit < self->length_bits; bit++) {
-        self->moves_left[bit] ^= borrow;
-        borrow &= self->moves_left[bit];
-    }
-    return borrow;
+/* The lanes that may make no more moves. Most are far from that, which the highest bits show. */
+static fy_vector out_of_moves(const table *self) {
+    fy_vector equal = self->length_bits ? self->active : (fy_vector){0};
+    for (unsigned bit = self->length_bits; bit-- > 0 && fy_any(equal);)
+        equal &= ~differs_from_bit(self->last_step[bit], self->steps, bit);
+    return equal;
 }
 
 static fy_status step(table *self, size_t phase, fy_error *error) {
@@ -131,10 +149,16 @@ static fy_status step(table *self, size_t phase, fy_error *error) {
     fy_vector *slots = fy_slots(self->lanes);
     fy_run_routine(self->lanes, code->survey);
     fy_vector escaped = slots[FY_SLOT_ESCAPES + FY_CONE_LEGAL] & self->active;
-    fy_vector unended = self->active & ~slots[FY_SLOT_TERMINAL], in_time = unended & ~count_down(self), going = in_time;
-    for (size_t role = 0; role < self->code->circuit->roles && fy_any(going); role++)
-        going &= fy_choose_row(slots + code->rows[role].first, code->rows[role].count, slots + self->code->first_count,
-                               going, &self->dice);
+    fy_vector unended = self->active & ~slots[FY_SLOT_TERMINAL], in_time = unended & ~out_of_moves(self),
+              going = in_time;
+    self->steps++;
+    for (size_t role = 0; role < self->code->circuit->roles && fy_any(going); role++) {
+        fy_choice choice = code->choices[role];
+        if (choice.rows == 1)
+            going &= slots[choice.first_pick] = slots[choice.first_row];
+        else
+            going &= fy_choose_move(self->lanes, choice, going, &self->dice);
+    }
 
     slots[FY_SLOT_ENDING] = self->active & ~going;
     if (fy_any(slots[FY_SLOT_ENDING])) {
@@ -155,7 +179,7 @@ static fy_status step(table *self, size_t phase, fy_error *error) {
 
 /* What a refill costs, in steps of one lane. It is put off until idle lanes have wasted that much. */
 static uint64_t refill_price(const table *self) {
-    size_t per_fact = self->request->count > 1 ? 32 : 4;
+    size_t per_fact = self->request->count > 1 ? 32 : 3;
     size_t refill_cost = 100 + per_fact * self->starts.bits + self->code->phase_count * (100 + self->code->score_cost);
     return FY_LANES * refill_cost / (300 + self->code->step_cost);
 }
@@ -190,7 +214,8 @@ static fy_status play(table *self, const fy_budget *budget, fy_error *error) {
 fy_status fy_play_lanes(fy_lanes *lanes, fy_playouts *playouts, const fy_budget *budget, fy_error *error) {
     const fy_code *code = lanes->code;
     uint32_t facts = (uint32_t)code->circuit->facts.count;
-    table self = {.lanes = lanes, .code = code, .request = playouts, .length_bits = fy_bits_for(playouts->max_length)};
+    table self = {.lanes = lanes, .code = code, .request = playouts};
+    self.length_bits = fy_bits_for(2 * (uint64_t)playouts->max_length); /* One to spare keeps the highest apart. */
     self.starts = (fy_packing){fy_words_for(facts), FY_LANES, code->first_start, facts};
     for (int word = 0; word < FY_WORDS; word++) {
         self.dice.older[word] = fy_random_next(&lanes->random);
@@ -198,8 +223,6 @@ fy_status fy_play_lanes(fy_lanes *lanes, fy_playouts *playouts, const fy_budget 
     }
     for (size_t phase = 0; phase < code->phase_count; phase++)
         seek_start(&self, phase, 0);
-    if (playouts->count == 1)
-        fy_load_lanes(lanes, self.starts, playouts->starts, self.owners);
     fy_status status = play(&self, budget, error);
     if (status != FY_HORIZON) /* Games that ended before a stop still count. */
         FY_TRY(score(&self, error));

@@ -4,13 +4,17 @@
 
 #include "kernel/kernel.h"
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 /* Each width has its own copy of these functions. */
 #define FY_JOIN(name, width) name##_##width
 #define FY_FOR_WIDTH(name, width) FY_JOIN(name, width)
 #define fy_run_routine FY_FOR_WIDTH(fy_run_routine, FY_KERNEL)
 #define fy_load_lanes FY_FOR_WIDTH(fy_load_lanes, FY_KERNEL)
 #define fy_store_lanes FY_FOR_WIDTH(fy_store_lanes, FY_KERNEL)
-#define fy_choose_row FY_FOR_WIDTH(fy_choose_row, FY_KERNEL)
+#define fy_choose_move FY_FOR_WIDTH(fy_choose_move, FY_KERNEL)
 #define fy_play_lanes FY_FOR_WIDTH(fy_play_lanes, FY_KERNEL)
 
 /* Exactly as wide as the hardware's: a wider type runs several times slower. */
@@ -23,11 +27,23 @@ static inline fy_vector *fy_slots(const fy_lanes *lanes) {
 }
 
 static inline bool fy_any(fy_vector bits) {
-    uint64_t any = 0;
-    for (int i = 0; i < FY_WORDS; i++)
-        any |= bits[i];
-    return any != 0;
+#if FY_VECTOR_BYTES == 64
+    return _mm512_test_epi32_mask((__m512i)bits, (__m512i)bits) != 0;
+#elif FY_VECTOR_BYTES == 32
+    return !_mm256_testz_si256((__m256i)bits, (__m256i)bits);
+#else
+    return (bits[0] | bits[1]) != 0;
+#endif
 }
+
+/* Applies a macro of three arguments: as one instruction if there is one, which compilers often fail to find. */
+#if FY_VECTOR_BYTES == 64
+#define FY_TERNARY(formula, x, y, z)                                                                                   \
+    ((fy_vector)_mm512_ternarylogic_epi64((__m512i)(x), (__m512i)(y), (__m512i)(z),                                    \
+                                          formula(FY_TABLE_Z, FY_TABLE_Y, FY_TABLE_X) & FY_TABLE_TRUE))
+#else
+#define FY_TERNARY(formula, x, y, z) formula(x, y, z)
+#endif
 
 static inline unsigned fy_population(fy_vector bits) {
     unsigned count = 0;
@@ -53,8 +69,8 @@ void fy_load_lanes(const fy_lanes *lanes, fy_packing packing, const uint64_t *re
 void fy_store_lanes(const fy_lanes *lanes, fy_packing packing, uint64_t *records);
 fy_status fy_play_lanes(fy_lanes *lanes, fy_playouts *playouts, const fy_budget *budget, fy_error *error);
 
-/* In each lane, leaves high just one of the rows that are high: for the `active` lanes, each with the same chance.
- * Returns the lanes that have any. `counts` is scratch space. */
-fy_vector fy_choose_row(fy_vector *rows, size_t count, fy_vector *counts, fy_vector active, fy_dice *dice);
+/* Picks one of the rows that are high in each lane: for the `active` lanes, each with the same chance. Returns the
+ * lanes that have any. */
+fy_vector fy_choose_move(const fy_lanes *lanes, fy_choice choice, fy_vector active, fy_dice *dice);
 
 #endif
