@@ -5,6 +5,7 @@ core_sources += files(
   'format.c',
   'lists.c',
   'numbers.c',
+  'partial.c',
   'sets.c',
   'substrings.c',
   'terms.c',

@@ -36,6 +36,7 @@ void fy_eval_free(fy_eval *eval) {
     free((void *)eval->facts.items);
     free((void *)eval->moves.items);
     free((void *)eval->scratch.items);
+    fy_unifier_free(&eval->unifier);
     munmap((void *)eval->slots, STACK_BYTES);
     free((void *)eval->agenda.items);
     free(eval->unfinished.items);

@@ -1,12 +1,15 @@
 /* The inside of the evaluator. steps.c runs plans, calls.c remembers their answers and finishes recursions,
- * proofs.c lists repeated answers, best.c keeps moded tables, and aggregate.c folds solutions. */
+ * proofs.c lists repeated answers, best.c keeps moded tables, partial.c fills in partial terms, and aggregate.c folds
+ * solutions. */
 #ifndef FY_EVAL_FRAME_H
 #define FY_EVAL_FRAME_H
 
 #include "base/stack.h"
 #include "eval/eval.h"
 #include "eval/table.h"
+#include "eval/unifier.h"
 #include "plan/plan.h"
+#include "rules/variables.h"
 #include "syntax/pattern.h"
 
 typedef enum {
@@ -56,6 +59,7 @@ struct fy_eval {
     const fy_budget *budget;
     fy_error failure;
     fy_term_vector scratch;
+    fy_unifier unifier;
 };
 
 enum {
@@ -105,6 +109,9 @@ fy_flow fy_start_call(fy_eval *eval, uint32_t place);
 bool fy_should_postpone(fy_eval *eval);
 /* Refuses the values of a step's terms if they are too large. */
 fy_flow fy_check_growth(fy_eval *eval, const fy_step *step, const fy_term *const *terms);
+
+/* Runs a FY_STEP_PARTIAL. It sets *when to FY_NEVER unless the caller is to go on at the next step. */
+fy_flow fy_run_partial(fy_frame *frame, const fy_step *step, fy_condition *when);
 
 /* Runs a FY_STEP_PROVE and all that follows it. */
 fy_flow fy_prove(fy_frame *frame, const fy_step *step, fy_condition when);

@@ -47,6 +47,11 @@ fy_flow fy_too_deep(fy_eval *eval, const fy_step *step) {
     return FY_FAILED;
 }
 
+static bool is_listing_proofs(const fy_eval *eval) {
+    return eval->unfinished.count > 0 &&
+           eval->unfinished.items[eval->unfinished.count - 1].procedure->listing == FY_PROOFS;
+}
+
 fy_flow fy_checkpoint(fy_eval *eval, const fy_step *step) {
     if (eval->depth >= FY_DEEPEST || (eval->depth >= FY_SHALLOW && fy_stack_fullness(&eval->stack) >= 1))
         return fy_too_deep(eval, step);
@@ -54,7 +59,11 @@ fy_flow fy_checkpoint(fy_eval *eval, const fy_step *step) {
         return FY_MORE;
     eval->next_check = eval->steps + STEPS_BETWEEN_CHECKS;
     if (check_limits(eval, step->rule->head_span) != FY_OK) {
-        fy_suggest(&eval->failure, "if it recurses or counts, add a condition that bounds it");
+        fy_suggest(
+            &eval->failure, "%s",
+            is_listing_proofs(eval)
+                ? "an aggregate counts every proof: to count each answer once, declare the relation with `:- table`"
+                : "if it recurses or counts, add a condition that bounds it");
         return FY_FAILED;
     }
     return check_budget(eval) == FY_OK ? FY_MORE : FY_FAILED;

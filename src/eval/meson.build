@@ -5,10 +5,12 @@ core_sources += files(
   'eval.c',
   'formula.c',
   'limits.c',
+  'partial.c',
   'proofs.c',
   'questions.c',
   'safety.c',
   'statics.c',
   'steps.c',
   'table.c',
+  'unifier.c',
 )

@@ -2,6 +2,7 @@
 #include "eval/prepare.h"
 
 typedef struct {
+    const fy_program *program;
     fy_eval *eval;
     fy_diagnostics *diagnostics;
     bool *called; /* By relation index. */
@@ -15,9 +16,25 @@ static void note_calls(bool *called, const fy_relation *caller, const fy_goal *g
         note_calls(called, caller, goal->parts[i]);
 }
 
+static bool is_within(fy_span span, const fy_rule *rule) {
+    return span.start >= rule->span.start && span.start < rule->span.end;
+}
+
+/* A relation that nothing calls may have been meant to be given its arguments. KIF asks more of a rule's own goals. */
+static bool is_idle_helper(const inspection *self, const fy_rule *rule, const fy_error *error) {
+    const fy_program *program = self->program;
+    for (int keyword = 0; keyword < FY_KEYWORD_COUNT; keyword++)
+        if (rule->relation == program->keywords[keyword])
+            return false;
+    return program->syntax == FY_SYNTAX_PROLOG || !is_within(error->span, rule);
+}
+
 static void inspect(inspection *self, const fy_rule *rule, size_t given) {
     fy_error error;
     if ((!rule->body && rule->head->ground) || fy_eval_check_rule(self->eval, rule, given, &error) == FY_OK)
+        return;
+    if (error.status == FY_INVALID && is_idle_helper(self, rule, &error) &&
+        fy_eval_check_rule(self->eval, rule, rule->head->arity, &error) == FY_OK)
         return;
     size_t before = self->reported.count;
     if (error.status == FY_MEMORY || !fy_map_insert(&self->reported, (uint64_t)error.span.start + 1)) {
@@ -30,7 +47,7 @@ static void inspect(inspection *self, const fy_rule *rule, size_t given) {
         fy_report(self->diagnostics, &error);
     else
         *fy_report_warning(self->diagnostics, "unsafe-rule", error.span, "unsafe") = error;
-    if (error.span.start < rule->span.start || error.span.start >= rule->span.end)
+    if (!is_within(error.span, rule))
         fy_report_note(self->diagnostics, rule->head_span,
                        "this rule leads to that call, with the value still unknown");
 }
@@ -45,7 +62,7 @@ static int given_by_engine(const inspection *self, const fy_program *program, co
 
 fy_status fy_check_safety(const fy_program *program, const fy_statics *statics, const fy_budget *budget,
                           fy_diagnostics *diagnostics) {
-    inspection self = {fy_eval_new(program, statics), diagnostics,
+    inspection self = {program, fy_eval_new(program, statics), diagnostics,
                        .called = FY_ALLOCATE(bool, program->relations.count)};
     if (self.eval && self.called) {
         const fy_rule *const *rules = program->rules.items;

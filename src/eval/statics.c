@@ -1,4 +1,5 @@
 /* Forward chaining over the relations that never change. */
+#include "eval/frame.h"
 #include "eval/prepare.h"
 
 /* A relation that takes more than this is cheaper to derive where it is needed. */
@@ -40,6 +41,7 @@ fy_status fy_statics_derive(fy_statics *statics, const fy_program *program, cons
         limits.bytes = FY_MIN(limits.bytes, budget->cap.bytes / 4);
     fy_eval_set_limits(eval, limits);
     fy_eval_set_budget(eval, budget);
+    eval->planner.ground_only = true; /* A test on a hole may answer otherwise than on the value that a caller gives. */
     statics->count = program->relations.count;
 
     fy_map seen = {0};

@@ -169,6 +169,12 @@ static inline fy_flow run_steps(fy_frame *frame, const fy_step *step, fy_conditi
         case FY_STEP_MERGE:
             flow = merge(frame, step, &when);
             break;
+        case FY_STEP_PARTIAL: {
+            fy_condition afterwards = when;
+            flow = fy_run_partial(frame, step, &afterwards);
+            when = afterwards;
+            break;
+        }
         case FY_STEP_PROVE:
             return fy_prove(frame, step, when);
         case FY_STEP_BUILTIN:

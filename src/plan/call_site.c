@@ -6,6 +6,8 @@ typedef struct {
     const fy_subgoal *call;
     const fy_setting *setting;
     fy_variables wanted;
+    bool open;
+    fy_variables partial;      /* Of an open call: the variables of the arguments that may have holes. */
     bool constants_are_inputs; /* One index serves all the constants; rules are chosen by them instead. */
     fy_call_site *site;
     char mode[FY_MAX_VARIABLES + 1];
@@ -19,10 +21,10 @@ static const fy_term *too_large(abstraction *self) {
 }
 
 static const fy_term *placeholder(abstraction *self, const fy_term *part, char mode) {
-    uint32_t number = mode == FY_WANTED ? 0 : self->count;
+    uint32_t number = mode == FY_WANTED || mode == FY_FREE ? 0 : self->count;
     while (number < self->count && self->site->parts[number] != part)
         number++;
-    if (number == FY_MAX_VARIABLES)
+    if (number == FY_MAX_VARIABLES - (self->open ? 2 : 0))
         return too_large(self);
     self->site->parts[number] = part;
     self->mode[number] = mode;
@@ -31,10 +33,14 @@ static const fy_term *placeholder(abstraction *self, const fy_term *part, char m
 }
 
 static const fy_term *abstract(abstraction *self, const fy_term *term, uint32_t depth) {
+    if (self->open && depth > 0 && fy_overlap(fy_variables_of(term), self->partial))
+        return placeholder(self, term, FY_PARTIAL);
     if (term->kind == FY_VARIABLE) {
         if (fy_has(&self->setting->bound, term->variable))
             return placeholder(self, term, FY_GIVEN);
-        return placeholder(self, term, fy_has(&self->wanted, term->variable) ? FY_WANTED : FY_IGNORED);
+        if (!fy_has(&self->wanted, term->variable))
+            return placeholder(self, term, FY_IGNORED);
+        return placeholder(self, term, self->open ? FY_FREE : FY_WANTED);
     }
     if (term->ground && depth > 0 && self->constants_are_inputs)
         return placeholder(self, term, FY_GIVEN);
@@ -68,18 +74,58 @@ static fy_listing listing_for(const fy_draft *draft, const fy_relation *callee, 
     return unsettled && callee->component == caller->relation->component ? FY_PROVISIONAL : FY_ANSWERS;
 }
 
+/* A free variable that occurs twice is a hole too. An argument that has one is partial as a whole. */
+static fy_variables partial_in(const fy_term *literal, const fy_setting *setting) {
+    fy_variables partial = setting->partial, before = {0}, seen = {0};
+    fy_tally_variables(literal, &seen, &partial);
+    partial = fy_without(partial, setting->bound);
+    while (!fy_within(partial, before)) {
+        before = partial;
+        for (uint32_t i = 0; i < literal->arity; i++) {
+            fy_variables inside = fy_without(fy_variables_of(literal->args[i]), setting->bound);
+            if (fy_overlap(inside, partial))
+                partial = fy_union(partial, inside);
+        }
+    }
+    return partial;
+}
+
+const fy_term *fy_tuple_of(fy_planner *planner, const fy_procedure *procedure, const fy_term *const *parts,
+                           bool answer) {
+    fy_terms *terms = planner->program->terms;
+    const fy_term *args[FY_MAX_VARIABLES];
+    size_t count = 0;
+    for (uint32_t slot = 0; procedure->mode[slot]; slot++)
+        if (procedure->mode[slot] == FY_PARTIAL || (answer && procedure->mode[slot] == FY_FREE))
+            args[count++] = parts ? parts[slot] : fy_variable(terms, slot);
+    return fy_planner_keep(planner, fy_compound(terms, fy_atom(terms, "tuple"), count, args));
+}
+
 bool fy_call_site_of(const fy_draft *draft, const fy_subgoal *call, const fy_setting *setting, fy_call_site *site) {
     fy_planner *planner = draft->planner;
-    abstraction self = {.planner = planner, .call = call, .setting = setting, .wanted = setting->live, .site = site};
+    abstraction self = {.planner = planner,
+                        .call = call,
+                        .setting = setting,
+                        .wanted = fy_union(setting->live, setting->partial),
+                        .site = site};
     fy_variables seen = {0};
     fy_tally_variables(call->term, &seen, &self.wanted);
 
     fy_request request = {.relation = call->goal->relation, .mode = self.mode};
     request.listing = listing_for(draft, request.relation, setting);
     request.ordered = setting->ordered && !fy_within(fy_common(seen, self.wanted), setting->bound);
-    self.constants_are_inputs = fy_stored_rows(planner, &request) && call->term->arity < FY_MAX_VARIABLES;
+    bool stored = fy_stored_rows(planner, &request);
+    self.constants_are_inputs = stored && call->term->arity < FY_MAX_VARIABLES;
+    /* Rows that are stored, or are the best of a table, are asked for in full and then unified. */
+    request.open = self.open = call->open && !stored && !fy_is_moded(request.relation);
+    if (self.open)
+        self.partial = partial_in(call->term, setting);
     request.pattern = fy_planner_keep(planner, abstract(&self, call->term, 0));
     free((void *)self.stack.items);
+    if (self.open) {
+        self.mode[self.count] = FY_GIVEN;
+        self.mode[self.count + 1] = FY_WANTED;
+    }
     site->callee = request.pattern ? fy_procedure_for(planner, &request) : NULL;
     site->fallback = NULL;
     if (site->callee && request.listing == FY_PROOFS && request.relation->may_loop &&
@@ -95,10 +141,11 @@ static fy_procedure *set_behind(fy_planner *planner, const fy_procedure *procedu
     char mode[FY_MAX_VARIABLES + 1] = {0};
     for (size_t slot = 0; procedure->mode[slot]; slot++)
         mode[slot] = procedure->mode[slot] == FY_GIVEN ? FY_GIVEN : FY_WANTED;
-    fy_request request = {procedure->relation, procedure->pattern, mode, .ordered = procedure->ordered};
-    fy_procedure *set = fy_procedure_for(planner, &request);
+    fy_request request = {procedure->relation, procedure->pattern, mode, procedure->ordered,
+                          .open = procedure->openness};
+    fy_procedure *set = procedure->openness ? NULL : fy_procedure_for(planner, &request);
     request.mode = procedure->mode;
-    return set && set->progress == FY_UNSAFE ? fy_procedure_for(planner, &request) : set;
+    return !set || set->progress == FY_UNSAFE ? fy_procedure_for(planner, &request) : set;
 }
 
 /* The best value is found with the moded argument free, whatever the caller knows of it. */

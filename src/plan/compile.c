@@ -52,6 +52,60 @@ static fy_step *step_for(compiler *self, fy_step_kind kind, const fy_subgoal *su
     return filling(self, step, fy_without(subgoal->outlook.bound, subgoal->setting.bound));
 }
 
+static fy_step *partial_step(compiler *self, fy_partial_step action, fy_span span, fy_step *next) {
+    fy_step *step = new_step(self, FY_STEP_PARTIAL, span, next);
+    step->partial = action;
+    self->draft->uses_holes = true;
+    return step;
+}
+
+/* A slot beyond the rule's, for a value that the next step takes. */
+static const fy_term *spare_slot(compiler *self, uint32_t number) {
+    uint32_t slot = self->draft->first_own_slot + self->rule->variable_count + number;
+    self->draft->slot_count = FY_MAX(self->draft->slot_count, slot + 1);
+    return fy_planner_keep(self->planner, fy_variable(self->planner->program->terms, slot));
+}
+
+/* Makes a hole of each of `wanted` that is neither bound nor partial. */
+static fy_step *opening(compiler *self, fy_variables wanted, fy_variables bound, fy_variables partial, fy_span span,
+                        fy_step *next) {
+    fy_variables fresh = fy_without(wanted, fy_union(bound, partial));
+    if (fy_within(fresh, (fy_variables){0}))
+        return next;
+    return filling(self, reading(self, partial_step(self, FY_OPEN, span, next), fresh), partial);
+}
+
+static fy_step *opening_for(compiler *self, const fy_subgoal *subgoal, fy_variables touched, fy_step *next) {
+    return opening(self, touched, subgoal->setting.bound, subgoal->setting.partial, subgoal->goal->span, next);
+}
+
+static fy_step *unifying(compiler *self, fy_partial_step action, const fy_subgoal *subgoal, const fy_term *left,
+                         const fy_term *right, fy_step *next) {
+    fy_step *step = partial_step(self, action, subgoal->goal->span, next);
+    set_terms(self, step, (const fy_term *[]){left, right}, 2);
+    return filling(self, step, fy_rewritten_by(subgoal, subgoal->part_count ? subgoal->gives : subgoal->mentions));
+}
+
+static fy_step *exporting(compiler *self, const fy_term *value, const fy_term *spare, fy_span span, fy_step *next) {
+    fy_step *step = partial_step(self, FY_EXPORT, span, next);
+    set_terms(self, step, &value, 1);
+    set_slots(self, step, &(uint16_t){spare ? (uint16_t)spare->variable : 0}, 1);
+    return step;
+}
+
+static fy_step *requiring(compiler *self, fy_variables needed, fy_variables bound, fy_span span, fy_step *next) {
+    if (fy_within(needed, bound))
+        return next;
+    return reading(self, partial_step(self, FY_REQUIRE_GROUND, span, next), fy_without(needed, bound));
+}
+
+/* Follows `goal`, and leaves in `spare` a value that may have holes. */
+static fy_step *handing_on(compiler *self, const fy_subgoal *goal, const fy_term *value, const fy_term *spare,
+                           fy_step *next) {
+    fy_step *step = exporting(self, value, spare, goal->goal->span, next);
+    return opening(self, fy_variables_of(value), goal->outlook.bound, goal->outlook.partial, goal->goal->span, step);
+}
+
 static fy_step *call_step(compiler *self, const fy_call_site *site, fy_span span, fy_step *next) {
     const fy_term *inputs[FY_MAX_VARIABLES];
     uint16_t outputs[FY_MAX_VARIABLES];
@@ -66,11 +120,9 @@ static fy_step *call_step(compiler *self, const fy_call_site *site, fy_span span
     return step;
 }
 
-static fy_step *compile_call(compiler *self, const fy_subgoal *subgoal, bool before_cut, fy_step *next) {
-    fy_call_site site;
-    if (!fy_call_site_of(self->draft, subgoal, &subgoal->setting, &site))
-        return NULL;
+static fy_step *calling(compiler *self, const fy_subgoal *subgoal, fy_call_site site, bool before_cut, fy_step *next) {
     fy_require_plan(self->planner, site.callee);
+    self->draft->uses_holes |= site.callee->uses_holes;
     fy_step *step = call_step(self, &site, subgoal->goal->span, next);
     if (site.callee->listing == FY_PROOFS && site.callee->relation->may_loop)
         step->kind = FY_STEP_PROVE;
@@ -81,6 +133,91 @@ static fy_step *compile_call(compiler *self, const fy_subgoal *subgoal, bool bef
         step->otherwise = call_step(self, &site, subgoal->goal->span, next);
     }
     return step;
+}
+
+static fy_step *compile_open_call(compiler *self, const fy_subgoal *subgoal, fy_call_site *site, bool before_cut,
+                                  fy_step *next) {
+    const fy_procedure *callee = site->callee;
+    const fy_term *given = fy_tuple_of(self->planner, callee, site->parts, false);
+    const fy_term *answer = fy_tuple_of(self->planner, callee, site->parts, true);
+    const fy_term *there = site->parts[fy_pattern_width(callee)] = spare_slot(self, 0);
+    const fy_term *back = site->parts[fy_pattern_width(callee) + 1] = spare_slot(self, 1);
+    if (fy_planner_failed(self->planner))
+        return NULL;
+    next = calling(self, subgoal, *site, before_cut, unifying(self, FY_IMPORT, subgoal, answer, back, next));
+    return exporting(self, given, there, subgoal->goal->span, next);
+}
+
+/* The answers go to spare slots, and are unified from there. */
+static fy_step *compile_lookup(compiler *self, const fy_subgoal *subgoal, fy_call_site *site, bool before_cut,
+                               fy_step *next) {
+    fy_terms *terms = self->planner->program->terms;
+    const fy_procedure *callee = site->callee;
+    const fy_term *sides[2][FY_MAX_VARIABLES], *tuples[2];
+    for (uint32_t i = 0; i < callee->output_count; i++) {
+        sides[0][i] = site->parts[callee->outputs[i]];
+        sides[1][i] = site->parts[callee->outputs[i]] = spare_slot(self, i);
+    }
+    for (size_t i = 0; i < 2; i++)
+        tuples[i] = callee->output_count == 1
+                        ? sides[i][0]
+                        : fy_planner_keep(self->planner,
+                                          fy_compound(terms, fy_atom(terms, "tuple"), callee->output_count, sides[i]));
+    if (fy_planner_failed(self->planner))
+        return NULL;
+    return calling(self, subgoal, *site, before_cut, unifying(self, FY_UNIFY, subgoal, tuples[0], tuples[1], next));
+}
+
+static fy_step *compile_call(compiler *self, const fy_subgoal *subgoal, bool before_cut, fy_step *next) {
+    fy_call_site site;
+    if (!fy_call_site_of(self->draft, subgoal, &subgoal->setting, &site))
+        return NULL;
+    if (!subgoal->open)
+        return calling(self, subgoal, site, before_cut, next);
+    return (site.callee->openness ? compile_open_call : compile_lookup)(self, subgoal, &site, before_cut, next);
+}
+
+/* Two terms that differ but could still be made equal are more than dif/2 can settle. */
+static fy_step *compile_open_distinct(compiler *self, const fy_subgoal *subgoal, fy_step *next) {
+    fy_span span = subgoal->goal->span;
+    if (!fy_term_is(subgoal->term, "\\==", 2)) {
+        fy_step *found = new_step(self, FY_STEP_FOUND, span, NULL);
+        fy_step *test =
+            new_step(self, FY_STEP_IF, span, requiring(self, subgoal->mentions, subgoal->setting.bound, span, NULL));
+        test->inner = unifying(self, FY_UNIFY, subgoal, subgoal->term->args[0], subgoal->term->args[1], found);
+        test->otherwise = next;
+        next = test;
+    }
+    return step_for(self, FY_STEP_DISTINCT, subgoal, next);
+}
+
+static fy_step *compile_open(compiler *self, const fy_subgoal *subgoal, bool before_cut, fy_step *next) {
+    const fy_term *const *args = subgoal->term->args;
+    fy_step *step;
+    switch (subgoal->goal->kind) {
+    case FY_GOAL_CALL:
+        step = compile_call(self, subgoal, before_cut, next);
+        break;
+    case FY_GOAL_UNIFY:
+        step = unifying(self, subgoal->goal == &fy_entry_goal ? FY_IMPORT : FY_UNIFY, subgoal, args[0], args[1], next);
+        break;
+    case FY_GOAL_BUILTIN:
+        step = filling(self, partial_step(self, FY_SOLVE, subgoal->goal->span, next),
+                       fy_rewritten_by(subgoal, subgoal->mentions));
+        set_terms(self, step, args, subgoal->term->arity);
+        step->builtin = subgoal->goal->builtin;
+        step->form = fy_partial_form_of(step->builtin);
+        step->counted = subgoal->setting.counting != FY_UNCOUNTED;
+        break;
+    case FY_GOAL_DISTINCT:
+        return compile_open_distinct(self, subgoal, next);
+    default:
+        step = partial_step(self, fy_term_is(subgoal->term, "var", 1) ? FY_IS_HOLE : FY_HAS_HOLE, subgoal->goal->span,
+                            next);
+        set_terms(self, step, args, 1);
+        break;
+    }
+    return opening_for(self, subgoal, subgoal->mentions, step);
 }
 
 static fy_step *compile_builtin(compiler *self, const fy_subgoal *subgoal, fy_step *next) {
@@ -123,10 +260,18 @@ static fy_step *compile_conjunction(compiler *self, const fy_subgoal *subgoal, b
     return next;
 }
 
+/* One way through a choice. What only other ways bind becomes a hole. */
+static fy_step *compile_way(compiler *self, const fy_subgoal *choice, const fy_subgoal *way, bool before_cut,
+                            fy_step *next) {
+    if (self->draft->open)
+        next = opening(self, choice->outlook.partial, way->outlook.bound, way->outlook.partial, way->goal->span, next);
+    return compile(self, way, before_cut, next);
+}
+
 static fy_step *compile_branches(compiler *self, const fy_subgoal *subgoal, bool before_cut, fy_step *next) {
     fy_step *rest = NULL;
     for (size_t i = subgoal->part_count; i-- > 0;) {
-        fy_step *branch = compile(self, &subgoal->parts[i], before_cut, next);
+        fy_step *branch = compile_way(self, subgoal, &subgoal->parts[i], before_cut, next);
         if (rest) {
             branch = new_step(self, FY_STEP_EITHER, subgoal->goal->span, branch);
             branch->otherwise = rest;
@@ -144,7 +289,8 @@ static fy_step *if_step(compiler *self, const fy_subgoal *subgoal, fy_step *then
 }
 
 static fy_step *compile_or(compiler *self, const fy_subgoal *subgoal, bool before_cut, fy_step *next) {
-    bool binds = !fy_within(fy_common(subgoal->gives, subgoal->setting.live), subgoal->setting.bound);
+    fy_variables useful = self->draft->open ? subgoal->mentions : fy_common(subgoal->gives, subgoal->setting.live);
+    bool binds = !fy_within(useful, subgoal->setting.bound);
     if (!binds && subgoal->setting.counting == FY_UNCOUNTED && !subgoal->cuts && !subgoal->recursive &&
         subgoal->part_count > 1) {
         fy_step *test = if_step(self, subgoal, next, NULL); /* It binds nothing, so one solution is enough. */
@@ -160,9 +306,9 @@ static fy_step *compile_if(compiler *self, const fy_subgoal *subgoal, bool befor
     step->binds = condition->setting.ordered;
     step->inner = compile(self, condition, false, step->inner);
     if (condition->outlook.certainty != FY_NEVER_HOLDS)
-        step->next = compile(self, &subgoal->parts[1], before_cut, next);
+        step->next = compile_way(self, subgoal, &subgoal->parts[1], before_cut, next);
     if (condition->outlook.certainty != FY_ALWAYS_HOLDS)
-        step->otherwise = compile(self, &subgoal->parts[2], before_cut, next);
+        step->otherwise = compile_way(self, subgoal, &subgoal->parts[2], before_cut, next);
     return step;
 }
 
@@ -183,8 +329,20 @@ static fy_step *compile_aggregate(compiler *self, const fy_subgoal *subgoal, fy_
     set_terms(self, found, identity, 1 + has_discriminator);
 
     fy_step *step = step_for(self, FY_STEP_AGGREGATE, subgoal, next);
-    set_terms(self, step, &args[1], 1);
     step->aggregate = subgoal->goal->aggregate;
+    const fy_term *result = subgoal->open ? spare_slot(self, 0) : args[1];
+    set_terms(self, step, &result, 1);
+    if (subgoal->open && result) {
+        set_slots(self, step, &(uint16_t){(uint16_t)result->variable}, 1);
+        step->next = unifying(self, FY_IMPORT_EACH, subgoal, args[1], result, next);
+        step->next = opening_for(self, subgoal, subgoal->gives, step->next);
+        if (fy_keeps_holes(subgoal)) {
+            set_terms(self, found, &result, 1);
+            found = handing_on(self, inner, args[0], result, found);
+        } else {
+            found = requiring(self, inner->setting.live, inner->outlook.bound, subgoal->goal->span, found);
+        }
+    }
     step->inner = compile(self, inner, false, found);
     return step;
 }
@@ -194,6 +352,8 @@ static fy_step *compile(compiler *self, const fy_subgoal *subgoal, bool before_c
         return next;
     if (subgoal->outlook.certainty == FY_NEVER_HOLDS && !subgoal->cuts)
         return NULL;
+    if (subgoal->open && subgoal->part_count == 0)
+        return compile_open(self, subgoal, before_cut, next);
     switch (subgoal->goal->kind) {
     case FY_GOAL_CALL:
         return compile_call(self, subgoal, before_cut, next);
@@ -215,7 +375,7 @@ static fy_step *compile(compiler *self, const fy_subgoal *subgoal, bool before_c
         return compile_aggregate(self, subgoal, next);
     case FY_GOAL_CUT:
         return new_step(self, FY_STEP_CUT, subgoal->goal->span, next);
-    case FY_GOAL_IS_FREE: /* Always certain. */
+    case FY_GOAL_IS_FREE: /* Certain, unless it is open. */
         break;
     }
     return NULL;
@@ -224,7 +384,16 @@ static fy_step *compile(compiler *self, const fy_subgoal *subgoal, bool before_c
 fy_step *fy_compile(fy_draft *draft) {
     compiler self = {.planner = draft->planner, .rule = draft->rule, .draft = draft};
     fy_step *answer = new_step(&self, FY_STEP_ANSWER, FY_NOWHERE, NULL);
-    set_terms(&self, answer, draft->answer, draft->procedure->output_count);
+    draft->slot_count = draft->first_own_slot + draft->rule->variable_count;
+    if (draft->procedure->openness) {
+        const fy_term *tuple = spare_slot(&self, 0);
+        set_terms(&self, answer, &tuple, 1);
+        answer = handing_on(&self, &draft->body, draft->answer[0], tuple, answer);
+    } else {
+        set_terms(&self, answer, draft->answer, draft->procedure->output_count);
+        if (draft->open)
+            answer = requiring(&self, draft->answered, draft->body.outlook.bound, FY_NOWHERE, answer);
+    }
     fy_step *first = compile(&self, &draft->body, false, answer);
     return fy_planner_failed(draft->planner) ? NULL : first;
 }

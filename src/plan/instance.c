@@ -1,4 +1,4 @@
-/* Instantiates a rule for one call. Unification happens here, once, so that run time only ever matches ground terms. */
+/* Instantiates a rule for one call. Unification happens here, once, so that run time seldom does more than match. */
 #include "plan/draft.h"
 
 #include "syntax/pattern.h"
@@ -12,10 +12,12 @@ typedef struct {
     fy_variables given;
     const fy_term *aliases[FY_MAX_SLOTS];
     const fy_term *meanings[FY_MAX_VARIABLES]; /* Of the rule's variables, over slots. */
+    const fy_term *entry;                      /* The term of the fy_entry_goal, or NULL. */
     fy_term_vector equations;                  /* What is left of unification for run time. */
 } instance;
 
 static const fy_goal equation_goal = {.kind = FY_GOAL_UNIFY};
+const fy_goal fy_entry_goal = {.kind = FY_GOAL_UNIFY};
 static const fy_goal conjunction_goal = {.kind = FY_GOAL_AND};
 
 static const fy_term *resolve(instance *self, const fy_term *term) {
@@ -76,7 +78,7 @@ static void tally_goal(instance *self, const fy_goal *goal, fy_variables *seen) 
 
 /* `X = f(Y)`, where X is new, only names a term that may be completed later. */
 static void absorb_definitions(instance *self, const fy_goal *const *goals, size_t count) {
-    fy_variables seen = {0};
+    fy_variables seen = self->entry ? fy_variables_of(self->entry) : (fy_variables){0};
     for (size_t i = 0; i < self->equations.count; i++)
         fy_tally_variables(self->equations.items[i], &seen, &seen);
     for (size_t i = 0; i < count; i++) {
@@ -115,6 +117,16 @@ static fy_variables given_by(const fy_goal *goal, const fy_term *term) {
     }
 }
 
+static fy_variables shaped_by(const fy_goal *goal, const fy_term *term) {
+    const fy_partial_form *form = goal->kind == FY_GOAL_BUILTIN ? fy_partial_form_of(goal->builtin) : NULL;
+    if (form)
+        return fy_variables_in(term, form->makes);
+    for (unsigned side = 0; goal->kind == FY_GOAL_UNIFY && side < 2; side++)
+        if (term->args[side]->kind == FY_VARIABLE)
+            return term->args[!side]->kind == FY_COMPOUND ? fy_variables_of(term->args[side]) : (fy_variables){0};
+    return goal->kind == FY_GOAL_BUILTIN ? (fy_variables){0} : given_by(goal, term);
+}
+
 /* Sums up a subgoal from its term and its parts. */
 static void describe(fy_subgoal *subgoal) {
     fy_goal_kind kind = subgoal->goal->kind;
@@ -124,6 +136,8 @@ static void describe(fy_subgoal *subgoal) {
         const fy_subgoal *part = &subgoal->parts[i];
         subgoal->mentions = fy_union(subgoal->mentions, part->mentions);
         subgoal->gives = fy_union(subgoal->gives, part->gives);
+        subgoal->shapes = fy_union(subgoal->shapes, part->shapes);
+        subgoal->generates |= part->generates;
         subgoal->cuts |= part->cuts;
         subgoal->sensitive |= part->sensitive;
         subgoal->impure |= part->impure;
@@ -136,9 +150,12 @@ static void describe(fy_subgoal *subgoal) {
         subgoal->sensitive = subgoal->goal->relation->has_cut;
         subgoal->impure = !subgoal->goal->relation->pure;
         subgoal->recursive = subgoal->goal->relation->recursive;
+        subgoal->generates = subgoal->impure && (subgoal->recursive || subgoal->goal->relation->may_loop);
     }
-    if (subgoal->term || kind == FY_GOAL_NOT)
+    if (subgoal->term || kind == FY_GOAL_NOT) {
         subgoal->gives = subgoal->term ? given_by(subgoal->goal, subgoal->term) : (fy_variables){0};
+        subgoal->shapes = subgoal->term ? shaped_by(subgoal->goal, subgoal->term) : (fy_variables){0};
+    }
 }
 
 static bool make_parts(instance *self, fy_subgoal *subgoal, size_t count) {
@@ -170,11 +187,15 @@ static bool make_body(instance *self) {
 
     fy_subgoal *body = &self->draft->body;
     body->goal = &conjunction_goal;
+    if (self->entry && !FY_PUSH(&self->equations, self->entry))
+        return fy_planner_keep(self->draft->planner, NULL);
     if (!make_parts(self, body, self->equations.count + count))
         return false;
     fy_subgoal *part = body->parts;
     for (size_t i = 0; i < self->equations.count; i++, part++) {
-        *part = (fy_subgoal){.goal = &equation_goal, .term = resolve(self, self->equations.items[i])};
+        const fy_term *equation = self->equations.items[i];
+        *part =
+            (fy_subgoal){equation == self->entry ? &fy_entry_goal : &equation_goal, .term = resolve(self, equation)};
         if (!part->term)
             return false;
         describe(part);
@@ -186,11 +207,25 @@ static bool make_body(instance *self) {
     return true;
 }
 
+static bool make_entry(instance *self) {
+    const fy_procedure *procedure = self->draft->procedure;
+    if (!strchr(procedure->mode, FY_PARTIAL))
+        return true;
+    const fy_term *sides[] = {fy_tuple_of(self->draft->planner, procedure, NULL, false),
+                              fy_variable(self->terms, fy_pattern_width(procedure))};
+    self->entry = resolve(self, fy_compound(self->terms, fy_atom(self->terms, "="), 2, sides));
+    return self->entry != NULL;
+}
+
 static bool make_answer(instance *self) {
     const fy_procedure *procedure = self->draft->procedure;
     const fy_term **answer = FY_NEW(&self->draft->planner->arena, const fy_term *, procedure->output_count);
-    for (uint32_t i = 0; answer && i < procedure->output_count; i++)
-        answer[i] = resolve(self, fy_variable(self->terms, procedure->outputs[i]));
+    for (uint32_t i = 0; answer && i < procedure->output_count; i++) {
+        answer[i] = resolve(self, procedure->openness ? fy_tuple_of(self->draft->planner, procedure, NULL, true)
+                                                      : fy_variable(self->terms, procedure->outputs[i]));
+        if (answer[i])
+            fy_tally_variables(answer[i], &self->draft->answered, &self->draft->answered);
+    }
     self->draft->answer = fy_planner_keep(self->draft->planner, (const void *)answer);
     return !fy_planner_failed(self->draft->planner);
 }
@@ -207,8 +242,8 @@ bool fy_instantiate(fy_draft *draft) {
         self->meanings[i] = fy_planner_keep(draft->planner, fy_variable(self->terms, draft->first_own_slot + i));
 
     bool applies = !fy_planner_failed(draft->planner) &&
-                   unify(self, draft->procedure->pattern, over_slots(self, draft->rule->head)) && make_body(self) &&
-                   make_answer(self);
+                   unify(self, draft->procedure->pattern, over_slots(self, draft->rule->head)) && make_entry(self) &&
+                   make_body(self) && make_answer(self);
     free((void *)self->equations.items);
     return applies;
 }

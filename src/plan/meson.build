@@ -5,5 +5,6 @@ core_sources += files(
   'estimate.c',
   'instance.c',
   'order.c',
+  'partial.c',
   'planner.c',
 )

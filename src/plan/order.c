@@ -59,10 +59,12 @@ static bool precedes_cut(const schedule *self, const fy_subgoal *subgoal) {
 
 static bool assess_next(schedule *self, fy_subgoal *subgoal) {
     fy_setting setting = self->conjunction->setting;
-    setting.bound = self->so_far.bound;
-    if (setting.counting != FY_UNCOUNTED && self->conjunction->cuts && precedes_cut(self, subgoal))
+    fy_carry_on(&setting, &self->so_far);
+    if (self->conjunction->cuts && precedes_cut(self, subgoal)) {
         setting.counting = FY_UNCOUNTED;
-    if (!fy_within(subgoal->mentions, setting.bound)) {
+        setting.committed = true;
+    }
+    if (self->draft->open || !fy_within(subgoal->mentions, setting.bound)) {
         setting.live = live_after(self, subgoal);
         fy_variables own = fy_without(subgoal->gives, self->shared);
         setting.bindable = fy_union(setting.bindable, fy_without(self->bindable, own));
@@ -86,7 +88,25 @@ static bool must_precede(const schedule *self, const fy_subgoal *earlier, const 
     return true;
 }
 
+/* Whether a goal that is waiting would, in Prolog, have given `later` a partial term that it cannot do without: one
+ * that bounds a recursion, changes what a condition sees, or sets the order of solutions. */
+static bool needs_shape(const schedule *self, const fy_subgoal *later) {
+    fy_variables shaped = {0};
+    bool matters = later->generates || later->sensitive;
+    for (const fy_subgoal *earlier = self->start; earlier < later; earlier++) {
+        if (earlier->placed)
+            continue;
+        shaped = fy_union(shaped, fy_overlap(earlier->mentions, shaped) ? earlier->mentions : earlier->shapes);
+        shaped = fy_without(shaped, self->so_far.bound);
+        matters |= self->keeps_order && earlier->goal->kind != FY_GOAL_BUILTIN &&
+                   earlier->goal->kind != FY_GOAL_UNIFY && fy_overlap(earlier->shapes, later->mentions);
+    }
+    return matters && fy_overlap(shaped, later->mentions);
+}
+
 static bool is_held_back(const schedule *self, const fy_subgoal *subgoal) {
+    if (!self->draft->open && self->draft->planner->program->syntax == FY_SYNTAX_PROLOG && needs_shape(self, subgoal))
+        return true;
     for (const fy_subgoal *earlier = self->start; earlier < subgoal; earlier++)
         if (!earlier->placed && must_precede(self, earlier, subgoal))
             return true;
@@ -142,8 +162,8 @@ static fy_subgoal *choose(schedule *self) {
             blame = blame.rule ? blame : self->draft->blame;
             continue;
         }
-        if (self->keeps_order || subgoal->impure)
-            return subgoal;
+        if (self->keeps_order || subgoal->impure || (subgoal->callee && subgoal->callee->uses_holes))
+            return best ? best : subgoal;
         double own_rank = rank(self, subgoal);
         if (!best || own_rank < best_rank) {
             best = subgoal;
@@ -180,6 +200,8 @@ static void place(schedule *self, fy_subgoal *subgoal, size_t remaining) {
         subgoal->merges ? solutions_after(self, subgoal) : so_far->solutions * subgoal->outlook.solutions;
     so_far->solutions = fmin(fmax(solutions, 1e-6), 1e15);
     so_far->bound = subgoal->outlook.bound;
+    so_far->partial = subgoal->outlook.partial;
+    so_far->blank = subgoal->outlook.blank;
     if (subgoal->outlook.certainty != FY_ALWAYS_HOLDS)
         so_far->certainty = subgoal->outlook.certainty;
 
@@ -193,16 +215,17 @@ static void place(schedule *self, fy_subgoal *subgoal, size_t remaining) {
 }
 
 /* Whether Prolog would end, and so what an aggregate counts, depends on the order too. */
-static bool keeps_order(const fy_subgoal *conjunction) {
-    return conjunction->cuts || conjunction->setting.ordered || conjunction->setting.counting != FY_UNCOUNTED;
+static bool keeps_order(const fy_draft *draft, const fy_subgoal *conjunction) {
+    return draft->open || conjunction->cuts || conjunction->setting.ordered ||
+           conjunction->setting.counting != FY_UNCOUNTED;
 }
 
 static bool order_from(fy_draft *draft, fy_subgoal *conjunction, fy_subgoal *opening) {
     schedule self = {.draft = draft, .conjunction = conjunction, .link = &conjunction->first, .opening = opening};
     self.start = conjunction->parts;
     self.end = self.start + conjunction->part_count;
-    self.so_far = (fy_outlook){conjunction->setting.bound, FY_ALWAYS_HOLDS, .solutions = 1};
-    self.keeps_order = keeps_order(conjunction);
+    self.so_far = fy_outlook_in(&conjunction->setting, FY_ALWAYS_HOLDS, 1, 0);
+    self.keeps_order = keeps_order(draft, conjunction);
     conjunction->first = NULL;
     for (fy_subgoal *subgoal = self.start; subgoal < self.end; subgoal++)
         subgoal->placed = false;
@@ -221,7 +244,7 @@ bool fy_order_conjunction(fy_draft *draft, fy_subgoal *conjunction) {
     if (!order_from(draft, conjunction, NULL))
         return false;
     /* A greedy order goes wrong mostly at its first choice, so a costly body tries the others. */
-    bool worth_exploring = conjunction == &draft->body && !conjunction->impure && !keeps_order(conjunction) &&
+    bool worth_exploring = conjunction == &draft->body && !conjunction->impure && !keeps_order(draft, conjunction) &&
                            conjunction->part_count <= LONGEST_EXPLORED && conjunction->outlook.cost > 30;
     if (!worth_exploring)
         return true;

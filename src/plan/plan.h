@@ -1,8 +1,9 @@
-/* Plans: how to derive a relation for one way of calling it. A plan works on numbered slots that hold ground terms,
- * and knows at each step which of them are filled. */
+/* Plans: how to derive a relation for one way of calling it. A plan works on numbered slots that hold terms, and knows
+ * at each step which of them are filled. The terms are ground, except in the few rules that need partial ones. */
 #ifndef FY_PLAN_PLAN_H
 #define FY_PLAN_PLAN_H
 
+#include "builtin/partial.h"
 #include "plan/statics.h"
 
 typedef struct fy_procedure fy_procedure;
@@ -21,7 +22,21 @@ typedef enum {
     FY_STEP_CUT,       /* Go on, and then look for nothing more. */
     FY_STEP_MERGE,     /* Go on only the first time that this call gets here with these `terms`. */
     FY_STEP_ANSWER,    /* `terms` answer the call. */
+    FY_STEP_PARTIAL,   /* Do what `partial` says. */
 } fy_step_kind;
+
+/* Steps on partial terms. Their `slots` are all those that may hold holes, unless it says otherwise. */
+typedef enum {
+    FY_OPEN,           /* Put a new hole in the slot of each of `terms`. */
+    FY_UNIFY,          /* Unify the two `terms`. */
+    FY_IMPORT,         /* Likewise, but the second has holes of its own. */
+    FY_IMPORT_EACH,    /* Likewise, but it is a list, each of whose elements has. */
+    FY_EXPORT,         /* Put the value of `terms[0]`, with holes of its own, in the one slot. */
+    FY_SOLVE,          /* Unify `terms` with each solution of `builtin`. */
+    FY_REQUIRE_GROUND, /* Raise an error if one of `terms`, which are variables, has a hole. */
+    FY_IS_HOLE,        /* The value of `terms[0]` is a hole. */
+    FY_HAS_HOLE,       /* Or at least has one. */
+} fy_partial_step;
 
 typedef struct fy_step {
     fy_step_kind kind;
@@ -29,6 +44,7 @@ typedef struct fy_step {
     bool counted;  /* A built-in whose repeated solutions matter. */
     bool binds;    /* An if whose `next` uses what its `inner` found. */
     uint8_t known; /* Bit i for argument i of a built-in. */
+    fy_partial_step partial : 8;
     uint32_t term_count, slot_count;
     const fy_term **terms;
     uint16_t *slots; /* Those that the step fills. */
@@ -38,6 +54,7 @@ typedef struct fy_step {
         const fy_builtin *builtin;
         fy_aggregate_kind aggregate;
     };
+    const fy_partial_form *form; /* Of `builtin`, in FY_SOLVE. */
     const fy_rule *rule;
     fy_span span;
 } fy_step;
@@ -47,6 +64,7 @@ typedef struct {
     const fy_rule *rule;
     fy_span span;
     bool in_head;
+    bool is_blank;     /* The variable has a value, but with holes. */
     uint32_t variable; /* The rule's number for it, or FY_MAX_VARIABLES if it is the caller's. */
 } fy_blame;
 
@@ -60,12 +78,16 @@ typedef enum {
     FY_BEST,        /* Of a moded table: the best value of the last output, for each value of the others. */
     FY_PROVISIONAL, /* As FY_ANSWERS, but within a moded table's recursion, so some may rest on values since bettered.
                      */
+    FY_CHECKED,     /* As FY_ANSWERS, but only running it shows that they have no holes. For questions alone. */
     FY_LISTING_COUNT
 } fy_listing;
 
 static inline bool fy_is_counted(fy_listing listing) {
     return listing == FY_PROOFS || listing == FY_INSTANCES;
 }
+
+/* What a call leaves in a variable. */
+typedef enum { FY_GROUND, FY_MAYBE_PARTIAL, FY_BLANK /* Some rule is sure to leave a hole. */ } fy_openness;
 
 /* One way of calling a relation: a literal whose variables are each given, wanted or ignored. */
 struct fy_procedure {
@@ -77,6 +99,8 @@ struct fy_procedure {
     bool ordered; /* The caller depends on Prolog's order of answers. */
     fy_listing listing;
     fy_scope scope;
+    fy_openness *openness; /* By slot, if it is open. It only rises, as rules are planned. */
+    bool uses_holes;       /* It or something that it calls does. */
 
     /* It is either an index over stored rows, or derived by rules from `first` on. */
     const fy_term_vector *rows;
@@ -93,6 +117,11 @@ struct fy_procedure {
 
 enum { FY_GIVEN = '+', FY_WANTED = '-', FY_IGNORED = '_' };
 
+/* An open procedure has these instead of wanted variables: one that comes with a partial term, and one that comes with
+ * nothing. Holes may be shared, so the values travel as tuples in two more slots, which end the mode: one is given and
+ * holds the partial ones, and the other is wanted and holds both kinds. */
+enum { FY_PARTIAL = '?', FY_FREE = '~' };
+
 /* A planner serves one evaluator. Fill in the first five fields, and zero the rest. */
 typedef struct {
     const fy_program *program;
@@ -101,6 +130,7 @@ typedef struct {
                                             they hold at the time. */
     bool relaxed;                        /* They hold all that might be true, rather than one position. */
 
+    bool ground_only; /* A rule that needs partial terms is unsafe. */
     fy_map procedures;
     fy_map trials; /* By relation: how many of its procedures were planned on the chance of being used. */
     FY_VECTOR(fy_procedure *) fresh, postponed; /* Met during the current request. */
@@ -120,6 +150,7 @@ typedef struct {
     const fy_term *pattern;
     const char *mode;
     bool ordered;
+    bool open;
     fy_listing listing;
     const fy_rule *only_rule; /* If not NULL, a new procedure is made from this rule alone. */
 } fy_request;

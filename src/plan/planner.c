@@ -20,7 +20,7 @@ void *fy_planner_keep(fy_planner *planner, const void *result) {
 
 const fy_term_vector *fy_stored_rows(const fy_planner *planner, const fy_request *request) {
     const fy_relation *relation = request->relation;
-    if (request->only_rule || request->listing == FY_PROOFS)
+    if (request->only_rule || request->open || request->listing == FY_PROOFS)
         return NULL;
     if (relation == planner->program->keywords[FY_TRUE])
         return planner->facts;
@@ -35,11 +35,13 @@ static fy_procedure *new_procedure(fy_planner *planner, const fy_request *reques
     fy_procedure *procedure = FY_NEW(&planner->arena, fy_procedure, 1);
     uint16_t *slots = FY_NEW(&planner->arena, uint16_t, 2 * width);
     char *mode = fy_arena_string(&planner->arena, request->mode, width);
-    if (!procedure || !slots || !mode)
+    fy_openness *openness = request->open ? FY_NEW(&planner->arena, fy_openness, width) : NULL;
+    if (!procedure || !slots || !mode || (request->open && !openness))
         return fy_planner_keep(planner, NULL);
     *procedure = (fy_procedure){request->relation, request->pattern, mode, .inputs = slots, .outputs = slots + width};
     procedure->ordered = request->ordered;
     procedure->listing = request->listing;
+    procedure->openness = openness;
     procedure->only_rule = request->only_rule;
     procedure->scope = request->relation ? request->relation->scope : FY_PER_MOVE;
     procedure->slot_count = (uint32_t)width;
@@ -73,22 +75,40 @@ static void estimate_variety(fy_draft *draft) {
             draft->variety[slot] = USUAL_VARIETY;
 }
 
-static bool assess_rule(fy_draft *draft) {
+static bool assess_body(fy_draft *draft) {
     const fy_procedure *procedure = draft->procedure;
-    fy_setting setting = {.ordered = procedure->ordered};
+    fy_setting setting = {.live = draft->answered, .ordered = procedure->ordered};
     setting.counting = procedure->listing == FY_PROOFS ? FY_COUNTED_BY_CALLER : FY_UNCOUNTED;
     for (uint32_t i = 0; i < procedure->input_count; i++)
         fy_include(&setting.bound, procedure->inputs[i]);
-    for (uint32_t i = 0; i < procedure->output_count; i++)
-        fy_tally_variables(draft->answer[i], &setting.live, &setting.live);
-    estimate_variety(draft);
     if (!fy_assess(draft, &draft->body, &setting))
         return false;
-    if (draft->body.outlook.certainty == FY_NEVER_HOLDS || fy_within(setting.live, draft->body.outlook.bound))
+    const fy_outlook *outlook = &draft->body.outlook;
+    fy_variables known = procedure->listing == FY_CHECKED ? FY_USABLE(outlook) : outlook->bound;
+    if (outlook->certainty == FY_NEVER_HOLDS || (draft->open && procedure->openness) || fy_within(setting.live, known))
         return true;
-    fy_blame_unbound(draft, draft->rule->head_span, setting.live, draft->body.outlook.bound);
+    fy_blame_blank(draft, draft->rule->head_span, setting.live, known, outlook->partial);
     draft->blame.in_head = true;
     return false;
+}
+
+static bool allows_holes(const fy_planner *planner) {
+    return planner->program->syntax == FY_SYNTAX_PROLOG && !planner->ground_only;
+}
+
+/* Ground terms are much faster, so partial ones are the last resort. */
+static bool assess_rule(fy_draft *draft) {
+    estimate_variety(draft);
+    draft->open = strchr(draft->procedure->mode, FY_PARTIAL);
+    bool safe = assess_body(draft);
+    if (safe || draft->open || !allows_holes(draft->planner))
+        return safe;
+    fy_blame first = draft->blame;
+    draft->open = true;
+    safe = assess_body(draft);
+    if (!safe && draft->blame.is_blank && first.rule) /* The first attempt has found what left it so. */
+        draft->blame = first;
+    return safe;
 }
 
 /* A procedure's plan as it grows, clause by clause. */
@@ -116,7 +136,7 @@ static void append_clause(clause_list *list, fy_step *first, const fy_rule *rule
 static bool cannot_fail(const fy_subgoal *subgoal) {
     for (int side = 0; subgoal->goal->kind == FY_GOAL_UNIFY && side < 2; side++) {
         const fy_term *term = subgoal->term->args[side];
-        if (term->kind == FY_VARIABLE && !fy_has(&subgoal->setting.bound, term->variable))
+        if (term->kind == FY_VARIABLE && !fy_has(&subgoal->setting.bound, term->variable) && !subgoal->open)
             return true;
     }
     return subgoal->outlook.certainty == FY_ALWAYS_HOLDS;
@@ -136,7 +156,10 @@ static bool append_rule(clause_list *list, const fy_rule *rule) {
     bool safe = !applies || assess_rule(&draft);
     if (applies && safe) {
         append_clause(list, fy_compile(&draft), rule);
-        procedure->slot_count = FY_MAX(procedure->slot_count, draft.first_own_slot + rule->variable_count);
+        procedure->slot_count = FY_MAX(procedure->slot_count, draft.slot_count);
+        procedure->uses_holes |= draft.uses_holes;
+        if (procedure->openness)
+            fy_note_openness(&draft, procedure);
         list->closed = always_cuts(&draft.body);
         list->answers += draft.body.outlook.solutions;
         list->cost += draft.body.outlook.cost;
@@ -169,7 +192,8 @@ static bool append_table(clause_list *list, const fy_rule *const *facts, size_t 
 static bool append_rules(clause_list *list, const fy_rule *const *rules, size_t count) {
     for (size_t i = 0; i < count && !list->closed;) {
         size_t facts = 0;
-        while (i + facts < count && !rules[i + facts]->body && rules[i + facts]->head->ground)
+        while (!list->procedure->openness && i + facts < count && !rules[i + facts]->body &&
+               rules[i + facts]->head->ground)
             facts++;
         bool as_table = facts >= SHORTEST_TABLE;
         if (!(as_table ? append_table(list, rules + i, facts) : append_rule(list, rules[i])))
@@ -187,6 +211,9 @@ static bool append_source(clause_list *list, fy_procedure *source) {
     source->presumed_safe |= source->progress != FY_PLANNED;
     fy_require_plan(list->planner, source);
     procedure->slot_count = (uint32_t)strlen(source->mode);
+    procedure->uses_holes = source->uses_holes;
+    for (uint32_t slot = 0; procedure->openness && slot < procedure->slot_count; slot++)
+        fy_raise_openness(list->planner, procedure, slot, source->openness[slot]);
     procedure->first = fy_compile_forwarding(list->planner, procedure, source, procedure->relation->rules.items[0]);
     list->answers = source->answers;
     list->cost += source->cost;
@@ -290,9 +317,7 @@ static void end_attempt(fy_planner *planner) {
     planner->fresh.count = planner->postponed.count = 0;
 }
 
-fy_status fy_plan(fy_planner *planner, const fy_request *request, fy_procedure **procedure, fy_error *error) {
-    planner->failure.status = FY_OK;
-    planner->effort = 0;
+static void plan_request(fy_planner *planner, const fy_request *request, fy_procedure **procedure) {
     do {
         planner->misled = false;
         *procedure = fy_procedure_for(planner, request);
@@ -303,7 +328,17 @@ fy_status fy_plan(fy_planner *planner, const fy_request *request, fy_procedure *
         }
         end_attempt(planner);
     } while (planner->misled && !fy_planner_failed(planner));
+}
 
+fy_status fy_plan(fy_planner *planner, const fy_request *request, fy_procedure **procedure, fy_error *error) {
+    planner->failure.status = FY_OK;
+    planner->effort = 0;
+    plan_request(planner, request, procedure);
+    if (*procedure && (*procedure)->progress == FY_UNSAFE && allows_holes(planner)) {
+        fy_request checked = *request;
+        checked.listing = FY_CHECKED;
+        plan_request(planner, &checked, procedure);
+    }
     if (fy_planner_failed(planner) || !*procedure) {
         *error = planner->failure;
         return error->status;
@@ -317,6 +352,10 @@ void fy_planner_free(fy_planner *planner) {
     free((void *)planner->fresh.items);
     free((void *)planner->postponed.items);
     fy_arena_free(&planner->arena);
-    *planner =
-        (fy_planner){planner->program, planner->statics, planner->facts, planner->moves, .relaxed = planner->relaxed};
+    *planner = (fy_planner){planner->program,
+                            planner->statics,
+                            planner->facts,
+                            planner->moves,
+                            .relaxed = planner->relaxed,
+                            .ground_only = planner->ground_only};
 }

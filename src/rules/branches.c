@@ -2,20 +2,17 @@
  *
  *   (even(H) -> Out = [H | Rest] ; Out = Rest), evens(T, Rest)
  *
- * On ground terms the later goal must run between the condition and the unification, so it is copied into each branch.
+ * It is faster to keep to ground terms, by running the later goal between the condition and the unification, so that
+ * goal is copied into each branch.
  */
 #include "rules/lower.h"
 
 enum { MOST_COPIES = 4 }; /* In one rule, since each may double its size. */
 
-static bool has_any(const fy_term *term, fy_variables set) {
-    return !fy_within(fy_common(fy_variables_of(term), set), (fy_variables){0});
-}
-
 /* Whether `goal` unifies a compound that holds one of `holes`, before anything else in its branch can bind it. */
 static bool leaves_hole(const fy_goal *goal, fy_variables holes) {
     for (size_t side = 0; goal->kind == FY_GOAL_UNIFY && side < 2; side++)
-        if (goal->term->args[side]->kind == FY_COMPOUND && has_any(goal->term->args[side], holes))
+        if (goal->term->args[side]->kind == FY_COMPOUND && fy_overlap(fy_variables_of(goal->term->args[side]), holes))
             return true;
     if (goal->kind != FY_GOAL_AND && goal->kind != FY_GOAL_OR && goal->kind != FY_GOAL_IF)
         return false;

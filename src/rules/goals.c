@@ -203,7 +203,8 @@ static const fy_goal *ground(fy_builder *builder, const fy_node *node) {
     if (!tests)
         return NULL;
     for (uint32_t i = 0; i < tuple->arity; i++)
-        tests[i] = is_free(builder, FY_NOWHERE, tuple->args[i]);
+        tests[i] = fy_make_leaf(builder, FY_GOAL_IS_FREE, FY_NOWHERE,
+                                fy_make_term(builder, "nonground", FY_TERMS(tuple->args[i])));
     return negate(builder, node->span, fy_make_chain(builder, FY_GOAL_OR, FY_NOWHERE, tuple->arity, tests), false);
 }
 
@@ -294,6 +295,7 @@ static const construct constructs[] = {
     {"ground", 1, PROLOG, false, ground},
     {"memberchk", 2, PROLOG, false, memberchk},
     {"selectchk", 3, PROLOG, false, selectchk},
+    {"append", 2, PROLOG, false, fy_lower_append_all},
     {"delete", 3, PROLOG, false, fy_lower_delete},
     {"findall", 3, PROLOG, false, fy_lower_collection},
     {"bagof", 3, PROLOG, false, fy_lower_collection},

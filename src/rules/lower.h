@@ -19,6 +19,9 @@ const fy_goal *fy_confine_cuts(fy_builder *builder, const fy_goal *goal);
 /* branches.c: a conjunction of `parts`, which it may change. */
 const fy_goal *fy_join_goals(fy_builder *builder, fy_span span, size_t count, const fy_goal **parts);
 
+/* lists.c */
+const fy_goal *fy_lower_append_all(fy_builder *builder, const fy_node *node);
+
 /* aggregates.c */
 const fy_goal *fy_lower_collection(fy_builder *builder, const fy_node *node); /* findall, bagof and setof. */
 const fy_goal *fy_lower_aggregate_all(fy_builder *builder, const fy_node *node);

@@ -10,6 +10,7 @@ core_sources += files(
   'goals.c',
   'heads.c',
   'keywords.c',
+  'lists.c',
   'missing.c',
   'operations.c',
   'program.c',

@@ -15,7 +15,8 @@ typedef enum {
     FY_GOAL_BUILTIN,   /* `term`'s arguments satisfy `builtin`. */
     FY_GOAL_UNIFY,     /* `term`'s two arguments are equal. Once either is known, it binds the other. */
     FY_GOAL_DISTINCT,  /* `term`'s two arguments differ. Waits for both. */
-    FY_GOAL_IS_FREE,   /* `term`'s one argument is a variable that nothing written before it has bound. */
+    FY_GOAL_IS_FREE,   /* `term`'s one argument is a variable that nothing written before it has bound. If `term` is
+                          not var/1, it only has to hold one. */
     FY_GOAL_AND,       /* Of any number of parts; with none it is true. */
     FY_GOAL_OR,        /* Of any number of parts; with none it is false. */
     FY_GOAL_NOT,       /* Of one part. */

@@ -43,6 +43,10 @@ static inline bool fy_within(fy_variables part, fy_variables whole) {
     return outside == 0;
 }
 
+static inline bool fy_overlap(fy_variables left, fy_variables right) {
+    return !fy_within(fy_common(left, right), (fy_variables){0});
+}
+
 /* The first member that is at least `from`, or FY_MAX_SLOTS. */
 static inline uint32_t fy_next_variable(const fy_variables *set, uint32_t from) {
     for (; from < FY_MAX_SLOTS; from = (from | 63) + 1) {
