@@ -79,25 +79,24 @@ static fy_flow unify(fy_frame *frame, const fy_step *step, fy_condition when) {
     return fy_unify(unifier, left, right) ? go_on(frame, step, when) : outcome(frame->eval, step);
 }
 
-/* The rule's name for a variable of `term` whose value has holes, or NULL. */
-static const char *name_in(const fy_frame *frame, const fy_step *step, const fy_term *term) {
-    uint32_t first_own = (uint32_t)strlen(frame->procedure->mode);
-    fy_variables variables = fy_variables_of(term);
-    FY_EACH_VARIABLE (slot, &variables) {
-        const char *name =
-            slot >= first_own && step->rule->variable_names ? step->rule->variable_names[slot - first_own] : "_";
-        if (!frame->slots[slot]->ground && strcmp(name, "_") != 0)
-            return name;
-    }
-    return NULL;
+static const char *name_of(const fy_frame *frame, const fy_step *step, uint32_t slot) {
+    size_t first_own = strlen(frame->procedure->mode);
+    const char *name =
+        slot >= first_own && step->rule->variable_names ? step->rule->variable_names[slot - first_own] : "_";
+    return strcmp(name, "_") == 0 ? "a value" : name;
 }
 
+/* Blames a variable of `term` whose value has holes. */
 static fy_flow refuse(fy_frame *frame, const fy_step *step, const fy_term *term, fy_condition when) {
     fy_eval *eval = frame->eval;
-    const fy_term *value = fy_resolve(start_unifier(eval), fy_value(frame, term));
+    fy_variables variables = fy_variables_of(term);
+    uint32_t slot = fy_next_variable(&variables, 0);
+    while (frame->slots[slot]->ground)
+        slot = fy_next_variable(&variables, slot + 1);
+    const fy_term *value = fy_resolve(start_unifier(eval), frame->slots[slot]);
     if (!value)
         return outcome(eval, step);
-    const char *name = name_in(frame, step, term), *subject = name ? name : "a value";
+    const char *subject = name_of(frame, step, slot);
     bool in_head = step->next && step->next->kind == FY_STEP_ANSWER && step->partial == FY_REQUIRE_GROUND;
     const char *needer = in_head ? "the head" : "this goal";
     if (value->kind == FY_VARIABLE)

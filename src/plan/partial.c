@@ -79,7 +79,9 @@ static bool has_shape(const fy_subgoal *subgoal, const fy_partial_form *form) {
     for (size_t i = 0; i < FY_COUNT(subgoal->goal->builtin->modes) && modes[i]; i++)
         if ((modes[i] & needed & shapeless) == 0)
             return true;
-    bool deepens = fy_term_is(subgoal->term, "length", 2) && setting->committed; /* Until a solution is found. */
+    /* These try ever longer lists, which ends if only one solution is wanted. */
+    bool deepens =
+        setting->committed && (fy_term_is(subgoal->term, "length", 2) || fy_term_is(subgoal->term, "member", 2));
     return deepens || (form->sizes && fy_within(fy_variables_in(subgoal->term, form->sizes), FY_USABLE(setting)));
 }
 
