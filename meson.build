@@ -78,6 +78,7 @@ subdir('src/eval')
 subdir('src/circuit')
 subdir('src/kernel')
 subdir('src/game')
+subdir('src/batch')
 subdir('src/search')
 subdir('src/explain')
 subdir('src/view')
@@ -135,7 +136,7 @@ pkgconfig.generate(
   requires_private: ['icu-i18n', 'icu-uc'],
   libraries_private: ['-lcadical', '-lstdc++', '-pthread', '-lm'],
 )
-install_headers('include/ferry/ferry.h', subdir: 'ferry')
+install_headers('include/ferry/batch.h', 'include/ferry/ferry.h', subdir: 'ferry')
 install_subdir('games', install_dir: games_folder, strip_directory: true)
 install_subdir('docs', install_dir: manual_folder / 'docs', strip_directory: true)
 subdir('editors')

@@ -3,6 +3,7 @@ topics = [
   'allocation',
   'answers',
   'arguments',
+  'batch',
   'bench',
   'budgets',
   'check',

@@ -54,7 +54,7 @@ END_TEST
 START_TEST(the_library_exports_its_header_and_no_more) {
     install();
     ck_assert_str_eq(shell("nm -D --defined-only $(find p -name libferry.so.0) | awk '$3 !~ /^_/ { print $3 }' | sort"),
-                     shell("grep -o '^FERRY_API[^(]*' p/include/ferry/ferry.h | grep -o '[a-z_]*$' | sort"));
+                     shell("grep -ho '^FERRY_API[^(]*' p/include/ferry/*.h | grep -o '[a-z_]*$' | sort"));
     ASSERT_CONTAINS(shell("readelf -d $(find p -name libferry.so)"), "soname: [libferry.so.0]");
 }
 END_TEST

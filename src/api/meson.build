@@ -1,4 +1,5 @@
 core_sources += files(
+  'batch.c',
   'game.c',
   'machine.c',
   'play.c',

@@ -66,6 +66,10 @@ ferry_report *fy_api_report(const fy_source *source, const fy_diagnostics *diagn
 fy_status fy_api_state(const ferry_game *game, const fy_term *origin, const fy_term_vector *facts, ferry_state **state,
                        fy_error *error);
 
+/* The machine's options. */
+fy_engine_kind fy_api_engine_kind(const ferry_machine *machine);
+uint32_t fy_api_depth(const ferry_machine *machine, uint32_t otherwise);
+
 /* Starts a call's budget, and refuses another game's state or a role that there is not. */
 fy_status fy_api_begin(ferry_machine *machine, const ferry_state *state, size_t role, fy_error *error);
 

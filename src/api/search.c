@@ -24,7 +24,11 @@ static unsigned thread_count(const ferry_machine *machine) {
     return threads > 0 ? FY_MIN((unsigned)threads, most) : fy_core_count();
 }
 
-static uint32_t depth_or(const ferry_machine *machine, uint32_t otherwise) {
+fy_engine_kind fy_api_engine_kind(const ferry_machine *machine) {
+    return engine_kinds[machine->options[FERRY_OPTION_ENGINE]];
+}
+
+uint32_t fy_api_depth(const ferry_machine *machine, uint32_t otherwise) {
     uint64_t depth = machine->options[FERRY_OPTION_DEPTH];
     return depth > 0 ? (uint32_t)depth : otherwise;
 }
@@ -51,9 +55,8 @@ static fy_status open_engine(ferry_machine *machine, const fy_term *origin, fy_e
     machine->engine = NULL;
     machine->engine_origin = origin;
     FY_TRY(list_facts(machine, origin, error));
-    fy_engine_options options = {.kind = engine_kinds[machine->options[FERRY_OPTION_ENGINE]],
-                                 .start = &machine->terms,
-                                 .budget = &machine->budget};
+    fy_engine_options options = {
+        .kind = fy_api_engine_kind(machine), .start = &machine->terms, .budget = &machine->budget};
     return fy_engine_open(machine->game->rules, &options, &machine->engine, error);
 }
 
@@ -75,7 +78,7 @@ static fy_status play_packed(const batch *self, uint64_t *starts, int64_t *goal_
     fy_playouts playouts = {.starts = starts,
                             .count = self->count,
                             .games = self->games,
-                            .max_length = depth_or(machine, DEFAULT_PLAYOUT_LENGTH),
+                            .max_length = fy_api_depth(machine, DEFAULT_PLAYOUT_LENGTH),
                             .goal_sums = goal_sums};
     FY_TRY(fy_machine_playouts(machine->lanes, &playouts, error));
     if (playouts.played < self->count * (uint64_t)self->games)
@@ -135,7 +138,7 @@ static fy_status solve(ferry_machine *machine, const ferry_state *state, fy_erro
     const fy_term *start = fy_list(machine->game->rules->terms, state->facts.count, state->facts.items);
     FY_TRY(start ? open_engine(machine, start, error) : fy_out_of_memory(error));
     drop_lanes(machine);
-    fy_solve_options options = {.depth = depth_or(machine, FY_ANY_DEPTH),
+    fy_solve_options options = {.depth = fy_api_depth(machine, FY_ANY_DEPTH),
                                 .threads = thread_count(machine),
                                 .seed = machine->options[FERRY_OPTION_SEED],
                                 .budget = &machine->budget};
@@ -164,7 +167,7 @@ static fy_status hire_player(ferry_machine *machine, const fy_term *origin, fy_e
         return FY_OK;
     FY_TRY(list_facts(machine, origin, error));
     fy_player_options options = {.kind = player_kinds[machine->options[FERRY_OPTION_PLAYER]],
-                                 .engine = engine_kinds[machine->options[FERRY_OPTION_ENGINE]],
+                                 .engine = fy_api_engine_kind(machine),
                                  .threads = thread_count(machine),
                                  .seed = machine->options[FERRY_OPTION_SEED],
                                  .start = &machine->terms};

@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "game/machine.h"
+#include "kernel/code.h"
 
 typedef struct {
     /* `engine->inside->data` is the backend's, and so is `machine->data`. Freeing accepts NULL. */
@@ -44,6 +45,9 @@ struct fy_machine {
     fy_term_vector facts, moves;
     fy_int_vector scores;
 };
+
+/* Of an engine on the circuit, for those who keep their games bit-sliced. */
+const fy_code *fy_engine_code(const fy_engine *engine);
 
 /* Each gives an engine its backend, and fills in the public fields that depend on it. */
 fy_status fy_open_rules_backend(fy_engine *engine, fy_error *error);

@@ -29,6 +29,10 @@ typedef struct {
     uint64_t *found; /* A survey's results, a record for each lane. */
 } workspace;
 
+const fy_code *fy_engine_code(const fy_engine *engine) {
+    return &((const compiled_game *)engine->inside->data)->code;
+}
+
 static uint64_t fact_key(const fy_term *fact) {
     return (uint64_t)fact->id + 1;
 }
@@ -99,7 +103,7 @@ static void free_machine(void *data) {
 
 static void *new_machine(fy_machine *machine) {
     const fy_engine *engine = machine->engine;
-    const fy_code *code = &((const compiled_game *)engine->inside->data)->code;
+    const fy_code *code = fy_engine_code(engine);
     workspace *space = FY_ALLOCATE(workspace, 1);
     if (!space)
         return NULL;

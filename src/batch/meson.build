@@ -1,0 +1,8 @@
+core_sources += files(
+  'batch.c',
+  'by_circuit.c',
+  'by_rules.c',
+  'numbering.c',
+  'rows.c',
+  'step.c',
+)
