@@ -14,6 +14,11 @@
     "(<= (goal ?p 0) (true (turn ?p)))\n"                                                                              \
     "(<= (goal ?p 100) (role ?p) (not (true (turn ?p))))\n"
 
+/* The same with its facts and moves listed. */
+#define DECLARED_TAKE_AWAY                                                                                             \
+    TAKE_AWAY_KIF "(<= (base (left ?k)) (less ?m ?n ?k)) (base (left 4)) (<= (base (turn ?p)) (role ?p))\n"            \
+                  "(<= (input ?p wait) (role ?p)) (<= (input ?p (take ?n)) (role ?p) (less 4 ?n ?k))\n"
+
 /* A walk of 70 forced steps on a counter with no bound, so that a circuit must be widened on the way. */
 #define LONG_WALK_PROLOG                                                                                               \
     "role(walker). init(step(0)). init(walking).\n"                                                                    \

@@ -16,7 +16,7 @@
 #include "view/chart.h"
 
 #include <errno.h>
-#include <ferry/ferry.h>
+#include <ferry/batch.h>
 #include <stdatomic.h>
 
 static atomic_long countdown; /* The allocation that takes this to 0 fails. */
@@ -87,6 +87,7 @@ typedef struct {
 } sample;
 
 static const sample kif = {TAKE_AWAY_KIF, "(legal ?role ?move)", 3, "(take 1)", 3};
+static const sample declared = {DECLARED_TAKE_AWAY, .length = 3};
 static const sample infix = {KITCHEN_INFIX, "pot(X) & ~served", 1, "heat", 2};
 static const sample prolog = {RICH_PROLOG, "setof(X, under(X, 4), Xs), member(Y, Xs)", 3, "(take 3)", 2};
 static const sample walk = {LONG_WALK_PROLOG, NULL, 0, "on", 70};
@@ -179,6 +180,33 @@ static ferry_status choose(trial *self) {
     return text ? FERRY_OK : FERRY_ERR_MEMORY;
 }
 
+/* Each role takes one counter, or waits, until Bob has taken the fourth. A step that fails is made again. */
+static ferry_status take_ones(trial *self, ferry_batch *batch) {
+    const int32_t moves[2][4] = {{1, 0, 1, 0}, {0, 1, 0, 1}};
+    for (int turn = 0; turn < 4; turn++)
+        if (ferry_batch_step(batch, moves[turn % 2], NULL, NULL) == FERRY_ERR_MEMORY)
+            TRY(ferry_batch_step(batch, moves[turn % 2], NULL, NULL));
+    int32_t goals[4];
+    ferry_state *state;
+    ferry_batch_goals(batch, goals);
+    TRY(ferry_batch_state(batch, 1, &state, NULL));
+    self->right = goals[1] == 100 && goals[2] == 0 && goals[3] == 100 && ferry_state_facts(state).count == 2;
+    ferry_state_free(state);
+    return FERRY_OK;
+}
+
+static ferry_status step_batch(trial *self) {
+    ferry_numbering *numbering;
+    ferry_batch *batch;
+    TRY(ferry_numbering_new(self->machine, self->state, &numbering, NULL));
+    ferry_status status = ferry_batch_new(numbering, 2, 1, &batch, NULL);
+    if (status == FERRY_OK)
+        status = take_ones(self, batch);
+    ferry_batch_free(batch);
+    ferry_numbering_free(numbering);
+    return status;
+}
+
 static const struct {
     const char *name;
     ferry_status (*call)(trial *self);
@@ -188,14 +216,31 @@ static const struct {
 } sweeps[] = {
 #define SWEEP(call, sample, engine, player)                                                                            \
     { #call " " #sample " " #engine " " #player, call, &(sample), FERRY_ENGINE_##engine, FERRY_PLAYER_##player }
-    SWEEP(load, kif, AUTO, AUTO),        SWEEP(load, infix, AUTO, AUTO),       SWEEP(load, prolog, AUTO, AUTO),
-    SWEEP(load, misspelt, AUTO, AUTO),   SWEEP(load, unsound, AUTO, AUTO),     SWEEP(step, kif, AUTO, AUTO),
-    SWEEP(step, infix, AUTO, AUTO),      SWEEP(step, prolog, AUTO, AUTO),      SWEEP(query, kif, AUTO, AUTO),
-    SWEEP(query, infix, AUTO, AUTO),     SWEEP(query, prolog, AUTO, AUTO),     SWEEP(play_out, kif, RULES, AUTO),
-    SWEEP(play_out, kif, CIRCUIT, AUTO), SWEEP(play_out, prolog, AUTO, AUTO),  SWEEP(play_out, walk, CIRCUIT, AUTO),
-    SWEEP(solve, kif, RULES, AUTO),      SWEEP(solve, kif, CIRCUIT, AUTO),     SWEEP(solve, prolog, RULES, AUTO),
-    SWEEP(solve, infix, CIRCUIT, AUTO),  SWEEP(choose, kif, RULES, DEEPENING), SWEEP(choose, kif, RULES, MCTS),
-    SWEEP(choose, kif, CIRCUIT, MCTS),   SWEEP(choose, infix, AUTO, AUTO),
+    SWEEP(load, kif, AUTO, AUTO),
+    SWEEP(load, infix, AUTO, AUTO),
+    SWEEP(load, prolog, AUTO, AUTO),
+    SWEEP(load, misspelt, AUTO, AUTO),
+    SWEEP(load, unsound, AUTO, AUTO),
+    SWEEP(step, kif, AUTO, AUTO),
+    SWEEP(step, infix, AUTO, AUTO),
+    SWEEP(step, prolog, AUTO, AUTO),
+    SWEEP(query, kif, AUTO, AUTO),
+    SWEEP(query, infix, AUTO, AUTO),
+    SWEEP(query, prolog, AUTO, AUTO),
+    SWEEP(play_out, kif, RULES, AUTO),
+    SWEEP(play_out, kif, CIRCUIT, AUTO),
+    SWEEP(play_out, prolog, AUTO, AUTO),
+    SWEEP(play_out, walk, CIRCUIT, AUTO),
+    SWEEP(solve, kif, RULES, AUTO),
+    SWEEP(solve, kif, CIRCUIT, AUTO),
+    SWEEP(solve, prolog, RULES, AUTO),
+    SWEEP(solve, infix, CIRCUIT, AUTO),
+    SWEEP(choose, kif, RULES, DEEPENING),
+    SWEEP(choose, kif, RULES, MCTS),
+    SWEEP(choose, kif, CIRCUIT, MCTS),
+    SWEEP(choose, infix, AUTO, AUTO),
+    SWEEP(step_batch, kif, CIRCUIT, AUTO),
+    SWEEP(step_batch, declared, RULES, AUTO),
 };
 
 /* Check allocates too, so nothing is asserted until the blocks have been counted. */

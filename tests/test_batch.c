@@ -149,10 +149,6 @@ static void follow(const fixture *self, const int32_t *moves, ferry_state **stat
     *state = next;
 }
 
-#define DECLARED_TAKE_AWAY                                                                                             \
-    TAKE_AWAY_KIF "(<= (base (left ?k)) (less ?m ?n ?k)) (base (left 4)) (<= (base (turn ?p)) (role ?p))\n"            \
-                  "(<= (input ?p wait) (role ?p)) (<= (input ?p (take ?n)) (role ?p) (less 4 ?n ?k))\n"
-
 /* Its ledge has no way on, and goals that overlap. */
 #define LEDGE                                                                                                          \
     "role(p). init(at(0)). legal(p, go(N)) :- true(at(M)), M < 3, between(1, 2, N).\n"                                 \

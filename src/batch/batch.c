@@ -69,8 +69,7 @@ fy_status fy_batch_open(fy_batch *batch, const fy_numbering *numbering, size_t g
     if (batch->block_count > memory / block_bytes)
         return fy_fail(error, FY_LIMIT, FY_NOWHERE, "there is memory for a batch of %zu games, but not of %zu",
                        memory / block_bytes * FY_ROW_GAMES, games);
-    if (!allocate(batch))
-        return fy_out_of_memory(error);
+    FY_NEED(allocate(batch), error);
     fy_eval_set_budget(batch->eval, &batch->budget);
     lay_out(batch);
     FY_TRY(survey_start(batch, error));

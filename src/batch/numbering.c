@@ -57,16 +57,14 @@ static fy_status list_declared(fy_numbering *numbering, fy_eval *eval, fy_term_v
         FY_TRY(fy_eval_ask(eval, FY_INPUT, roles->items[role], answers, error));
         fy_terms_sort(answers->items, answers->count);
         bool added = answers->count == 0 || FY_APPEND(&numbering->moves.terms, answers->items, answers->count);
-        if (!added || !end_role(&numbering->moves))
-            return fy_out_of_memory(error);
+        FY_NEED(added && end_role(&numbering->moves), error);
     }
     return FY_OK;
 }
 
 static fy_status number_by_declarations(fy_numbering *numbering, const fy_budget *budget, fy_error *error) {
     fy_eval *eval = fy_game_evaluator(numbering->game);
-    if (!eval)
-        return fy_out_of_memory(error);
+    FY_NEED(eval, error);
     fy_eval_set_budget(eval, budget);
     fy_term_vector answers = {0};
     fy_status status = list_declared(numbering, eval, &answers, error);
@@ -79,8 +77,7 @@ fy_status fy_numbering_build(fy_numbering *numbering, const fy_game *game, const
                              uint32_t depth, fy_error *error) {
     *numbering = (fy_numbering){.game = game};
     const fy_term_vector *start = options->start ? options->start : &game->initial;
-    if (!FY_ASSIGN(&numbering->start, start) || !end_role(&numbering->moves))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_ASSIGN(&numbering->start, start) && end_role(&numbering->moves), error);
 
     if (options->kind == FY_ENGINE_RULES) {
         fy_fail(error, FY_LIMIT, FY_NOWHERE, "on the evaluator, the rules have to list their facts and moves");
@@ -159,8 +156,8 @@ fy_status fy_numbering_unpack(const fy_numbering *numbering, const uint64_t *sta
         return fy_engine_unpack(numbering->engine, state, facts, error);
     facts->count = 0;
     for (size_t index = 0; index < numbering->facts.count; index++)
-        if (state[index / 64] >> index % 64 & 1 && !FY_PUSH(facts, numbering->facts.items[index]))
-            return fy_out_of_memory(error);
+        if (state[index / 64] >> index % 64 & 1)
+            FY_NEED(FY_PUSH(facts, numbering->facts.items[index]), error);
     return FY_OK;
 }
 
