@@ -1,6 +1,6 @@
 /* A batch's life, and its blocks as the caller's arrays. */
 #include "batch/step.h"
-#include "game/backend.h"
+#include "kernel/code.h"
 
 static size_t rows_per_block(const fy_numbering *numbering) {
     return numbering->facts.count + 2 * numbering->moves.terms.count;
@@ -32,8 +32,7 @@ static bool allocate(fy_batch *batch) {
     batch->packed = FY_ALLOCATE(uint64_t, fy_words_for(numbering->facts.count));
     batch->eval = fy_game_evaluator(numbering->game);
     return batch->blocks && batch->rows && batch->goals && batch->packed && batch->eval &&
-           FY_RESIZE(&batch->joint_move, batch->roles) &&
-           (!numbering->engine || fy_lanes_open(&batch->lanes, fy_engine_code(numbering->engine), 0));
+           FY_RESIZE(&batch->joint_move, batch->roles) && (!numbering->engine || fy_open_batch_lanes(batch));
 }
 
 static uint64_t all_as_first(uint64_t row) {
@@ -78,7 +77,7 @@ fy_status fy_batch_open(fy_batch *batch, const fy_numbering *numbering, size_t g
 }
 
 void fy_batch_close(fy_batch *batch) {
-    fy_lanes_close(&batch->lanes);
+    fy_close_batch_lanes(batch);
     fy_eval_free(batch->eval);
     free((void *)batch->terms.items);
     free((void *)batch->joint_move.items);

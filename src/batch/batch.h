@@ -6,7 +6,6 @@
 
 #include "batch/numbering.h"
 #include "batch/rows.h"
-#include "kernel/kernel.h"
 
 enum { FY_NO_MOVE = -1 };
 
@@ -33,7 +32,7 @@ typedef struct {
     fy_block *now, *next;
     fy_block *start; /* Every game of it is at the start. */
 
-    fy_lanes lanes; /* Only with a circuit. */
+    struct fy_lanes *lanes; /* NULL without a circuit. */
     size_t blocks_at_once;
 
     fy_eval *eval;
