@@ -11,8 +11,9 @@
 
 #include <stdio.h>
 
-static const char *const files[] = {"aggregates", "arithmetic", "control", "differences", "idioms", "infix",    "kif",
-                                    "lists",      "partial",    "repeats", "reading",     "terms",  "notation", "text"};
+static const char *const files[] = {"aggregates", "arithmetic", "control", "differences", "grammar",  "idioms",
+                                    "infix",      "kif",        "library", "lists",       "notation", "partial",
+                                    "passing",    "reading",    "repeats", "terms",       "text"};
 
 static void print_answers(fy_text *out, const fy_rule *query, const fy_term_vector *answers, fy_syntax syntax) {
     fy_text_add(out, answers->count == 0 ? "false" : "");

@@ -66,7 +66,7 @@ static const struct {
     {"role(r).\np(L) :- findall(X, p(X), L).", "f:2:20: error: recursion through an aggregate: p -> findall p", ""},
     {"role(r).\nterminal :- assertz(p).", "f:2:13: error: ferry does not have Prolog's `assertz/1`", "`next`"},
     {"role(r).\nterminal :- p.\np :- format(a, b).", "f:3:6: error: ferry does not have Prolog's `format/2`", ""},
-    {"role(r).\nterminal :- role(G), G.", "f:2:22: error: ferry does not have variables as goals", ""},
+    {"role(r).\nterminal :- true(G), G.", "f:2:22: error: this goal is known only in play", ""},
     {"role(r).\nterminal :- 2 < sin(9).", "f:2:13: error: ferry does not have Prolog's arithmetic function `sin`", ""},
     {"role(r).\n:- table p(_, first).", "f:2:15: error: ferry does not have this mode of tabling", "`min` or `max`"},
     {"role(r).\n:- table p(lattice(q/3)).", "f:2:12: error: ferry does not have this mode of tabling", ""},

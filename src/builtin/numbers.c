@@ -152,7 +152,6 @@ const fy_builtin fy_number_builtins[] = {
     {"between", 3, {ARG1 | ARG2}, 0, between},
     {"numlist", 3, {ARG1 | ARG2}, 0, numlist},
     {"sum_list", 2, {ARG1}, 0, sum_list},
-    {"sumlist", 2, {ARG1}, 0, sum_list},
     {"max_list", 2, {ARG1}, 0, max_list},
     {"min_list", 2, {ARG1}, 0, min_list},
     {0},

@@ -44,6 +44,10 @@ static fy_status string(fy_builtin_call *call) {
     return fy_answer_if(call, call->args[0]->kind == FY_STRING);
 }
 
+static fy_status always(fy_builtin_call *call) {
+    return fy_answer_if(call, true);
+}
+
 static fy_status never(fy_builtin_call *call) {
     return fy_answer_if(call, false);
 }
@@ -112,6 +116,7 @@ const fy_builtin fy_term_builtins[] = {
     {"number", 1, {ARG1}, 0, integer},
     {"float", 1, {ARG1}, 0, never},
     {"string", 1, {ARG1}, 0, string},
+    {"$known", 1, {ARG1}, 0, always}, /* It only waits until its argument has a value. */
     {"atomic", 1, {ARG1}, 0, atomic},
     {"compound", 1, {ARG1}, 0, compound},
     {"callable", 1, {ARG1}, 0, callable},

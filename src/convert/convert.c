@@ -153,7 +153,8 @@ static void write_rules(writer *to, size_t first, size_t end) {
         to->converter.target == FY_SYNTAX_KIF && (!roles->only_facts || roles->rules.count != to->roles->count);
     for (size_t i = first; i < end && !to->converter.out_of_memory; i++) {
         const fy_rule *rule = program->rules.items[i];
-        (lists_roles && rule->relation == roles ? write_roles : write_rule)(to, rule);
+        if (!rule->relation->library && !rule->relation->specialised) /* Otherwise its caller is refused. */
+            (lists_roles && rule->relation == roles ? write_roles : write_rule)(to, rule);
     }
 }
 

@@ -178,6 +178,10 @@ static const fy_term *translate(fy_converter *converter, const fy_goal *goal, sc
     at.visible = fy_union(at.visible, fy_goal_binds(goal));
     switch (goal->kind) {
     case FY_GOAL_CALL:
+        if (goal->relation->library || goal->relation->specialised)
+            return inexpressible(converter, goal,
+                                 goal->relation->specialised ? "a goal that is passed as a value" : "Prolog's library",
+                                 "write out the rules that it stands for");
         return literal(converter, fy_relation_name(converter, goal->relation), goal->term, goal->span);
     case FY_GOAL_DISTINCT:
         return distinct(converter, goal);

@@ -54,7 +54,8 @@ fy_status fy_statics_derive(fy_statics *statics, const fy_program *program, cons
         if (relation->only_facts) {
             table->known = true;
             status = list_facts(relation, &seen, &table->rows) ? FY_OK : fy_out_of_memory(error);
-        } else if (relation->in_play && !relation->has_cut && relation->arity <= FY_MAX_VARIABLES) {
+        } else if (relation->in_play && !relation->library && !relation->has_cut &&
+                   relation->arity <= FY_MAX_VARIABLES) {
             status = derive_in_full(eval, program->terms, relation, table, error);
         }
     }

@@ -26,6 +26,8 @@ const fy_term_vector *fy_stored_rows(const fy_planner *planner, const fy_request
         return planner->facts;
     if (relation == planner->program->keywords[FY_DOES])
         return planner->moves;
+    if (relation->index >= planner->statics->count) /* A query made it. */
+        return NULL;
     const fy_static_table *table = &planner->statics->tables[relation->index];
     return table->known && (relation->only_facts || !request->ordered) ? &table->rows : NULL;
 }
@@ -295,7 +297,9 @@ static fy_status explain(const fy_blame *blame, fy_error *error) {
     const fy_rule *rule = blame->rule;
     bool named = blame->variable < rule->variable_count;
     const char *name = named ? rule->variable_names[blame->variable] : "a variable that the caller leaves open";
-    if (blame->in_head) {
+    if (rule->relation && rule->relation->library) {
+        fy_fail(error, FY_INVALID, blame->span, "unsafe rule: this goal needs more of its arguments to have values");
+    } else if (blame->in_head) {
         fy_span span =
             named && rule->variable_spans[blame->variable].end ? rule->variable_spans[blame->variable] : blame->span;
         fy_fail(error, FY_INVALID, span, "unsafe rule: nothing gives a value to %s, which the head needs", name);

@@ -142,8 +142,10 @@ size_t fy_lower_summary(fy_builder *builder, size_t count, fy_node *const *nodes
         fy_game_defines(builder, source))
         return 0;
     const fy_node *list = source->children[2];
-    if (list->kind != FY_NODE_VARIABLE || fy_term_is(list->symbol, "_", 0) ||
-        occurrences(builder->rule.sentence, FY_NODE_VARIABLE, list->symbol) != 2)
+    size_t uses = list->library ? 0 : occurrences(builder->rule.sentence, FY_NODE_VARIABLE, list->symbol);
+    for (size_t i = 0; list->library && i < count; i++) /* The prelude keeps such a list to one conjunction. */
+        uses += occurrences(nodes[i], FY_NODE_VARIABLE, list->symbol);
+    if (list->kind != FY_NODE_VARIABLE || fy_term_is(list->symbol, "_", 0) || uses != 2)
         return 0;
     for (size_t i = 1; i < count; i++) {
         fy_aggregate_kind kind;

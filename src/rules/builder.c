@@ -49,7 +49,7 @@ fy_relation *fy_define_relation(fy_builder *builder, const fy_term *name, size_t
 
 bool fy_game_defines(const fy_builder *builder, const fy_node *literal) {
     const fy_relation *relation = fy_program_relation(builder->program, literal->symbol, literal->count);
-    return relation && relation->defined;
+    return relation && relation->defined && !literal->library;
 }
 
 void fy_start_rule(fy_builder *builder, const fy_node *sentence) {
@@ -72,11 +72,11 @@ void fy_add_rule(fy_builder *builder, fy_rule rule) {
         return;
     if (rule.body->kind == FY_GOAL_AND && rule.body->part_count == 0)
         rule.body = NULL;
-    rule.index = (uint32_t)program->rules.count;
-    fy_relation *relation = program->relations.items[rule.relation->index];
+    rule.index = (uint32_t)(program ? program->rules.count : rule.relation->rules.count);
+    fy_relation *relation = (fy_relation *)rule.relation; /* A query's has room for its rules. */
     relation->defined = true;
     const fy_rule *kept = fy_arena_copy(builder->arena, &rule, 1, sizeof rule);
-    if (!kept || !FY_PUSH(&program->rules, kept) || !FY_PUSH(&relation->rules, kept))
+    if (!kept || (program && !FY_PUSH(&program->rules, kept)) || !FY_PUSH(&relation->rules, kept))
         fy_report_out_of_memory(builder->diagnostics);
 }
 
@@ -86,18 +86,28 @@ const fy_term *fy_new_variable(fy_builder *builder, const char *name, fy_span sp
         report_limit(builder, span, "this rule", FY_MAX_VARIABLES, "variables");
         return NULL;
     }
+    builder->variable_symbols[number] = NULL;
     builder->variable_names[number] = name;
     builder->variable_spans[number] = span;
     return fy_variable(builder->program->terms, builder->rule.variable_count++);
 }
 
+uint32_t fy_variable_number(const fy_builder *builder, const fy_term *symbol) {
+    uint32_t number = 0;
+    while (number < builder->rule.variable_count && builder->variable_symbols[number] != symbol)
+        number++;
+    return number;
+}
+
 static const fy_term *lower_variable(void *context, const fy_node *node) {
     fy_builder *builder = context;
-    const char *name = node->symbol->name; /* Interned, so its address identifies it. */
-    for (uint32_t i = strcmp(name, "_") == 0 ? UINT32_MAX : 0; i < builder->rule.variable_count; i++)
-        if (builder->variable_names[i] == name)
-            return fy_variable(builder->program->terms, i);
-    return fy_new_variable(builder, name, node->span);
+    uint32_t number = fy_variable_number(builder, node->symbol);
+    if (number < builder->rule.variable_count)
+        return fy_variable(builder->program->terms, number);
+    const fy_term *variable = fy_new_variable(builder, fy_functor(node->symbol)->name, node->span);
+    if (variable && !fy_term_is(node->symbol, "_", 0))
+        builder->variable_symbols[number] = node->symbol;
+    return variable;
 }
 
 const fy_term *fy_lower_term(fy_builder *builder, const fy_node *node) {

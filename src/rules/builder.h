@@ -14,6 +14,7 @@ typedef struct {
     fy_variables bound; /* By the goals written before this one. */
     fy_variables in_head;
     unsigned copies;    /* How often the rest of the body was copied into branches. */
+    unsigned depth;     /* Of the goals being lowered. */
     unsigned groupings; /* How many setof and bagof goals enclose this one. */
 } fy_open_rule;
 
@@ -25,7 +26,9 @@ typedef struct {
     fy_map state_facts;    /* Of an operator-style game: the kinds of fact that are queried bare, by fy_signature. */
     const fy_term *module; /* The name that a Prolog file gives itself, if any. */
     const fy_node *unknown_library; /* One that the file imports and ferry lacks. */
+    struct fy_expansion *expansion; /* NULL unless the syntax is Prolog. */
     fy_open_rule rule;
+    const fy_term *variable_symbols[FY_MAX_VARIABLES]; /* NULL for those that no node can name. */
     const char *variable_names[FY_MAX_VARIABLES];
     fy_span variable_spans[FY_MAX_VARIABLES];
 } fy_builder;
@@ -53,6 +56,8 @@ void fy_add_rule(fy_builder *builder, fy_rule rule);
 
 /* `name` must outlive the program. */
 const fy_term *fy_new_variable(fy_builder *builder, const char *name, fy_span span);
+/* Of the variable that a node's symbol names. If there is none yet, the rule's number of variables. */
+uint32_t fy_variable_number(const fy_builder *builder, const fy_term *symbol);
 const fy_term *fy_lower_term(fy_builder *builder, const fy_node *node);
 /* As fy_lower_term, but a number becomes the atom that spells it, since KIF may name a proposition so. */
 const fy_term *fy_lower_literal(fy_builder *builder, const fy_node *node);

@@ -64,8 +64,23 @@ static const fy_goal *if_then(fy_builder *builder, const fy_node *node) {
     builder->rule.bound = fy_union(before, fy_bound_by(condition));
     const fy_goal *then = fy_lower_goal(builder, node->children[1]);
     builder->rule.bound = before;
+    if (fy_node_named(node, "*->"))
+        return fy_make_branch(builder, FY_GOAL_AND, node->span, FY_GOALS(condition, then));
     const fy_goal *otherwise = fy_make_truth(builder, FY_NOWHERE, false);
     return fy_make_branch(builder, FY_GOAL_IF, node->span, FY_GOALS(condition, then, otherwise));
+}
+
+/* `test` is what if_then made. With `*->`, every solution of the condition leads on. */
+static const fy_goal *with_else(fy_builder *builder, fy_span span, const fy_goal *test, const fy_goal *otherwise) {
+    if (test->kind == FY_GOAL_IF)
+        return fy_make_branch(builder, FY_GOAL_IF, span, FY_GOALS(test->parts[0], test->parts[1], otherwise));
+    const fy_goal *nothing = fy_make_truth(builder, FY_NOWHERE, false);
+    const fy_goal *unless = fy_make_branch(builder, FY_GOAL_IF, span, FY_GOALS(test->parts[0], nothing, otherwise));
+    return fy_make_branch(builder, FY_GOAL_OR, span, FY_GOALS(test, unless));
+}
+
+static bool is_arrow(const fy_builder *builder, const fy_node *node) {
+    return fy_node_has_form(node, "->", 2) || (fy_node_has_form(node, "*->", 2) && !fy_game_defines(builder, node));
 }
 
 /* In Prolog, the branches after `If -> Then` are its else. */
@@ -78,12 +93,11 @@ static const fy_goal *disjunction(fy_builder *builder, const fy_node *node) {
     size_t end = node->count;
     for (size_t next = builder->program->syntax == FY_SYNTAX_PROLOG ? end : 0; next-- > 1;) {
         const fy_goal *test = parts[next - 1];
-        if (!test || !fy_node_has_form(node->children[next - 1], "->", 2))
+        if (!test || !is_arrow(builder, node->children[next - 1]))
             continue;
         fy_span rest = {node->children[next]->span.start, node->children[node->count - 1]->span.end};
         const fy_goal *otherwise = fy_make_chain(builder, FY_GOAL_OR, rest, end - next, parts + next);
-        parts[next - 1] = fy_make_branch(builder, FY_GOAL_IF, (fy_span){test->span.start, rest.end},
-                                         FY_GOALS(test->parts[0], test->parts[1], otherwise));
+        parts[next - 1] = with_else(builder, (fy_span){test->span.start, rest.end}, test, otherwise);
         end = next;
     }
     const fy_goal *goal = fy_make_chain(builder, FY_GOAL_OR, node->span, end, parts);
@@ -139,13 +153,12 @@ static const fy_goal *second_argument(fy_builder *builder, const fy_node *node) 
     return fy_lower_goal(builder, node->children[1]);
 }
 
-static const fy_goal *lower_call(fy_builder *builder, const fy_node *node, bool in_library);
-
 /* Module:Goal. A library's module has the built-in, even if the game has a relation of that name. */
 static const fy_goal *qualified(fy_builder *builder, const fy_node *node) {
-    const fy_node *goal = node->children[1];
-    bool names_goal = goal->kind == FY_NODE_COMPOUND && fy_is_built_in(FY_SYNTAX_PROLOG, goal);
-    return names_goal ? lower_call(builder, goal, fy_is_library(node->children[0])) : fy_lower_goal(builder, goal);
+    fy_node goal = *node->children[1];
+    goal.library |= fy_is_library(node->children[0]) && goal.kind == FY_NODE_COMPOUND &&
+                    (fy_is_built_in(FY_SYNTAX_PROLOG, &goal) || fy_is_in_prelude(builder, &goal));
+    return fy_lower_goal(builder, &goal);
 }
 
 /* In f(X, b) = f(a, Y) neither side is known, but each pair of arguments has one that is. */
@@ -212,23 +225,6 @@ static const fy_goal *memberchk(fy_builder *builder, const fy_node *node) {
     return first_solution(builder, node->span, fy_make_builtin(builder, node->span, renamed(builder, node, "member")));
 }
 
-/* The first element that fits is chosen before the rest is looked at. Without a list, the element goes in front. */
-static const fy_goal *selectchk(fy_builder *builder, const fy_node *node) {
-    const fy_term *term = fy_lower_term(builder, node), *rest = fy_new_variable(builder, "_", FY_NOWHERE);
-    if (!term)
-        return NULL;
-    const fy_term *element = term->args[0], *list = term->args[1];
-    const fy_goal *select =
-        fy_make_builtin(builder, node->span, fy_make_term(builder, "select", FY_TERMS(element, list, rest)));
-    const fy_goal *take = fy_make_branch(
-        builder, FY_GOAL_IF, node->span,
-        FY_GOALS(select, equate(builder, node->span, term->args[2], rest), fy_make_truth(builder, FY_NOWHERE, false)));
-    if (list->kind != FY_VARIABLE || fy_has(&builder->rule.bound, list->variable))
-        return take;
-    const fy_goal *put = equate(builder, node->span, list, fy_cons(builder->program->terms, element, term->args[2]));
-    return fy_make_branch(builder, FY_GOAL_IF, node->span, FY_GOALS(is_free(builder, FY_NOWHERE, list), put, take));
-}
-
 /* Infix plus(X1, ..., Xn, Sum), as a chain of additions. */
 static const fy_goal *sum_of_many(fy_builder *builder, const fy_node *node) {
     const fy_term *term = fy_lower_term(builder, node);
@@ -274,6 +270,7 @@ static const construct constructs[] = {
     {"not", 1, PROLOG, true, negation},
     {"not", 1, INFIX, false, negation},
     {"->", 2, PROLOG, true, if_then},
+    {"*->", 2, PROLOG, false, if_then},
     {"!", 0, PROLOG, true, cut},
     {"true", 0, PROLOG, true, always},
     {"true", 0, INFIX, false, always},
@@ -294,8 +291,11 @@ static const construct constructs[] = {
     {"nonvar", 1, PROLOG, false, nonvar},
     {"ground", 1, PROLOG, false, ground},
     {"memberchk", 2, PROLOG, false, memberchk},
-    {"selectchk", 3, PROLOG, false, selectchk},
     {"append", 2, PROLOG, false, fy_lower_append_all},
+    {"call", ANY_ARITY, PROLOG, false, fy_lower_call},
+    {">>", ANY_ARITY, PROLOG, false, fy_lower_lambda},
+    {"phrase", 2, PROLOG, false, fy_lower_phrase},
+    {"phrase", 3, PROLOG, false, fy_lower_phrase},
     {"delete", 3, PROLOG, false, fy_lower_delete},
     {"findall", 3, PROLOG, false, fy_lower_collection},
     {"bagof", 3, PROLOG, false, fy_lower_collection},
@@ -332,23 +332,53 @@ static const fy_goal *refuse_import(fy_builder *builder, const fy_node *node) {
     return NULL;
 }
 
-static const fy_goal *lower_call(fy_builder *builder, const fy_node *node, bool in_library) {
+static const fy_goal *lower_named(fy_builder *builder, const fy_node *node) {
     fy_syntax syntax = builder->program->syntax;
     const construct *row = find_construct(syntax, node);
     if (!row && !fy_require_literal(builder, node, "a goal"))
         return NULL;
-    bool own = !in_library && (fy_game_defines(builder, node) ||
-                               fy_map_find(&builder->state_facts, fy_signature(node->symbol, node->count)));
+    bool own =
+        fy_game_defines(builder, node) || fy_map_find(&builder->state_facts, fy_signature(node->symbol, node->count));
     if (row && (row->reserved || !own))
         return row->lower(builder, node);
-    const fy_term *term = fy_lower_literal(builder, node);
-    if (term && !own && fy_builtin_find(syntax, fy_functor(term)->name, term->arity))
-        return fy_make_builtin(builder, node->span, term);
-    return builder->unknown_library && !own ? refuse_import(builder, node) : fy_make_lookup(builder, node->span, term);
+    if (!own && node->symbol->kind == FY_ATOM && fy_builtin_find(syntax, node->symbol->name, node->count))
+        return fy_make_builtin(builder, node->span, fy_lower_term(builder, node));
+    const fy_goal *goal = NULL;
+    if (builder->expansion && fy_lower_defined(builder, node, &goal))
+        return goal;
+    return builder->unknown_library && !own ? refuse_import(builder, node)
+                                            : fy_make_lookup(builder, node->span, fy_lower_literal(builder, node));
+}
+
+const fy_goal *fy_with_wording(fy_builder *builder, const fy_goal *goal, const fy_node *node) {
+    fy_goal *copy = goal ? fy_arena_copy(builder->arena, goal, 1, sizeof *goal) : NULL;
+    if (copy)
+        copy->written = goal->term && fy_functor(goal->term) == node->symbol && goal->part_count == 0
+                            ? goal->term
+                            : fy_lower_term(builder, node);
+    return copy && copy->written ? copy : NULL;
+}
+
+/* Whether a goal that was passed is shown by the goals within it. */
+static bool is_shown_in_parts(const fy_node *node) {
+    static const char *const names[] = {",", ";", "|", "->", "*->", "!", ":", "call", ">>", "phrase"};
+    for (size_t i = 0; i < FY_COUNT(names); i++)
+        if (fy_node_named(node, names[i]))
+            return true;
+    return false;
 }
 
 const fy_goal *fy_lower_goal(fy_builder *builder, const fy_node *node) {
-    if (builder->program->syntax != FY_SYNTAX_PROLOG || node->kind != FY_NODE_VARIABLE)
-        return lower_call(builder, node, false);
-    return fy_make_lookup(builder, node->span, fy_make_term(builder, "call", FY_TERMS(fy_lower_term(builder, node))));
+    enum { DEEPEST = FY_MAX_NESTING + 200 }; /* Only goals that are passed can take it past the limit on a text. */
+    if (!builder->expansion)
+        return lower_named(builder, node);
+    if (node->kind == FY_NODE_VARIABLE) /* Reported with the built-ins that are missing. */
+        return fy_make_lookup(builder, node->span,
+                              fy_make_term(builder, "call", FY_TERMS(fy_lower_term(builder, node))));
+    if (builder->rule.depth == DEEPEST && !fy_exhaust(builder, node->span))
+        return NULL;
+    builder->rule.depth++;
+    const fy_goal *goal = fy_expansion_exhausted(builder) ? NULL : lower_named(builder, node);
+    builder->rule.depth--;
+    return node->passed && !is_shown_in_parts(node) ? fy_with_wording(builder, goal, node) : goal;
 }

@@ -18,3 +18,5 @@ core_sources += files(
   'sentences.c',
   'tables.c',
 )
+
+subdir('expand')

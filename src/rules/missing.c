@@ -21,26 +21,20 @@ static const struct {
      " read/12 read_term/23 get_char/12 peek_char/12 open/34 close/12 flush_output/01 print_message/2 listing/01"
      " portray_clause/12 with_output_to/2 debug/03 trace/0 halt/01 shell/12 sleep/1 get_time/1 statistics/2 time/1 ",
      "rules have no input or output: draw the state with `view/3`, and try goals with `query` in `ferry play`"},
-    {" call/12345678 apply/2 maplist/234567 foldl/4567 include/3 exclude/3 partition/456 convlist/3 predsort/3"
-     " max_member/3 min_member/3 map_list_to_pairs/3 foreach/2 phrase/23 >>/23456 ",
-     "a goal cannot be passed as a value: write it out, with `findall`, `forall` or a recursive rule"},
-    {" aggregate/34 findall/4 findnsols/45 limit/2 offset/2 order_by/2 call_nth/2 distinct/1 ",
-     "use `findall/3`, `setof/3` or `aggregate_all/3`"},
+    {" call/1 ", "pass a goal by its name or as a lambda, or take it from facts that list the goals"},
+    {" apply/2 foreach/2 maplist/67 foldl/7 scanl/567 ", "use `call`, `forall`, or a recursive rule"},
+    {" aggregate/34 findnsols/45 limit/2 offset/2 order_by/2 call_nth/2 distinct/1 ",
+     "use `findall`, `setof`, or an aggregate of count, sum(X), max(X), min(X), bag(X) or set(X)"},
     {" random/13 random_between/3 random_member/2 random_permutation/2 random_select/3 maybe/012 ",
      "rules give the same answers every time: let a role named `random` make the choice as a move"},
-    {" atom_length/2 atom_chars/2 atom_codes/2 char_code/2 atom_number/2 number_codes/2 number_chars/2 atom_string/2"
-     " atom_concat/3 atomic_list_concat/23 sub_atom/5 upcase_atom/2 downcase_atom/2 char_type/2 code_type/2 name/2"
-     " term_to_atom/2 term_string/2 atom_to_term/3 string_concat/3 string_chars/2 string_codes/2 string_length/2"
-     " string_code/3 string_to_atom/2 number_string/2 sub_string/5 split_string/4 string_upper/2 string_lower/2 ",
-     "names cannot be joined or taken apart: use a compound term such as `cell(1, 2)`, or a table of facts"},
-    {" catch/3 throw/1 setup_call_cleanup/3 call_cleanup/2 assertion/1 must_be/2 *->/2 repeat/0 freeze/2 when/2"
-     " tnot/1 copy_term/2 term_variables/2 numbervars/13 =@=/2 \\=@=/2 ?=/2 subsumes_term/2"
-     " unify_with_occurs_check/2 compound_name_arguments/3 compound_name_arity/3 term_hash/2 rational/1"
-     " same_length/2 proper_length/2 prefix/2 clumped/2 sumlist/3 divmod/4 abs/2 truncate/2 succ_or_zero/2 transpose/2"
-     " transpose_pairs/2 group_pairs_by_key/2 list_to_ord_set/2 ord_union/23 ord_subtract/3 ord_memberchk/2"
-     " ord_add_element/3 ord_del_element/3 ord_insert/3 ord_intersection/23 ord_subset/2 empty_assoc/1 get_assoc/3"
-     " put_assoc/4 list_to_assoc/2 assoc_to_list/2 assoc_to_keys/2 assoc_to_values/2 all_different/1 all_distinct/1"
-     " label/1 labeling/2 ",
+    {" catch/3 throw/1 setup_call_cleanup/3 call_cleanup/2 assertion/1 must_be/2 is_of_type/2 repeat/0 freeze/2 when/2"
+     " tnot/1 copy_term/2 term_variables/2 numbervars/13 =@=/2 \\=@=/2 ?=/2 subsumes_term/2 unify_with_occurs_check/2"
+     " term_hash/2 variant_sha1/2 rational/1 sub_term/2 occurrences_of_term/3 mapargs/3 abs/2 truncate/2"
+     " succ_or_zero/2 nth_integer_root_and_remainder/4 atom_to_term/3 normalize_space/2 text_concat/3 sformat/3"
+     " sub_atom_icasechk/3 read_term_from_atom/3 string_lines/2 is_digit/1 is_alpha/1 is_upper/1 is_lower/1 gensym/2"
+     " empty_assoc/1 get_assoc/3 put_assoc/4 del_assoc/4 gen_assoc/3 list_to_assoc/2 assoc_to_list/2 assoc_to_keys/2"
+     " assoc_to_values/2 rb_new/1 rb_empty/1 list_to_rbtree/2 empty_heap/1 list_to_heap/2 empty_nb_set/1"
+     " vertices_edges_to_ugraph/3 all_different/1 all_distinct/1 label/1 labeling/2 ",
      "the language reference lists the built-ins; a game may define any other relation for itself"},
 };
 
@@ -103,9 +97,15 @@ static void report_lack(fy_diagnostics *diagnostics, fy_span span, bool in_play,
 
 static void report_built_in(fy_diagnostics *diagnostics, fy_span span, bool in_play, const fy_term *literal,
                             const char *help) {
-    char subject[96] = "variables as goals (`call/1`)";
-    if (!fy_term_is(literal, "call", 1) || literal->args[0]->kind != FY_VARIABLE)
-        snprintf(subject, sizeof subject, "Prolog's `%s/%u`", fy_functor(literal)->name, literal->arity);
+    if (fy_term_is(literal, "call", 1)) {
+        fy_suggest(in_play ? fy_report_error(diagnostics, span, "this goal is known only in play")
+                           : fy_report_warning(diagnostics, "unsupported-built-in", span,
+                                               "this goal is known only in play, but play never calls this rule"),
+                   "%s", help);
+        return;
+    }
+    char subject[96];
+    snprintf(subject, sizeof subject, "Prolog's `%s/%u`", fy_functor(literal)->name, literal->arity);
     report_lack(diagnostics, span, in_play, subject, help);
 }
 

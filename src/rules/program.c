@@ -52,7 +52,8 @@ fy_status fy_program_build(fy_program *program, const fy_tree *tree, fy_terms *t
     for (size_t i = 0; i < tree->sentences.count; i++)
         program->operator_style |= fy_is_operation(tree->syntax, tree->sentences.items[i]);
     fy_builder builder = {.program = program, .growing = program, .arena = &program->arena, .diagnostics = diagnostics};
-    if (!fy_adopt_notation(terms, tree) || !add_keywords(&builder))
+    program->query_relations = FY_NEW(&program->arena, _Atomic(uint32_t), 1);
+    if (!program->query_relations || !fy_adopt_notation(terms, tree) || !add_keywords(&builder))
         return fy_report_out_of_memory(diagnostics);
     fy_lower_sentences(&builder, tree);
     fy_map_free(&builder.state_facts);
@@ -69,6 +70,7 @@ void fy_program_free(fy_program *program) {
     free((void *)program->relations.items);
     free((void *)program->rules.items);
     fy_map_free(&program->relations_by_name);
+    fy_map_free(&program->generics);
     fy_arena_free(&program->arena);
     *program = (fy_program){0};
 }
@@ -78,21 +80,38 @@ const fy_relation *fy_program_relation(const fy_program *program, const fy_term 
     return entry ? entry->pointer : NULL;
 }
 
-/* A variable within a negation or an aggregate has no value afterwards, and one that starts with _ is not wanted. */
+/* A variable within a negation or an aggregate has no value afterwards. One that starts with _ is not wanted, and nor
+ * is one that expansion made, whose symbol is no atom. */
 static const fy_term *answer_head(fy_builder *builder, const fy_goal *body) {
     fy_variables unwanted = {0};
     for (uint32_t i = 0; i < builder->rule.variable_count; i++)
-        if (builder->variable_names[i][0] == '_')
+        if (builder->variable_names[i][0] == '_' ||
+            (builder->variable_symbols[i] && builder->variable_symbols[i]->kind != FY_ATOM))
             fy_include(&unwanted, i);
     fy_variables shown = fy_without(fy_bound_by(body), unwanted);
     return fy_make_tuple(builder, "answer", &shown);
 }
 
+static bool lower_query(fy_builder *builder, const fy_node *written, fy_rule *query) {
+    fy_start_rule(builder, written);
+    const fy_node *goal = builder->expansion ? fy_prepare_query(builder, written) : written;
+    builder->rule.sentence = goal ? goal : written;
+    *query = (fy_rule){
+        .body = goal ? fy_lower_goal(builder, goal) : NULL, .span = written->span, .head_span = written->span};
+    query->head = query->body ? answer_head(builder, query->body) : NULL;
+    if (!fy_finish_rule(builder, query, query->head != NULL))
+        return false;
+    if (builder->expansion)
+        fy_lower_instances(builder);
+    return builder->diagnostics->status == FY_OK;
+}
+
 fy_status fy_program_query(const fy_program *program, const fy_node *goal, fy_arena *arena, fy_rule *query,
                            fy_diagnostics *diagnostics) {
     fy_builder builder = {.program = program, .arena = arena, .diagnostics = diagnostics};
-    fy_start_rule(&builder, goal);
-    *query = (fy_rule){.body = fy_lower_goal(&builder, goal), .span = goal->span, .head_span = goal->span};
-    query->head = query->body ? answer_head(&builder, query->body) : NULL;
-    return fy_finish_rule(&builder, query, query->head != NULL) ? FY_OK : diagnostics->status;
+    if (program->syntax == FY_SYNTAX_PROLOG && !fy_start_expansion(&builder))
+        return fy_report_out_of_memory(diagnostics);
+    bool complete = lower_query(&builder, goal, query);
+    fy_end_expansion(&builder);
+    return complete ? FY_OK : diagnostics->status;
 }

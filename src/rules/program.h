@@ -35,6 +35,8 @@ typedef struct fy_goal {
     fy_span span;   /* FY_NOWHERE for most of what lowering invents. */
     uint32_t depth; /* Of its parts. At most FY_MAX_NESTING, so code may recurse into them. */
     const fy_term *term;
+    const fy_term
+        *written; /* What the author would call it, if its span does not say: it was passed, or is the prelude's. */
     union {
         const fy_relation *relation;
         const fy_builtin *builtin;
@@ -86,7 +88,9 @@ struct fy_relation {
      * all that it calls have only calls, unification, distinct, and, or and not, and no recursion through a compound
      * that holds a variable. */
     bool pure;
-    bool in_play; /* Reachable from role, init, legal, next, goal, terminal or utility. */
+    bool library; /* It is from the prelude. Its rules have the span of the goal that calls it, and their goals none. */
+    bool specialised; /* It is made for one goal that is passed to it, and shares its name with the others that are. */
+    bool in_play;     /* Reachable from role, init, legal, next, goal, terminal or utility. */
     struct {
         const struct fy_head_key *keys; /* Sorted. None if the rules are few. */
         size_t count;
@@ -122,6 +126,12 @@ typedef struct {
     FY_VECTOR(fy_relation *) relations;            /* Callees before their callers, except within a cycle. */
     const fy_relation *keywords[FY_KEYWORD_COUNT]; /* Never NULL, though they may have no rules. */
     fy_map relations_by_name;
+
+    /* For queries that pass goals; see expand/expand.h. */
+    fy_map generics;
+    int64_t symbols_made;
+    _Atomic(uint32_t) *query_relations; /* How many they have made, each with an index beyond `relations`. */
+
     fy_arena arena;
 } fy_program;
 

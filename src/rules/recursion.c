@@ -1,5 +1,6 @@
 /* Recursion, judged over the rules whose heads unify with each call rather than over names. So goal(R, 0) may be
  * defined by the absence of goal(R, 100). */
+#include "rules/builder.h"
 #include "rules/chain.h"
 #include "rules/components.h"
 
@@ -13,11 +14,16 @@ typedef struct {
     fy_rule_vector matches;
 } call_graph;
 
+/* The instances of a relation share its name. */
+static uint64_t key_of(const fy_goal *literal) {
+    return fy_signature(literal->term, literal->relation->index);
+}
+
 static bool add_rule(const fy_analysis *analysis, call_graph *calls, const fy_rule *rule) {
     for (const fy_use *use = fy_uses_begin(analysis, rule); use < fy_uses_end(analysis, rule); use++) {
         if (!fy_use_recurs(analysis, use))
             continue;
-        fy_map_entry *entry = fy_map_insert(&calls->nodes, FY_KEY(use->goal->term));
+        fy_map_entry *entry = fy_map_insert(&calls->nodes, key_of(use->goal));
         if (!entry)
             return false;
         if (entry->index == 0) {
@@ -96,7 +102,7 @@ bool fy_check_recursion(fy_analysis *analysis) {
         const fy_use *use = &analysis->uses.items[i];
         uint32_t component = components[use->rule->index];
         if (!fy_use_recurs(analysis, use) ||
-            components[fy_map_find(&calls.nodes, FY_KEY(use->goal->term))->index] != component)
+            components[fy_map_find(&calls.nodes, key_of(use->goal))->index] != component)
             continue;
         if (has_open_compound(use->goal->term) || (use->rule != examined && shapes_terms(analysis, use->rule)))
             analysis->program->relations.items[use->rule->relation->index]->pure = false;

@@ -30,6 +30,8 @@ static const char *non_literal(fy_syntax syntax, const fy_node *node) {
         return "a string";
     if (is_rule(syntax, node) || is_directive(syntax, node) || fy_is_operation(syntax, node))
         return "a rule";
+    if (node->kind == FY_NODE_COMPOUND && fy_is_nil(node->symbol))
+        return "a lambda's variable";
     if (syntax == FY_SYNTAX_PROLOG && fy_node_has_form(node, "-->", 2))
         return "a grammar rule";
     if (syntax == FY_SYNTAX_PROLOG && fy_node_has_form(node, "=>", 2))
@@ -93,14 +95,18 @@ static bool require_no_hook(fy_builder *builder, const fy_node *head) {
 }
 
 void fy_lower_sentence(fy_builder *builder, const fy_node *sentence) {
+    const fy_node *head = fy_sentence_head(builder->program->syntax, sentence);
+    if (head && fy_require_literal(builder, head, head == sentence ? "a fact" : "the head of a rule") &&
+        require_no_hook(builder, head))
+        fy_lower_rule(builder, sentence, (fy_rule){.span = sentence->span, .head_span = head->span});
+}
+
+void fy_lower_rule(fy_builder *builder, const fy_node *sentence, fy_rule rule) {
     fy_syntax syntax = builder->program->syntax;
     const fy_node *head = fy_sentence_head(syntax, sentence);
-    if (!head || !fy_require_literal(builder, head, head == sentence ? "a fact" : "the head of a rule") ||
-        !require_no_hook(builder, head))
-        return;
     fy_start_rule(builder, sentence);
-    fy_rule rule = {.head = fy_lower_literal(builder, head), .span = sentence->span, .head_span = head->span};
-    rule.relation = define(builder, rule.head);
+    rule.head = fy_lower_literal(builder, head);
+    rule.relation = rule.relation ? rule.relation : define(builder, rule.head);
     if (!require_underived(builder, rule.relation, head->span))
         return;
     if (rule.head)
@@ -160,12 +166,30 @@ static bool define_relations(fy_builder *builder, const fy_tree *tree) {
     return define_heads(builder, tree, true);
 }
 
+static void lower_each(fy_builder *builder, const fy_tree *tree) {
+    for (size_t i = 0; i < tree->sentences.count; i++)
+        if (builder->diagnostics->status != FY_MEMORY && !fy_expansion_exhausted(builder))
+            fy_lower_sentence(builder, tree->sentences.items[i]);
+}
+
+static void lower_prolog(fy_builder *builder, fy_tree tree) {
+    if (fy_start_expansion(builder) && fy_translate_grammar(builder, &tree) && define_relations(builder, &tree)) {
+        fy_find_generics(builder, &tree);
+        lower_each(builder, &tree);
+        fy_lower_instances(builder);
+    } else {
+        fy_report_out_of_memory(builder->diagnostics);
+    }
+    fy_end_expansion(builder);
+}
+
 void fy_lower_sentences(fy_builder *builder, const fy_tree *tree) {
-    if (!define_relations(builder, tree))
+    if (tree->syntax == FY_SYNTAX_PROLOG)
+        lower_prolog(builder, *tree);
+    else if (!define_relations(builder, tree))
         fy_report_out_of_memory(builder->diagnostics);
     else if (builder->program->operator_style)
         fy_lower_operator_game(builder, tree);
     else
-        for (size_t i = 0; i < tree->sentences.count && builder->diagnostics->status != FY_MEMORY; i++)
-            fy_lower_sentence(builder, tree->sentences.items[i]);
+        lower_each(builder, tree);
 }
