@@ -11,7 +11,7 @@ static bool is_lookup(const fy_goal *goal) {
 /* Whether explaining the goal takes no further lines. */
 static bool is_simple(const fy_goal *goal) {
     if (goal->kind == FY_GOAL_CALL)
-        return is_lookup(goal);
+        return is_lookup(goal) || (goal->relation->library && !goal->relation->specialised);
     return goal->part_count == 0 || goal->kind == FY_GOAL_AGGREGATE || fy_goal_is_one_call(goal);
 }
 
@@ -117,7 +117,7 @@ static fy_status explain_failed_aggregate(fy_explainer *self, fy_reason *reason)
 
 static fy_status expand(fy_explainer *self, fy_reason *reason) {
     const fy_goal *goal = reason->goal;
-    if (goal->kind == FY_GOAL_CALL)
+    if (goal->kind == FY_GOAL_CALL && (is_lookup(goal) || !is_simple(goal)))
         return explain_call(self, reason);
     if (goal->kind == FY_GOAL_AGGREGATE && !reason->holds)
         return explain_failed_aggregate(self, reason);
@@ -155,6 +155,8 @@ static fy_status grow(fy_explainer *self) {
         fy_text_format(&self->words, "not explained: %s", self->error->message);
         FY_TRY(fy_set_remark(self, reason));
     }
+    if (self->reasons.count > self->unwritten)
+        fy_drop_unwritten(self, self->reasons.items[0]->parent);
     return FY_OK;
 }
 

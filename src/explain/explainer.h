@@ -6,7 +6,7 @@
 #include "explain/question.h"
 #include "explain/reasons.h"
 
-enum { FY_ENOUGH_REASONS = 50 };
+enum { FY_ENOUGH_REASONS = 50, FY_MOST_UNWRITTEN = 500 };
 
 typedef struct {
     const fy_question *question;
@@ -16,6 +16,7 @@ typedef struct {
     fy_error *error;
     fy_arena arena;                 /* Holds whatever the functions below return. */
     FY_VECTOR(fy_reason *) reasons; /* In the order in which they are expanded. */
+    size_t unwritten;               /* How many of them will not be shown. */
     fy_map explained;               /* From a literal to the reason that explains it. */
     fy_map proofs;                  /* From a literal to a fy_derivation that rests only on earlier entries. */
     fy_term_vector rows;            /* The evaluator's latest answers. */
@@ -24,7 +25,7 @@ typedef struct {
 
 /* Whether the tree has as many lines as anyone wants to read. */
 static inline bool fy_explainer_full(const fy_explainer *self) {
-    return self->reasons.count >= FY_ENOUGH_REASONS;
+    return self->reasons.count - self->unwritten >= FY_ENOUGH_REASONS || self->unwritten >= FY_MOST_UNWRITTEN;
 }
 
 /* solutions.c: asking the evaluator about part of a rule. */
@@ -81,6 +82,12 @@ fy_status fy_add_words(fy_explainer *self, fy_reason *parent);
 fy_status fy_set_remark(fy_explainer *self, fy_reason *reason);
 void fy_word_literal(fy_explainer *self, const fy_term *literal, const fy_rule *rule);
 void fy_word_rule(fy_explainer *self, const fy_rule *rule); /* "rule at line 9" */
+
+/* library.c: leaving out the prelude's own steps, and those that lowering adds to link the author's. */
+
+bool fy_is_unwritten(const fy_explainer *self, const fy_reason *reason);
+/* Puts the reasons below each such one in its place, throughout the tree. */
+void fy_drop_unwritten(const fy_explainer *self, fy_reason *parent);
 
 /* proof.c, obstacle.c, failure.c and nearest.c: expanding a reason. */
 

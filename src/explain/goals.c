@@ -24,8 +24,10 @@ bool fy_goal_cuts(const fy_goal *goal) {
 }
 
 bool fy_goal_is_one_call(const fy_goal *goal) {
-    if (goal->part_count == 0 || goal->span.end == 0 || (goal->kind != FY_GOAL_AND && goal->kind != FY_GOAL_IF))
+    if (goal->part_count == 0 || (goal->kind != FY_GOAL_AND && goal->kind != FY_GOAL_IF))
         return false;
+    if (goal->written || goal->span.end == 0)
+        return goal->written != NULL;
     fy_span first = goal->parts[0]->span;
     return first.start == goal->span.start && first.end == goal->span.end;
 }

@@ -3,6 +3,7 @@ core_sources += files(
   'explain.c',
   'failure.c',
   'goals.c',
+  'library.c',
   'nearest.c',
   'obstacle.c',
   'proof.c',

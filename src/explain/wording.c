@@ -1,6 +1,7 @@
 /* Goals as their author wrote them, with values in place of the variables. */
 #include "explain/explainer.h"
 
+#include "syntax/names.h"
 #include "syntax/pattern.h"
 #include "syntax/print.h"
 #include "syntax/render.h"
@@ -28,7 +29,7 @@ void fy_word_literal(fy_explainer *self, const fy_term *literal, const fy_rule *
 
 void fy_word_rule(fy_explainer *self, const fy_rule *rule) {
     /* An operation's effect is implied too, but from a part of a sentence that the author would call its rule. */
-    if (rule->implied && rule->head_span.start == rule->span.start)
+    if (rule->implied && !rule->relation->specialised && rule->head_span.start == rule->span.start)
         fy_text_add(&self->words, "implied rule");
     else
         fy_text_format(&self->words, "%s at line %u", rule->body ? "rule" : "fact",
@@ -42,8 +43,8 @@ static void word_filled_in(fy_explainer *self, const fy_term *term, fy_instance 
 static size_t blank_length(fy_syntax syntax, const char *text) {
     if (*text == (syntax == FY_SYNTAX_KIF ? ';' : '%'))
         return strcspn(text, "\n");
-    const char *close = syntax == FY_SYNTAX_PROLOG && strncmp(text, "/*", 2) == 0 ? strstr(text + 2, "*/") : NULL;
-    return close ? (size_t)(close + 2 - text) : strspn(text, " \t\n");
+    const char *close = syntax == FY_SYNTAX_PROLOG && strncmp(text, "/*", 2) == 0 ? fy_comment_end(text) : NULL;
+    return close ? (size_t)(close - text) : strspn(text, " \t\n");
 }
 
 static size_t token_length(fy_syntax syntax, const char *text) {
@@ -67,7 +68,10 @@ static const fy_term *value_of_token(fy_syntax syntax, fy_instance instance, con
     int (*compare)(const char *, const char *, size_t) = syntax == FY_SYNTAX_KIF ? strncasecmp : strncmp;
     for (uint32_t v = 0; v < instance.rule->variable_count; v++) {
         const char *name = instance.rule->variable_names[v];
-        if (strlen(name) == length && compare(name, text + token.start, length) == 0 &&
+        fy_span first = instance.rule->variable_spans[v], own = instance.rule->span;
+        bool is_callers =
+            instance.rule->implied && syntax == FY_SYNTAX_PROLOG && (first.start < own.start || first.end > own.end);
+        if (!is_callers && strlen(name) == length && compare(name, text + token.start, length) == 0 &&
             (strcmp(name, "_") != 0 || instance.rule->variable_spans[v].start == token.start))
             return instance.values[v];
     }
@@ -110,7 +114,9 @@ static void word_parts(fy_explainer *self, const fy_goal *goal, fy_instance inst
 static void word_goal(fy_explainer *self, const fy_goal *goal, fy_instance instance) {
     const fy_source *source = instance.rule->relation ? self->question->game->source : self->question->source;
     /* A call reads better printed afresh, as [1, 2] rather than [1|[2]]. */
-    if (source && goal->span.end > 0 && goal->kind != FY_GOAL_CALL) {
+    if (goal->written) {
+        word_filled_in(self, goal->written, instance);
+    } else if (source && goal->span.end > 0 && goal->kind != FY_GOAL_CALL) {
         bool loose =
             goal->part_count > 1 && goal->parts[0]->span.start == goal->span.start && !fy_goal_is_one_call(goal);
         fy_text_add(&self->words, loose ? "(" : "");
@@ -139,6 +145,7 @@ static fy_status take_words(fy_explainer *self, const char **taken) {
 static fy_status attach(fy_explainer *self, const fy_reason *reason) {
     fy_reason *child = fy_arena_copy(&self->arena, reason, 1, sizeof *reason);
     FY_NEED(child && FY_PUSH(&self->reasons, child), self->error);
+    self->unwritten += fy_is_unwritten(self, child);
     fy_reason *parent = child->parent;
     *(parent->last_child ? &parent->last_child->next : &parent->first_child) = child;
     parent->last_child = child;
@@ -146,7 +153,7 @@ static fy_status attach(fy_explainer *self, const fy_reason *reason) {
 }
 
 fy_status fy_add_goal(fy_explainer *self, fy_reason *parent, fy_instance instance, const fy_goal *goal, bool holds) {
-    if (goal->kind == FY_GOAL_NOT && goal->span.end == 0)
+    if (goal->kind == FY_GOAL_NOT && goal->span.end == 0 && !goal->written)
         return fy_add_goal(self, parent, instance, goal->parts[0], !holds);
     fy_reason reason = {.goal = goal, .instance = instance, .holds = holds, .parent = parent};
     word_goal(self, goal, instance);
