@@ -59,6 +59,7 @@ core_dependencies = [
   dependency('threads'),
   dependency('icu-i18n'),
   dependency('icu-uc'),
+  dependency('jansson'),
   meson.get_compiler('cpp').find_library('cadical', has_headers: 'cadical.hpp'),
   dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
   cc.find_library('m', required: false),
@@ -83,6 +84,7 @@ subdir('src/explain')
 subdir('src/view')
 subdir('src/check')
 subdir('src/convert')
+subdir('src/json')
 subdir('src/api')
 
 core = static_library(
@@ -107,12 +109,11 @@ core_dependency = declare_dependency(link_with: core, include_directories: inclu
 
 # The front end: everything of the program but main, so that tests can link it too.
 front_sources = []
-subdir('src/json')
 subdir('src/session')
 subdir('src/net')
 subdir('src/cli')
 
-front_dependencies = [core_dependency, dependency('jansson'), dependency('libedit'), curl, microhttpd]
+front_dependencies = [core_dependency, dependency('libedit'), curl, microhttpd]
 front = static_library('front', front_sources, dependencies: front_dependencies)
 front_dependency = declare_dependency(link_with: front, dependencies: front_dependencies)
 
@@ -131,7 +132,7 @@ pkgconfig.generate(
   name: 'ferry',
   description: 'Plays and solves games written in the Game Description Language',
   libraries: shared,
-  requires_private: ['icu-i18n', 'icu-uc'],
+  requires_private: ['icu-i18n', 'icu-uc', 'jansson'],
   libraries_private: ['-lcadical', '-lstdc++', '-pthread', '-lm'],
 )
 install_headers('include/ferry/ferry.h', subdir: 'ferry')

@@ -1,3 +1,3 @@
-front_sources += files(
+core_sources += files(
   'values.c',
 )

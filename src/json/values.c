@@ -88,16 +88,13 @@ json_t *fy_json_joint_move(const fy_engine *engine, const fy_move *joint_move) {
     return array;
 }
 
-fy_status fy_json_write(FILE *stream, json_t *value, fy_error *error) {
+fy_status fy_json_write(fy_text *out, json_t *value, fy_error *error) {
     char *line = value ? json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(10)) : NULL;
     json_decref(value);
     FY_NEED(line, error);
-    fprintf(stream, "%s\n", line);
+    fy_text_add(out, line);
+    fy_text_add_char(out, '\n');
     free(line);
+    FY_NEED(!out->failed, error);
     return FY_OK;
-}
-
-fy_exit fy_json_print(json_t *value, fy_exit verdict) {
-    fy_error error;
-    return fy_json_write(stdout, value, &error) == FY_OK ? verdict : fy_complain(&error);
 }

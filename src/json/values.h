@@ -3,7 +3,7 @@
 #ifndef FY_JSON_VALUES_H
 #define FY_JSON_VALUES_H
 
-#include "cli/output/console.h"
+#include "base/text.h"
 #include "game/engine.h"
 
 #include <jansson.h>
@@ -26,9 +26,7 @@ json_t *fy_json_joint_move(const fy_engine *engine, const fy_move *joint_move);
 json_t *fy_json_append(json_t *array, json_t *item);
 json_t *fy_json_set(json_t *object, const char *key, json_t *value);
 
-/* Writes `value` on one line, and releases it. */
-fy_status fy_json_write(FILE *stream, json_t *value, fy_error *error);
-/* The same on standard output. Returns `verdict`, unless it had to complain. */
-fy_exit fy_json_print(json_t *value, fy_exit verdict);
+/* Appends `value` as one line, and releases it. */
+fy_status fy_json_write(fy_text *out, json_t *value, fy_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "session/match_record.h"
 
+#include "cli/output/console.h"
 #include "syntax/parse.h"
 #include "json/values.h"
 
@@ -30,7 +31,10 @@ fy_status fy_record_position(FILE *stream, const fy_position *position, size_t m
                              position->terminal, position->terminal ? "goals" : "legal", by_role);
     if (does)
         line = fy_json_set(line, "does", fy_json_terms(game, does, game->roles.count));
-    return fy_json_write(stream, line, error);
+    fy_text text = {0};
+    fy_status status = fy_json_write(&text, line, error);
+    fy_print_text(stream, &text);
+    return status;
 }
 
 static fy_status record_plies(FILE *stream, fy_position *position, size_t match, const fy_term *const *moves,

@@ -8,14 +8,19 @@ enum { PAGE_WIDTH = 80, SECOND_COLUMN = 24 };
 
 /* Fills lines up to the page's width, starting in `margin`, where the cursor already is. */
 static void print_wrapped(FILE *stream, const char *text, int margin) {
+    fy_text lines = {0};
     for (int column = margin; *text; text += strspn(text, " ")) {
         int length = (int)strcspn(text, " ");
-        if (column > margin && column + 1 + length > PAGE_WIDTH)
-            column = fprintf(stream, "\n%*s", margin, "") - 1;
-        column += fprintf(stream, "%s%.*s", column > margin ? " " : "", length, text);
+        if (column > margin && column + 1 + length > PAGE_WIDTH) {
+            fy_text_format(&lines, "\n%*s", margin, "");
+            column = margin;
+        }
+        fy_text_format(&lines, "%s%.*s", column > margin ? " " : "", length, text);
+        column += (column > margin) + length;
         text += length;
     }
-    fputc('\n', stream);
+    fy_text_add_char(&lines, '\n');
+    fy_print_text(stream, &lines);
 }
 
 void fy_print_paragraph(FILE *stream, const char *text) {

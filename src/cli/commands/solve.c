@@ -6,8 +6,6 @@
 #include "cli/output/solution.h"
 #include "json/values.h"
 
-#include <unistd.h>
-
 #define QUIET_SECONDS 0.3 /* A search that is over by then shows no progress. */
 #define PROGRESS_INTERVAL 0.1
 
@@ -67,7 +65,7 @@ static fy_exit report(const fy_engine *engine, const fy_term_vector *start, cons
     FY_OR_EXIT(options->json ? fy_json_print(json_solution(engine, solution, options->all), FY_EXIT_YES)
                              : fy_print_solution(engine, start, solution, options, budget));
     /* On a terminal the summary has just said so. */
-    if (solution->end != FY_SEARCH_FINISHED && (options->json || !isatty(STDOUT_FILENO))) {
+    if (solution->end != FY_SEARCH_FINISHED && (options->json || !fy_is_terminal(stdout))) {
         fflush(stdout);
         fy_remark("%s", fy_why_search_ended(solution, options).text);
     }

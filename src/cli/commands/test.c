@@ -1,5 +1,5 @@
-/* `test`: runs scripts of REPL commands, and reports their assertions as TAP. Whatever a command prints is caught and
- * passed on as a comment, so that nothing in a game can be taken for a result. */
+/* `test`: runs scripts of REPL commands, and reports their assertions as TAP. Whatever a command prints is taken as
+ * text and passed on as a comment, so that nothing in a game can be taken for a result. */
 #include "cli/bundled_games.h"
 #include "cli/commands/commands.h"
 #include "cli/limits/interrupt.h"
@@ -8,39 +8,15 @@
 #include "syntax/render.h"
 #include "json/values.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
     const fy_options *options;
-    FILE *capture;
-    int saved_out, saved_err;
     fy_text printed; /* By the latest command. */
     size_t passed, failed;
     fy_exit verdict;
     json_t *results;
 } test_run;
-
-static void begin_capture(const test_run *run) {
-    fflush(stdout);
-    dup2(fileno(run->capture), STDOUT_FILENO);
-    dup2(fileno(run->capture), STDERR_FILENO);
-}
-
-static void end_capture(test_run *run) {
-    fflush(stdout);
-    dup2(run->saved_out, STDOUT_FILENO);
-    dup2(run->saved_err, STDERR_FILENO);
-    int file = fileno(run->capture);
-    char block[4096];
-    fy_text_truncate(&run->printed, 0);
-    lseek(file, 0, SEEK_SET);
-    for (ssize_t length; (length = read(file, block, sizeof block)) > 0;)
-        fy_text_add_bytes(&run->printed, block, (size_t)length);
-    run->printed.failed |= ftruncate(file, 0) != 0;
-    lseek(file, 0, SEEK_SET);
-}
 
 static void pass_on_output(const test_run *run) {
     for (const char *line = fy_text_string(&run->printed); *line && !run->options->json;) {
@@ -82,9 +58,11 @@ static void record(test_run *run, fy_exit verdict, const char *script, size_t li
 
 /* False if the script cannot go on: once a move or a load has failed, later assertions would mean nothing. */
 static bool run_line(test_run *run, fy_repl *repl, const char *line, size_t number) {
-    begin_capture(run);
+    fy_text_truncate(&run->printed, 0);
+    fy_divert_output(&run->printed);
     fy_exit verdict = fy_repl_run(repl, line, number);
-    end_capture(run);
+    fy_divert_output(NULL);
+    fflush(stdout);
     bool asserts = repl->command && repl->command->asserts;
     bool loads = repl->command && repl->command->run == fy_repl_load;
     if (verdict != FY_EXIT_YES)
@@ -186,21 +164,8 @@ static fy_exit run_scripts(test_run *run) {
 }
 
 fy_exit fy_run_test(const fy_options *options) {
-    test_run run = {.options = options, .capture = tmpfile()};
-    run.saved_out = dup(STDOUT_FILENO);
-    run.saved_err = dup(STDERR_FILENO);
-    fy_exit verdict;
-    if (run.capture && run.saved_out >= 0 && run.saved_err >= 0) {
-        verdict = run_scripts(&run);
-    } else {
-        fy_error error;
-        fy_fail(&error, FY_LIMIT, FY_NOWHERE, "cannot set up a temporary file: %s", strerror(errno));
-        verdict = fy_complain(&error);
-    }
-    if (run.capture)
-        fclose(run.capture);
-    close(run.saved_out);
-    close(run.saved_err);
+    test_run run = {.options = options};
+    fy_exit verdict = run_scripts(&run);
     fy_text_free(&run.printed);
     return verdict;
 }

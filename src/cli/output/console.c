@@ -1,6 +1,7 @@
 #include "cli/output/console.h"
 
 #include "syntax/render.h"
+#include "json/values.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -15,6 +16,27 @@
 #define PLAIN "\033[0m"
 #define ERASE_LINE "\r\033[K"
 
+static fy_text *transcript;
+
+void fy_divert_output(fy_text *text) {
+    transcript = text;
+}
+
+static bool is_diverted(FILE *stream) {
+    return transcript && (stream == stdout || stream == stderr);
+}
+
+void fy_write(FILE *stream, const char *bytes, size_t length) {
+    if (is_diverted(stream))
+        fy_text_add_bytes(transcript, bytes, length);
+    else
+        fwrite(bytes, 1, length, stream);
+}
+
+bool fy_is_terminal(FILE *stream) {
+    return !is_diverted(stream) && isatty(fileno(stream));
+}
+
 fy_exit fy_exit_for(fy_status status) {
     if (status == FY_OK)
         return FY_EXIT_YES;
@@ -23,7 +45,7 @@ fy_exit fy_exit_for(fy_status status) {
 
 static bool is_capable_terminal(FILE *stream) {
     const char *terminal = getenv("TERM");
-    return isatty(fileno(stream)) && !(terminal && strcmp(terminal, "dumb") == 0);
+    return fy_is_terminal(stream) && !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
 bool fy_use_colour(FILE *stream) {
@@ -40,7 +62,9 @@ static void say(const char *place, const char *colour, const char *label, const 
     fy_render_harmless(&line, message, strlen(message));
     fflush(stdout);
     fy_progress_clear();
-    fprintf(stderr, "%s\n", line.failed ? "ferry: error: out of memory" : line.bytes);
+    fy_text_add_char(&line, '\n');
+    const char *text = line.failed ? "ferry: error: out of memory\n" : line.bytes;
+    fy_write(stderr, text, strlen(text));
     fy_text_free(&line);
 }
 
@@ -68,7 +92,8 @@ fy_exit fy_usage_error(const char *command, const char *format, ...) {
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     say("ferry", RED, "error", message);
-    fprintf(stderr, "Try 'ferry %s%s--help'.\n", command ? command : "", command ? " " : "");
+    snprintf(message, sizeof message, "Try 'ferry %s%s--help'.\n", command ? command : "", command ? " " : "");
+    fy_write(stderr, message, strlen(message));
     return FY_EXIT_USAGE;
 }
 
@@ -105,9 +130,16 @@ fy_exit fy_print_text(FILE *stream, fy_text *text) {
     if (text->failed)
         fy_out_of_memory(&error);
     else
-        fwrite(fy_text_string(text), 1, text->length, stream);
+        fy_write(stream, fy_text_string(text), text->length);
     fy_text_free(text);
     return error.status == FY_OK ? FY_EXIT_YES : fy_complain(&error);
+}
+
+fy_exit fy_json_print(json_t *value, fy_exit verdict) {
+    fy_text line = {0};
+    line.failed = fy_json_write(&line, value, &(fy_error){0}) != FY_OK;
+    FY_OR_EXIT(fy_print_text(stdout, &line));
+    return verdict;
 }
 
 fy_grouped_text fy_grouped(uint64_t count) {

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 
+#include <jansson.h>
 #include <stdio.h>
 
 typedef enum { FY_EXIT_YES, FY_EXIT_NO, FY_EXIT_USAGE, FY_EXIT_INVALID, FY_EXIT_LIMIT } fy_exit;
@@ -19,6 +20,12 @@ fy_exit fy_exit_for(fy_status status);
             return exit_;                                                                                              \
     } while (0)
 
+/* Until this is called with NULL, what the functions here would write to either standard stream is added to `text`. The
+ * REPL's commands print through them alone. */
+void fy_divert_output(fy_text *text);
+void fy_write(FILE *stream, const char *bytes, size_t length);
+
+bool fy_is_terminal(FILE *stream);
 /* Whether `stream` is a terminal that wants colour. */
 bool fy_use_colour(FILE *stream);
 
@@ -37,6 +44,8 @@ void fy_progress_clear(void);
 
 /* Prints the text and frees it. Complains instead if it ran out of memory. */
 fy_exit fy_print_text(FILE *stream, fy_text *text);
+/* Prints `value` on one line, and releases it. Returns `verdict`, unless it had to complain. */
+fy_exit fy_json_print(json_t *value, fy_exit verdict);
 
 /* A count as people read it: printf("%s", fy_grouped(1234567).text) gives 1,234,567. */
 typedef struct {

@@ -97,7 +97,7 @@ static fy_status write_dot(fy_chart *chart, FILE *stream, fy_error *error) {
     fy_text text = {0};
     fy_status status = fy_chart_dot(chart, chart->rounds.count - 1, &text, error);
     if (status == FY_OK)
-        fwrite(text.bytes, 1, text.length, stream);
+        fy_write(stream, text.bytes, text.length);
     fy_text_free(&text);
     return status;
 }

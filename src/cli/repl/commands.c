@@ -113,13 +113,15 @@ static fy_status help(fy_repl *repl) {
         const fy_repl_command *command = fy_repl_find_command(repl->argument, strlen(repl->argument));
         if (!command)
             return fy_repl_refuse_command(repl, repl->argument);
-        printf("%s%s%s: %s.\n", command->name, *command->usage ? " " : "", command->usage, command->summary);
+        fy_text_format(&repl->out, "%s%s%s: %s.\n", command->name, *command->usage ? " " : "", command->usage,
+                       command->summary);
+        fy_repl_flush(repl);
         fy_print_paragraph(stdout, command->details);
         return FY_OK;
     }
     for (const fy_repl_command *command = fy_repl_commands; command->name; command++)
-        printf("  %-8s%-18s%s\n", command->name, command->usage, command->summary);
-    printf("A move or its number, alone on a line, plays it. Ctrl-C stops a search.\n");
+        fy_text_format(&repl->out, "  %-8s%-18s%s\n", command->name, command->usage, command->summary);
+    fy_text_add(&repl->out, "A move or its number, alone on a line, plays it. Ctrl-C stops a search.\n");
     return FY_OK;
 }
 
