@@ -261,8 +261,12 @@ static fy_status explain_rich(const fy_game *game, bool *right, fy_error *error)
     fy_text text = {0};
     fy_eval *eval = fy_game_evaluator(game);
     fy_status status = fy_question_parse(&question, game, &source, &diagnostics);
+    fy_explanation explanation = {0};
     if (status == FY_OK)
-        status = eval ? fy_explain(&question, eval, NULL, false, &text, error) : FY_MEMORY;
+        status = eval ? fy_explain(&question, eval, NULL, &explanation, error) : FY_MEMORY;
+    fy_draw_explanation(&text, &explanation, false);
+    fy_explanation_free(&explanation);
+    status = text.failed ? FY_MEMORY : status;
     *right = strstr(fy_text_string(&text), "succ(3, 4) holds") && strstr(fy_text_string(&text), "the result is 1");
     fy_text_free(&text);
     fy_question_free(&question);

@@ -1,7 +1,7 @@
 /* why and whynot. */
 #include "harness.h"
 
-#include "explain/explain.h"
+#include "json/reports.h"
 
 #define GAME "role(r). legal(r, wait). goal(r, 0). terminal :- true(over).\n"
 
@@ -223,8 +223,11 @@ static const char *explain(const char *rules, const char *goal) {
     fy_error error;
     ck_assert(fy_source_decode(&source, "goal", goal, strlen(goal), &diagnostics) == FY_OK);
     ck_assert_msg(fy_question_parse(&question, game, &source, &diagnostics) == FY_OK, "cannot read %s", goal);
-    ASSERT_OK(fy_explain(&question, eval, NULL, false, &text, &error), error);
+    fy_explanation explanation;
+    ASSERT_OK(fy_explain(&question, eval, NULL, &explanation, &error), error);
     fy_question_free(&question);
+    fy_draw_explanation(&text, &explanation, false);
+    fy_explanation_free(&explanation);
     fy_diagnostics_free(&diagnostics);
     fy_source_free(&source);
     fy_eval_free(eval);
@@ -249,15 +252,38 @@ START_TEST(a_long_proof_stops_and_says_so) {
 }
 END_TEST
 
+START_TEST(the_tree_has_a_form_in_json) {
+    const fy_game *game = load_rules("role(p). init(lit).\nterminal :- true(lit).");
+    fy_eval *eval = fy_game_evaluator(game);
+    const fy_relation *terminal = game->program.keywords[FY_TERMINAL];
+    fy_question question;
+    fy_explanation explanation;
+    fy_error error;
+    ASSERT_OK(fy_question_of(&question, game, terminal, terminal->name, &error), error);
+    ASSERT_OK(fy_explain(&question, eval, NULL, &explanation, &error), error);
+    json_t *tree = fy_json_explanation(game, &explanation);
+    ck_assert_str_eq(test_keep(json_dumps(tree, JSON_COMPACT)),
+                     "[{\"id\":1,\"text\":\"terminal\",\"holds\":true,\"remark\":\"rule at line 2\",\"line\":2,"
+                     "\"same_as\":null,\"unfinished\":false,\"reasons\":["
+                     "{\"id\":2,\"text\":\"true(lit)\",\"holds\":true,\"remark\":null,\"line\":null,"
+                     "\"same_as\":null,\"unfinished\":false,\"reasons\":[]}]}]");
+    json_decref(tree);
+    fy_explanation_free(&explanation);
+    fy_question_free(&question);
+    fy_eval_free(eval);
+}
+END_TEST
+
 START_TEST(a_spent_budget_stops_it) {
     const fy_game *game = load_rules(ring);
     fy_eval *eval = fy_game_evaluator(game);
     const fy_relation *terminal = game->program.keywords[FY_TERMINAL];
     fy_question question;
-    fy_text text = {0};
+    fy_explanation explanation;
     fy_error error;
     ASSERT_OK(fy_question_of(&question, game, terminal, terminal->name, &error), error);
-    ck_assert_int_eq(fy_explain(&question, eval, &(fy_budget){.deadline = 1e-9}, false, &text, &error), FY_STOPPED);
+    ck_assert_int_eq(fy_explain(&question, eval, &(fy_budget){.deadline = 1e-9}, &explanation, &error), FY_STOPPED);
+    fy_explanation_free(&explanation);
     fy_question_free(&question);
     fy_eval_free(eval);
 }
@@ -265,6 +291,7 @@ END_TEST
 
 void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, explains, explanations);
+    tcase_add_test(tests, the_tree_has_a_form_in_json);
     tcase_add_test(tests, a_spent_budget_stops_it);
     tcase_add_test(tests, a_long_proof_stops_and_says_so);
 }

@@ -158,25 +158,44 @@ static fy_status grow(fy_explainer *self) {
     return FY_OK;
 }
 
-fy_status fy_explain(const fy_question *question, fy_eval *eval, const fy_budget *budget, bool colour, fy_text *out,
-                     fy_error *error) {
+static void number_reasons(fy_explanation *explanation, fy_reason *reason, size_t *count) {
+    for (; reason; reason = reason->next) {
+        reason->number = ++*count;
+        explanation->unfinished |= reason->unfinished;
+        number_reasons(explanation, reason->first_child, count);
+    }
+}
+
+static fy_status build(fy_explainer *self, fy_explanation *explanation) {
     static const fy_term *const free_variables[FY_MAX_VARIABLES];
+    const fy_rule *asked = &self->question->rule;
+    fy_reason *root = FY_NEW(&self->arena, fy_reason, 1);
+    FY_NEED(root, self->error);
+    FY_TRY(explain_either_way(self, root, (fy_instance){asked, free_variables}, asked->body));
+    if (!root->first_child) /* It has no conditions at all. */
+        FY_TRY(fy_add_goal(self, root, (fy_instance){asked, free_variables}, asked->body, true));
+    FY_TRY(grow(self));
+    number_reasons(explanation, root->first_child, &(size_t){0});
+    explanation->first = root->first_child;
+    return FY_OK;
+}
+
+fy_status fy_explain(const fy_question *question, fy_eval *eval, const fy_budget *budget, fy_explanation *explanation,
+                     fy_error *error) {
     fy_explainer self = {
         .question = question, .program = &question->game->program, .eval = eval, .budget = budget, .error = error};
-    fy_reason root = {0};
-    fy_instance asked = {&question->rule, free_variables};
-    fy_status status = explain_either_way(&self, &root, asked, question->rule.body);
-    if (status == FY_OK && !root.first_child) /* It has no conditions at all. */
-        status = fy_add_goal(&self, &root, asked, question->rule.body, true);
-    if (status == FY_OK)
-        status = grow(&self);
-    if (status == FY_OK)
-        fy_draw_reasons(out, &root, colour);
-    fy_arena_free(&self.arena);
+    *explanation = (fy_explanation){0};
+    fy_status status = build(&self, explanation);
+    explanation->arena = self.arena;
     free(self.reasons.items);
     fy_map_free(&self.explained);
     fy_map_free(&self.proofs);
     free(self.rows.items);
     fy_text_free(&self.words);
-    return status == FY_OK && out->failed ? fy_out_of_memory(error) : status;
+    return status;
+}
+
+void fy_explanation_free(fy_explanation *explanation) {
+    fy_arena_free(&explanation->arena);
+    *explanation = (fy_explanation){0};
 }

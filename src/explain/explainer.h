@@ -2,9 +2,8 @@
 #ifndef FY_EXPLAIN_EXPLAINER_H
 #define FY_EXPLAIN_EXPLAINER_H
 
+#include "explain/explain.h"
 #include "explain/goals.h"
-#include "explain/question.h"
-#include "explain/reasons.h"
 
 enum { FY_ENOUGH_REASONS = 50 };
 
@@ -19,7 +18,8 @@ typedef struct {
     fy_map explained;               /* From a literal to the reason that explains it. */
     fy_map proofs;                  /* From a literal to a fy_derivation that rests only on earlier entries. */
     fy_term_vector rows;            /* The evaluator's latest answers. */
-    fy_text words;                  /* The text being composed. */
+    fy_text words;                  /* The text being composed, */
+    fy_span cited;                  /* and the first rule that it names. */
 } fy_explainer;
 
 /* Whether the tree has as many lines as anyone wants to read. */

@@ -1,5 +1,6 @@
 core_sources += files(
   'derivation.c',
+  'draw.c',
   'explain.c',
   'failure.c',
   'goals.c',
@@ -7,7 +8,6 @@ core_sources += files(
   'obstacle.c',
   'proof.c',
   'question.c',
-  'reasons.c',
   'solutions.c',
   'wording.c',
 )

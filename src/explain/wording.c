@@ -27,6 +27,8 @@ void fy_word_literal(fy_explainer *self, const fy_term *literal, const fy_rule *
 }
 
 void fy_word_rule(fy_explainer *self, const fy_rule *rule) {
+    if (self->cited.end == 0)
+        self->cited = rule->span;
     /* An operation's effect is implied too, but from a part of a sentence that the author would call its rule. */
     if (rule->implied && rule->head_span.start == rule->span.start)
         fy_text_add(&self->words, "implied rule");
@@ -123,7 +125,9 @@ static void word_goal(fy_explainer *self, const fy_goal *goal, fy_instance insta
     }
 }
 
-static fy_status take_words(fy_explainer *self, const char **taken) {
+static fy_status take_words(fy_explainer *self, fy_reason *reason, const char **taken) {
+    reason->rule = self->cited;
+    self->cited = FY_NOWHERE;
     if (self->words.length > LONGEST_LINE) {
         size_t length = LONGEST_LINE;
         while ((self->words.bytes[length] & 0xC0) == 0x80)
@@ -148,9 +152,9 @@ static fy_status attach(fy_explainer *self, const fy_reason *reason) {
 fy_status fy_add_goal(fy_explainer *self, fy_reason *parent, fy_instance instance, const fy_goal *goal, bool holds) {
     if (goal->kind == FY_GOAL_NOT && goal->span.end == 0)
         return fy_add_goal(self, parent, instance, goal->parts[0], !holds);
-    fy_reason reason = {.goal = goal, .instance = instance, .holds = holds, .parent = parent};
+    fy_reason reason = {.is_goal = true, .goal = goal, .instance = instance, .holds = holds, .parent = parent};
     word_goal(self, goal, instance);
-    FY_TRY(take_words(self, &reason.text));
+    FY_TRY(take_words(self, &reason, &reason.text));
     for (const fy_reason *sibling = parent->first_child; sibling; sibling = sibling->next)
         if (sibling->holds == holds && strcmp(sibling->text, reason.text) == 0)
             return FY_OK;
@@ -159,10 +163,10 @@ fy_status fy_add_goal(fy_explainer *self, fy_reason *parent, fy_instance instanc
 
 fy_status fy_add_words(fy_explainer *self, fy_reason *parent) {
     fy_reason reason = {.parent = parent};
-    FY_TRY(take_words(self, &reason.text));
+    FY_TRY(take_words(self, &reason, &reason.text));
     return attach(self, &reason);
 }
 
 fy_status fy_set_remark(fy_explainer *self, fy_reason *reason) {
-    return take_words(self, &reason->remark);
+    return take_words(self, reason, &reason->remark);
 }

@@ -1,3 +1,6 @@
 core_sources += files(
+  'check.c',
+  'explanation.c',
+  'graph.c',
   'values.c',
 )

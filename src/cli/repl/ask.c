@@ -13,8 +13,10 @@ typedef struct {
 static fy_status explain(fy_repl *repl, const fy_question *question, FILE *stream, fy_text *out, fy_error *error) {
     repl->budget.deadline =
         fy_wall_seconds() + (repl->options->seconds > 0 ? repl->options->seconds : EXPLAINING_SECONDS);
-    fy_status status =
-        fy_explain(question, repl->desk->history.position.eval, &repl->budget, fy_use_colour(stream), out, error);
+    fy_explanation explanation;
+    fy_status status = fy_explain(question, repl->desk->history.position.eval, &repl->budget, &explanation, error);
+    fy_draw_explanation(out, &explanation, fy_use_colour(stream));
+    fy_explanation_free(&explanation);
     fy_repl_renew_budget(repl);
     return status;
 }
