@@ -233,7 +233,7 @@ static const char faulty[] =
 static fy_status check_faulty(const fy_game *game, bool *right, fy_error *error) {
     fy_check_report report;
     fy_status status = fy_check(game, &(fy_check_options){.engine.kind = FY_ENGINE_CIRCUIT}, &report, error);
-    *right = report.findings.list.count == 11 && report.census.states == 3;
+    *right = report.findings.list.count == 11 && report.explored.states == 3;
     fy_check_report_free(&report);
     return status;
 }

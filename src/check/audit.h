@@ -1,4 +1,5 @@
-/* The findings that need the evaluator, which is asked about parts of rules in the states that a tour has found. */
+/* The findings that need the evaluator, which is asked about parts of rules in the states that an exploration has
+ * found. */
 #ifndef FY_CHECK_AUDIT_H
 #define FY_CHECK_AUDIT_H
 
@@ -81,7 +82,8 @@ typedef struct {
 fy_status fy_find_obstacle(fy_audit *audit, const fy_rule *rule, const fy_term *call, fy_obstacle *obstacle);
 void fy_note_obstacle(fy_audit *audit, fy_finding *finding, const fy_obstacle *obstacle);
 
-/* The parts of an audit. The first two need a complete tour. FY_STOPPED only means that a part had to be cut short. */
+/* The parts of an audit. The first two need a complete exploration. FY_STOPPED only means that a part had to be cut
+ * short. */
 
 fy_status fy_audit_coverage(fy_audit *audit);
 /* `legal` has every move that was ever legal. */

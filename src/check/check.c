@@ -40,36 +40,36 @@ static fy_status run(fy_engine **engine, fy_engine_job *job, void *plan, const f
     return status == FY_STOPPED || status == FY_LIMIT ? FY_OK : status;
 }
 
-/* A first tour sets aside the facts that cannot affect the ending, if there are any. It is the one that can tell
+/* A first exploration sets aside the facts that cannot affect the ending, if there are any. It is the one that can tell
  * whether play goes round, and it may be finite when the game is not. */
-static fy_status tour(const fy_checker *checker, fy_engine **engine, fy_error *error) {
+static fy_status explore(const fy_checker *checker, fy_engine **engine, fy_error *error) {
     fy_check_report *report = checker->report;
     fy_exhaustive_check core = {.checker = checker, .core = true, .budget = fy_checker_budget(checker, 0.2)};
     if (!checker->relevance.total)
         FY_TRY(run(engine, fy_check_exhaustively, &core, &core.budget, error));
     fy_exhaustive_check whole = {.checker = checker, .budget = fy_checker_budget(checker, 0.7)};
-    if (core.census.end == FY_EXPLORED_COMPLETE)
-        report->core_states = core.census.states;
-    if (report->core_states > 0 && core.census.cycles == FY_CYCLIC)
-        whole.max_depth = core.census.depth + ENDLESS_MOVES;
+    if (core.explored.end == FY_EXPLORED_COMPLETE)
+        report->core_states = core.explored.states;
+    if (report->core_states > 0 && core.explored.cycles == FY_CYCLIC)
+        whole.max_depth = core.explored.depth + ENDLESS_MOVES;
     FY_TRY(run(engine, fy_check_exhaustively, &whole, &whole.budget, error));
     if (whole.refused)
         return error->status;
-    report->census = whole.census;
-    if (report->core_states == whole.census.states)
+    report->explored = whole.explored;
+    if (report->core_states == whole.explored.states)
         report->core_states = 0;
     return FY_OK;
 }
 
 static fy_status play(const fy_checker *checker, fy_engine **engine, fy_error *error) {
     FY_TRY(open_engine(checker, engine, error));
-    FY_TRY(tour(checker, engine, error));
-    fy_explored_end end = checker->report->census.end;
+    FY_TRY(explore(checker, engine, error));
+    fy_explored_end end = checker->report->explored.end;
     bool searching = end == FY_EXPLORED_OUT_OF_TIME || end == FY_EXPLORED_OUT_OF_MEMORY || end == FY_EXPLORED_TOO_WIDE;
-    fy_random_check walk = {checker, searching ? SEARCHING_GAMES : MEASURING_GAMES,
-                            fy_checker_budget(checker, searching ? 0.85 : 0.05)};
+    fy_random_check sampling = {checker, searching ? SEARCHING_GAMES : MEASURING_GAMES,
+                                fy_checker_budget(checker, searching ? 0.85 : 0.05)};
     if (end != FY_EXPLORED_BROKEN)
-        FY_TRY(run(engine, fy_check_randomly, &walk, &walk.budget, error));
+        FY_TRY(run(engine, fy_check_randomly, &sampling, &sampling.budget, error));
     checker->report->engine = fy_engine_name(*engine);
     return FY_OK;
 }

@@ -27,7 +27,8 @@ typedef enum {
 
 typedef enum { FY_CYCLES_UNKNOWN, FY_ACYCLIC, FY_CYCLIC } fy_cycles;
 
-/* The figures of a breadth-first tour of the states. Unless it was complete, they are for the part that was seen. */
+/* The figures of a breadth-first exploration of the states. Unless it was complete, they are for the part that was
+ * seen. */
 typedef struct {
     fy_explored_end end;
     size_t states;
@@ -37,19 +38,19 @@ typedef struct {
     double joint_moves;     /* In all of those. */
     uint64_t most_moves;    /* In any one. */
     fy_cycles cycles;
-} fy_census;
+} fy_state_figures;
 
 typedef struct {
-    bool wins;             /* The tour found a line on which the role scores 100. */
+    bool wins;             /* The exploration found a line on which the role scores 100. */
     uint32_t shortest_win; /* In moves. */
-    double shortest_wins;  /* The number of lines of that length, or 0 if the tour did not see them all. */
+    double shortest_wins;  /* The number of lines of that length, or 0 if the exploration did not see them all. */
     uint64_t random_wins;
     int64_t random_goal_sum;
 } fy_role_figures;
 
 typedef struct {
     fy_findings findings; /* In the order of the file. */
-    fy_census census;
+    fy_state_figures explored;
     size_t core_states;     /* The number of states once facts that cannot affect the ending are set aside, or 0 if
                                there are no such facts or the number is not known. */
     fy_role_figures *roles; /* By role. */

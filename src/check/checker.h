@@ -19,20 +19,20 @@ typedef struct {
 fy_budget fy_checker_budget(const fy_checker *checker, double share);
 bool fy_checker_found(const fy_checker *checker, fy_finding_kind kind);
 
-/* exhaustive.c: visits the states breadth first, watching each, and then audits them. */
+/* exhaustive.c: visits the states breadth first, checking each, and then audits them. */
 
 typedef struct {
     const fy_checker *checker;
-    bool core;          /* Sets aside the facts that cannot affect the ending. */
-    uint32_t max_depth; /* 0 for no limit. */
-    fy_budget budget;   /* For the visit itself. */
-    fy_census census;   /* The result: that of whichever run of the job saw most. */
-    bool refused;       /* A rule failed at the start, and the job with it. */
+    bool core;                 /* Sets aside the facts that cannot affect the ending. */
+    uint32_t max_depth;        /* 0 for no limit. */
+    fy_budget budget;          /* For the visit itself. */
+    fy_state_figures explored; /* The result: that of whichever run of the job saw most. */
+    bool refused;              /* A rule failed at the start, and the job with it. */
 } fy_exhaustive_check;
 
 fy_engine_job fy_check_exhaustively; /* Its context is a fy_exhaustive_check. */
 
-/* random_play.c: plays random games, watching each state. */
+/* random_play.c: plays random games, checking each state. */
 
 typedef struct {
     const fy_checker *checker;

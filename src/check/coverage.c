@@ -24,7 +24,7 @@ static bool can_judge(const fy_program *program, const fy_rule *rule) {
            (fy_is_keyword(program, relation) && !is_called(program, relation));
 }
 
-/* By an earlier tour, or as the winning rule of a puzzle that cannot be won. */
+/* By an earlier exploration, or as the winning rule of a puzzle that cannot be won. */
 static bool is_reported(const fy_findings *findings, const fy_rule *rule) {
     for (size_t i = 0; i < findings->list.count; i++) {
         const fy_finding *finding = &findings->list.items[i];

@@ -1,39 +1,39 @@
 #include "check/cycles.h"
 
-static fy_status note_cycle(fy_cycle_clues *clues, const fy_exploration *exploration, uint32_t parent, uint32_t child,
-                            const fy_move *joint_move, fy_error *error) {
+static fy_status note_cycle(fy_back_edges *back_edges, const fy_exploration *exploration, uint32_t parent,
+                            uint32_t child, const fy_move *joint_move, fy_error *error) {
     uint32_t ancestor = parent;
     while (ancestor > child)
         ancestor = exploration->trail.items[ancestor].parent;
     if (ancestor != child)
         return FY_OK;
-    clues->earlier = fy_exploration_depth_of(exploration, child);
-    FY_TRY(fy_exploration_line(exploration, parent, &clues->line, error));
-    return fy_line_append(&clues->line, exploration->engine, joint_move) ? FY_OK : fy_out_of_memory(error);
+    back_edges->earlier = fy_exploration_depth_of(exploration, child);
+    FY_TRY(fy_exploration_line(exploration, parent, &back_edges->line, error));
+    return fy_line_append(&back_edges->line, exploration->engine, joint_move) ? FY_OK : fy_out_of_memory(error);
 }
 
-fy_status fy_note_links(fy_cycle_clues *clues, const fy_exploration *exploration, const fy_links *links,
+fy_status fy_note_links(fy_back_edges *back_edges, const fy_exploration *exploration, const fy_links *links,
                         fy_error *error) {
     size_t roles = exploration->engine->roles;
     /* A shorter cycle would lie wholly nearer to the start than these edges. */
-    if (clues->line.count > 0 && exploration->depth * roles >= clues->line.count)
+    if (back_edges->line.count > 0 && exploration->depth * roles >= back_edges->line.count)
         return FY_OK;
     for (size_t i = 0; i < links->count; i++) {
         uint32_t parent = links->parents[i], child = links->children[i];
         if (child > parent)
             continue;
-        while (clues->targets.count <= child)
-            FY_NEED(FY_PUSH(&clues->targets, false), error);
-        clues->targets.items[child] = true;
-        if (clues->line.count == 0)
-            FY_TRY(note_cycle(clues, exploration, parent, child, links->moves + i * roles, error));
+        while (back_edges->targets.count <= child)
+            FY_NEED(FY_PUSH(&back_edges->targets, false), error);
+        back_edges->targets.items[child] = true;
+        if (back_edges->line.count == 0)
+            FY_TRY(note_cycle(back_edges, exploration, parent, child, links->moves + i * roles, error));
     }
     return FY_OK;
 }
 
-void fy_cycle_clues_free(fy_cycle_clues *clues) {
-    free(clues->targets.items);
-    free((void *)clues->line.items);
+void fy_back_edges_free(fy_back_edges *back_edges) {
+    free(back_edges->targets.items);
+    free((void *)back_edges->line.items);
 }
 
 typedef struct replayer replayer;
@@ -42,7 +42,7 @@ typedef struct replayer replayer;
 typedef fy_status edge_visitor(replayer *self, size_t parent, uint32_t child, size_t edge, fy_error *error);
 
 struct replayer {
-    fy_cycle_clues *clues;
+    fy_back_edges *back_edges;
     fy_exploration *exploration;
     const fy_budget *budget;
     fy_expander expander;
@@ -114,8 +114,8 @@ static fy_status peel(replayer *self, fy_error *error) {
     self->queue.count = count > 0 && self->in_degrees[0] == 0;
     for (size_t first = 0, end = self->queue.count; first < end; first = end, end = self->queue.count)
         FY_TRY(replay(self, first, end, remove_edge, error));
-    for (size_t i = 0; i < FY_MIN(count, self->clues->targets.count); i++)
-        self->clues->targets.items[i] &= self->in_degrees[i] > 0;
+    for (size_t i = 0; i < FY_MIN(count, self->back_edges->targets.count); i++)
+        self->back_edges->targets.items[i] &= self->in_degrees[i] > 0;
     return FY_OK;
 }
 
@@ -136,8 +136,8 @@ static fy_status follow_edge(replayer *self, size_t parent, uint32_t child, size
 
 static fy_status keep_cycle(replayer *self, size_t depth, size_t length, fy_error *error) {
     const fy_engine *engine = self->expander.engine;
-    fy_term_vector *line = &self->clues->line;
-    self->clues->earlier = depth;
+    fy_term_vector *line = &self->back_edges->line;
+    self->back_edges->earlier = depth;
     FY_TRY(fy_exploration_line(self->exploration, self->queue.items[0], line, error));
     FY_NEED(FY_RESIZE(line, length * engine->roles), error);
     for (size_t place = self->queue.count - 1; place > 0; place = self->sources.items[place]) {
@@ -153,7 +153,7 @@ static fy_status keep_cycle(replayer *self, size_t depth, size_t length, fy_erro
 static fy_status circle(replayer *self, uint32_t target, fy_error *error) {
     size_t roles = self->expander.engine->roles;
     size_t depth = fy_exploration_depth_of(self->exploration, target);
-    size_t best = self->clues->line.count > 0 ? self->clues->line.count / roles : SIZE_MAX;
+    size_t best = self->back_edges->line.count > 0 ? self->back_edges->line.count / roles : SIZE_MAX;
     fy_map_clear(&self->queued);
     self->queue.count = 0;
     self->home = false;
@@ -169,32 +169,32 @@ static fy_status circle(replayer *self, uint32_t target, fy_error *error) {
 }
 
 static fy_status settle(replayer *self, fy_error *error) {
-    const fy_cycle_clues *clues = self->clues;
-    if (clues->targets.count == 0)
+    const fy_back_edges *back_edges = self->back_edges;
+    if (back_edges->targets.count == 0)
         return FY_OK;
-    if (clues->line.count == 0)
+    if (back_edges->line.count == 0)
         FY_TRY(peel(self, error));
-    for (size_t i = 0; i < FY_MIN(clues->targets.count, self->exploration->expanded); i++)
-        if (clues->targets.items[i])
+    for (size_t i = 0; i < FY_MIN(back_edges->targets.count, self->exploration->expanded); i++)
+        if (back_edges->targets.items[i])
             FY_TRY(circle(self, (uint32_t)i, error));
     return FY_OK;
 }
 
-fy_status fy_settle_cycles(const fy_checker *checker, fy_cycle_clues *clues, fy_exploration *exploration,
+fy_status fy_settle_cycles(const fy_checker *checker, fy_back_edges *back_edges, fy_exploration *exploration,
                            fy_cycles *verdict, fy_error *error) {
     const fy_engine *engine = exploration->engine;
     bool complete = fy_exploration_complete(exploration);
     fy_budget budget = fy_checker_budget(checker, complete ? 0.7 : 0.1);
-    replayer self = {.clues = clues, .exploration = exploration, .budget = &budget};
+    replayer self = {.back_edges = back_edges, .exploration = exploration, .budget = &budget};
     self.expander = (fy_expander){.engine = engine, .machine = fy_machine_new(engine, 0, &budget)};
     fy_status status = self.expander.machine ? settle(&self, error) : fy_out_of_memory(error);
-    *verdict = clues->line.count > 0 ? FY_CYCLIC : complete && status == FY_OK ? FY_ACYCLIC : FY_CYCLES_UNKNOWN;
-    bool shortest = status == FY_OK && (complete || clues->line.count <= (exploration->depth + 1) * engine->roles);
+    *verdict = back_edges->line.count > 0 ? FY_CYCLIC : complete && status == FY_OK ? FY_ACYCLIC : FY_CYCLES_UNKNOWN;
+    bool shortest = status == FY_OK && (complete || back_edges->line.count <= (exploration->depth + 1) * engine->roles);
     /* With every fact kept, a line may have come round sooner in those that matter. */
     shortest &= exploration->options.filter.ignores || checker->relevance.total;
     if (*verdict == FY_CYCLIC)
         fy_report_repeat(checker->game, &checker->report->findings,
-                         (fy_witness){.line = &clues->line, .shortest = shortest}, clues->earlier);
+                         (fy_witness){.line = &back_edges->line, .shortest = shortest}, back_edges->earlier);
     fy_machine_free(self.expander.machine);
     fy_expander_free(&self.expander);
     fy_map_free(&self.queued);

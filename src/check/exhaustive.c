@@ -7,10 +7,10 @@ typedef FY_VECTOR(double) count_vector;
 typedef struct {
     const fy_checker *checker;
     fy_exploration exploration;
-    fy_watch watch;
-    fy_cycle_clues clues;
-    fy_census census;
-    uint32_t batch_first; /* The first state of the batch that is being watched. */
+    fy_state_checker checks;
+    fy_back_edges back_edges;
+    fy_state_figures explored;
+    uint32_t batch_first; /* The first state of the batch that is being checked. */
     uint32_t best;        /* The first terminal state with the first role's highest goal. */
     int best_goal;
 
@@ -20,14 +20,14 @@ typedef struct {
     count_vector lines, next_lines; /* To each state of the layer being expanded, and of the next. */
     uint32_t layer_first, next_first;
     fy_u32_vector winners; /* Pairs of a state in the next layer and a role whose shortest win ends there. */
-} tourist;
+} explorer;
 
 static fy_status line_to(const void *context, size_t index, fy_term_vector *line, fy_error *error) {
-    const tourist *self = context;
+    const explorer *self = context;
     return fy_exploration_line(&self->exploration, self->batch_first + (uint32_t)index, line, error);
 }
 
-static bool count_ending(tourist *self, const fy_discovery *discovery, size_t index) {
+static bool count_ending(explorer *self, const fy_discovery *discovery, size_t index) {
     size_t roles = self->exploration.engine->roles;
     const int *goals = &discovery->survey->goals.items[index * roles];
     uint32_t state = discovery->first + (uint32_t)index;
@@ -41,8 +41,8 @@ static bool count_ending(tourist *self, const fy_discovery *discovery, size_t in
         if (!FY_PUSH(&self->winners, state) || !FY_PUSH(&self->winners, role))
             return false;
     }
-    self->census.wins += won;
-    self->census.dead_ends += !won;
+    self->explored.wins += won;
+    self->explored.dead_ends += !won;
     if (self->best == FY_NO_STATE || goals[0] > self->best_goal) {
         self->best = state;
         self->best_goal = goals[0];
@@ -50,42 +50,42 @@ static bool count_ending(tourist *self, const fy_discovery *discovery, size_t in
     return true;
 }
 
-static bool counting_lines(const tourist *self) {
+static bool counting_lines(const explorer *self) {
     return self->roles_counted < self->exploration.engine->roles;
 }
 
 static fy_status take_states(void *context, const fy_discovery *discovery, fy_error *error) {
-    tourist *self = context;
+    explorer *self = context;
     for (size_t i = 0; i < discovery->count; i++) {
         bool terminal = discovery->survey->terminal.items[i];
         uint64_t choices = terminal ? 0 : fy_choice_count(discovery->survey, self->exploration.engine->roles, i);
         if ((terminal && !count_ending(self, discovery, i)) ||
             (counting_lines(self) && !FY_PUSH(&self->next_lines, discovery->depth == 0)))
             return fy_out_of_memory(error);
-        self->census.dead_ends += !terminal && choices == 0;
-        self->census.branching += choices > 0;
-        self->census.joint_moves += (double)choices;
-        self->census.most_moves = FY_MAX(self->census.most_moves, choices);
+        self->explored.dead_ends += !terminal && choices == 0;
+        self->explored.branching += choices > 0;
+        self->explored.joint_moves += (double)choices;
+        self->explored.most_moves = FY_MAX(self->explored.most_moves, choices);
     }
-    self->census.states += discovery->count;
+    self->explored.states += discovery->count;
     self->exploration.extra_bytes =
-        (self->lines.count + self->next_lines.count) * sizeof(double) + self->clues.targets.count;
+        (self->lines.count + self->next_lines.count) * sizeof(double) + self->back_edges.targets.count;
     self->batch_first = discovery->first;
-    fy_sighting sighting = {discovery->states, discovery->count, discovery->depth, true, line_to, self};
-    return fy_watch_states(&self->watch, &sighting, discovery->survey, error);
+    fy_reached_states reached = {discovery->states, discovery->count, discovery->depth, true, line_to, self};
+    return fy_check_states(&self->checks, &reached, discovery->survey, error);
 }
 
 static fy_status take_links(void *context, const fy_links *links, fy_error *error) {
-    tourist *self = context;
+    explorer *self = context;
     for (size_t i = 0; counting_lines(self) && i < links->count; i++)
         if (links->children[i] >= self->next_first)
             self->next_lines.items[links->children[i] - self->next_first] +=
                 self->lines.items[links->parents[i] - self->layer_first];
-    return fy_note_links(&self->clues, &self->exploration, links, error);
+    return fy_note_links(&self->back_edges, &self->exploration, links, error);
 }
 
 /* Every line into the next layer has been counted, and it is the one to expand now. */
-static void finish_layer(tourist *self) {
+static void finish_layer(explorer *self) {
     for (size_t i = 0; i < self->winners.count; i += 2) {
         fy_role_figures *figures = &self->roles[self->winners.items[i + 1]];
         self->roles_counted += figures->shortest_wins == 0;
@@ -99,7 +99,7 @@ static void finish_layer(tourist *self) {
     self->next_first = (uint32_t)self->exploration.count;
 }
 
-static fy_status visit(tourist *self, const fy_engine *engine, const fy_exhaustive_check *plan, fy_error *error) {
+static fy_status visit(explorer *self, const fy_engine *engine, const fy_exhaustive_check *plan, fy_error *error) {
     const fy_check_options *options = self->checker->options;
     fy_exploration *exploration = &self->exploration;
     fy_exploration_options exploring = {options->threads, &plan->budget, {0}, take_states, take_links, self};
@@ -118,7 +118,7 @@ static fy_status visit(tourist *self, const fy_engine *engine, const fy_exhausti
     return FY_OK;
 }
 
-static fy_explored_end end_of(const tourist *self, fy_status status, const fy_error *error) {
+static fy_explored_end end_of(const explorer *self, fy_status status, const fy_error *error) {
     if (status == FY_OK)
         return fy_exploration_complete(&self->exploration) ? FY_EXPLORED_COMPLETE : FY_EXPLORED_TOO_DEEP;
     if (fy_is_rule_error(status, error))
@@ -130,46 +130,46 @@ static fy_explored_end end_of(const tourist *self, fy_status status, const fy_er
     return self->exploration.full ? FY_EXPLORED_OUT_OF_MEMORY : FY_EXPLORED_OUT_OF_TIME;
 }
 
-static fy_status report_failure(tourist *self, fy_error *error) {
+static fy_status report_failure(explorer *self, fy_error *error) {
     const fy_exploration *exploration = &self->exploration;
     fy_error failure = *error;
     self->batch_first = (uint32_t)exploration->expanded;
-    fy_sighting sighting = {fy_exploration_state(exploration, self->batch_first),
-                            exploration->count - exploration->expanded,
-                            exploration->depth,
-                            true,
-                            line_to,
-                            self};
-    return fy_watch_failure(&self->watch, &sighting, &failure, error);
+    fy_reached_states reached = {fy_exploration_state(exploration, self->batch_first),
+                                 exploration->count - exploration->expanded,
+                                 exploration->depth,
+                                 true,
+                                 line_to,
+                                 self};
+    return fy_report_rule_error(&self->checks, &reached, &failure, error);
 }
 
 /* Only running out of memory in one part keeps the others from their turn. */
-static fy_status audit_states(tourist *self, fy_audit *audit, bool core) {
+static fy_status audit_states(explorer *self, fy_audit *audit, bool core) {
     const fy_checker *checker = self->checker;
-    bool complete = self->census.end == FY_EXPLORED_COMPLETE;
+    bool complete = self->explored.end == FY_EXPLORED_COMPLETE;
     audit->best = self->best;
-    bool unwinnable = complete && checker->game->roles.count == 1 && self->census.wins == 0 &&
+    bool unwinnable = complete && checker->game->roles.count == 1 && self->explored.wins == 0 &&
                       (!core || checker->relevance.decides_winning) && !fy_checker_found(checker, FY_UNWINNABLE);
-    if (unwinnable && fy_audit_unwinnable(audit, self->best_goal, &self->watch.legal) == FY_MEMORY)
+    if (unwinnable && fy_audit_unwinnable(audit, self->best_goal, &self->checks.legal) == FY_MEMORY)
         return FY_MEMORY;
     if (!core && (fy_audit_views(audit) == FY_MEMORY || fy_audit_cuts(audit) == FY_MEMORY))
         return FY_MEMORY;
-    /* With facts set aside, it is worth doing only where a tour of them all may never finish. And from a later
+    /* With facts set aside, it is worth doing only where an exploration of them all may never finish. And from a later
      * position, the rules for what came before it are bound to be idle. */
-    bool covers = complete && (!core || self->census.cycles == FY_CYCLIC) && !checker->options->engine.start;
+    bool covers = complete && (!core || self->explored.cycles == FY_CYCLIC) && !checker->options->engine.start;
     if (covers && fy_audit_coverage(audit) == FY_MEMORY)
         return FY_MEMORY;
     return FY_OK;
 }
 
-static fy_status conclude(tourist *self, fy_exhaustive_check *plan, fy_error *error) {
+static fy_status conclude(explorer *self, fy_exhaustive_check *plan, fy_error *error) {
     const fy_checker *checker = self->checker;
-    if (self->census.end == FY_EXPLORED_BROKEN)
+    if (self->explored.end == FY_EXPLORED_BROKEN)
         FY_TRY(report_failure(self, error));
-    self->census.depth = self->exploration.depth;
-    FY_TRY(fy_settle_cycles(checker, &self->clues, &self->exploration, &self->census.cycles, error));
-    if (self->census.states >= plan->census.states) {
-        plan->census = self->census;
+    self->explored.depth = self->exploration.depth;
+    FY_TRY(fy_settle_cycles(checker, &self->back_edges, &self->exploration, &self->explored.cycles, error));
+    if (self->explored.states >= plan->explored.states) {
+        plan->explored = self->explored;
         memcpy(checker->report->roles, self->roles, checker->game->roles.count * sizeof *self->roles);
     }
     fy_audit audit;
@@ -183,16 +183,17 @@ static fy_status conclude(tourist *self, fy_exhaustive_check *plan, fy_error *er
 fy_status fy_check_exhaustively(const fy_engine *engine, void *context, fy_error *error) {
     fy_exhaustive_check *plan = context;
     const fy_checker *checker = plan->checker;
-    tourist self = {.checker = checker, .best = FY_NO_STATE, .roles = FY_ALLOCATE(fy_role_figures, engine->roles)};
-    bool ready = fy_watch_start(&self.watch, engine, checker->options->engine.budget, &checker->report->findings);
+    explorer self = {.checker = checker, .best = FY_NO_STATE, .roles = FY_ALLOCATE(fy_role_figures, engine->roles)};
+    bool ready =
+        fy_state_checker_start(&self.checks, engine, checker->options->engine.budget, &checker->report->findings);
     fy_status visited = ready && self.roles ? visit(&self, engine, plan, error) : fy_out_of_memory(error);
-    self.census.end = end_of(&self, visited, error);
+    self.explored.end = end_of(&self, visited, error);
     /* Rules that fail in the very first state are no game at all, and are refused as by any other command. */
-    plan->refused = self.census.end == FY_EXPLORED_BROKEN && self.census.states == 0;
+    plan->refused = self.explored.end == FY_EXPLORED_BROKEN && self.explored.states == 0;
     fy_status status = visited == FY_MEMORY || plan->refused ? visited : conclude(&self, plan, error);
     fy_exploration_free(&self.exploration);
-    fy_watch_free(&self.watch);
-    fy_cycle_clues_free(&self.clues);
+    fy_state_checker_free(&self.checks);
+    fy_back_edges_free(&self.back_edges);
     free(self.roles);
     free(self.lines.items);
     free(self.next_lines.items);

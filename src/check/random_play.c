@@ -13,7 +13,7 @@ typedef struct {
     uint64_t quota;
     fy_random random;
     fy_findings findings;
-    fy_watch watch;
+    fy_state_checker checks;
 
     /* Totals, and the same for the round in hand, which counts only once it is over: short games end first. */
     uint64_t played, unfinished, round_unfinished;
@@ -33,10 +33,10 @@ typedef struct {
     fy_merged_states seen;
     fy_u32_vector numbers; /* Of the batch. */
     fy_u32_vector history; /* By ply, then game: the state's number among those seen. */
-} walker;
+} random_player;
 
 static fy_status line_to(const void *context, size_t index, fy_term_vector *line, fy_error *error) {
-    const walker *self = context;
+    const random_player *self = context;
     line->count = 0;
     for (size_t ply = 0; ply < self->ply; ply++) {
         size_t turn = ply * self->games + self->playing.items[index];
@@ -45,7 +45,7 @@ static fy_status line_to(const void *context, size_t index, fy_term_vector *line
     return FY_OK;
 }
 
-static fy_status seek_repeat(walker *self, fy_error *error) {
+static fy_status seek_repeat(random_player *self, fy_error *error) {
     size_t known = self->seen.keys.count;
     FY_NEED(FY_RESIZE(&self->numbers, self->playing.count), error);
     FY_NEED(FY_RESIZE(&self->history, (self->ply + 1) * self->games), error);
@@ -57,15 +57,15 @@ static fy_status seek_repeat(walker *self, fy_error *error) {
             if (history[earlier * self->games] != number)
                 continue;
             self->seeking_repeat = false;
-            FY_TRY(line_to(self, i, &self->watch.line, error));
-            fy_report_repeat(self->engine->game, &self->findings, (fy_witness){.line = &self->watch.line}, earlier);
+            FY_TRY(line_to(self, i, &self->checks.line, error));
+            fy_report_repeat(self->engine->game, &self->findings, (fy_witness){.line = &self->checks.line}, earlier);
             return FY_OK;
         }
     }
     return FY_OK;
 }
 
-static void score(walker *self, size_t index) {
+static void score(random_player *self, size_t index) {
     size_t roles = self->engine->roles;
     self->round_unfinished += !self->survey.terminal.items[index];
     for (size_t role = 0; role < roles; role++) {
@@ -76,7 +76,7 @@ static void score(walker *self, size_t index) {
 }
 
 /* Scores the games that are over, and chooses a joint move in each of the others, which close ranks. */
-static void choose_moves(walker *self) {
+static void choose_moves(random_player *self) {
     size_t roles = self->engine->roles, words = self->engine->state_words, kept = 0;
     for (size_t i = 0; i < self->playing.count; i++) {
         if (self->survey.terminal.items[i] || self->ply == LONGEST_GAME ||
@@ -97,16 +97,16 @@ static void choose_moves(walker *self) {
     self->playing.count = kept;
 }
 
-static fy_sighting sighting_of(const walker *self) {
-    return (fy_sighting){self->states.items, self->playing.count, self->ply, false, line_to, self};
+static fy_reached_states reached_by(const random_player *self) {
+    return (fy_reached_states){self->states.items, self->playing.count, self->ply, false, line_to, self};
 }
 
-static fy_status play_ply(walker *self, fy_error *error) {
-    fy_machine *machine = self->watch.machine;
-    fy_sighting sighting = sighting_of(self);
+static fy_status play_ply(random_player *self, fy_error *error) {
+    fy_machine *machine = self->checks.machine;
+    fy_reached_states reached = reached_by(self);
     FY_TRY(fy_budget_check(&self->plan->budget, error));
     FY_TRY(fy_machine_survey(machine, self->states.items, self->playing.count, &self->survey, error));
-    FY_TRY(fy_watch_states(&self->watch, &sighting, &self->survey, error));
+    FY_TRY(fy_check_states(&self->checks, &reached, &self->survey, error));
     if (self->seeking_repeat)
         FY_TRY(seek_repeat(self, error));
     FY_NEED(FY_RESIZE(&self->moves, (self->ply + 1) * self->games * self->engine->roles), error);
@@ -120,7 +120,7 @@ static fy_status play_ply(walker *self, fy_error *error) {
     return FY_OK;
 }
 
-static fy_status play_round(walker *self, fy_error *error) {
+static fy_status play_round(random_player *self, fy_error *error) {
     const fy_engine *engine = self->engine;
     self->games = (size_t)FY_MIN(engine->lanes, self->quota - self->played);
     self->ply = 0;
@@ -144,22 +144,23 @@ static fy_status play_round(walker *self, fy_error *error) {
     return FY_OK;
 }
 
-static fy_status walk(void *context, unsigned worker, fy_error *error) {
-    walker *self = (walker *)context + worker;
+static fy_status play_games(void *context, unsigned worker, fy_error *error) {
+    random_player *self = (random_player *)context + worker;
     self->totals = FY_ALLOCATE(fy_role_figures, 2 * self->engine->roles);
-    FY_NEED(fy_watch_start(&self->watch, self->engine, &self->plan->budget, &self->findings) && self->totals, error);
+    FY_NEED(fy_state_checker_start(&self->checks, self->engine, &self->plan->budget, &self->findings) && self->totals,
+            error);
     self->round = self->totals + self->engine->roles;
     fy_status status = FY_OK;
     while (status == FY_OK && self->played < self->quota)
         status = play_round(self, error);
     if (!fy_is_rule_error(status, error))
         return status == FY_MEMORY || status == FY_HORIZON ? status : FY_OK;
-    fy_sighting sighting = sighting_of(self);
+    fy_reached_states reached = reached_by(self);
     fy_error failure = *error;
-    return fy_watch_failure(&self->watch, &sighting, &failure, error);
+    return fy_report_rule_error(&self->checks, &reached, &failure, error);
 }
 
-static void finish(walker *self, fy_check_report *report, bool counts) {
+static void finish(random_player *self, fy_check_report *report, bool counts) {
     fy_findings_merge(&report->findings, &self->findings);
     for (size_t role = 0; counts && role < self->engine->roles; role++) {
         report->roles[role].random_wins += self->totals[role].random_wins;
@@ -167,7 +168,7 @@ static void finish(walker *self, fy_check_report *report, bool counts) {
     }
     report->random_games += counts ? self->played : 0;
     report->unfinished_games += counts ? self->unfinished : 0;
-    fy_watch_free(&self->watch);
+    fy_state_checker_free(&self->checks);
     fy_merged_free(&self->seen);
     fy_survey_free(&self->survey);
     free(self->totals);
@@ -184,19 +185,19 @@ fy_status fy_check_randomly(const fy_engine *engine, void *context, fy_error *er
     const fy_random_check *plan = context;
     const fy_checker *checker = plan->checker;
     unsigned workers = FY_MAX(checker->options->threads, 1);
-    walker *walkers = FY_ALLOCATE(walker, workers);
-    FY_NEED(walkers, error);
-    bool settled = fy_checker_found(checker, FY_MAY_NOT_END) || checker->report->census.cycles == FY_ACYCLIC;
+    random_player *players = FY_ALLOCATE(random_player, workers);
+    FY_NEED(players, error);
+    bool settled = fy_checker_found(checker, FY_MAY_NOT_END) || checker->report->explored.cycles == FY_ACYCLIC;
     fy_random seeds = {checker->options->seed};
     for (unsigned i = 0; i < workers; i++)
-        walkers[i] = (walker){.plan = plan,
-                              .engine = engine,
-                              .quota = (plan->games + i) / workers,
-                              .random = {fy_random_next(&seeds)},
-                              .seeking_repeat = !settled};
-    fy_status status = fy_parallel(workers, walk, walkers, error);
+        players[i] = (random_player){.plan = plan,
+                                     .engine = engine,
+                                     .quota = (plan->games + i) / workers,
+                                     .random = {fy_random_next(&seeds)},
+                                     .seeking_repeat = !settled};
+    fy_status status = fy_parallel(workers, play_games, players, error);
     for (unsigned i = 0; i < workers; i++)
-        finish(&walkers[i], checker->report, status == FY_OK);
-    free(walkers);
+        finish(&players[i], checker->report, status == FY_OK);
+    free(players);
     return status;
 }

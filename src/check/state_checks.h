@@ -13,9 +13,9 @@ typedef struct {
     /* Replaces *line by the moves that lead to one state of the batch. */
     fy_status (*line)(const void *context, size_t index, fy_term_vector *line, fy_error *error);
     const void *context;
-} fy_sighting;
+} fy_reached_states;
 
-/* A watch belongs to one thread. */
+/* It belongs to one thread. */
 typedef struct {
     const fy_engine *engine;
     fy_findings *findings;
@@ -28,17 +28,20 @@ typedef struct {
     uint64_t *known_bits;        /* The same as a circuit's state. */
     fy_term_vector state, line, answers;
     fy_int_vector goals;
-} fy_watch;
+} fy_state_checker;
 
-/* False when memory runs out. Free *watch whatever the result. */
-bool fy_watch_start(fy_watch *watch, const fy_engine *engine, const fy_budget *budget, fy_findings *findings);
-void fy_watch_free(fy_watch *watch);
+/* False when memory runs out. Free *checks whatever the result. */
+bool fy_state_checker_start(fy_state_checker *checks, const fy_engine *engine, const fy_budget *budget,
+                            fy_findings *findings);
+void fy_state_checker_free(fy_state_checker *checks);
 
-fy_status fy_watch_states(fy_watch *watch, const fy_sighting *sighting, const fy_survey *survey, fy_error *error);
+fy_status fy_check_states(fy_state_checker *checks, const fy_reached_states *reached, const fy_survey *survey,
+                          fy_error *error);
 
 /* Whether a failure of play is the fault of a rule, such as a division by zero. */
 bool fy_is_rule_error(fy_status status, const fy_error *error);
 /* Reports such a failure, with the line to the first state of the batch in which it happens. */
-fy_status fy_watch_failure(fy_watch *watch, const fy_sighting *sighting, const fy_error *failure, fy_error *error);
+fy_status fy_report_rule_error(fy_state_checker *checks, const fy_reached_states *reached, const fy_error *failure,
+                               fy_error *error);
 
 #endif

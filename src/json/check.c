@@ -46,17 +46,17 @@ static json_t *json_role(const fy_game *game, const fy_check_report *report, siz
 }
 
 json_t *fy_json_check_report(const fy_game *game, const fy_check_report *report) {
-    const fy_census *census = &report->census;
+    const fy_state_figures *explored = &report->explored;
     json_t *findings = json_array(), *roles = json_array();
     for (size_t i = 0; i < report->findings.list.count; i++)
         findings = fy_json_append(findings, fy_json_finding(game, &report->findings.list.items[i]));
     for (size_t role = 0; role < game->roles.count; role++)
         roles = fy_json_append(roles, json_role(game, report, role));
-    return json_pack("{sb sI so sI sI so so so sI sb ss}", "exhaustive", census->end == FY_EXPLORED_COMPLETE, "states",
-                     (json_int_t)census->states, "findings", findings, "depth", (json_int_t)census->depth, "dead_ends",
-                     (json_int_t)census->dead_ends, "branching",
-                     json_ratio(census->joint_moves, (double)census->branching), "acyclic",
-                     census->cycles == FY_CYCLES_UNKNOWN ? json_null() : json_boolean(census->cycles == FY_ACYCLIC),
+    return json_pack("{sb sI so sI sI so so so sI sb ss}", "exhaustive", explored->end == FY_EXPLORED_COMPLETE,
+                     "states", (json_int_t)explored->states, "findings", findings, "depth", (json_int_t)explored->depth,
+                     "dead_ends", (json_int_t)explored->dead_ends, "branching",
+                     json_ratio(explored->joint_moves, (double)explored->branching), "acyclic",
+                     explored->cycles == FY_CYCLES_UNKNOWN ? json_null() : json_boolean(explored->cycles == FY_ACYCLIC),
                      "roles", roles, "random_games", (json_int_t)report->random_games, "unused_rules_checked",
                      report->rules_covered, "engine", report->engine);
 }

@@ -50,7 +50,7 @@ void fy_referee_free(fy_referee *referee) {
 
 typedef struct {
     fy_referee *referee;
-    const fy_briefing *briefing;
+    const fy_match_view *view;
     fy_seat_call *call;
 } round_of_calls;
 
@@ -60,12 +60,12 @@ static size_t seat_of(const fy_referee *self, size_t role) {
 
 static fy_status call_one(void *context, unsigned role, fy_error *error) {
     const round_of_calls *round = context;
-    return round->call(&round->referee->seats[seat_of(round->referee, role)], round->briefing, role, error);
+    return round->call(&round->referee->seats[seat_of(round->referee, role)], round->view, role, error);
 }
 
 /* Clocks run at the same time. Without them, threads would only add the cost of starting them. */
-static fy_status call_all(fy_referee *self, const fy_briefing *briefing, fy_seat_call *call, fy_error *error) {
-    round_of_calls round = {self, briefing, call};
+static fy_status call_all(fy_referee *self, const fy_match_view *view, fy_seat_call *call, fy_error *error) {
+    round_of_calls round = {self, view, call};
     unsigned roles = (unsigned)self->game->roles.count;
     if (self->clocks.play > 0 || self->clocks.start > 0)
         return fy_parallel(roles, call_one, &round, error);
@@ -74,11 +74,11 @@ static fy_status call_all(fy_referee *self, const fy_briefing *briefing, fy_seat
     return FY_OK;
 }
 
-static fy_status play_turn(fy_referee *self, fy_briefing *briefing, size_t ply, fy_error *error) {
+static fy_status play_turn(fy_referee *self, fy_match_view *view, size_t ply, fy_error *error) {
     size_t roles = self->game->roles.count;
     for (size_t role = 0; role < roles; role++)
         FY_TRY(fy_position_require_move(&self->position, role, error));
-    FY_TRY(call_all(self, briefing, fy_seat_play, error));
+    FY_TRY(call_all(self, view, fy_seat_play, error));
     FY_TRY(fy_budget_check(self->budget, error));
     FY_NEED(FY_RESIZE(&self->moves, (ply + 1) * roles), error);
     const fy_term **joint_move = self->moves.items + ply * roles;
@@ -92,19 +92,19 @@ static fy_status play_turn(fy_referee *self, fy_briefing *briefing, size_t ply, 
             self->faulted(self->context, seat, ply);
         }
     }
-    briefing->last_move = joint_move;
+    view->last_move = joint_move;
     return fy_position_play(&self->position, joint_move, error);
 }
 
-static fy_status play_game(fy_referee *self, fy_briefing *briefing, fy_error *error) {
+static fy_status play_game(fy_referee *self, fy_match_view *view, fy_error *error) {
     size_t roles = self->game->roles.count;
-    FY_TRY(call_all(self, briefing, fy_seat_start, error));
+    FY_TRY(call_all(self, view, fy_seat_start, error));
     FY_TRY(fy_budget_check(self->budget, error));
     for (size_t role = 0; role < roles; role++)
         if (self->seats[seat_of(self, role)].fault)
             self->faulted(self->context, &self->seats[seat_of(self, role)], SIZE_MAX);
     for (size_t ply = 0; ply < FY_MAX_GAME_LENGTH && !self->position.terminal; ply++)
-        FY_TRY(play_turn(self, briefing, ply, error));
+        FY_TRY(play_turn(self, view, ply, error));
     self->cut_short = !self->position.terminal;
     for (size_t role = 0; role < roles; role++)
         FY_TRY(fy_position_goal(&self->position, role, &self->goals.items[role], error));
@@ -135,10 +135,10 @@ fy_status fy_referee_play(fy_referee *referee, fy_error *error) {
 
     char id[80];
     snprintf(id, sizeof id, "ferry.%lld.%ld.%zu", (long long)time(NULL), (long)getpid(), referee->games);
-    fy_briefing briefing = {id, referee->rules, referee->clocks, referee->budget, &referee->position, NULL};
-    fy_status status = play_game(referee, &briefing, error);
+    fy_match_view view = {id, referee->rules, referee->clocks, referee->budget, &referee->position, NULL};
+    fy_status status = play_game(referee, &view, error);
     fy_error ignored; /* The result stands whether or not the players hear of it. */
-    call_all(referee, &briefing, fy_seat_finish, &ignored);
+    call_all(referee, &view, fy_seat_finish, &ignored);
     if (status == FY_OK)
         score(referee);
     return status;

@@ -26,7 +26,7 @@ size_t fy_standing_errors(const fy_standing *standing);
 /* Set the first group of fields, all borrowed, and zero the rest. */
 typedef struct {
     const fy_game *game;
-    const fy_text *rules; /* As in a briefing, and so are the clocks. */
+    const fy_text *rules; /* As in fy_match_view, and so are the clocks. */
     fy_clocks clocks;
     const fy_budget *budget;
     fy_seat *seats;

@@ -53,18 +53,18 @@ static void add_term(fy_seat *self, const fy_term *term) {
     fy_text_free(&kif);
 }
 
-static void begin_message(fy_seat *self, const char *name, const fy_briefing *briefing) {
+static void begin_message(fy_seat *self, const char *name, const fy_match_view *view) {
     fy_text_truncate(&self->message, 0);
-    fy_text_format(&self->message, "(%s %s", name, briefing->id);
+    fy_text_format(&self->message, "(%s %s", name, view->id);
 }
 
-static void add_last_move(fy_seat *self, const fy_briefing *briefing) {
-    const fy_game *game = briefing->position->game;
-    for (size_t role = 0; briefing->last_move && role < game->roles.count; role++) {
+static void add_last_move(fy_seat *self, const fy_match_view *view) {
+    const fy_game *game = view->position->game;
+    for (size_t role = 0; view->last_move && role < game->roles.count; role++) {
         fy_text_add(&self->message, role == 0 ? " (" : " ");
-        add_term(self, briefing->last_move[role]);
+        add_term(self, view->last_move[role]);
     }
-    fy_text_add(&self->message, briefing->last_move ? ")" : " NIL");
+    fy_text_add(&self->message, view->last_move ? ")" : " NIL");
 }
 
 static fy_status send_message(fy_seat *self, const fy_budget *whole, double seconds, fy_error *error) {
@@ -86,22 +86,22 @@ static fy_slice reply_item(const fy_seat *self) {
     return fy_next_item(&rest, &item) && !fy_next_item(&rest, &more) ? item : (fy_slice){"", 0};
 }
 
-fy_status fy_seat_start(fy_seat *seat, const fy_briefing *briefing, size_t role, fy_error *error) {
-    const fy_position *position = briefing->position;
-    fy_clocks clocks = briefing->clocks;
+fy_status fy_seat_start(fy_seat *seat, const fy_match_view *view, size_t role, fy_error *error) {
+    const fy_position *position = view->position;
+    fy_clocks clocks = view->clocks;
     seat->fault = FY_NO_FAULT;
     if (seat->player) {
-        fy_budget budget = within(briefing->budget, clocks.start);
+        fy_budget budget = within(view->budget, clocks.start);
         return clocks.start > 0 ? fy_player_ponder(seat->player, &position->facts, role, &budget, error)
                                 : fy_player_prepare(seat->player, &budget, error);
     }
-    begin_message(seat, "START", briefing);
+    begin_message(seat, "START", view);
     fy_text_add_char(&seat->message, ' ');
     add_term(seat, position->game->roles.items[role]);
     fy_text_add(&seat->message, " (");
-    fy_restore_brackets(&seat->respeller, fy_slice_of(briefing->rules), &seat->message);
+    fy_restore_brackets(&seat->respeller, fy_slice_of(view->rules), &seat->message);
     fy_text_format(&seat->message, ") %.0f %.0f", clocks.start, clocks.play);
-    FY_TRY(send_message(seat, briefing->budget, clocks.start, error));
+    FY_TRY(send_message(seat, view->budget, clocks.start, error));
     if (!seat->fault && !fy_slice_equals(reply_item(seat), (fy_slice){"ready", strlen("ready")}))
         blame_reply(seat, "not 'ready'");
     return FY_OK;
@@ -131,13 +131,13 @@ static fy_status recognise_move(fy_seat *self, const fy_position *position, size
     return self->message.failed ? fy_out_of_memory(error) : FY_OK;
 }
 
-static fy_status play_built_in(fy_seat *self, const fy_briefing *briefing, size_t role, fy_error *error) {
-    double clock = briefing->clocks.play, asked = fy_wall_seconds();
-    fy_budget budget = within(briefing->budget, clock);
+static fy_status play_built_in(fy_seat *self, const fy_match_view *view, size_t role, fy_error *error) {
+    double clock = view->clocks.play, asked = fy_wall_seconds();
+    fy_budget budget = within(view->budget, clock);
     if (clock == 0)
         budget.deadline = 0; /* Otherwise it would spend the whole match's time on one move. */
     fy_choice choice;
-    FY_TRY(fy_player_choose(self->player, &briefing->position->facts, role, &budget, &choice, error));
+    FY_TRY(fy_player_choose(self->player, &view->position->facts, role, &budget, &choice, error));
     double taken = fy_wall_seconds() - asked;
     self->fault = clock > 0 && taken > clock + grace ? FY_LATE : FY_NO_FAULT;
     if (self->fault)
@@ -147,24 +147,23 @@ static fy_status play_built_in(fy_seat *self, const fy_briefing *briefing, size_
     return FY_OK;
 }
 
-fy_status fy_seat_play(fy_seat *seat, const fy_briefing *briefing, size_t role, fy_error *error) {
+fy_status fy_seat_play(fy_seat *seat, const fy_match_view *view, size_t role, fy_error *error) {
     seat->move = NULL;
     if (seat->player)
-        return play_built_in(seat, briefing, role, error);
-    begin_message(seat, "PLAY", briefing);
-    add_last_move(seat, briefing);
-    FY_TRY(send_message(seat, briefing->budget, briefing->clocks.play, error));
-    return seat->fault ? FY_OK : recognise_move(seat, briefing->position, role, error);
+        return play_built_in(seat, view, role, error);
+    begin_message(seat, "PLAY", view);
+    add_last_move(seat, view);
+    FY_TRY(send_message(seat, view->budget, view->clocks.play, error));
+    return seat->fault ? FY_OK : recognise_move(seat, view->position, role, error);
 }
 
-fy_status fy_seat_finish(fy_seat *seat, const fy_briefing *briefing, size_t role, fy_error *error) {
+fy_status fy_seat_finish(fy_seat *seat, const fy_match_view *view, size_t role, fy_error *error) {
     (void)role;
     if (seat->player)
         return FY_OK;
-    begin_message(seat, briefing->position->terminal ? "STOP" : "ABORT", briefing);
-    if (briefing->position->terminal)
-        add_last_move(seat, briefing);
+    begin_message(seat, view->position->terminal ? "STOP" : "ABORT", view);
+    if (view->position->terminal)
+        add_last_move(seat, view);
     /* Even when the budget is spent, or the player would be left busy. */
-    return send_message(seat, &(fy_budget){.deadline = fy_budget_with_grace(briefing->budget).deadline}, farewell,
-                        error);
+    return send_message(seat, &(fy_budget){.deadline = fy_budget_with_grace(view->budget).deadline}, farewell, error);
 }

@@ -19,7 +19,7 @@ typedef struct {
     const fy_budget *budget;
     const fy_position *position;
     const fy_term *const *last_move; /* By role, or NULL at the start. */
-} fy_briefing;
+} fy_match_view;
 
 typedef enum { FY_NO_FAULT, FY_LATE, FY_ILLEGAL, FY_UNREACHABLE, FY_FAULT_COUNT } fy_fault;
 
@@ -43,7 +43,7 @@ fy_status fy_seat_open(fy_seat *seat, const char *spec, const fy_game *game, con
 void fy_seat_free(fy_seat *seat);
 
 /* What a player does wrong is its `fault`, and no failure of these. */
-typedef fy_status fy_seat_call(fy_seat *seat, const fy_briefing *briefing, size_t role, fy_error *error);
+typedef fy_status fy_seat_call(fy_seat *seat, const fy_match_view *view, size_t role, fy_error *error);
 fy_seat_call fy_seat_start, fy_seat_play;
 fy_seat_call fy_seat_finish; /* Aborts, if the position is not terminal. */
 

@@ -98,43 +98,43 @@ static void show_coverage(printer *self) {
         [FY_EXPLORED_BROKEN] = "a rule failed",
     };
     const fy_check_report *report = self->report;
-    if (report->census.end == FY_EXPLORED_COMPLETE) {
+    if (report->explored.end == FY_EXPLORED_COMPLETE) {
         fy_text_format(&self->out, "Checked every state, on the %s engine.", report->engine);
         return;
     }
     fy_text_add(&self->out, "Checked every state within ");
-    add_count(&self->out, report->census.depth, "move");
-    fy_text_format(&self->out, " (%s) and ", reasons[report->census.end]);
+    add_count(&self->out, report->explored.depth, "move");
+    fy_text_format(&self->out, " (%s) and ", reasons[report->explored.end]);
     add_count(&self->out, report->random_games, "random game");
     fy_text_format(&self->out, ", on the %s engine.", report->engine);
 }
 
 static void show_states(printer *self) {
     static const char *const cycles[] = {[FY_CYCLES_UNKNOWN] = "none seen", [FY_ACYCLIC] = "none", [FY_CYCLIC] = "yes"};
-    const fy_census *census = &self->report->census;
-    const char *bound = census->end == FY_EXPLORED_COMPLETE ? "" : "at least ";
+    const fy_state_figures *explored = &self->report->explored;
+    const char *bound = explored->end == FY_EXPLORED_COMPLETE ? "" : "at least ";
     add_heading(self, "States");
-    fy_text_format(&self->out, "%s%s", bound, fy_grouped(census->states).text);
+    fy_text_format(&self->out, "%s%s", bound, fy_grouped(explored->states).text);
     if (self->report->core_states > 0)
         fy_text_format(&self->out, "; %s apart from facts that cannot affect the ending",
                        fy_grouped(self->report->core_states).text);
     add_heading(self, "Dead ends");
-    fy_text_format(&self->out, "%s%s", census->dead_ends > 0 ? bound : "",
-                   census->dead_ends > 0 || !*bound ? fy_grouped(census->dead_ends).text : "none seen");
-    if (census->branching > 0) {
+    fy_text_format(&self->out, "%s%s", explored->dead_ends > 0 ? bound : "",
+                   explored->dead_ends > 0 || !*bound ? fy_grouped(explored->dead_ends).text : "none seen");
+    if (explored->branching > 0) {
         add_heading(self, "Branching");
-        fy_text_format(&self->out, "%.2f on average, %s at most", census->joint_moves / (double)census->branching,
-                       fy_grouped(census->most_moves).text);
+        fy_text_format(&self->out, "%.2f on average, %s at most", explored->joint_moves / (double)explored->branching,
+                       fy_grouped(explored->most_moves).text);
     }
     add_heading(self, "Cycles");
-    bool aside = census->cycles != FY_CYCLIC && self->report->findings.counts[FY_MAY_NOT_END] > 0;
-    fy_text_add(&self->out, aside ? "yes, apart from facts that cannot affect the ending" : cycles[census->cycles]);
+    bool aside = explored->cycles != FY_CYCLIC && self->report->findings.counts[FY_MAY_NOT_END] > 0;
+    fy_text_add(&self->out, aside ? "yes, apart from facts that cannot affect the ending" : cycles[explored->cycles]);
 }
 
 static void show_shortest_win(printer *self, const fy_role_figures *figures) {
     if (!figures->wins) {
         bool sure =
-            self->report->census.end == FY_EXPLORED_COMPLETE || self->report->findings.counts[FY_UNWINNABLE] > 0;
+            self->report->explored.end == FY_EXPLORED_COMPLETE || self->report->findings.counts[FY_UNWINNABLE] > 0;
         fy_text_add(&self->out, sure ? "none" : "not known");
         return;
     }
