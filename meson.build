@@ -17,7 +17,8 @@ add_project_arguments(
 # The shared library leaves out what only the program uses.
 add_project_link_arguments(cc.get_supported_link_arguments('-Wl,--gc-sections'), language: ['c', 'cpp'])
 if get_option('fuzz')
-  add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', language: 'c')
+  # Counters alone cost so little that the tests can share the build.
+  add_project_arguments('-fsanitize-coverage=inline-8bit-counters,pc-table', '-fno-sanitize-recover=all', language: 'c')
 endif
 
 curl = dependency('libcurl', required: get_option('curl'))

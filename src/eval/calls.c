@@ -1,7 +1,19 @@
 /* Every call is derived once and remembered. A join that meets a call still under way waits on it, and each new answer
  * is later pushed forward through the joins that wait, so that every pair meets once: semi-naive evaluation, a row at
  * a time. A call is finished when nothing waits and it depends on no earlier unfinished call, as in Tarjan's search
- * for strongly connected components. */
+ * for strongly connected components.
+ *
+ * What holds throughout:
+ * - `eval->unfinished` is a stack in the order of first call, and `call->unfinished` is a call's place in it, from 1. A
+ *   call with place 0 has all its answers, so only such a call may be negated, cut or aggregated. An `urgent` caller
+ *   that meets any other would be reading its own outcome, which is an error.
+ * - Answers are only ever appended, and a waiter has taken exactly those up to its `latest`. One that has more to take
+ *   is on the agenda, once.
+ * - `eval->oldest_needed` is the lowest place that the running derivation has waited on: Tarjan's low link. Only a call
+ *   that is its own oldest need drains the agenda, and no further down than where it found it. After that nothing can
+ *   add to it or to the calls above it, so they finish together.
+ * - `eval->floor` is the innermost urgent call. A call that is put off to spare the stack counts as needing the floor,
+ *   so nothing in between finishes without it, and the floor starts it before it returns. */
 #include "eval/frame.h"
 
 #include "rules/variables.h"

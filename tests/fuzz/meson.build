@@ -1,4 +1,4 @@
-# One libFuzzer program for each syntax. docs/syntax.md says how to run them.
+# One libFuzzer program for each syntax. docs/installing.md says how to run them.
 foreach syntax : ['prolog', 'kif', 'infix']
   executable(
     'fuzz_' + syntax,
