@@ -98,7 +98,7 @@ START_TEST(a_heuristic_wins_its_kind_of_puzzle) {
     ck_assert_msg(fy_attempt_won(&attempt), "%s found no win", attempts[_i].name);
     fy_position position;
     ck_assert(fy_position_start(&position, game));
-    fy_replay replay = {&position, &game->initial, attempt.line.items, attempt.line.count, &attempt.goal, NULL, NULL};
+    fy_replay replay = {&position, &game->initial, attempt.line.items, attempt.line.count, .goals = &attempt.goal};
     ASSERT_OK(fy_replay_line(&replay, &error), error);
 
     replay.goals = &(int){99};

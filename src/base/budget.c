@@ -46,6 +46,14 @@ fy_status fy_budget_explain(const fy_budget *budget, fy_status status, fy_error 
     return status == FY_MEMORY && budget && budget->cap.exceeded ? memory_spent(error) : status;
 }
 
+fy_budget fy_budget_share(const fy_budget *budget, double share) {
+    fy_budget part = budget ? *budget : (fy_budget){0};
+    double now = fy_wall_seconds();
+    if (part.deadline > now)
+        part.deadline = now + share * (part.deadline - now);
+    return part;
+}
+
 fy_budget fy_budget_with_grace(const fy_budget *budget) {
     if (!budget)
         return (fy_budget){0};

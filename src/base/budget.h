@@ -34,6 +34,8 @@ fy_status fy_budget_check_cap(const fy_budget *budget, size_t bytes, fy_error *e
 /* Returns `status`, unless that is an allocation which the cap refused: then FY_STOPPED, with *error to match. */
 fy_status fy_budget_explain(const fy_budget *budget, fy_status status, fy_error *error);
 
+/* The same budget, but it ends when that share of the time that is left has passed. */
+fy_budget fy_budget_share(const fy_budget *budget, double share);
 /* For what must be done even when `budget` is spent: it has a little more time and memory, and cannot be cancelled. */
 fy_budget fy_budget_with_grace(const fy_budget *budget);
 

@@ -9,12 +9,7 @@ enum { ENDLESS_MOVES = 250 };
 enum { MEASURING_GAMES = 10000, SEARCHING_GAMES = 1000000 };
 
 fy_budget fy_checker_budget(const fy_checker *checker, double share) {
-    const fy_budget *whole = checker->options->engine.budget;
-    fy_budget budget = whole ? *whole : (fy_budget){0};
-    double now = fy_wall_seconds();
-    if (budget.deadline > now)
-        budget.deadline = now + share * (budget.deadline - now);
-    return budget;
+    return fy_budget_share(checker->options->engine.budget, share);
 }
 
 bool fy_checker_found(const fy_checker *checker, fy_finding_kind kind) {

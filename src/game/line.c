@@ -13,15 +13,18 @@ static fy_status play(const fy_replay *replay, fy_term_vector *before, fy_error 
     FY_TRY(fy_position_set(position, replay->start, error));
     for (size_t ply = 0; ply < replay->length; ply++) {
         fy_replayed_move move = {ply, replay->moves + ply * roles, before, &position->facts};
-        for (size_t role = 0; role < roles; role++)
-            if (!fy_position_allows(position, role, move.moves[role]))
-                return reject("the legal moves", ply, error);
+        if (replay->goals && fy_position_check(position, move.moves, NULL, error) != FY_OK)
+            return reject("the legal moves", ply, error);
+        if (replay->arrive)
+            FY_TRY(replay->arrive(replay->context, ply, move.moves, error));
         FY_NEED(FY_ASSIGN(before, &position->facts), error);
         FY_TRY(fy_position_play(position, move.moves, error));
         if (replay->visit)
             FY_TRY(replay->visit(replay->context, &move, error));
     }
-    for (size_t role = 0; role < roles; role++) {
+    if (replay->arrive)
+        FY_TRY(replay->arrive(replay->context, replay->length, NULL, error));
+    for (size_t role = 0; replay->goals && role < roles; role++) {
         int goal;
         FY_TRY(fy_position_goal(position, role, &goal, error));
         if (!position->terminal || goal != replay->goals[role])

@@ -25,7 +25,6 @@ void fy_position_free(fy_position *position) {
 }
 
 static fy_status examine(fy_position *position, fy_error *error) {
-    fy_terms_sort(position->facts.items, position->facts.count);
     FY_TRY(fy_eval_set_state(position->eval, position->facts.items, position->facts.count, error));
     FY_TRY(fy_eval_ask(position->eval, FY_TERMINAL, NULL, &position->answers, error));
     position->terminal = position->answers.count > 0;
@@ -41,13 +40,39 @@ static fy_status examine(fy_position *position, fy_error *error) {
 }
 
 fy_status fy_position_set(fy_position *position, const fy_term_vector *facts, fy_error *error) {
-    return FY_ASSIGN(&position->facts, facts) ? examine(position, error) : fy_out_of_memory(error);
+    FY_NEED(facts == &position->facts || FY_ASSIGN(&position->facts, facts), error);
+    fy_terms_sort(position->facts.items, position->facts.count);
+    return examine(position, error);
+}
+
+fy_status fy_position_check(const fy_position *position, const fy_term *const *joint_move, size_t *culprit,
+                            fy_error *error) {
+    const fy_game *game = position->game;
+    size_t role = 0;
+    while (role < game->roles.count && fy_position_allows(position, role, joint_move[role]))
+        role++;
+    if (culprit)
+        *culprit = role == game->roles.count || position->terminal ? SIZE_MAX : role;
+    if (role == game->roles.count)
+        return FY_OK;
+    FY_TRY(fy_position_require_move(position, role, error));
+    return fy_fail(error, FY_INVALID, FY_NOWHERE, "%s is not legal for %s",
+                   fy_brief(joint_move[role], game->program.syntax).text,
+                   fy_brief(game->roles.items[role], game->program.syntax).text);
+}
+
+fy_status fy_position_next(const fy_position *position, const fy_term *const *joint_move, fy_term_vector *facts,
+                           fy_error *error) {
+    const fy_term_vector *roles = &position->game->roles;
+    FY_TRY(fy_position_check(position, joint_move, NULL, error));
+    FY_TRY(fy_eval_set_moves(position->eval, roles->items, joint_move, roles->count, error));
+    FY_TRY(fy_eval_ask(position->eval, FY_NEXT, NULL, facts, error));
+    fy_terms_sort(facts->items, facts->count);
+    return FY_OK;
 }
 
 fy_status fy_position_play(fy_position *position, const fy_term *const *joint_move, fy_error *error) {
-    const fy_term_vector *roles = &position->game->roles;
-    FY_TRY(fy_eval_set_moves(position->eval, roles->items, joint_move, roles->count, error));
-    FY_TRY(fy_eval_ask(position->eval, FY_NEXT, NULL, &position->facts, error));
+    FY_TRY(fy_position_next(position, joint_move, &position->facts, error));
     return examine(position, error);
 }
 

@@ -20,8 +20,17 @@ typedef struct {
 bool fy_position_start(fy_position *position, const fy_game *game);
 void fy_position_free(fy_position *position);
 
-/* After either of these fails, the position must be set again. The joint move is a legal one, in role order. */
+/* After a failure the position must be set again. */
 fy_status fy_position_set(fy_position *position, const fy_term_vector *facts, fy_error *error);
+
+/* The one test of a joint move, which is in role order. FY_INVALID, saying why, unless the game goes on and every move
+ * is legal. `culprit`, which may be NULL, is set to the role whose move is illegal, or else to SIZE_MAX. */
+fy_status fy_position_check(const fy_position *position, const fy_term *const *joint_move, size_t *culprit,
+                            fy_error *error);
+/* Checks a joint move, and replaces *facts by those that it leads to, in the standard order. The position stays. */
+fy_status fy_position_next(const fy_position *position, const fy_term *const *joint_move, fy_term_vector *facts,
+                           fy_error *error);
+/* Checks a joint move and plays it. After any failure but that of the check, the position must be set again. */
 fy_status fy_position_play(fy_position *position, const fy_term *const *joint_move, fy_error *error);
 
 bool fy_position_allows(const fy_position *position, size_t role, const fy_term *move);

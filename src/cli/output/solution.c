@@ -102,9 +102,9 @@ static fy_status list_move(void *context, const fy_replayed_move *move, fy_error
 
 static fy_status walk(printer *self, size_t line, visitor *visit, fy_error *error) {
     const fy_solution *solution = self->solution;
-    fy_replay replay = {
-        &self->position, self->start, fy_solution_line(solution, line), solution->length, solution->goals.items,
-        visit,           self};
+    fy_replay replay = {&self->position,  self->start,           fy_solution_line(solution, line),
+                        solution->length, solution->goals.items, visit,
+                        .context = self};
     return fy_replay_line(&replay, error);
 }
 
