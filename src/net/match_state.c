@@ -96,11 +96,9 @@ static fy_status read_joint_move(fy_match_state *match, fy_slice moves, fy_error
                       match->joint_move.count, hint);
     if (percepts)
         read_percepts(match);
-    for (size_t role = 0; role < roles->count; role++)
-        if (!fy_position_allows(&match->position, role, match->joint_move.items[role]))
-            return REFUSE(error, "%s is not legal for %s at ply %zu%s",
-                          fy_brief(match->joint_move.items[role], FY_SYNTAX_KIF).text,
-                          fy_brief(roles->items[role], FY_SYNTAX_KIF).text, match->ply, hint);
+    fy_error refusal;
+    if (fy_position_check(&match->position, match->joint_move.items, NULL, &refusal) != FY_OK)
+        return REFUSE(error, "%s at ply %zu%s", refusal.message, match->ply, hint);
     return FY_OK;
 }
 

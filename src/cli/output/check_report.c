@@ -1,6 +1,6 @@
 #include "cli/output/check_report.h"
 
-#include "game/position.h"
+#include "game/line.h"
 #include "syntax/print.h"
 #include "syntax/render.h"
 #include "view/view.h"
@@ -20,6 +20,7 @@ typedef struct {
     fy_viewer *viewer;
     fy_position position;
     fy_text out, label;
+    size_t line_start; /* In `out`, of the row of moves in hand. */
 } printer;
 
 static void add_count(fy_text *out, uint64_t count, const char *noun) {
@@ -32,25 +33,18 @@ static bool went_well(printer *self, fy_status status) {
     return status == FY_OK;
 }
 
-/* Plays the line while listing its moves, and returns whether it could. */
-static bool list_moves(printer *self, const fy_term_vector *line) {
-    size_t roles = self->game->roles.count, used = 0;
-    fy_error error;
-    fy_status status = fy_position_set(&self->position, self->start, &error);
-    for (size_t ply = 0; ply * roles < line->count && went_well(self, status); ply++) {
-        const fy_term *const *moves = &line->items[ply * roles];
-        fy_text_truncate(&self->label, 0);
-        if (!went_well(self, fy_label_joint_move(self->viewer, &self->position.facts, moves, &self->label, &error)))
-            fy_print_term(&self->label, moves[0], self->game->program.syntax, NULL);
-        bool wraps = used == 0 || used + self->label.length > LINE_WIDTH - INDENT;
-        size_t before = self->out.length;
-        fy_text_format(&self->out, "%s%*s%zu. %s", wraps ? "\n" : "", wraps ? INDENT : 2, "", ply + 1,
-                       fy_text_string(&self->label));
-        used = (wraps ? 0 : used) + self->out.length - before;
-        status = fy_position_play(&self->position, moves, &error);
-    }
-    fy_text_add_char(&self->out, '\n');
-    return went_well(self, status);
+static fy_status list_move(void *context, size_t ply, const fy_term *const *moves, fy_error *error) {
+    printer *self = context;
+    if (!moves)
+        return FY_OK;
+    fy_text_truncate(&self->label, 0);
+    if (!went_well(self, fy_label_joint_move(self->viewer, &self->position.facts, moves, &self->label, error)))
+        fy_print_term(&self->label, moves[0], self->game->program.syntax, NULL);
+    bool wraps = ply == 0 || self->out.length - self->line_start + self->label.length > LINE_WIDTH - INDENT;
+    self->line_start = wraps ? self->out.length : self->line_start;
+    fy_text_format(&self->out, "%s%*s%zu. %s", wraps ? "\n" : "", wraps ? INDENT : 2, "", ply + 1,
+                   fy_text_string(&self->label));
+    return FY_OK;
 }
 
 static void show_line(printer *self, const fy_finding *finding) {
@@ -63,7 +57,11 @@ static void show_line(printer *self, const fy_finding *finding) {
         fy_text_add(&self->out, finding->shortest ? ", the fewest that show it" : "; a shorter line may show it");
     }
     fy_error error;
-    if (list_moves(self, &finding->line))
+    fy_replay replay = {&self->position, self->start,     finding->line.items,
+                        length,          .context = self, .arrive = list_move};
+    bool played = went_well(self, fy_replay_line(&replay, &error));
+    fy_text_add_char(&self->out, '\n');
+    if (played)
         went_well(self, fy_draw_state(self->viewer, &self->position.facts, INDENT, &self->out, &error));
 }
 
