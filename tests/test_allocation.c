@@ -279,7 +279,7 @@ static fy_status count_lines(const fy_game *game, bool *right, fy_error *error) 
     fy_engine *engine = NULL;
     FY_TRY(fy_engine_open(game, &(fy_engine_options){.kind = FY_ENGINE_RULES}, &engine, error));
     uint64_t counts[4];
-    fy_status status = fy_perft(engine, FY_COUNT(counts), 2, NULL, counts, error);
+    fy_status status = fy_perft(engine, engine->start, FY_COUNT(counts), 2, NULL, counts, error);
     *right = status == FY_OK && counts[3] == 51;
     fy_engine_free(engine);
     return status;
@@ -302,10 +302,10 @@ static fy_status run_heuristics(const fy_game *game, bool *right, fy_error *erro
     FY_TRY(fy_engine_open(game, &(fy_engine_options){.kind = FY_ENGINE_CIRCUIT}, &engine, error));
     fy_machine *machine = fy_machine_new(engine, 0, NULL);
     fy_int_vector ceilings = {0};
-    fy_status status = machine ? fy_find_goal_bounds(engine, NULL, &ceilings, error) : FY_MEMORY;
+    fy_status status = machine ? fy_find_goal_bounds(engine, engine->start, NULL, &ceilings, error) : FY_MEMORY;
     *right = true;
     for (size_t i = 0; status == FY_OK && i < FY_COUNT(portfolio); i++) {
-        fy_attempt attempt = {engine, machine, .max_length = FY_ANY_DEPTH, .ceiling = ceilings.items[0]};
+        fy_attempt attempt = {engine, machine, engine->start, .max_length = FY_ANY_DEPTH, .ceiling = ceilings.items[0]};
         status = portfolio[i](&attempt, error);
         *right &= attempt.goal == FY_WIN;
         free((void *)attempt.line.items);

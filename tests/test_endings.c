@@ -121,11 +121,11 @@ START_TEST(every_player_finds_the_best_move) {
     for (size_t i = 0; i < 2 * FY_COUNT(kinds); i++) {
         fy_player_options options = {kinds[i / 2], i % 2 ? FY_ENGINE_CIRCUIT : FY_ENGINE_RULES, .threads = 1};
         fy_player *player = fy_player_new(game, &options);
-        fy_choice choice;
+        fy_decision choice;
         fy_error error;
         ASSERT_OK(fy_player_choose(player, &game->initial, 0, NULL, &choice, &error), error);
-        ck_assert_str_eq(fy_brief(choice.move, FY_SYNTAX_PROLOG).text, choices[_i].move);
-        ck_assert_int_eq(choice.proven, choices[_i].proven);
+        ck_assert_str_eq(fy_brief(choice.best.move, FY_SYNTAX_PROLOG).text, choices[_i].move);
+        ck_assert_int_eq(choice.best.value.proven, choices[_i].proven);
         fy_player_free(player);
     }
 }

@@ -112,7 +112,7 @@ START_TEST(perft_counts_lines_that_meet) {
     fy_error error;
     size_t depth = setups[_i].kind == FY_ENGINE_RULES ? 6 : 13;
     const fy_engine *engine = engine_for(load_rules(SWITCHES(12)), setups[_i].kind);
-    ASSERT_OK(fy_perft(engine, (uint32_t)depth, setups[_i].threads, NULL, counts, &error), error);
+    ASSERT_OK(fy_perft(engine, engine->start, (uint32_t)depth, setups[_i].threads, NULL, counts, &error), error);
     for (size_t ply = 0; ply < depth; ply++) {
         expected = 12 * (expected - (ply == 12 ? 479001600 : 0));
         ck_assert_uint_eq(counts[ply], expected);
@@ -124,7 +124,7 @@ START_TEST(perft_shares_wide_layers_among_threads) {
     uint64_t counts[6];
     fy_error error;
     const fy_engine *engine = engine_for(load_rules(SWITCHES(25)), FY_ENGINE_CIRCUIT);
-    ASSERT_OK(fy_perft(engine, FY_COUNT(counts), 3, NULL, counts, &error), error);
+    ASSERT_OK(fy_perft(engine, engine->start, FY_COUNT(counts), 3, NULL, counts, &error), error);
     ck_assert_uint_eq(counts[5], 244140625);
 }
 END_TEST

@@ -52,9 +52,10 @@ START_TEST(ranks_the_first_roles_moves) {
             fy_rank_moves(engine_for(game, kind), 0, rankings[_i].max_states, &(fy_graph_options){0}, &ranking, &error),
             error);
         const char *text = "", *marks[] = {[FY_ENDS] = "", [FY_ESTIMATED] = "~", [FY_ENDLESS] = "@"};
-        for (const fy_ranked_move *move = ranking.moves.items; move < ranking.moves.items + ranking.moves.count; move++)
+        for (const fy_edge *move = ranking.moves.items; move < ranking.moves.items + ranking.moves.count; move++)
             text = test_format("%s%s%s %d %u%s%s", text, *text ? ", " : "", fy_brief(move->move, FY_SYNTAX_PROLOG).text,
-                               move->utility, move->distance, marks[move->outcome], move->proven ? "!" : "");
+                               (int)move->value.utility, move->value.distance, marks[move->value.outcome],
+                               move->value.proven ? "!" : "");
         ck_assert_msg(strcmp(text, rankings[_i].ranking) == 0, "%s: %s", rankings[_i].name, text);
         free(ranking.moves.items);
     }
@@ -109,7 +110,7 @@ START_TEST(every_proven_edge_of_a_cyclic_game_has_its_minimax_value) {
             ASSERT_OK(fy_graph_deepen(&graph, &error), error);
             ASSERT_OK(fy_graph_value(&graph, &error), error);
             for (size_t i = 0; i < graph.edges.count; i++) {
-                const fy_edge *edge = &graph.edges.items[i];
+                const fy_graph_edge *edge = &graph.edges.items[i];
                 const fy_term *first = fy_engine_move_term(engine, fy_graph_moves(&graph, i)[0]);
                 const fy_term *move = first->arity ? first : fy_engine_move_term(engine, fy_graph_moves(&graph, i)[1]);
                 ck_assert(edge->proven || !fy_graph_complete(&graph));

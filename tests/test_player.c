@@ -46,8 +46,8 @@ static fy_player *new_player(const fy_game *game, fy_player_options options) {
     return player;
 }
 
-static fy_choice first_choice(const fy_game *game, fy_player_options options, const fy_budget *budget) {
-    fy_choice choice;
+static fy_decision first_choice(const fy_game *game, fy_player_options options, const fy_budget *budget) {
+    fy_decision choice;
     fy_error error;
     ASSERT_OK(fy_player_choose(new_player(game, options), &game->initial, 0, budget, &choice, &error), error);
     return choice;
@@ -93,11 +93,11 @@ static const struct {
 START_TEST(settles_dilemmas) {
     const fy_game *game = load_rules(walk(dilemmas[_i].graph));
     for (size_t i = 0; i < FY_COUNT(thinkers); i++) {
-        fy_choice choice = first_choice(game, thinkers[i], NULL);
-        ck_assert_msg(strcmp(spelt(choice.move), dilemmas[_i].move) == 0 && choice.proven &&
-                          choice.value == dilemmas[_i].value,
-                      "%s: player %zu chose %s, worth %g, proven %d", dilemmas[_i].name, i, spelt(choice.move),
-                      choice.value, choice.proven);
+        fy_decision choice = first_choice(game, thinkers[i], NULL);
+        ck_assert_msg(strcmp(spelt(choice.best.move), dilemmas[_i].move) == 0 && choice.best.value.proven &&
+                          choice.best.value.utility == dilemmas[_i].value,
+                      "%s: player %zu chose %s, worth %g, proven %d", dilemmas[_i].name, i, spelt(choice.best.move),
+                      choice.best.value.utility, choice.best.value.proven);
     }
 }
 END_TEST
@@ -111,16 +111,17 @@ START_TEST(wins_a_whole_game) {
     ASSERT_OK(fy_position_set(&position, &game->initial, &error), error);
     size_t ply = 0;
     for (; !position.terminal; ply++) {
-        fy_choice choices[2];
+        fy_decision choices[2];
         for (size_t role = 0; role < 2; role++)
             ASSERT_OK(fy_player_choose(players[role], &position.facts, role, NULL, &choices[role], &error), error);
-        ASSERT_OK(fy_position_play(&position, (const fy_term *[]){choices[0].move, choices[1].move}, &error), error);
+        ASSERT_OK(fy_position_play(&position, (const fy_term *[]){choices[0].best.move, choices[1].best.move}, &error),
+                  error);
     }
     int goal;
     ASSERT_OK(fy_position_goal(&position, 0, &goal, &error), error);
     ck_assert_int_eq(goal, 100);
     ck_assert_uint_eq(ply, 7);
-    fy_choice choice;
+    fy_decision choice;
     ck_assert_int_eq(fy_player_choose(players[0], &position.facts, 0, NULL, &choice, &error), FY_INVALID);
     ck_assert_str_eq(error.message, "the game is over");
     fy_position_free(&position);
@@ -141,11 +142,11 @@ START_TEST(follows_a_long_puzzle_to_its_end) {
     ASSERT_OK(fy_position_set(&position, &game->initial, &error), error);
     fy_budget budget = {.deadline = fy_wall_seconds() + 600};
     for (int ply = 0; ply <= 150; ply++) {
-        fy_choice choice;
+        fy_decision choice;
         ASSERT_OK(fy_player_choose(player, &position.facts, 0, &budget, &choice, &error), error);
-        ck_assert_str_eq(spelt(choice.move), ply < 150 ? "up" : "finish");
-        ck_assert(choice.proven && (ply == 0 || choice.work == 0));
-        ASSERT_OK(fy_position_play(&position, &choice.move, &error), error);
+        ck_assert_str_eq(spelt(choice.best.move), ply < 150 ? "up" : "finish");
+        ck_assert(choice.best.value.proven && (ply == 0 || choice.work == 0));
+        ASSERT_OK(fy_position_play(&position, &choice.best.move, &error), error);
     }
     fy_position_free(&position);
 }
@@ -159,9 +160,9 @@ START_TEST(weighs_simultaneous_moves) {
                    "terminal :- true(did(_, _)). guarded :- true(did(b, guard)). goal(a, 55) :- true(did(a, modest)).\n"
                    "goal(a, 0) :- true(did(a, greedy)), guarded. goal(a, 100) :- true(did(a, greedy)), \\+ guarded.\n"
                    "goal(b, 80) :- guarded. goal(b, 10) :- \\+ guarded.");
-    fy_choice choice = first_choice(game, thinkers[_i], NULL);
-    ck_assert_str_eq(spelt(choice.move), "modest");
-    ck_assert(!choice.proven);
+    fy_decision choice = first_choice(game, thinkers[_i], NULL);
+    ck_assert_str_eq(spelt(choice.best.move), "modest");
+    ck_assert(!choice.best.value.proven);
 }
 END_TEST
 
@@ -175,9 +176,9 @@ START_TEST(heeds_the_rules_utility) {
                    "terminal :- true(trail(T)), length(T, 40). goal(R, 50) :- role(R).\n"
                    "lucky :- true(trail(T)), last(T, 7).\n"
                    "utility(a, 90) :- lucky. utility(b, 10) :- lucky. utility(R, 50) :- role(R), \\+ lucky.");
-    fy_choice choice = first_choice(game, (fy_player_options){.engine = FY_ENGINE_RULES}, NULL);
-    ck_assert_str_eq(spelt(choice.move), "7");
-    ck_assert(choice.value == 90 && !choice.proven);
+    fy_decision choice = first_choice(game, (fy_player_options){.engine = FY_ENGINE_RULES}, NULL);
+    ck_assert_str_eq(spelt(choice.best.move), "7");
+    ck_assert(choice.best.value.utility == 90 && !choice.best.value.proven);
 }
 END_TEST
 
@@ -193,11 +194,11 @@ START_TEST(sampling_seeks_the_best_move_where_it_can_prove_nothing) {
         "goal(a, 30) :- true(did(0, poor)). goal(a, 55) :- true(did(0, solid)).\n"
         "goal(a, G) :- true(did(0, trap)), ( true(did(1, 3)) -> G = 10 ; G = 90 ).\n"
         "goal(b, G) :- member(A, [10, 30, 55, 90]), goal(a, A), G is 100 - A.");
-    fy_choice choice =
+    fy_decision choice =
         first_choice(game, (fy_player_options){FY_PLAYER_MCTS, .threads = 1, .seed = (uint64_t)_i}, NULL);
-    ck_assert_str_eq(spelt(choice.move), "solid");
-    ck_assert(!choice.proven);
-    ck_assert_double_eq_tol(choice.value, 55, 1);
+    ck_assert_str_eq(spelt(choice.best.move), "solid");
+    ck_assert(!choice.best.value.proven);
+    ck_assert_double_eq_tol(choice.best.value.utility, 55, 1);
 }
 END_TEST
 
@@ -208,18 +209,19 @@ static bool always(void *context) {
 
 START_TEST(moves_legally_with_no_time_at_all) {
     const fy_game *game = load_rules(subtraction(1000));
-    fy_choice choice = first_choice(game, thinkers[_i], &(fy_budget){.cancelled = always});
-    ck_assert(fy_term_is(choice.move, "take", 1) && !choice.proven);
+    fy_decision choice = first_choice(game, thinkers[_i], &(fy_budget){.cancelled = always});
+    ck_assert(fy_term_is(choice.best.move, "take", 1) && !choice.best.value.proven);
 }
 END_TEST
 
 START_TEST(repeats_itself_from_a_seed) {
     const fy_game *game = load_rules(subtraction(400));
     fy_player_options options = {FY_PLAYER_MCTS, FY_ENGINE_RULES, .threads = 1, .seed = 5};
-    fy_choice first = first_choice(game, options, NULL), second = first_choice(game, options, NULL);
-    ck_assert(first.move == second.move && first.value == second.value && first.work == second.work);
+    fy_decision first = first_choice(game, options, NULL), second = first_choice(game, options, NULL);
+    ck_assert(first.best.move == second.best.move && first.best.value.utility == second.best.value.utility &&
+              first.work == second.work);
     options.seed++;
-    ck_assert(first_choice(game, options, NULL).value != first.value);
+    ck_assert(first_choice(game, options, NULL).best.value.utility != first.best.value.utility);
 }
 END_TEST
 
@@ -286,16 +288,15 @@ START_TEST(agrees_with_backward_induction) {
     fy_engine *engine = open_engine(game, _i % 3 ? FY_ENGINE_AUTO : FY_ENGINE_RULES);
     fy_minimax *minimax = fy_minimax_new(engine, _i % 5 ? 1 << 16 : 200, _i % 2, (uint64_t)_i);
     fy_mcts *mcts = fy_mcts_new(engine, 2, (uint64_t)_i);
-    fy_minimax_result deep;
-    fy_mcts_result sampled;
+    fy_decision deep, sampled;
     fy_error error;
-    ASSERT_OK(fy_minimax_search(minimax, engine->start, &(fy_minimax_limits){0}, &deep, &error), error);
     for (size_t role = 0; role < made.roles; role++) {
+        ASSERT_OK(fy_minimax_search(minimax, engine->start, role, &(fy_minimax_limits){0}, &deep, &error), error);
         ASSERT_OK(fy_mcts_search(mcts, engine->start, role, &(fy_mcts_limits){.memory = 1 << 30}, &sampled, &error),
                   error);
-        ck_assert(deep.proven && sampled.proven);
-        ck_assert_int_eq(deep.utilities[role], made.values[0][0][role]);
-        ck_assert_int_eq((int)sampled.value, made.values[0][0][role]);
+        ck_assert(deep.best.value.proven && sampled.best.value.proven);
+        ck_assert_int_eq((int)deep.best.value.utility, made.values[0][0][role]);
+        ck_assert_int_eq((int)sampled.best.value.utility, made.values[0][0][role]);
     }
     fy_minimax_free(minimax);
     fy_mcts_free(mcts);
@@ -318,11 +319,11 @@ START_TEST(proves_within_a_small_tree) {
     fy_engine *engine = open_engine(game, FY_ENGINE_CIRCUIT);
     fy_mcts *mcts = fy_mcts_new(engine, 1 + (unsigned)_i % 3, (uint64_t)_i);
     fy_mcts_limits limits = {.moves = 20000000, .memory = 550000};
-    fy_mcts_result result;
+    fy_decision result;
     fy_error error;
     ASSERT_OK(fy_mcts_search(mcts, engine->start, 0, &limits, &result, &error), error);
-    ck_assert(result.proven && result.value == 60 && result.distance == 8);
-    ck_assert_str_eq(spelt(fy_engine_move_term(engine, result.move)), "2");
+    ck_assert(result.best.value.proven && result.best.value.utility == 60 && result.best.value.distance == 8);
+    ck_assert_str_eq(spelt(result.best.move), "2");
     fy_mcts_free(mcts);
     fy_engine_free(engine);
 }

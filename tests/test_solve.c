@@ -89,6 +89,7 @@ START_TEST(a_heuristic_wins_its_kind_of_puzzle) {
     const fy_game *game = load_rules(attempts[_i].rules);
     const fy_engine *engine = engine_for(game, attempts[_i].kind);
     fy_attempt attempt = {.engine = engine,
+                          .root = engine->start,
                           .machine = fy_machine_new(engine, 0, NULL),
                           .level = attempts[_i].level,
                           .max_length = FY_ANY_DEPTH,
@@ -133,8 +134,8 @@ static const struct {
 START_TEST(bounds_the_goal_of_lines_of_each_length) {
     fy_int_vector found = {0};
     fy_error error;
-    ASSERT_OK(fy_find_goal_bounds(engine_for(load_rules(ceilings[_i].rules), FY_ENGINE_CIRCUIT), NULL, &found, &error),
-              error);
+    const fy_engine *engine = engine_for(load_rules(ceilings[_i].rules), FY_ENGINE_CIRCUIT);
+    ASSERT_OK(fy_find_goal_bounds(engine, engine->start, NULL, &found, &error), error);
     const char *text = "";
     for (size_t i = 0; i < found.count; i++)
         text = test_format("%s%d ", text, found.items[i]);

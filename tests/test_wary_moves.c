@@ -203,10 +203,10 @@ START_TEST(random_games_and_the_search_keep_to_wary_moves) {
 
     /* One batch's work is no proof, so the value comes from random games. */
     fy_mcts *mcts = fy_mcts_new(engine, 1, 1);
-    fy_mcts_result result;
+    fy_decision result;
     ASSERT_OK(fy_mcts_search(mcts, engine->start, 0, &(fy_mcts_limits){1, .memory = 1 << 20}, &result, &error), error);
-    ck_assert_str_eq(fy_brief(fy_engine_move_term(engine, result.move), FY_SYNTAX_PROLOG).text, "take(1)");
-    ck_assert_double_eq_tol(result.value, 100, 0.01);
+    ck_assert_str_eq(fy_brief(result.best.move, FY_SYNTAX_PROLOG).text, "take(1)");
+    ck_assert_double_eq_tol(result.best.value.utility, 100, 0.01);
     fy_mcts_free(mcts);
 }
 END_TEST

@@ -175,11 +175,12 @@ static fy_status hire_player(ferry_machine *machine, const fy_term *origin, fy_e
 }
 
 static fy_status choose(ferry_machine *machine, const ferry_state *state, size_t role, fy_error *error) {
-    fy_choice choice;
+    fy_decision choice;
     FY_TRY(fy_api_begin(machine, state, role, error));
     FY_TRY(hire_player(machine, state->origin, error));
     FY_TRY(fy_player_choose(machine->player, &state->facts, role, &machine->budget, &choice, error));
-    machine->choice = (ferry_choice){.move = choice.move, .value = choice.value, .proven = choice.proven};
+    machine->choice = (ferry_choice){
+        .move = choice.best.move, .value = choice.best.value.utility, .proven = choice.best.value.proven};
     return FY_OK;
 }
 

@@ -102,7 +102,7 @@ static void finish_layer(explorer *self) {
 static fy_status visit(explorer *self, const fy_engine *engine, const fy_exhaustive_check *plan, fy_error *error) {
     const fy_check_options *options = self->checker->options;
     fy_exploration *exploration = &self->exploration;
-    fy_exploration_options exploring = {options->threads, &plan->budget, {0}, take_states, take_links, self};
+    fy_exploration_options exploring = {options->threads, &plan->budget, {0}, take_states, take_links, .context = self};
     if (plan->core)
         exploring.filter = fy_relevance_filter(&self->checker->relevance);
     FY_TRY(fy_exploration_start(exploration, engine, &exploring, error));

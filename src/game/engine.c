@@ -116,10 +116,6 @@ const fy_term_vector *fy_engine_origin(const fy_engine *engine) {
     return &engine->inside->origin;
 }
 
-void fy_engine_set_start(fy_engine *engine, const uint64_t *state) {
-    memmove(engine->inside->start, state, engine->state_words * sizeof *state);
-}
-
 fy_status fy_engine_widen(fy_engine **engine, const fy_budget *budget, fy_error *error) {
     fy_engine *narrow = *engine;
     fy_engine_options options = narrow->inside->options;

@@ -48,11 +48,8 @@ typedef struct fy_engine {
 fy_status fy_engine_open(const fy_game *game, const fy_engine_options *options, fy_engine **engine, fy_error *error);
 void fy_engine_free(fy_engine *engine);
 
-/* The facts that the engine was opened at. They stay when `start` moves on. */
+/* The facts that the engine was opened at. `start` is the same, packed. */
 const fy_term_vector *fy_engine_origin(const fy_engine *engine);
-
-/* Moves `start` on to a state that play reached from the first one. Not while a search is using the engine. */
-void fy_engine_set_start(fy_engine *engine, const uint64_t *state);
 
 /* After FY_HORIZON, replaces *engine by one that covers more: a circuit with a farther horizon or, failing that and
  * unless a circuit was asked for, the evaluator. Free its machines first. Packed states and move numbers do not carry

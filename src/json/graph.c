@@ -20,13 +20,13 @@ static json_t *json_node(const fy_chart *chart, size_t node, const char *label) 
 }
 
 static json_t *json_edge(const fy_chart *chart, size_t index, const char *label) {
-    const fy_edge *edge = &chart->graph.edges.items[index];
+    const fy_graph_edge *edge = &chart->graph.edges.items[index];
     const fy_edge_value *value = &last_round(chart)->values[index];
     return json_pack("{sI so sI si sI ss ss sb sb}", "parent", (json_int_t)edge->parent, "move",
                      fy_json_joint_move(chart->engine, fy_graph_moves(&chart->graph, index)), "child",
-                     (json_int_t)edge->child, "utility", value->utility, "distance", (json_int_t)value->distance,
-                     "label", label, "outcome", outcome_names[value->outcome], "sure", value->sure, "on_line",
-                     value->on_line);
+                     (json_int_t)edge->child, "utility", (int)value->worth.utility, "distance",
+                     (json_int_t)value->worth.distance, "label", label, "outcome", outcome_names[value->worth.outcome],
+                     "sure", value->worth.exact, "on_line", value->on_line);
 }
 
 fy_status fy_json_chart(fy_chart *chart, json_t **report, fy_error *error) {

@@ -121,17 +121,18 @@ static fy_status play(fy_match_worker *self, request *asked, fy_error *error) {
     FY_TRY(fy_position_require_move(&match->position, match->role, error));
     offer(self, asked, match->position.legal[match->role].items[0]);
     fy_budget budget = budget_until(self, asked->think_until, has_ended);
-    fy_choice choice;
+    fy_decision choice;
     if (fy_player_choose(match->player, &match->position.facts, match->role, &budget, &choice, error) != FY_OK) {
         locate(match, error);
         fy_match_worker_log(self->options, "ply %zu: the search failed, so any move must do: %s", match->ply,
                             error->message);
         return FY_OK;
     }
-    offer(self, asked, choice.move);
+    offer(self, asked, choice.best.move);
     if (match->position.legal[match->role].count > 1)
         fy_match_worker_log(self->options, "ply %zu: %s, %s %.0f, work %llu", match->ply, fy_text_string(&asked->reply),
-                            choice.proven ? "proven" : "expecting", choice.value, (unsigned long long)choice.work);
+                            choice.best.value.proven ? "proven" : "expecting", choice.best.value.utility,
+                            (unsigned long long)choice.work);
     return FY_OK;
 }
 

@@ -136,14 +136,14 @@ static fy_status play_built_in(fy_seat *self, const fy_match_view *view, size_t 
     fy_budget budget = within(view->budget, clock);
     if (clock == 0)
         budget.deadline = 0; /* Otherwise it would spend the whole match's time on one move. */
-    fy_choice choice;
+    fy_decision choice;
     FY_TRY(fy_player_choose(self->player, &view->position->facts, role, &budget, &choice, error));
     double taken = fy_wall_seconds() - asked;
     self->fault = clock > 0 && taken > clock + grace ? FY_LATE : FY_NO_FAULT;
     if (self->fault)
         fy_fail(&self->complaint, FY_STOPPED, FY_NOWHERE, "it took %.2f s", taken);
     else
-        self->move = choice.move;
+        self->move = choice.best.move;
     return FY_OK;
 }
 

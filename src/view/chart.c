@@ -1,6 +1,7 @@
 #include "view/chart.h"
 
 #include "base/hash.h"
+#include "search/core/relevance.h"
 
 #include <strings.h>
 
@@ -27,8 +28,8 @@ fy_node_class fy_chart_class(const fy_chart *chart, const fy_round *round, size_
 
 static void mark_line(const fy_graph *graph, fy_edge_value *values) {
     uint32_t edge = graph->nodes.items[0].best_edge;
-    if (edge == FY_NO_EDGE || values[edge].outcome != FY_ENDS ||
-        (graph->roles == 1 ? values[edge].utility < FY_WIN : !values[edge].sure))
+    if (edge == FY_NO_EDGE || values[edge].worth.outcome != FY_ENDS ||
+        (graph->roles == 1 ? values[edge].worth.utility < FY_WIN : !values[edge].worth.exact))
         return;
     for (; edge != FY_NO_EDGE && !values[edge].on_line;
          edge = graph->nodes.items[graph->edges.items[edge].child].best_edge)
@@ -42,11 +43,9 @@ static fy_status keep_round(fy_chart *chart, uint32_t depth, fy_error *error) {
     fy_round round = {depth, graph->nodes.count, graph->edges.count, graph->exploration.expanded,
                       FY_NEW(&chart->arena, fy_edge_value, graph->edges.count)};
     FY_NEED(round.values && FY_PUSH(&chart->rounds, round), error);
-    for (size_t i = 0; i < round.edges; i++) {
-        const fy_edge *edge = &graph->edges.items[i];
-        int utility = fy_graph_utilities(graph, i)[graph->nodes.items[edge->parent].mover];
-        round.values[i] = (fy_edge_value){utility, edge->distance, (fy_outcome)edge->outcome, edge->exact, false};
-    }
+    for (size_t i = 0; i < round.edges; i++)
+        round.values[i] = (fy_edge_value){
+            fy_graph_valuation(graph, graph->nodes.items[graph->edges.items[i].parent].mover, i), false};
     mark_line(graph, round.values);
     return FY_OK;
 }
@@ -72,12 +71,26 @@ static fy_status deepen(fy_chart *chart, uint32_t depth, fy_error *error) {
     return FY_OK;
 }
 
+/* If play depends on an ignored fact, a node stands for states that have different futures, and nothing is proven. */
+static fy_status doubt_merging(fy_chart *chart, fy_error *error) {
+    fy_relevance relevance = {0};
+    fy_status status =
+        fy_find_relevance(&chart->engine->game->program, true, &relevance) ? FY_OK : fy_out_of_memory(error);
+    for (size_t i = 0; i < relevance.patterns.count; i++)
+        if (relevance.patterns.items[i]->kind == FY_VARIABLE || is_ignored(chart, relevance.patterns.items[i]))
+            chart->graph.endings.provable = false;
+    free((void *)relevance.patterns.items);
+    return status;
+}
+
 static fy_status grow(fy_chart *chart, fy_error *error) {
     const fy_chart_options *options = &chart->options;
     fy_graph_options growing = {.threads = options->threads, .budget = options->budget};
     if (options->ignored_count > 0)
         growing.filter = (fy_fact_filter){is_ignored, chart};
     FY_TRY(fy_graph_start(&chart->graph, chart->engine, &growing, error));
+    if (options->ignored_count > 0)
+        FY_TRY(doubt_merging(chart, error));
     uint32_t depth = 0;
     for (; depth < options->depth && !fy_graph_complete(&chart->graph); depth++) {
         if (options->every_round)

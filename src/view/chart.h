@@ -18,11 +18,8 @@ typedef struct {
 } fy_chart_options;
 
 typedef struct {
-    int utility; /* The mover's. */
-    uint32_t distance;
-    fy_outcome outcome;
-    bool sure;    /* A deeper table could change neither the utility nor the distance. */
-    bool on_line; /* It is part of the winning line or, with several roles, of best play. */
+    fy_valuation worth; /* To the mover. It is called sure if it is exact. */
+    bool on_line;       /* It is part of the winning line or, with several roles, of best play. */
 } fy_edge_value;
 
 /* The table as it was after a round of deepening: its first so many nodes and edges. */

@@ -156,19 +156,19 @@ static fy_status add_nodes(writer *self, fy_error *error) {
 
 static void add_value(writer *self, const fy_edge_value *value) {
     fy_text_truncate(&self->words, 0);
-    if (value && !value->sure)
-        fy_text_format(&self->words, "%d?", value->utility);
-    else if (value && value->outcome == FY_ENDLESS)
-        fy_text_format(&self->words, "%d, no end", value->utility);
+    if (value && !value->worth.exact)
+        fy_text_format(&self->words, "%.10g?", value->worth.utility);
+    else if (value && value->worth.outcome == FY_ENDLESS)
+        fy_text_format(&self->words, "%.10g, no end", value->worth.utility);
     else if (value)
-        fy_text_format(&self->words, "%d in %u", value->utility, value->distance);
+        fy_text_format(&self->words, "%.10g in %u", value->worth.utility, value->worth.distance);
     add_small(self->out, fy_text_string(&self->words));
 }
 
 /* The value's cell has room for any value, so that the label's size is the same in every round. */
 static fy_status add_edge(writer *self, size_t index, fy_error *error) {
     const fy_graph *graph = &self->chart->graph;
-    const fy_edge *edge = &graph->edges.items[index];
+    const fy_graph_edge *edge = &graph->edges.items[index];
     const fy_edge_value *value = index < self->round->edges ? &self->round->values[index] : NULL;
     bool back = fy_exploration_depth_of(&graph->exploration, edge->child) <=
                 fy_exploration_depth_of(&graph->exploration, edge->parent);

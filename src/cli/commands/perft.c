@@ -17,8 +17,8 @@ typedef struct {
 
 static fy_status count_lines(const fy_engine *engine, void *context, fy_error *error) {
     job *self = context;
-    return fy_perft(engine, (uint32_t)self->depth, (unsigned)self->options->threads, &self->budget, self->counts,
-                    error);
+    return fy_perft(engine, engine->start, (uint32_t)self->depth, (unsigned)self->options->threads, &self->budget,
+                    self->counts, error);
 }
 
 static fy_exit print_counts(const job *self, const fy_engine *engine) {

@@ -86,8 +86,9 @@ static fy_status show_move(void *context, const fy_replayed_move *move, fy_error
     add_column(self, self->move_width);
     fy_text note = {0};
     for (size_t role = 0; role < solution->goals.count; role++)
-        fy_text_format(&note, "%s%d", role == 0 ? "utility " : "/", solution->goals.items[role]);
-    fy_text_format(&note, ", distance %zu", solution->length - move->ply);
+        fy_text_format(&note, "%s%.10g", role == 0 ? "utility " : "/",
+                       fy_solution_edge(solution, move->ply, role).value.utility);
+    fy_text_format(&note, ", distance %u", fy_solution_edge(solution, move->ply, 0).value.distance);
     fy_status status = note.failed ? fy_out_of_memory(error) : show_state(self, move->after, note.bytes, error);
     fy_text_free(&note);
     return status;

@@ -42,13 +42,13 @@ fy_status fy_repl_choose(fy_repl *repl, size_t role, double deadline, const fy_t
     budget.deadline = fy_wall_seconds() + (repl->options->seconds > 0 ? repl->options->seconds : THINKING_SECONDS);
     if (deadline > 0)
         budget.deadline = FY_MIN(budget.deadline, deadline);
-    fy_choice choice;
+    fy_decision choice;
     fy_status status = fy_player_choose(repl->desk->player, fy_history_now(&repl->desk->history), role, &budget,
                                         &choice, &repl->error);
     fy_progress_clear();
     fy_repl_renew_budget(repl);
     FY_TRY(status);
-    *move = choice.move;
+    *move = choice.best.move;
     return fy_budget_check(&repl->budget, &repl->error);
 }
 

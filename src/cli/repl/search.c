@@ -86,11 +86,11 @@ static fy_status rank(const fy_engine *engine, void *context, fy_error *error) {
     return fy_rank_moves(engine, job->role, HINT_STATES, &job->options, &job->ranking, error);
 }
 
-static void show_worth(fy_text *out, const fy_ranked_move *ranked) {
+static void show_worth(fy_text *out, const fy_valuation *ranked) {
     if (ranked->outcome == FY_ENDLESS)
-        fy_text_format(out, "%3d, as play never ends", ranked->utility);
+        fy_text_format(out, "%3.10g, as play never ends", ranked->utility);
     else
-        fy_text_format(out, "%3d in %u", ranked->utility, ranked->distance);
+        fy_text_format(out, "%3.10g in %u", ranked->utility, ranked->distance);
     fy_text_add(out, ranked->outcome == FY_ESTIMATED ? "  (estimate)\n"
                      : ranked->exact                 ? "\n"
                      : ranked->proven                ? "  (the distance is an estimate)\n"
@@ -108,7 +108,7 @@ static fy_status show_ranking(fy_repl *repl, const hint_job *job) {
     for (size_t i = 0; i < ranking->moves.count; i++) {
         desk->listing.items[i] = (fy_listed_move){job->role, ranking->moves.items[i].move};
         width = FY_MAX(width, (int)strlen(fy_repl_brief(repl, ranking->moves.items[i].move).text));
-        estimated |= ranking->moves.items[i].outcome == FY_ESTIMATED;
+        estimated |= ranking->moves.items[i].value.outcome == FY_ESTIMATED;
     }
     if (repl->game->roles.count > 1)
         fy_text_format(&repl->out, "For %s:\n", fy_repl_brief(repl, repl->game->roles.items[job->role]).text);
@@ -116,14 +116,14 @@ static fy_status show_ranking(fy_repl *repl, const hint_job *job) {
         if (fy_repl_uses_numbers(repl))
             fy_text_format(&repl->out, "%3zu.", i + 1);
         fy_text_format(&repl->out, " %-*s  ", width, fy_repl_brief(repl, ranking->moves.items[i].move).text);
-        show_worth(&repl->out, &ranking->moves.items[i]);
+        show_worth(&repl->out, &ranking->moves.items[i].value);
     }
     if (estimated)
         fy_text_format(&repl->out, "Estimates come from looking %u move%s ahead, at %s states.\n", ranking->depth,
                        fy_plural(ranking->depth), fy_grouped(ranking->states).text);
     /* In a large game the estimates may all be equal, and then random games tell more. */
     const fy_term *choice = NULL;
-    if (ranking->moves.items[0].outcome == FY_ESTIMATED && !fy_interrupted() &&
+    if (ranking->moves.items[0].value.outcome == FY_ESTIMATED && !fy_interrupted() &&
         fy_repl_choose(repl, job->role, job->deadline, &choice) == FY_OK)
         fy_text_format(&repl->out, "The player would choose %s.\n", fy_repl_brief(repl, choice).text);
     return FY_OK;

@@ -5,7 +5,7 @@
 #ifndef FY_SEARCH_ALPHABETA_MINIMAX_H
 #define FY_SEARCH_ALPHABETA_MINIMAX_H
 
-#include "game/machine.h"
+#include "search/core/valuation.h"
 
 enum { FY_MAX_MINIMAX_DEPTH = 1000 };
 
@@ -15,19 +15,6 @@ typedef struct {
     const fy_budget *budget;
 } fy_minimax_limits;
 
-/* What the last complete round found. The arrays, by role, last until the next search. */
-typedef struct {
-    uint32_t
-        depth; /* 0 if no round was completed, or the state has no joint move: then only `states` means anything. */
-    const fy_move *joint_move;
-    const int *utilities;
-    uint32_t distance; /* Moves to where those were read, this one included. */
-    bool settled;      /* They rest on no estimate, and on no guess about endings that it never saw. */
-    bool proven;       /* Nor on chance, an ambiguous ending, or a role's choice between others that it rates alike. */
-    bool simultaneous; /* It stopped at a state in which several roles have a choice. */
-    uint64_t states;
-} fy_minimax_result;
-
 typedef struct fy_minimax fy_minimax;
 
 /* The table takes at most `memory` bytes, and is kept from one search to the next. A `blind` search skips the rules'
@@ -35,8 +22,9 @@ typedef struct fy_minimax fy_minimax;
 fy_minimax *fy_minimax_new(const fy_engine *engine, size_t memory, bool blind, uint64_t seed);
 void fy_minimax_free(fy_minimax *minimax);
 
-/* Deepens until the result is settled or a limit is reached, which is no failure. May return FY_HORIZON. */
-fy_status fy_minimax_search(fy_minimax *minimax, const uint64_t *state, const fy_minimax_limits *limits,
-                            fy_minimax_result *result, fy_error *error);
+/* Deepens until the result is settled or a limit is reached, which is no failure. *result is what the last complete
+ * round found for the role. May return FY_HORIZON. */
+fy_status fy_minimax_search(fy_minimax *minimax, const uint64_t *state, size_t role, const fy_minimax_limits *limits,
+                            fy_decision *result, fy_error *error);
 
 #endif

@@ -5,21 +5,14 @@
 
 #include "game/engine.h"
 
-/* Where play from a state leads. Utilities, by role, go with it. */
-typedef struct {
-    uint16_t distance;
-    bool ended;  /* At a terminal state. */
-    bool proven; /* A deeper search would say the same. */
-} fy_prospect;
-
 /* For the role whose turn it is. */
 typedef enum { FY_VACANT, FY_EXACTLY, FY_AT_LEAST, FY_AT_MOST } fy_bound;
 
 typedef struct {
-    fy_prospect prospect;
     uint32_t choice; /* The best edge; see expand.h. */
-    uint16_t depth;
-    uint8_t bound;
+    uint16_t depth, distance;
+    uint8_t bound, outcome;
+    bool proven;
     int utilities[];
 } fy_transposition;
 

@@ -65,12 +65,12 @@ static int highest_possible(const fy_circuit *circuit, const bool *possible) {
 }
 
 /* `now` and `next` are by wire. False when memory runs out. */
-static bool run_blind(const fy_engine *engine, int ceiling, bool *now, bool *next, fy_int_vector *ceilings) {
-    const fy_circuit *circuit = engine->circuit;
+static bool run_blind(const fy_circuit *circuit, const uint64_t *root, int ceiling, bool *now, bool *next,
+                      fy_int_vector *ceilings) {
     size_t fact_wires = fy_wire_of(1 + circuit->facts.count);
     now[FY_HIGH] = next[FY_HIGH] = true;
     for (size_t fact = 0; fact < circuit->facts.count; fact++)
-        now[fy_wire_of(1 + fact) + !fy_bit(engine->start, fact)] = true;
+        now[fy_wire_of(1 + fact) + !fy_bit(root, fact)] = true;
     for (size_t ply = 0; ply < FY_MIN((size_t)LONGEST_RUN, RUN_INPUTS / (circuit->inputs.count + 1)); ply++) {
         propagate(circuit, now);
         int highest = highest_possible(circuit, now);
@@ -87,8 +87,8 @@ static bool run_blind(const fy_engine *engine, int ceiling, bool *now, bool *nex
     return FY_PUSH(ceilings, ceiling);
 }
 
-fy_status fy_find_goal_bounds(const fy_engine *engine, const fy_budget *budget, fy_int_vector *ceilings,
-                              fy_error *error) {
+fy_status fy_find_goal_bounds(const fy_engine *engine, const uint64_t *root, const fy_budget *budget,
+                              fy_int_vector *ceilings, fy_error *error) {
     fy_endings endings;
     if (!fy_endings_find(&endings, engine)) {
         fy_endings_free(&endings);
@@ -102,7 +102,7 @@ fy_status fy_find_goal_bounds(const fy_engine *engine, const fy_budget *budget, 
     FY_TRY(refute_goals(engine->circuit, budget, &ceiling, error));
     size_t wires = fy_wire_of(engine->circuit->gates.count);
     bool *possible = FY_ALLOCATE(bool, 2 * wires);
-    bool room = possible && run_blind(engine, ceiling, possible, possible + wires, ceilings);
+    bool room = possible && run_blind(engine->circuit, root, ceiling, possible, possible + wires, ceilings);
     free(possible);
     return room ? FY_OK : fy_out_of_memory(error);
 }

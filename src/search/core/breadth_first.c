@@ -104,8 +104,9 @@ static fy_status admit(fy_exploration *exploration, explorer *self, fy_error *er
     size_t count = self->arrivals.count;
     if (count == 0)
         return FY_OK;
-    if (exploration->count + count > FY_MAX_STATES)
-        return fy_fail(error, FY_STOPPED, FY_NOWHERE, "the table of states is full");
+    exploration->full = exploration->count + count > FY_MAX_STATES;
+    if (exploration->full)
+        return fy_fail(error, FY_LIMIT, FY_NOWHERE, "the table of states is full");
     FY_TRY(fy_budget_check_memory(exploration->options.budget, bytes_with(exploration, count), error));
     FY_NEED(FY_RESERVE(&self->numbers, count) && FY_RESERVE(&exploration->trail, exploration->count + count), error);
     FY_TRY(fy_merged_add(&exploration->states, self->arrived.items, count, self->numbers.items, error));
@@ -172,7 +173,7 @@ fy_status fy_exploration_step(fy_exploration *exploration, fy_error *error) {
     if (fy_exploration_complete(exploration))
         return FY_OK;
     fy_status status = step(exploration, error);
-    exploration->full = status == FY_STOPPED && !fy_budget_spent(exploration->options.budget);
+    exploration->full |= status == FY_STOPPED && !fy_budget_spent(exploration->options.budget);
     return status;
 }
 
@@ -192,7 +193,7 @@ fy_status fy_exploration_start(fy_exploration *exploration, const fy_engine *eng
     FY_NEED(FY_PUSH(&exploration->trail, (fy_arrival){FY_NO_STATE, 0}), error);
     FY_NEED(FY_PUSH(&exploration->layer_ends, 1), error);
     uint32_t number;
-    FY_TRY(fy_merged_add(&exploration->states, engine->start, 1, &number, error));
+    FY_TRY(fy_merged_add(&exploration->states, options->root ? options->root : engine->start, 1, &number, error));
     exploration->count = 1;
     return announce_states(exploration, 0, 0, error);
 }
@@ -238,5 +239,6 @@ size_t fy_exploration_bytes(const fy_exploration *exploration) {
 
 fy_status fy_exploration_line(const fy_exploration *exploration, uint32_t state, fy_term_vector *line,
                               fy_error *error) {
-    return fy_trail_line(&exploration->trail, exploration->engine, state, line, error);
+    return fy_trail_line(&exploration->trail, exploration->engine, fy_exploration_state(exploration, 0), state, line,
+                         error);
 }

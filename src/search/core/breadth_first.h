@@ -1,4 +1,4 @@
-/* Breadth-first exploration from an engine's start, which keeps each state with the edge that first reached it.
+/* Breadth-first exploration from a root, which keeps each state with the edge that first reached it.
  * States are numbered in the order of their shortest lines, whatever the engine and the number of threads. */
 #ifndef FY_SEARCH_CORE_BREADTH_FIRST_H
 #define FY_SEARCH_CORE_BREADTH_FIRST_H
@@ -7,7 +7,7 @@
 #include "search/core/merge.h"
 #include "search/core/trail.h"
 
-/* States that have just been found. They are numbered from `first`, and all lie `depth` moves from the start. */
+/* States that have just been found. They are numbered from `first`, and all lie `depth` moves from the root. */
 typedef struct {
     uint32_t first, depth;
     size_t count;
@@ -31,16 +31,17 @@ typedef struct {
     fy_status (*discovered)(void *context, const fy_discovery *discovery, fy_error *error);
     fy_status (*linked)(void *context, const fy_links *links, fy_error *error);
     void *context;
+    const uint64_t *root; /* NULL for the engine's start. */
 } fy_exploration_options;
 
 typedef struct {
     const fy_engine *engine;
     fy_exploration_options options;
-    size_t count;       /* Of states found. State 0 is the start. */
+    size_t count;       /* Of states found. State 0 is the root. */
     size_t expanded;    /* The states numbered below this have had all their edges played. */
-    uint32_t depth;     /* Every state within this many moves of the start has been found. */
+    uint32_t depth;     /* Every state within this many moves of the root has been found. */
     size_t extra_bytes; /* The owner's own memory, which counts against the budget too. */
-    bool full;          /* It was the memory budget that stopped it. */
+    bool full;          /* It ended for want of room: in the memory budget, or in its numbering. */
 
     fy_merged_states states;
     fy_trail trail;
@@ -49,7 +50,7 @@ typedef struct {
     size_t stride; /* The states that one thread expands in a step. */
 } fy_exploration;
 
-/* Finds the start. Free *exploration whatever the result. */
+/* Finds the root. Free *exploration whatever the result. */
 fy_status fy_exploration_start(fy_exploration *exploration, const fy_engine *engine,
                                const fy_exploration_options *options, fy_error *error);
 void fy_exploration_free(fy_exploration *exploration);

@@ -5,6 +5,22 @@
 /* Enough to fill the lanes several times over, and little enough to stay in cache. */
 enum { LANE_LOADS = 4, LEAST_BATCH = 64 };
 
+fy_turn fy_turn_in(const fy_survey *survey, size_t roles, size_t state) {
+    const uint32_t *first_move = survey->first_move.items + state * roles;
+    fy_turn turn = {0};
+    for (uint32_t role = 0; role < roles; role++) {
+        uint32_t count = first_move[role + 1] - first_move[role];
+        if (count == 0)
+            return (fy_turn){0};
+        if (count > 1 && turn.widest > 1)
+            turn.simultaneous = true;
+        else if (count > 1)
+            turn.mover = role;
+        turn.widest = FY_MAX(turn.widest, count);
+    }
+    return turn;
+}
+
 uint64_t fy_choice_count(const fy_survey *survey, size_t roles, size_t state) {
     const uint32_t *first = survey->first_move.items + state * roles;
     uint64_t count = 1;

@@ -4,6 +4,15 @@
 
 #include "game/machine.h"
 
+/* Whose turn it is in one state of a survey. */
+typedef struct {
+    uint32_t mover;    /* The first role that has a choice, or else role 0. */
+    uint32_t widest;   /* The most moves that any role has. 0 if the state is terminal, or some role has none. */
+    bool simultaneous; /* More than one role has a choice. */
+} fy_turn;
+
+fy_turn fy_turn_in(const fy_survey *survey, size_t roles, size_t state);
+
 /* A state's joint moves are numbered in dictionary order of its roles' moves. That number is called a choice. */
 
 /* The number of joint moves in one state of a survey, or UINT64_MAX if there are more. */

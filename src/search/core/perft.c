@@ -150,9 +150,9 @@ static fy_status work(void *context, unsigned worker, fy_error *error) {
     return status;
 }
 
-static fy_status walk_trunk(counter *self, fy_error *error) {
+static fy_status walk_trunk(counter *self, const uint64_t *root, fy_error *error) {
     walker *trunk = &self->walkers[self->threads];
-    FY_TRY(start_walk(self, trunk, 0, self->engine->start, 1, &(uint64_t){1}, error));
+    FY_TRY(start_walk(self, trunk, 0, root, 1, &(uint64_t){1}, error));
     while (trunk->height > 0) {
         FY_TRY(descend(self, trunk, TRUNK_LAYER, error));
         self->shared = &trunk->stack.items[trunk->height - 1];
@@ -179,14 +179,14 @@ static void free_walker(walker *walk) {
     free(walk->counts.items);
 }
 
-fy_status fy_perft(const fy_engine *engine, uint32_t depth, unsigned threads, const fy_budget *budget, uint64_t *counts,
-                   fy_error *error) {
+fy_status fy_perft(const fy_engine *engine, const uint64_t *root, uint32_t depth, unsigned threads,
+                   const fy_budget *budget, uint64_t *counts, fy_error *error) {
     counter self = {.engine = engine, .budget = budget, .depth = depth, .threads = FY_MAX(threads, 1)};
     self.walkers = FY_ALLOCATE(walker, self.threads + 1);
     FY_NEED(self.walkers, error);
     for (uint32_t ply = 0; ply < depth; ply++)
         counts[ply] = 0;
-    fy_status status = depth > 0 ? walk_trunk(&self, error) : FY_OK;
+    fy_status status = depth > 0 ? walk_trunk(&self, root, error) : FY_OK;
     for (walker *walk = self.walkers; walk <= self.walkers + self.threads; walk++) {
         for (uint32_t ply = 0; status == FY_OK && ply < walk->counts.count; ply++)
             status = add_lines(&counts[ply], walk->counts.items[ply], 1, ply, error);

@@ -2,7 +2,7 @@
  * make every fact depend on every other. */
 #include "search/core/relevance.h"
 
-#include "search/graph/graph.h"
+#include "search/bounds/endings.h"
 #include "syntax/pattern.h"
 
 /* Beyond these, arguments are forgotten. That keeps the number of calls finite, and small. */

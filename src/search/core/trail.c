@@ -10,9 +10,9 @@ typedef struct {
     uint64_t *states; /* Room for two, which take turns as parent and child. */
 } follower;
 
-static fy_status follow(follower *self, const fy_u32_vector *reversed, fy_term_vector *line, fy_error *error) {
+static fy_status follow(follower *self, const uint64_t *state, const fy_u32_vector *reversed, fy_term_vector *line,
+                        fy_error *error) {
     const fy_engine *engine = self->engine;
-    const uint64_t *state = engine->start;
     for (size_t i = reversed->count; i-- > 0;) {
         uint64_t *child = self->states + i % 2 * engine->state_words;
         FY_TRY(fy_machine_survey(self->machine, state, 1, &self->survey, error));
@@ -24,8 +24,8 @@ static fy_status follow(follower *self, const fy_u32_vector *reversed, fy_term_v
     return FY_OK;
 }
 
-fy_status fy_trail_line(const fy_trail *trail, const fy_engine *engine, uint32_t state, fy_term_vector *line,
-                        fy_error *error) {
+fy_status fy_trail_line(const fy_trail *trail, const fy_engine *engine, const uint64_t *root, uint32_t state,
+                        fy_term_vector *line, fy_error *error) {
     follower self = {.engine = engine,
                      .machine = fy_machine_new(engine, 0, NULL),
                      .joint_move = FY_ALLOCATE(fy_move, engine->roles),
@@ -35,7 +35,7 @@ fy_status fy_trail_line(const fy_trail *trail, const fy_engine *engine, uint32_t
     for (; ready && state != 0; state = trail->items[state].parent)
         ready = FY_PUSH(&choices, trail->items[state].choice);
     line->count = 0;
-    fy_status status = ready ? follow(&self, &choices, line, error) : fy_out_of_memory(error);
+    fy_status status = ready ? follow(&self, root, &choices, line, error) : fy_out_of_memory(error);
     free(choices.items);
     free(self.states);
     free(self.joint_move);

@@ -1,28 +1,21 @@
-/* The graph table: the states near an engine's start and every edge between them. Values are kept on the edges, since
+/* The graph table: the states near a root and every edge between them. Values are kept on the edges, since
  * in a graph with cycles a value on a state would let a player walk back to where it came from. */
 #ifndef FY_SEARCH_GRAPH_GRAPH_H
 #define FY_SEARCH_GRAPH_GRAPH_H
 
 #include "base/map.h"
-#include "search/bounds/endings.h"
 #include "search/core/breadth_first.h"
+#include "search/core/valuation.h"
 
 #define FY_NO_EDGE UINT32_MAX
 
-/* Where best play through an edge leads. */
-typedef enum {
-    FY_ENDS,      /* To a terminal state, whose goals are the utilities. */
-    FY_ESTIMATED, /* To a state that has not been expanded, where the utilities are estimates. */
-    FY_ENDLESS,   /* Round a cycle, or to a state with no move. That is worth 0 in a puzzle, and otherwise 50. */
-} fy_outcome;
-
+/* A row of the table, which is kept small. fy_graph_valuation reads it, and the last four are as in the result. */
 typedef struct {
     uint32_t parent, child;
-    uint32_t distance; /* Moves to the outcome, this one included. 0 if it is FY_ENDLESS. */
+    uint32_t distance;
     uint8_t outcome;
-    bool proven; /* No deeper table could change the utilities. */
-    bool exact;  /* Nor the distance. */
-} fy_edge;
+    bool proven, exact;
+} fy_graph_edge;
 
 typedef struct {
     uint32_t first_edge, edge_count; /* None until it is expanded. */
@@ -39,8 +32,9 @@ typedef struct {
     unsigned threads;
     const fy_budget *budget;
     fy_fact_filter filter;
-    bool blind;    /* Skips the rules' estimates, which are slow, and takes the utility of FY_ENDLESS instead. */
-    bool tolerant; /* An ending with several goals for a role is no error, though nothing is proven after it. */
+    bool blind;           /* Skips the rules' estimates, which are slow, and takes the utility of FY_ENDLESS instead. */
+    bool tolerant;        /* An ending with several goals for a role is no error, though nothing is proven after it. */
+    const uint64_t *root; /* NULL for the engine's start. */
 } fy_graph_options;
 
 /* A graph may not be moved once it is started. */
@@ -52,14 +46,14 @@ typedef struct {
     bool ambiguous;    /* Some ending has several goals for a role. */
     bool simultaneous; /* Some node is, and so nothing is proven. */
     FY_VECTOR(fy_graph_node) nodes;
-    FY_VECTOR(fy_edge) edges; /* By parent, then in dictionary order of the roles' moves. */
-    fy_int_vector goals;      /* By node, then role. 0 unless terminal. */
-    fy_u32_vector moves;      /* By edge, then role. */
-    fy_int_vector utilities;  /* By edge, then role. */
-    fy_map idle_moves;        /* Each has been a role's only move while another role had a choice. */
+    FY_VECTOR(fy_graph_edge) edges; /* By parent, then in dictionary order of the roles' moves. */
+    fy_int_vector goals;            /* By node, then role. 0 unless terminal. */
+    fy_u32_vector moves;            /* By edge, then role. */
+    fy_int_vector utilities;        /* By edge, then role. */
+    fy_map idle_moves;              /* Each has been a role's only move while another role had a choice. */
 } fy_graph;
 
-/* Makes a table of the start alone. Free *graph whatever the result. */
+/* Makes a table of the root alone. Free *graph whatever the result. */
 fy_status fy_graph_start(fy_graph *graph, const fy_engine *engine, const fy_graph_options *options, fy_error *error);
 void fy_graph_free(fy_graph *graph);
 
@@ -73,8 +67,13 @@ bool fy_graph_complete(const fy_graph *graph);
  * of deepening whose values are wanted. It finishes even if the budget is spent, though then without estimates. */
 fy_status fy_graph_value(fy_graph *graph, fy_error *error);
 
-/* Positive if `role` prefers edge `left`, negative if `right`, and 0 if neither. It wants a win that is reached, then a
- * higher utility, then a lower sum for the others, then to win sooner or lose later. */
+/* The slow way, which fy_graph_value takes for cycles among roles whose interests are not simply opposed. The table is
+ * complete, its edges into leaves have their values, and all others are endless. The values that it leaves mean nothing
+ * unless *converged: roles that each wait for the other to end the game never settle. */
+fy_status fy_graph_induce(fy_graph *graph, bool *converged, fy_error *error);
+
+fy_valuation fy_graph_valuation(const fy_graph *graph, size_t role, size_t edge);
+/* fy_valuation_compare for two edges. */
 int fy_graph_compare(const fy_graph *graph, size_t role, uint32_t left, uint32_t right);
 
 /* The first of the edges that a node's mover likes best. The node has edges. */
@@ -95,13 +94,6 @@ static inline const fy_move *fy_graph_moves(const fy_graph *graph, size_t edge) 
 
 static inline const int *fy_graph_utilities(const fy_graph *graph, size_t edge) {
     return graph->utilities.items + edge * graph->roles;
-}
-
-/* Whether an edge reaches an ending that the role would give up for no estimate. */
-static inline bool fy_graph_wins(const fy_graph *graph, size_t role, size_t edge) {
-    const int *utilities = fy_graph_utilities(graph, edge);
-    return graph->edges.items[edge].outcome == FY_ENDS &&
-           (utilities[role] >= FY_WIN || fy_endings_unbeatable(&graph->endings, role, utilities));
 }
 
 #endif

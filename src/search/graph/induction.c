@@ -1,6 +1,6 @@
 /* Backward induction on a complete table with cycles: values the game cut off after one move, then two, and so on, with
  * the cut counting as endless play. If a round changes nothing then no later one will, and that is the game's value. */
-#include "search/graph/induction.h"
+#include "search/graph/graph.h"
 
 #include <string.h>
 
@@ -17,7 +17,7 @@ static void choose_edges(fy_graph *graph, node_value *values, int *utilities) {
         if (node->edge_count == 0)
             continue;
         node->best_edge = fy_graph_favourite(graph, node);
-        const fy_edge *best = &graph->edges.items[node->best_edge];
+        const fy_graph_edge *best = &graph->edges.items[node->best_edge];
         values[number] = (node_value){best->outcome == FY_ENDLESS ? 0 : best->distance + 1, best->outcome};
         memcpy(utilities + number * graph->roles, fy_graph_utilities(graph, node->best_edge),
                graph->roles * sizeof(int));
@@ -29,7 +29,7 @@ static bool update_edges(fy_graph *graph, const node_value *values, const int *u
     size_t bytes = graph->roles * sizeof(int);
     bool changed = false;
     for (size_t number = 0; number < graph->edges.count; number++) {
-        fy_edge *edge = &graph->edges.items[number];
+        fy_graph_edge *edge = &graph->edges.items[number];
         if (graph->nodes.items[edge->child].edge_count == 0)
             continue;
         int *own = graph->utilities.items + number * graph->roles;

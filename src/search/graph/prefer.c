@@ -1,34 +1,16 @@
 /* Which edge of the graph table a role would rather take. */
 #include "search/graph/graph.h"
 
-enum { CRITERIA = 5 };
-
-/* More is better in each, and the first that differs decides. */
-static void judge(const fy_graph *graph, size_t role, uint32_t number, int64_t *merits) {
-    const fy_edge *edge = &graph->edges.items[number];
-    const int *utilities = fy_graph_utilities(graph, number);
-    int64_t others = 0;
-    bool losing = false;
-    for (size_t other = 0; other < graph->roles; other++) {
-        others += other == role ? 0 : utilities[other];
-        losing |= utilities[other] > utilities[role];
-    }
-    int64_t ending = edge->outcome == FY_ENDS ? 2 : edge->outcome == FY_ESTIMATED;
-    merits[0] = fy_graph_wins(graph, role, number);
-    merits[1] = utilities[role];
-    merits[2] = -others;
-    merits[3] = losing ? -ending : ending;
-    merits[4] = losing ? (int64_t)edge->distance : -(int64_t)edge->distance;
+fy_valuation fy_graph_valuation(const fy_graph *graph, size_t role, size_t edge) {
+    const fy_graph_edge *row = &graph->edges.items[edge];
+    return fy_valuation_claim(
+        fy_valuation_of(&graph->endings, role, fy_graph_utilities(graph, edge), row->outcome, row->distance),
+        row->proven, row->exact);
 }
 
 int fy_graph_compare(const fy_graph *graph, size_t role, uint32_t left, uint32_t right) {
-    int64_t left_merits[CRITERIA], right_merits[CRITERIA];
-    judge(graph, role, left, left_merits);
-    judge(graph, role, right, right_merits);
-    for (size_t i = 0; i < CRITERIA; i++)
-        if (left_merits[i] != right_merits[i])
-            return left_merits[i] > right_merits[i] ? 1 : -1;
-    return 0;
+    fy_valuation first = fy_graph_valuation(graph, role, left), second = fy_graph_valuation(graph, role, right);
+    return fy_valuation_compare(&first, &second);
 }
 
 uint32_t fy_graph_favourite(const fy_graph *graph, const fy_graph_node *node) {

@@ -28,16 +28,10 @@ static fy_status record(const fy_graph *graph, size_t role, fy_ranking *ranking,
     if (count > 0)
         fy_graph_worst_cases(graph, 0, role, edges);
     sort_edges(graph, role, edges, count);
-    for (size_t i = 0; i < count; i++) {
-        const fy_edge *edge = &graph->edges.items[edges[i]];
+    for (size_t i = 0; i < count; i++)
         ranking->moves.items[i] =
-            (fy_ranked_move){fy_engine_move_term(graph->exploration.engine, fy_graph_moves(graph, edges[i])[role]),
-                             fy_graph_utilities(graph, edges[i])[role],
-                             edge->distance,
-                             edge->outcome,
-                             edge->proven,
-                             edge->exact};
-    }
+            (fy_edge){fy_engine_move_term(graph->exploration.engine, fy_graph_moves(graph, edges[i])[role]),
+                      fy_graph_valuation(graph, role, edges[i])};
     ranking->depth = graph->exploration.depth;
     ranking->states = graph->nodes.count;
     free(edges);

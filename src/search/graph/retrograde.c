@@ -2,12 +2,17 @@
  * waiting on each other, and then the one whose mover has the most attractive way out is settled on it, as in
  * Dijkstra's algorithm: nothing still unsettled can offer that mover more. Where no mover wants to leave, play is
  * endless. This is exact for puzzles, and for two roles whose goals add up to 100. In other games a cycle is left to
- * induction.c, and failing that only what follows from proven edges is proven. */
+ * induction.c, and failing that only what follows from proven edges is proven.
+ *
+ * Throughout:
+ * - An edge has its value once its child is settled or is a leaf. It is offered to its parent once, and until then it
+ *   reads as endless and unproven.
+ * - An unsettled node's `best_edge` is the best that it has been offered. A settled node's no longer changes.
+ * - A node is settled only on an edge that has its value, so following best edges from it shortens the distance at
+ *   every step, and cannot go round a cycle. */
 #include "search/graph/graph.h"
 
 #include "base/heap.h"
-#include "search/core/turn.h"
-#include "search/graph/induction.h"
 
 #include <string.h>
 
@@ -21,6 +26,7 @@ typedef struct {
     fy_heap exits;                      /* Nodes that could be settled early. */
     fy_u32_vector scratch;
     fy_machine *estimator;
+    fy_error *error;
 } valuer;
 
 static int *utilities_of(fy_graph *graph, uint32_t edge) {
@@ -28,7 +34,7 @@ static int *utilities_of(fy_graph *graph, uint32_t edge) {
 }
 
 static void set_value(fy_graph *graph, uint32_t number, fy_outcome outcome, uint32_t distance, const int *utilities) {
-    fy_edge *edge = &graph->edges.items[number];
+    fy_graph_edge *edge = &graph->edges.items[number];
     edge->outcome = (uint8_t)outcome;
     edge->distance = outcome == FY_ENDLESS ? 0 : distance;
     edge->proven = graph->nodes.items[edge->child].proven;
@@ -38,32 +44,22 @@ static void set_value(fy_graph *graph, uint32_t number, fy_outcome outcome, uint
         own[role] = utilities ? utilities[role] : fy_stuck_utility(graph->roles);
 }
 
-static uint32_t clamp_to_byte(int64_t value) {
-    return (uint32_t)FY_MAX(FY_MIN(value, UINT8_MAX), 0);
-}
-
-/* The order of fy_graph_compare for a mover that is not losing, as a key for the heap. */
-static uint64_t exit_key(const fy_graph *graph, size_t mover, uint32_t number) {
-    const fy_edge *edge = &graph->edges.items[number];
-    const int *utilities = fy_graph_utilities(graph, number);
-    int64_t others = -(int64_t)utilities[mover];
-    for (size_t role = 0; role < graph->roles; role++)
-        others += utilities[role];
-    uint64_t key = !fy_graph_wins(graph, mover, number);
-    key = key << 21 | (uint64_t)((1 << 20) - FY_MAX(FY_MIN(utilities[mover], 1 << 20), 1 - (1 << 20)));
-    key = key << 8 | clamp_to_byte(others);
-    key = key << 2 | edge->outcome;
-    return key << 32 | edge->distance;
+/* Lists a node's best edge so far as a way out of the cycles, unless its mover would rather go round for ever. */
+static fy_status add_exit(valuer *self, uint32_t number) {
+    const fy_graph_node *node = &self->graph->nodes.items[number];
+    fy_valuation value = fy_graph_valuation(self->graph, node->mover, node->best_edge);
+    if (value.utility >= fy_stuck_utility(self->graph->roles))
+        FY_NEED(fy_heap_push(&self->exits, fy_valuation_key(&value), number), self->error);
+    return FY_OK;
 }
 
 /* Each role plays the move whose worst case is best. */
-static bool choose_safely(valuer *self, uint32_t number) {
+static fy_status choose_safely(valuer *self, uint32_t number) {
     fy_graph *graph = self->graph;
     uint32_t choice = 0;
     for (size_t role = 0; role < graph->roles; role++) {
         uint32_t count = fy_graph_move_count(graph, number, role), best = 0;
-        if (!FY_RESERVE(&self->scratch, count))
-            return false;
+        FY_NEED(FY_RESERVE(&self->scratch, count), self->error);
         fy_graph_worst_cases(graph, number, role, self->scratch.items);
         for (uint32_t move = 1; move < count; move++)
             if (fy_graph_compare(graph, role, self->scratch.items[move], self->scratch.items[best]) > 0)
@@ -71,24 +67,23 @@ static bool choose_safely(valuer *self, uint32_t number) {
         choice = choice * count + best;
     }
     graph->nodes.items[number].best_edge = graph->nodes.items[number].first_edge + choice;
-    return true;
+    return FY_OK;
 }
 
-/* Tells an edge's parent that the edge has its value. False when memory runs out. */
-static bool offer(valuer *self, uint32_t edge) {
+/* Tells an edge's parent that the edge has its value. */
+static fy_status offer(valuer *self, uint32_t edge) {
     fy_graph *graph = self->graph;
     uint32_t parent = graph->edges.items[edge].parent;
     fy_graph_node *node = &graph->nodes.items[parent];
     if (self->waiting[parent] == 0)
-        return true;
+        return FY_OK;
     int order = node->best_edge == FY_NO_EDGE ? 1 : fy_graph_compare(graph, node->mover, edge, node->best_edge);
     if (order > 0 || (order == 0 && edge < node->best_edge))
         node->best_edge = edge;
-    if (--self->waiting[parent] == 0)
-        return (!node->simultaneous || choose_safely(self, parent)) && FY_PUSH(&self->ready, parent);
-    if (order <= 0 || !self->cyclic || utilities_of(graph, edge)[node->mover] < fy_stuck_utility(graph->roles))
-        return true;
-    return fy_heap_push(&self->exits, exit_key(graph, node->mover, edge), parent);
+    if (--self->waiting[parent] > 0)
+        return order > 0 && self->cyclic ? add_exit(self, parent) : FY_OK;
+    FY_NEED(FY_PUSH(&self->ready, parent), self->error);
+    return node->simultaneous ? choose_safely(self, parent) : FY_OK;
 }
 
 /* Whether the mover could choose between two edges by their distances alone. */
@@ -101,7 +96,7 @@ static bool tied(const fy_graph *graph, size_t mover, const int *left, const int
 
 /* With one role or two, a decisive result is forced on the loser. A quicker one would then lie wholly within the
  * table, if that reaches one move short of this one, and would have been preferred. A third role is not forced. */
-static bool none_quicker(const fy_graph *graph, uint32_t number, const fy_edge *best) {
+static bool none_quicker(const fy_graph *graph, uint32_t number, const fy_graph_edge *best) {
     const fy_exploration *exploration = &graph->exploration;
     return graph->roles <= 2 && fy_exploration_depth_of(exploration, number) + best->distance <= exploration->depth + 1;
 }
@@ -110,7 +105,7 @@ static bool none_quicker(const fy_graph *graph, uint32_t number, const fy_edge *
  * between edges whose utilities differ, and then those must be exact too. */
 static void prove(fy_graph *graph, uint32_t number) {
     fy_graph_node *node = &graph->nodes.items[number];
-    const fy_edge *best = &graph->edges.items[node->best_edge];
+    const fy_graph_edge *best = &graph->edges.items[node->best_edge];
     const int *utilities = fy_graph_utilities(graph, node->best_edge);
     bool all_proven = true, ties_exact = true, ties_alike = true;
     for (uint32_t edge = node->first_edge; all_proven && edge < node->first_edge + node->edge_count; edge++) {
@@ -129,46 +124,41 @@ static void prove(fy_graph *graph, uint32_t number) {
         (node->proven && ends && fy_endings_decisive(&graph->endings, utilities) && none_quicker(graph, number, best));
 }
 
-static bool pass_on(valuer *self, uint32_t number) {
+static fy_status pass_on(valuer *self, uint32_t number) {
     fy_graph *graph = self->graph;
     fy_graph_node *node = &graph->nodes.items[number];
-    fy_edge best = graph->edges.items[node->best_edge];
+    fy_graph_edge best = graph->edges.items[node->best_edge];
     if (self->provable)
         prove(graph, number);
     for (uint32_t i = self->first_arrival[number]; i < self->first_arrival[number + 1]; i++) {
         set_value(graph, self->arrivals[i], best.outcome, best.distance + 1, utilities_of(graph, node->best_edge));
-        if (!offer(self, self->arrivals[i]))
-            return false;
+        FY_TRY(offer(self, self->arrivals[i]));
     }
-    return true;
+    return FY_OK;
 }
 
-static bool pass_all_on(valuer *self) {
+static fy_status pass_all_on(valuer *self) {
     while (self->ready.count > 0)
-        if (!pass_on(self, self->ready.items[--self->ready.count]))
-            return false;
-    return true;
+        FY_TRY(pass_on(self, self->ready.items[--self->ready.count]));
+    return FY_OK;
 }
 
-static bool settle_cycles(valuer *self) {
-    fy_graph *graph = self->graph;
-    for (uint32_t number = 0; number < graph->nodes.count; number++) {
-        const fy_graph_node *node = &graph->nodes.items[number];
+/* A node is listed again whenever its best edge improves, so the first of its entries to come up is the current one. */
+static fy_status settle_cycles(valuer *self) {
+    for (uint32_t number = 0; number < self->graph->nodes.count; number++) {
         self->cyclic |= self->waiting[number] > 0;
-        if (self->waiting[number] > 0 && node->best_edge != FY_NO_EDGE &&
-            utilities_of(graph, node->best_edge)[node->mover] >= fy_stuck_utility(graph->roles) &&
-            !fy_heap_push(&self->exits, exit_key(graph, node->mover, node->best_edge), number))
-            return false;
+        if (self->waiting[number] > 0 && self->graph->nodes.items[number].best_edge != FY_NO_EDGE)
+            FY_TRY(add_exit(self, number));
     }
     while (self->exits.count > 0) {
         uint32_t number = fy_heap_pop(&self->exits).item;
         if (self->waiting[number] == 0)
             continue;
         self->waiting[number] = 0;
-        if (!pass_on(self, number) || !pass_all_on(self))
-            return false;
+        FY_TRY(pass_on(self, number));
+        FY_TRY(pass_all_on(self));
     }
-    return true;
+    return FY_OK;
 }
 
 /* Gives the unsettled nodes their best edge. False if some mover has come to regret its choice. */
@@ -194,8 +184,7 @@ static fy_status estimate(valuer *self, uint32_t edge, fy_error *error) {
     set_value(graph, edge, FY_ESTIMATED, 1, NULL);
     if (graph->blind || fy_budget_spent(exploration->options.budget))
         return FY_OK;
-    if (!self->estimator && !(self->estimator = fy_machine_new(exploration->engine, 0, NULL)))
-        return fy_out_of_memory(error);
+    FY_NEED(self->estimator || (self->estimator = fy_machine_new(exploration->engine, 0, NULL)), error);
     return fy_machine_estimate(self->estimator, fy_exploration_state(exploration, graph->edges.items[edge].child),
                                fy_graph_moves(graph, edge), utilities_of(graph, edge), error);
 }
@@ -212,8 +201,8 @@ static fy_status value_leaves(valuer *self, fy_error *error) {
             set_value(graph, edge, FY_ENDLESS, 0, NULL);
         else
             FY_TRY(estimate(self, edge, error));
-        if (child->edge_count == 0 && !offer(self, edge))
-            return fy_out_of_memory(error);
+        if (child->edge_count == 0)
+            FY_TRY(offer(self, edge));
     }
     return FY_OK;
 }
@@ -241,7 +230,8 @@ static void prepare(valuer *self) {
 static fy_status settle(valuer *self, bool *stable, fy_error *error) {
     prepare(self);
     FY_TRY(value_leaves(self, error));
-    FY_NEED(pass_all_on(self) && settle_cycles(self), error);
+    FY_TRY(pass_all_on(self));
+    FY_TRY(settle_cycles(self));
     *stable = !self->cyclic || review_choices(self);
     return FY_OK;
 }
@@ -282,6 +272,7 @@ static fy_status value(valuer *self, fy_error *error) {
 
 fy_status fy_graph_value(fy_graph *graph, fy_error *error) {
     valuer self = {.graph = graph,
+                   .error = error,
                    .provable = graph->endings.provable && !graph->simultaneous && !graph->ambiguous,
                    .first_arrival = FY_ALLOCATE(uint32_t, graph->nodes.count + 1),
                    .arrivals = FY_ALLOCATE(uint32_t, graph->edges.count),

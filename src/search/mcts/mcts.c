@@ -274,33 +274,37 @@ static uint64_t games_played(const fy_mcts *self) {
     return games;
 }
 
-static void report(fy_mcts *self, size_t role, fy_mcts_result *result) {
+static void report(fy_mcts *self, size_t role, fy_decision *result) {
     fy_mcts_tree *tree = &self->tree;
     const fy_mcts_node *root = &tree->nodes.items[self->root];
     if (root->turn.widest == 0)
         return;
     uint32_t arm = fy_mcts_best_arm(tree, self->root, role);
     bool choosing = root->turn.simultaneous || root->turn.mover == role;
-    result->found = true;
-    result->move = tree->arms.items[arm].move;
-    result->value = (choosing ? fy_mcts_arm_values(tree, arm) : fy_mcts_node_values(tree, self->root))[role];
-    result->proven = root->proven && tree->endings.provable && !tree->doubtful;
-    result->distance = root->proven ? root->distance : 0;
+    fy_goal_range range = tree->endings.ranges[role];
+    fy_valuation value = {(choosing ? fy_mcts_arm_values(tree, arm) : fy_mcts_node_values(tree, self->root))[role],
+                          range.least, range.most, .outcome = FY_ESTIMATED};
+    if (root->proven)
+        value = fy_mcts_valuation(tree, fy_mcts_best_proven(tree, self->root), role);
+    result->settled = root->proven;
+    result->best =
+        (fy_edge){fy_engine_move_term(self->engine, tree->arms.items[arm].move),
+                  fy_valuation_claim(value, root->proven && tree->endings.provable && !tree->doubtful, false)};
 }
 
 fy_status fy_mcts_search(fy_mcts *mcts, const uint64_t *state, size_t role, const fy_mcts_limits *limits,
-                         fy_mcts_result *result, fy_error *error) {
+                         fy_decision *result, fy_error *error) {
     mcts->limits = *limits;
     mcts->budget = limits->budget ? *limits->budget : (fy_budget){0};
     mcts->moves = 0;
     mcts->failed = false;
-    *result = (fy_mcts_result){0};
+    *result = (fy_decision){0};
     uint64_t games = games_played(mcts);
     fy_status status = find_root(mcts, state, error);
     if (status != FY_OK)
         return status == FY_STOPPED ? FY_OK : status;
     FY_TRY(grow(mcts, error));
     report(mcts, role, result);
-    result->games = games_played(mcts) - games;
+    result->work = games_played(mcts) - games;
     return FY_OK;
 }

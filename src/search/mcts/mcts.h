@@ -3,23 +3,13 @@
 #ifndef FY_SEARCH_MCTS_MCTS_H
 #define FY_SEARCH_MCTS_MCTS_H
 
-#include "game/machine.h"
+#include "search/core/valuation.h"
 
 typedef struct {
     uint64_t moves; /* Stops once it has simulated about this many. 0 for no limit. */
     size_t memory;  /* When the tree has this many bytes, the parts that were visited longest ago are dropped. */
     const fy_budget *budget;
 } fy_mcts_limits;
-
-typedef struct {
-    bool found; /* Otherwise time ran out before the state was even expanded, or it has no joint move. */
-    fy_move move;
-    double value;
-    bool proven;
-    uint32_t distance; /* If no estimate went into the value: the moves to the end, along the proof. There may be a
-                          shorter one. Otherwise 0. */
-    uint64_t games;
-} fy_mcts_result;
 
 typedef struct fy_mcts fy_mcts;
 
@@ -28,8 +18,9 @@ fy_mcts *fy_mcts_new(const fy_engine *engine, unsigned threads, uint64_t seed);
 void fy_mcts_free(fy_mcts *mcts);
 
 /* Searches until the state's value is proven or a limit is reached, which is no failure. It carries on from what
- * earlier searches found, if the state is a few moves after theirs. May return FY_HORIZON. */
+ * earlier searches found, if the state is a few moves after theirs. A settled result's distance is that of its proof,
+ * and there may be a shorter one. May return FY_HORIZON. */
 fy_status fy_mcts_search(fy_mcts *mcts, const uint64_t *state, size_t role, const fy_mcts_limits *limits,
-                         fy_mcts_result *result, fy_error *error);
+                         fy_decision *result, fy_error *error);
 
 #endif

@@ -3,7 +3,8 @@
 #define FY_SEARCH_MCTS_ROLLOUTS_H
 
 #include "base/random.h"
-#include "search/core/turn.h"
+#include "search/core/expand.h"
+#include "search/core/valuation.h"
 #include "search/mcts/move_model.h"
 
 typedef enum {

@@ -72,20 +72,21 @@ static const int *goals_of(fy_mcts_tree *tree, uint32_t arm) {
     return tree->goals.items;
 }
 
-static fy_merit merit_of(fy_mcts_tree *tree, uint32_t arm, size_t mover) {
-    return fy_merit_of(goals_of(tree, arm), tree->roles, mover, true, tree->arms.items[arm].distance);
+fy_valuation fy_mcts_valuation(fy_mcts_tree *tree, uint32_t arm, size_t role) {
+    return fy_valuation_of(&tree->endings, role, goals_of(tree, arm), FY_ENDS, tree->arms.items[arm].distance);
 }
 
 /* Whether an edge that the mover rates like its best shares the rest out differently. All its edges are proven. */
 static bool is_arbitrary(fy_mcts_tree *tree, uint32_t node, uint32_t best) {
     size_t mover = tree->nodes.items[node].turn.mover;
     const uint32_t *bounds = fy_mcts_arms(tree, node, mover);
-    fy_merit merit = merit_of(tree, best, mover);
-    for (uint32_t arm = bounds[0]; arm < bounds[1]; arm++)
-        for (size_t role = 0; role < tree->roles; role++)
-            if (fy_mcts_arm_values(tree, arm)[role] != fy_mcts_arm_values(tree, best)[role] &&
-                fy_merits_tie(merit_of(tree, arm, mover), merit))
+    fy_valuation chosen = fy_mcts_valuation(tree, best, mover);
+    for (uint32_t arm = bounds[0]; arm < bounds[1]; arm++) {
+        fy_valuation value = fy_mcts_valuation(tree, arm, mover);
+        for (size_t role = 0; fy_valuations_tie(&value, &chosen) && role < tree->roles; role++)
+            if (fy_mcts_arm_values(tree, arm)[role] != fy_mcts_arm_values(tree, best)[role])
                 return true;
+    }
     return false;
 }
 
@@ -93,14 +94,14 @@ uint32_t fy_mcts_best_proven(fy_mcts_tree *tree, uint32_t node) {
     size_t mover = tree->nodes.items[node].turn.mover;
     const uint32_t *bounds = fy_mcts_arms(tree, node, mover);
     uint32_t best = FY_NO_STATE;
-    fy_merit best_merit = FY_NO_MERIT;
+    fy_valuation best_value = {0};
     for (uint32_t arm = bounds[0]; arm < bounds[1]; arm++) {
         if (!tree->arms.items[arm].distance)
             continue;
-        fy_merit merit = merit_of(tree, arm, mover);
-        if (fy_merit_exceeds(merit, best_merit)) {
+        fy_valuation value = fy_mcts_valuation(tree, arm, mover);
+        if (best == FY_NO_STATE || fy_valuation_compare(&value, &best_value) > 0) {
             best = arm;
-            best_merit = merit;
+            best_value = value;
         }
     }
     return best;

@@ -69,6 +69,8 @@ void fy_mcts_credit(fy_mcts_tree *tree, uint32_t node, uint32_t arm, const float
 void fy_mcts_follow_child(fy_mcts_tree *tree, uint32_t arm, uint32_t child);
 /* Works out a node's values, and whether they are proven, from its arms. */
 void fy_mcts_revalue(fy_mcts_tree *tree, uint32_t node);
+/* What a proven edge is worth to a role. */
+fy_valuation fy_mcts_valuation(fy_mcts_tree *tree, uint32_t arm, size_t role);
 /* The proven edge that the mover likes best, or FY_NO_STATE. */
 uint32_t fy_mcts_best_proven(fy_mcts_tree *tree, uint32_t node);
 

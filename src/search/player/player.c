@@ -3,11 +3,11 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "game/engine_cache.h"
-#include "game/position.h"
+#include "game/line.h"
 #include "search/alphabeta/minimax.h"
 #include "search/graph/rank.h"
 #include "search/mcts/mcts.h"
-#include "search/player/best_line.h"
+#include "search/solve/solve.h"
 
 #include <assert.h>
 #include <string.h>
@@ -29,7 +29,8 @@ struct fy_player {
     fy_position position;
     fy_budget looking; /* For `position`: a move is wanted even when there is no time to think. */
     fy_engine_cache *engines;
-    fy_best_line best_line;
+    fy_solution plan; /* The best line that has been found through a puzzle. */
+    fy_term_vector plan_start;
     bool simultaneous; /* The game has been seen to be. */
 
     /* The engine in use, and what is tied to it. */
@@ -44,8 +45,10 @@ typedef struct {
     size_t role;
     fy_budget budget;
     bool timed;
-    fy_choice choice;
+    fy_decision choice;
 } question;
+
+static const fy_valuation unknown = {FY_DRAW, -INT_MAX, INT_MAX, .outcome = FY_ESTIMATED};
 
 static const char *const names[FY_PLAYER_KIND_COUNT] = {"auto", "random", "deepening", "mcts"};
 
@@ -92,57 +95,34 @@ void fy_player_free(fy_player *player) {
         return;
     use_engine(player, NULL);
     fy_engine_cache_free(player->engines);
-    fy_best_line_free(&player->best_line);
+    fy_solution_free(&player->plan);
+    free((void *)player->plan_start.items);
     fy_position_free(&player->position);
     free(player->state.items);
     free(player);
-}
-
-/* A budget that ends when that share of the time that is left has passed. */
-static fy_budget share_of(const fy_budget *budget, double share) {
-    fy_budget part = *budget;
-    if (budget->deadline > 0)
-        part.deadline -= (budget->deadline - fy_wall_seconds()) * (1 - share);
-    return part;
 }
 
 static size_t memory_for(const fy_budget *budget, size_t parts, size_t most) {
     return budget->memory ? FY_MIN(budget->memory / parts, most) : most;
 }
 
-static void answer(const fy_player *self, question *asked, fy_move move, double value, bool proven) {
-    asked->choice = (fy_choice){fy_engine_move_term(self->engine, move), value, proven, asked->choice.work};
+static void adopt(question *asked, const fy_decision *found, bool wanted) {
+    asked->choice.work += found->work;
+    if (wanted && found->best.move)
+        asked->choice.best = found->best;
 }
 
-/* A player keeps to one kind of minimax search, blind or not. */
-static fy_status search_minimax(fy_player *self, question *asked, bool blind, const fy_minimax_limits *limits,
-                                fy_minimax_result *result, fy_error *error) {
+/* A player keeps to one kind of minimax search, blind or not. A blind one only improves on a settled result. */
+static fy_status think_in_turns(fy_player *self, question *asked, bool blind, fy_minimax_limits limits,
+                                fy_error *error) {
     if (!self->minimax)
         self->minimax = fy_minimax_new(self->engine, memory_for(&asked->budget, 4, MAX_TABLE_BYTES), blind,
                                        fy_random_next(&self->random));
     FY_NEED(self->minimax, error);
-    FY_TRY(fy_minimax_search(self->minimax, self->state.items, limits, result, error));
-    asked->choice.work += result->states;
-    self->simultaneous |= result->simultaneous;
-    return FY_OK;
-}
-
-static fy_status think_in_turns(fy_player *self, question *asked, fy_error *error) {
-    fy_minimax_limits limits = {.states = asked->timed ? 0 : UNTIMED_STATES, .budget = &asked->budget};
-    fy_minimax_result result;
-    FY_TRY(search_minimax(self, asked, false, &limits, &result, error));
-    if (result.depth > 0)
-        answer(self, asked, result.joint_move[asked->role], result.utilities[asked->role], result.proven);
-    return FY_OK;
-}
-
-/* A Monte Carlo search stops at its first proof, and there may be a quicker win or a longer defence. */
-static fy_status seek_shortcut(fy_player *self, question *asked, uint32_t distance, fy_error *error) {
-    fy_minimax_limits limits = {distance, SHORTCUT_STATES_A_LANE * FY_MAX(self->engine->lanes, 10U), &asked->budget};
-    fy_minimax_result result;
-    FY_TRY(search_minimax(self, asked, true, &limits, &result, error));
-    if (result.settled && (result.proven || !asked->choice.proven))
-        answer(self, asked, result.joint_move[asked->role], result.utilities[asked->role], result.proven);
+    fy_decision found;
+    FY_TRY(fy_minimax_search(self->minimax, self->state.items, asked->role, &limits, &found, error));
+    self->simultaneous |= found.simultaneous;
+    adopt(asked, &found, !blind || (found.settled && (found.best.value.proven || !asked->choice.best.value.proven)));
     return FY_OK;
 }
 
@@ -153,66 +133,92 @@ static fy_status think_by_sampling(fy_player *self, question *asked, fy_error *e
     fy_mcts_limits limits = {.moves = asked->timed ? 0 : UNTIMED_MOVES_A_LANE * self->engine->lanes,
                              .memory = memory_for(&asked->budget, 3, MAX_TREE_BYTES),
                              .budget = &asked->budget};
-    fy_mcts_result result;
-    FY_TRY(fy_mcts_search(self->mcts, self->state.items, asked->role, &limits, &result, error));
-    asked->choice.work += result.games;
-    if (result.found)
-        answer(self, asked, result.move, result.value, result.proven);
-    return result.distance > 1 && !self->simultaneous ? seek_shortcut(self, asked, result.distance, error) : FY_OK;
+    fy_decision found;
+    FY_TRY(fy_mcts_search(self->mcts, self->state.items, asked->role, &limits, &found, error));
+    adopt(asked, &found, true);
+    /* It stops at its first proof, and there may be a quicker win or a longer defence. */
+    fy_minimax_limits brief = {found.best.value.distance, SHORTCUT_STATES_A_LANE * FY_MAX(self->engine->lanes, 10U),
+                               &asked->budget};
+    return brief.depth > 1 && !self->simultaneous ? think_in_turns(self, asked, true, brief, error) : FY_OK;
 }
 
 static fy_status think_on_table(fy_player *self, question *asked, fy_error *error) {
     /* Valuing the table takes time after the budget is spent. */
-    fy_budget budget = share_of(&asked->budget, 0.5);
-    fy_graph_options options = {.threads = self->options.threads, .budget = &budget, .tolerant = true};
+    fy_budget budget = fy_budget_share(&asked->budget, 0.5);
+    fy_graph_options options = {
+        .threads = self->options.threads, .budget = &budget, .tolerant = true, .root = self->state.items};
     fy_ranking ranking = {0};
-    fy_engine_set_start(self->engine, self->state.items);
     fy_status status =
         fy_rank_moves(self->engine, asked->role, asked->timed ? SIZE_MAX : UNTIMED_STATES, &options, &ranking, error);
-    if (status == FY_OK && ranking.moves.count > 0) {
-        fy_ranked_move best = ranking.moves.items[0];
-        asked->choice = (fy_choice){best.move, best.utility, best.proven, ranking.states};
-    }
+    if (status == FY_OK && ranking.moves.count > 0)
+        adopt(asked, &(fy_decision){ranking.moves.items[0], .work = ranking.states}, true);
     free(ranking.moves.items);
     return status;
 }
 
-static fy_status improve_best_line(fy_player *self, question *asked, bool on_line, fy_error *error) {
-    fy_budget budget = share_of(&asked->budget, 0.85);
+static fy_status improve_plan(fy_player *self, question *asked, bool on_line, fy_error *error) {
+    fy_budget budget = fy_budget_share(&asked->budget, 0.85);
     budget.memory -= budget.memory / 2; /* The terms that it makes stay, and the game must go on. */
     if (!asked->timed)
         budget.deadline = fy_wall_seconds() + UNTIMED_SOLVE_SECONDS;
-    fy_solve_options options = {.depth = FY_ANY_DEPTH,
+    fy_solve_options options = {.root = &self->position.facts,
+                                .depth = FY_ANY_DEPTH,
                                 .tolerant = true,
                                 .threads = self->options.threads,
                                 .seed = fy_random_next(&self->random),
                                 .budget = &budget};
     fy_solution solution = {0};
-    fy_engine_set_start(self->engine, self->state.items);
     fy_status status = fy_solve(self->engine, &options, &solution, error);
     asked->choice.work += solution.states;
     if (status == FY_OK && solution.found &&
-        (!on_line || solution.proven || solution.goals.items[0] > self->best_line.goal))
-        status = fy_best_line_adopt(&self->best_line, self->game, &self->position.facts, &solution, error);
+        (!on_line || solution.proven || solution.goals.items[0] > self->plan.goals.items[0])) {
+        fy_solution_free(&self->plan);
+        self->plan = solution;
+        asked->choice.best = fy_solution_edge(&solution, 0, 0);
+        self->plan.found = FY_ASSIGN(&self->plan_start, &self->position.facts);
+        return self->plan.found ? FY_OK : fy_out_of_memory(error);
+    }
     fy_solution_free(&solution);
     return status;
 }
 
-/* Sets the choice if the position is on the line that was found before. */
-static bool follow_best_line(const fy_player *self, question *asked) {
-    const fy_best_line *line = &self->best_line;
-    const fy_term *move = fy_best_line_move(line, &self->position.facts);
-    if (move)
-        asked->choice = (fy_choice){move, line->goal, line->proven, asked->choice.work};
-    return move;
+typedef struct {
+    const fy_player *player;
+    fy_position position;
+    fy_edge *edge;
+} follower;
+
+/* If the plan passes the position twice, the later move stands, which cuts out the loop. */
+static fy_status compare_position(void *context, size_t ply, const fy_term *const *next, fy_error *error) {
+    follower *self = context;
+    const fy_term_vector *here = &self->player->position.facts, *there = &self->position.facts;
+    (void)error;
+    if (next && here->count == there->count &&
+        memcmp(here->items, there->items, here->count * sizeof *here->items) == 0)
+        *self->edge = fy_solution_edge(&self->player->plan, ply, 0);
+    return FY_OK;
+}
+
+/* Sets the choice if the position is on the plan. */
+static fy_status follow_plan(const fy_player *self, question *asked, fy_error *error) {
+    if (!self->plan.found)
+        return FY_OK;
+    follower along = {self, .edge = &asked->choice.best};
+    fy_replay replay = {&along.position,   &self->plan_start, self->plan.lines.items,
+                        self->plan.length, .context = &along, .arrive = compare_position};
+    fy_status status =
+        fy_position_start(&along.position, self->game) ? fy_replay_line(&replay, error) : fy_out_of_memory(error);
+    fy_position_free(&along.position);
+    return status;
 }
 
 static fy_status think_alone(fy_player *self, question *asked, fy_error *error) {
-    bool on_line = follow_best_line(self, asked);
-    if (on_line && (asked->choice.proven || !asked->timed))
+    const fy_edge *best = &asked->choice.best;
+    FY_TRY(follow_plan(self, asked, error));
+    if (best->move && (best->value.proven || !asked->timed))
         return FY_OK;
-    FY_TRY(improve_best_line(self, asked, on_line, error));
-    return follow_best_line(self, asked) ? FY_OK : think_by_sampling(self, asked, error);
+    FY_TRY(improve_plan(self, asked, best->move, error));
+    return best->move ? FY_OK : think_by_sampling(self, asked, error);
 }
 
 static fy_status think_on_engine(fy_player *self, question *asked, fy_error *error) {
@@ -227,7 +233,9 @@ static fy_status think_on_engine(fy_player *self, question *asked, fy_error *err
     if (kind == FY_PLAYER_MCTS || (kind == FY_PLAYER_AUTO && !guided))
         return think_by_sampling(self, asked, error);
     if (!alone && !self->simultaneous)
-        FY_TRY(think_in_turns(self, asked, error));
+        FY_TRY(think_in_turns(
+            self, asked, false,
+            (fy_minimax_limits){.states = asked->timed ? 0 : UNTIMED_STATES, .budget = &asked->budget}, error));
     if (!alone && !self->simultaneous)
         return FY_OK;
     return kind == FY_PLAYER_AUTO ? think_by_sampling(self, asked, error) : think_on_table(self, asked, error);
@@ -238,7 +246,7 @@ static fy_status think(fy_player *self, question *asked, double patience, fy_err
     if (self->options.kind == FY_PLAYER_RANDOM)
         return FY_OK;
     for (;;) {
-        fy_budget wait = share_of(&asked->budget, patience);
+        fy_budget wait = fy_budget_share(&asked->budget, patience);
         fy_engine *engine;
         FY_TRY(fy_engine_cache_get(self->engines, &wait, &engine, error));
         assert(engine);
@@ -260,7 +268,7 @@ static question ask(size_t role, const fy_budget *budget) {
     return (question){.role = role,
                       .budget = budget ? *budget : (fy_budget){0},
                       .timed = budget && budget->deadline > 0,
-                      .choice.value = FY_DRAW};
+                      .choice.best.value = unknown};
 }
 
 static fy_status look_at(fy_player *self, const fy_term_vector *facts, const fy_budget *budget, fy_error *error) {
@@ -270,7 +278,7 @@ static fy_status look_at(fy_player *self, const fy_term_vector *facts, const fy_
 }
 
 fy_status fy_player_choose(fy_player *player, const fy_term_vector *facts, size_t role, const fy_budget *budget,
-                           fy_choice *choice, fy_error *error) {
+                           fy_decision *choice, fy_error *error) {
     FY_TRY(look_at(player, facts, budget, error));
     FY_TRY(fy_position_require_move(&player->position, role, error));
     const fy_term_vector *legal = &player->position.legal[role];
@@ -278,9 +286,8 @@ fy_status fy_player_choose(fy_player *player, const fy_term_vector *facts, size_
     if (legal->count > 1)
         FY_TRY(think(player, &asked, 0.75, error));
     *choice = asked.choice;
-    if (!fy_position_allows(&player->position, role, choice->move))
-        *choice = (fy_choice){legal->items[fy_random_below(&player->random, (uint32_t)legal->count)], FY_DRAW, false,
-                              choice->work};
+    if (!fy_position_allows(&player->position, role, choice->best.move))
+        choice->best = (fy_edge){legal->items[fy_random_below(&player->random, (uint32_t)legal->count)], unknown};
     return FY_OK;
 }
 

@@ -3,7 +3,7 @@
 #ifndef FY_SEARCH_PLAYER_PLAYER_H
 #define FY_SEARCH_PLAYER_PLAYER_H
 
-#include "game/engine.h"
+#include "search/core/valuation.h"
 
 typedef enum {
     FY_PLAYER_AUTO,      /* Whichever search suits the game. */
@@ -25,13 +25,6 @@ typedef struct {
     const fy_term_vector *start; /* A position that all later ones follow from, or NULL for the initial one. Copied. */
 } fy_player_options;
 
-typedef struct {
-    const fy_term *move;
-    double value;  /* The goal that the role expects, or 50 if nothing is known. */
-    bool proven;   /* `value` is the result of best play. */
-    uint64_t work; /* States searched and random games played. */
-} fy_choice;
-
 typedef struct fy_player fy_player;
 
 /* NULL when memory runs out. The game must outlive the player. */
@@ -44,7 +37,7 @@ void fy_player_free(fy_player *player);
  * two seconds. A forced move is returned at once. FY_INVALID if the game is over or the role has no move. Never
  * FY_HORIZON. */
 fy_status fy_player_choose(fy_player *player, const fy_term_vector *facts, size_t role, const fy_budget *budget,
-                           fy_choice *choice, fy_error *error);
+                           fy_decision *choice, fy_error *error);
 
 /* Spends the budget on a position for the sake of later choices: before a match begins, or while others move. */
 fy_status fy_player_ponder(fy_player *player, const fy_term_vector *facts, size_t role, const fy_budget *budget,

@@ -16,6 +16,7 @@ typedef struct fy_attempt fy_attempt;
 struct fy_attempt {
     const fy_engine *engine;
     fy_machine *machine;
+    const uint64_t *root;
     const fy_budget *budget;
     size_t engine_bytes; /* What the engine takes beyond this counts against the budget. */
     fy_random random;

@@ -55,7 +55,8 @@ static fy_status record_line(beam *self, fy_arrival arrival, int goal, fy_error 
     fy_attempt *attempt = self->attempt;
     FY_NEED(FY_PUSH(&self->trail, arrival), error);
     attempt->improved = false; /* Its line is incomplete if this fails. */
-    FY_TRY(fy_trail_line(&self->trail, attempt->engine, (uint32_t)--self->trail.count, &attempt->line, error));
+    FY_TRY(fy_trail_line(&self->trail, attempt->engine, attempt->root, (uint32_t)--self->trail.count, &attempt->line,
+                         error));
     fy_attempt_improve(attempt, goal);
     return FY_OK;
 }
@@ -133,7 +134,7 @@ static fy_status search(beam *self, fy_error *error) {
     FY_NEED(self->numbers, error);
     FY_NEED(self->merits, error);
     FY_NEED(FY_PUSH(&self->trail, (fy_arrival){FY_NO_STATE, 0}), error);
-    FY_NEED(FY_APPEND(&self->layer, attempt->engine->start, self->words), error);
+    FY_NEED(FY_APPEND(&self->layer, attempt->root, self->words), error);
     FY_NEED(FY_RESERVE(&self->chosen, 1), error);
     uint32_t longest = FY_MIN(attempt->max_length, LENGTH_A_LEVEL * (attempt->level + 1));
     for (uint32_t length = 0; length < longest && !fy_attempt_won(attempt); length++) {

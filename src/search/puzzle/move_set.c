@@ -57,7 +57,7 @@ static fy_wire both(planner *self, fy_wire left, fy_wire right) {
 
 /* The candidates are the first moves that do not end the game. */
 static fy_status find_candidates(planner *self, fy_expander *edges, fy_error *error) {
-    FY_TRY(fy_expander_begin(edges, self->attempt->engine->start, 1, error));
+    FY_TRY(fy_expander_begin(edges, self->attempt->root, 1, error));
     while (!fy_expander_done(edges) && edges->survey.moves.count <= MOST_MOVES) {
         FY_TRY(fy_expander_next(edges, error));
         FY_TRY(fy_machine_survey(edges->machine, edges->children.items, edges->count, &self->survey, error));
@@ -92,7 +92,7 @@ static size_t clock_length(const planner *self) {
 }
 
 static fy_status run_clock(planner *self, fy_error *error) {
-    FY_NEED(FY_APPEND(&self->clock, self->attempt->engine->start, self->words), error);
+    FY_NEED(FY_APPEND(&self->clock, self->attempt->root, self->words), error);
     FY_NEED(FY_RESIZE(&self->clock, (clock_length(self) + 1) * self->words), error);
     for (size_t i = 0; i < clock_length(self); i++) {
         uint64_t *state = self->clock.items + i * self->words;
@@ -191,7 +191,7 @@ static fy_status try_answer(planner *self, fy_error *error) {
     }
     fy_sat_require(self->sat, self->scratch.items, self->scratch.count);
     self->scratch.count = attempt->line.count = 0;
-    for (const uint64_t *state = attempt->engine->start;; attempt->states++) {
+    for (const uint64_t *state = attempt->root;; attempt->states++) {
         FY_TRY(fy_machine_survey(attempt->machine, state, 1, &self->survey, error));
         size_t next = next_to_play(self);
         if (next == self->moves.count || attempt->line.count == attempt->max_length)

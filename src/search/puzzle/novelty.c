@@ -32,7 +32,7 @@ fy_status fy_beam_by_novelty(fy_attempt *attempt, fy_error *error) {
     const fy_engine *engine = attempt->engine;
     census self = {engine->state_words, FY_ALLOCATE(uint32_t, 64 * engine->state_words)};
     FY_NEED(self.sightings, error);
-    count_facts(&self, engine->start, 1);
+    count_facts(&self, attempt->root, 1);
     fy_guide guide = {rate, count_facts, &self, 2 * (double)engine->game->initial.count};
     fy_status status = fy_beam_search(attempt, &guide, error);
     free(self.sightings);

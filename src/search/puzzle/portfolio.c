@@ -91,6 +91,7 @@ static fy_status send(mission *self, size_t heuristic, fy_machine *machine, fy_e
     const fy_solve_context *context = self->context;
     fy_attempt attempt = {.engine = context->engine,
                           .machine = machine,
+                          .root = context->root.items,
                           .budget = &self->budget,
                           .engine_bytes = self->engine_bytes,
                           .max_length = context->options->depth,

@@ -145,7 +145,7 @@ static fy_status take_turns(puzzle *self, fy_error *error) {
         while (exploring(self) && self->work < turn * (forecast(self, FORECAST_DEPTH) < WITHIN_REACH ? FAVOUR : 1))
             FY_TRY(explore(self, error));
         if (self->ceilings.count == 0 && !settled(self))
-            FY_TRY(fy_find_goal_bounds(context->engine, &context->budget, &self->ceilings, error));
+            FY_TRY(fy_find_goal_bounds(context->engine, context->root.items, &context->budget, &self->ceilings, error));
         lower_ceiling(self);
         if (settled(self) || fy_solve_won(context))
             break;
@@ -162,7 +162,7 @@ static fy_status take_turns(puzzle *self, fy_error *error) {
 /* The exploration keeps one edge to each state, so listing every line takes the graph table. */
 static fy_status list_lines(fy_solve_context *context, fy_error *error) {
     fy_graph_options options = {context->options->threads, &context->budget, fy_relevance_filter(&context->relevance),
-                                .blind = true};
+                                .blind = true, .root = context->root.items};
     fy_graph graph;
     fy_status status = fy_graph_start(&graph, context->engine, &options, error);
     while (status == FY_OK && graph.exploration.depth < context->solution->length && !fy_graph_complete(&graph)) {
@@ -196,7 +196,8 @@ fy_status fy_solve_puzzle(fy_solve_context *context, fy_error *error) {
                                       .budget = &context->budget,
                                       .filter = fy_relevance_filter(&context->relevance),
                                       .discovered = inspect,
-                                      .context = &self};
+                                      .context = &self,
+                                      .root = context->root.items};
     context->ceiling = context->endings.ranges[0].most;
     solution->depth = 0;
     fy_status status = fy_exploration_start(&self.exploration, context->engine, &options, error);

@@ -12,6 +12,8 @@ typedef struct {
     fy_budget budget; /* With the defaults filled in. */
     fy_solution *solution;
     fy_term_vector start;
+    fy_u64_vector root;   /* The same, packed. */
+    bool timed;           /* The deadline is the caller's, and not the default. */
     fy_position position; /* For playing lines on the evaluator. */
     fy_relevance relevance;
     fy_term_vector line; /* Where a method builds the line that it offers. */
@@ -38,8 +40,9 @@ fy_status fy_solve_record_best_play(fy_solve_context *context, const fy_graph *g
 /* Replaces that line by all the lines that are as good, as far as the budget allows. */
 fy_status fy_solve_list_best_play(fy_solve_context *context, const fy_graph *graph, fy_error *error);
 
-/* Each returns FY_STOPPED if the budget ended it. */
-fy_status fy_solve_puzzle(fy_solve_context *context, fy_error *error);
-fy_status fy_solve_multiplayer(fy_solve_context *context, fy_error *error);
+/* A row of the table in solve.c. It improves the solution and sets its `end`, or gives FY_STOPPED if the budget ends
+ * it. */
+typedef fy_status fy_solver(fy_solve_context *context, fy_error *error);
+fy_solver fy_solve_puzzle, fy_solve_on_table, fy_solve_by_self_play;
 
 #endif

@@ -1,6 +1,5 @@
-/* Solves a game of several roles: exactly if the graph table can hold enough of it, and otherwise by letting the
- * player take every role. */
-#include "search/solve/self_play.h"
+/* Solves a game of several roles exactly, if the graph table can hold enough of it. */
+#include "search/solve/context.h"
 
 /* With no time limit to keep to, the table stops at this many edges, so that the result is repeatable. */
 enum { CIRCUIT_EDGES = 32 << 20, EVALUATOR_EDGES = 4 << 20 };
@@ -10,20 +9,21 @@ typedef struct {
     fy_budget budget;
     size_t max_edges;
     fy_graph graph;
-} contest;
+} tabulation;
 
-static bool at_depth_limit(const contest *self) {
+static bool at_depth_limit(const tabulation *self) {
     return self->graph.exploration.depth >= self->context->options->depth;
 }
 
 /* Deepens until the table has doubled, so that valuing it each time costs little in all. */
-static fy_status grow(contest *self, fy_error *error) {
+static fy_status grow(tabulation *self, fy_error *error) {
     fy_exploration *exploration = &self->graph.exploration;
     fy_solution *solution = self->context->solution;
     size_t wanted = 2 * exploration->count;
     while (!fy_exploration_complete(exploration) && !at_depth_limit(self)) {
-        if (self->graph.edges.count > self->max_edges)
-            return fy_fail(error, FY_STOPPED, FY_NOWHERE, "the table is full");
+        exploration->full = self->graph.edges.count > self->max_edges;
+        if (exploration->full)
+            return fy_fail(error, FY_LIMIT, FY_NOWHERE, "the table is full");
         uint32_t depth = exploration->depth;
         FY_TRY(fy_exploration_step(exploration, error));
         solution->states = exploration->count;
@@ -51,7 +51,7 @@ static bool none_shorter(const fy_graph *graph, const fy_solution *solution) {
     return true;
 }
 
-static fy_status read_table(contest *self, fy_error *error) {
+static fy_status read_table(tabulation *self, fy_error *error) {
     fy_solution *solution = self->context->solution;
     const fy_graph *graph = &self->graph;
     const fy_graph_node *start = &graph->nodes.items[0];
@@ -66,7 +66,7 @@ static fy_status read_table(contest *self, fy_error *error) {
 }
 
 /* The goals are often proven some depths before the distance, and their line is kept in case the budget ends there. */
-static fy_status consult_table(contest *self, fy_error *error) {
+static fy_status consult_table(tabulation *self, fy_error *error) {
     fy_solve_context *context = self->context;
     fy_solution *solution = context->solution;
     fy_graph *graph = &self->graph;
@@ -84,32 +84,29 @@ static fy_status consult_table(contest *self, fy_error *error) {
     return solution->found && context->options->all ? fy_solve_list_best_play(context, graph, error) : FY_OK;
 }
 
-fy_status fy_solve_multiplayer(fy_solve_context *context, fy_error *error) {
+fy_status fy_solve_on_table(fy_solve_context *context, fy_error *error) {
     const fy_solve_options *options = context->options;
-    bool timed = options->budget && options->budget->deadline > 0, limited = options->depth != FY_ANY_DEPTH;
-    contest self = {.context = context, .budget = context->budget, .max_edges = SIZE_MAX};
-    if (!limited)
-        self.budget.deadline = (fy_wall_seconds() + context->budget.deadline) / 2;
-    if (!limited && !timed)
+    bool limited = options->depth != FY_ANY_DEPTH;
+    /* Half of the time is kept for self-play. */
+    tabulation self = {context, fy_budget_share(&context->budget, limited ? 1 : 0.5), .max_edges = SIZE_MAX};
+    if (!limited && !context->timed)
         self.max_edges = context->engine->circuit ? CIRCUIT_EDGES : EVALUATOR_EDGES;
     /* An estimate may read a fact that nothing else does. */
     fy_fact_filter filter = limited ? (fy_fact_filter){0} : fy_relevance_filter(&context->relevance);
-    fy_graph_options graphing = {
-        .threads = options->threads, .budget = &self.budget, .filter = filter, .tolerant = options->tolerant};
+    fy_graph_options graphing = {.threads = options->threads,
+                                 .budget = &self.budget,
+                                 .filter = filter,
+                                 .tolerant = options->tolerant,
+                                 .root = context->root.items};
     fy_status status = fy_graph_start(&self.graph, context->engine, &graphing, error);
     if (status == FY_OK)
         status = consult_table(&self, error);
     context->solution->simultaneous = self.graph.simultaneous;
     context->ambiguous |= self.graph.ambiguous;
-    if (status == FY_STOPPED && context->solution->found && self.graph.edges.count > self.max_edges &&
-        !fy_budget_spent(&context->budget)) {
+    if (status == FY_LIMIT && self.graph.exploration.full) {
         context->solution->end = FY_TOO_LARGE;
         status = FY_OK;
     }
     fy_graph_free(&self.graph);
-    if (!context->solution->found)
-        status = fy_budget_explain(&context->budget, status, error);
-    if (status != FY_STOPPED || limited || context->solution->found)
-        return status;
-    return fy_self_play(context, timed, error);
+    return status;
 }

@@ -3,13 +3,55 @@
 #include "search/core/ambiguity.h"
 #include "search/solve/context.h"
 
-static fy_status attempt(const fy_engine *engine, void *argument, fy_error *error) {
+static bool is_puzzle(const fy_solve_context *context) {
+    return context->engine->roles == 1;
+}
+
+static bool is_game(const fy_solve_context *context) {
+    return context->engine->roles > 1;
+}
+
+static bool lacks_line(const fy_solve_context *context) {
+    return is_game(context) && context->options->depth == FY_ANY_DEPTH && !context->solution->found &&
+           context->solution->end != FY_SEARCH_FINISHED;
+}
+
+/* Each that applies has its turn, in this order, and sees what those before it have found. */
+static const struct {
+    bool (*applies)(const fy_solve_context *context);
+    fy_solver *run;
+} solvers[] = {
+    {is_puzzle, fy_solve_puzzle},
+    {is_game, fy_solve_on_table},
+    {lacks_line, fy_solve_by_self_play},
+};
+
+/* A spent budget is no failure, only the reason why the solution is no better. */
+static fy_status excuse(const fy_solve_context *context, fy_status status, fy_error *error) {
+    const fy_budget *budget = &context->budget;
+    fy_solution *solution = context->solution;
+    if (fy_budget_explain(budget, status, error) != FY_STOPPED)
+        return status;
+    if (status == FY_MEMORY) { /* The solver did not get to weigh its claims, so only the line is kept. */
+        solution->proven = solution->length_proven = solution->shortest = solution->all = false;
+        solution->line_count = solution->found;
+    }
+    bool cancelled = budget->cancelled && budget->cancelled(budget->context);
+    solution->end = cancelled ? FY_CANCELLED : fy_budget_spent(budget) ? FY_TIME_SPENT : FY_MEMORY_SPENT;
+    return FY_OK;
+}
+
+static fy_status run_solvers(const fy_engine *engine, void *argument, fy_error *error) {
     fy_solve_context *context = argument;
     context->engine = engine;
     context->solution->states = 0;
     fy_endings_free(&context->endings);
-    FY_NEED(fy_endings_find(&context->endings, engine), error);
-    return engine->roles == 1 ? fy_solve_puzzle(context, error) : fy_solve_multiplayer(context, error);
+    FY_NEED(fy_endings_find(&context->endings, engine) && FY_RESIZE(&context->root, engine->state_words), error);
+    FY_TRY(fy_engine_pack(engine, context->start.items, context->start.count, context->root.items, error));
+    for (size_t i = 0; i < FY_COUNT(solvers); i++)
+        if (solvers[i].applies(context))
+            FY_TRY(excuse(context, solvers[i].run(context, error), error));
+    return FY_OK;
 }
 
 static fy_status begin(fy_solve_context *context, const fy_engine *engine, const fy_solve_options *options,
@@ -18,19 +60,17 @@ static fy_status begin(fy_solve_context *context, const fy_engine *engine, const
     *context = (fy_solve_context){.engine = engine, .options = options, .solution = solution};
     if (options->budget)
         context->budget = *options->budget;
-    if (context->budget.deadline == 0)
+    context->timed = context->budget.deadline > 0;
+    if (!context->timed)
         context->budget.deadline = fy_wall_seconds() + FY_DEFAULT_SOLVE_SECONDS;
     if (context->budget.memory == 0)
         context->budget.memory = FY_DEFAULT_SOLVE_MEMORY;
     FY_NEED(fy_position_start(&context->position, engine->game), error);
     FY_NEED(fy_find_relevance(&engine->game->program, true, &context->relevance), error);
-    return fy_engine_unpack(engine, engine->start, &context->start, error);
-}
-
-static fy_search_end reason_for_stopping(const fy_budget *budget) {
-    if (budget->cancelled && budget->cancelled(budget->context))
-        return FY_CANCELLED;
-    return fy_budget_spent(budget) ? FY_TIME_SPENT : FY_MEMORY_SPENT;
+    const fy_term_vector *root = options->root ? options->root : fy_engine_origin(engine);
+    FY_NEED(FY_ASSIGN(&context->start, root), error);
+    fy_terms_sort(context->start.items, context->start.count);
+    return FY_OK;
 }
 
 /* A heuristic's line, or the player's, may end where nothing else has looked. */
@@ -45,16 +85,7 @@ static fy_status confirm(fy_solve_context *context, fy_error *error) {
 
 static fy_status finish(fy_solve_context *context, fy_status status, fy_error *error) {
     fy_solution *solution = context->solution;
-    if (status == FY_MEMORY && fy_budget_explain(&context->budget, status, error) == FY_STOPPED) {
-        /* The search did not get to weigh its claims, so only the line is kept, which is replayed below. */
-        solution->proven = solution->length_proven = solution->shortest = solution->all = false;
-        solution->line_count = solution->found;
-        status = FY_STOPPED;
-    }
-    if (status == FY_STOPPED) {
-        solution->end = reason_for_stopping(&context->budget);
-        status = FY_OK;
-    }
+    status = excuse(context, status, error);
     if (status == FY_OK && solution->found)
         status = confirm(context, error);
     if (context->ambiguous || !context->endings.provable)
@@ -62,6 +93,7 @@ static fy_status finish(fy_solve_context *context, fy_status status, fy_error *e
     fy_endings_free(&context->endings);
     fy_position_free(&context->position);
     free((void *)context->start.items);
+    free(context->root.items);
     free((void *)context->line.items);
     free((void *)context->relevance.patterns.items);
     return status;
@@ -70,7 +102,7 @@ static fy_status finish(fy_solve_context *context, fy_status status, fy_error *e
 fy_status fy_solve(const fy_engine *engine, const fy_solve_options *options, fy_solution *solution, fy_error *error) {
     fy_solve_context context;
     fy_status status = begin(&context, engine, options, solution, error);
-    return finish(&context, status == FY_OK ? attempt(engine, &context, error) : status, error);
+    return finish(&context, status == FY_OK ? run_solvers(engine, &context, error) : status, error);
 }
 
 fy_status fy_solve_widening(fy_engine **engine, const fy_solve_options *options, fy_solution *solution,
@@ -78,9 +110,16 @@ fy_status fy_solve_widening(fy_engine **engine, const fy_solve_options *options,
     fy_solve_context context;
     fy_status status = begin(&context, *engine, options, solution, error);
     if (status == FY_OK)
-        status = fy_engine_run(engine, attempt, &context, &context.budget, error);
+        status = fy_engine_run(engine, run_solvers, &context, &context.budget, error);
     context.engine = *engine;
     return finish(&context, status, error);
+}
+
+fy_edge fy_solution_edge(const fy_solution *solution, size_t ply, size_t role) {
+    fy_valuation value = {solution->goals.items[role], -INT_MAX, INT_MAX,
+                          .distance = (uint32_t)(solution->length - ply), FY_ENDS};
+    return (fy_edge){solution->lines.items[ply * solution->goals.count + role],
+                     fy_valuation_claim(value, solution->proven, solution->length_proven)};
 }
 
 void fy_solution_free(fy_solution *solution) {

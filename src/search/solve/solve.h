@@ -1,4 +1,4 @@
-/* Finds the best line from an engine's start, by whichever method suits the game. */
+/* Finds the best line from a position, by whichever method suits the game. */
 #ifndef FY_SEARCH_SOLVE_SOLVE_H
 #define FY_SEARCH_SOLVE_SOLVE_H
 
@@ -28,6 +28,7 @@ typedef struct {
     const fy_budget *budget;
     void (*progress)(void *context, const fy_solve_progress *progress); /* May be NULL. Called on this thread. */
     void *context;
+    const fy_term_vector *root; /* A position that play can reach from the engine's origin, or NULL for that. */
 } fy_solve_options;
 
 typedef enum {
@@ -42,8 +43,7 @@ typedef enum {
 /* It holds terms and no packed states, so it outlives the engine. A zeroed solution is empty. */
 typedef struct {
     bool found;           /* A line to a terminal state. Without one, there are no goals and no lines. */
-    fy_int_vector goals;  /* By role. They are also the utilities of each edge of the line, and the distance of the
-                             edge at ply i is `length` - i. */
+    fy_int_vector goals;  /* By role. */
     size_t length;        /* In joint moves. */
     size_t line_count;    /* 1, unless all were asked for. */
     fy_term_vector lines; /* By line, then ply, then role. Each has been replayed on the evaluator. */
@@ -64,6 +64,9 @@ typedef struct {
 static inline const fy_term *const *fy_solution_line(const fy_solution *solution, size_t line) {
     return solution->lines.items + line * solution->length * solution->goals.count;
 }
+
+/* A role's move at a ply of the first line. */
+fy_edge fy_solution_edge(const fy_solution *solution, size_t ply, size_t role);
 
 /* Replaces *solution. A spent budget is no failure: the solution is then the best so far. FY_INVALID if it meets an
  * ending with several goals for a role. May return FY_HORIZON. */

@@ -1,0 +1,56 @@
+/* What a move is worth to a role, and which of two results that role prefers. Every search reports in these terms. */
+#ifndef FY_SEARCH_CORE_VALUATION_H
+#define FY_SEARCH_CORE_VALUATION_H
+
+#include "search/bounds/endings.h"
+
+/* Where best play leads. */
+typedef enum {
+    FY_ENDS,      /* To a terminal state, whose goals are the utilities. */
+    FY_ESTIMATED, /* To where the search left off, and estimated. */
+    FY_ENDLESS,   /* Round a cycle, or to a state with no move. That is worth 0 in a puzzle, and otherwise 50. */
+} fy_outcome;
+
+typedef struct {
+    double utility;
+    double least, most; /* The utility of best play is proven to lie between these. */
+    double others;      /* The sum of the other roles' utilities. */
+    uint32_t distance;  /* Moves to the outcome, the first included. 0 if it is FY_ENDLESS. */
+    uint8_t outcome;
+    int8_t decided; /* 1 for a win that is reached, which no estimate can outbid; -1 for a rival's. */
+    int8_t haste;   /* 1 if the role wants the end sooner, and -1 if later. */
+    bool proven;    /* No deeper search could change the utilities. */
+    bool exact;     /* Nor the distance. */
+} fy_valuation;
+
+/* A role's move with its worth: what `solve`, `hint` and `graph` print, whichever search filled it. */
+typedef struct {
+    const fy_term *move;
+    fy_valuation value;
+} fy_edge;
+
+/* What a search that must move makes of a position. */
+typedef struct {
+    fy_edge best;      /* Its move is NULL if none was found. */
+    uint64_t work;     /* States searched and random games played. */
+    bool settled;      /* The value rests on no estimate, though it may rest on too much else to be proven. */
+    bool simultaneous; /* The search stopped at a state in which several roles have a choice. */
+} fy_decision;
+
+/* `utilities` is by role. Nothing is proven yet, so the bounds are those of the role's goals. */
+fy_valuation fy_valuation_of(const fy_endings *endings, size_t role, const int *utilities, fy_outcome outcome,
+                             uint32_t distance);
+/* The same for one of two rivals, who cares only for its lead, so that what one gains the other loses. */
+fy_valuation fy_rival_valuation(size_t role, const int *utilities, fy_outcome outcome, uint32_t distance);
+/* Closes the bounds on the utility if it is `proven`. */
+fy_valuation fy_valuation_claim(fy_valuation value, bool proven, bool exact);
+
+/* Positive if the role prefers `left`, negative if `right`, and 0 if neither. It wants a win that is reached, then a
+ * higher utility, then a lower sum for the others, then to win sooner or lose later. */
+int fy_valuation_compare(const fy_valuation *left, const fy_valuation *right);
+/* Whether no more than their distances and outcomes tell them apart. */
+bool fy_valuations_tie(const fy_valuation *left, const fy_valuation *right);
+/* That order as a key for a heap, best first, for whole utilities and a role that is in haste. */
+uint64_t fy_valuation_key(const fy_valuation *value);
+
+#endif
