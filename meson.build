@@ -85,6 +85,7 @@ subdir('src/explain')
 subdir('src/view')
 subdir('src/check')
 subdir('src/convert')
+subdir('src/session')
 subdir('src/json')
 subdir('src/api')
 
@@ -110,7 +111,6 @@ core_dependency = declare_dependency(link_with: core, include_directories: inclu
 
 # The front end: everything of the program but main, so that tests can link it too.
 front_sources = []
-subdir('src/session')
 subdir('src/net')
 subdir('src/cli')
 

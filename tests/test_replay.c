@@ -2,7 +2,7 @@
 #include "harness.h"
 #include "samples.h"
 
-#include "session/match_record.h"
+#include "json/match.h"
 
 static const char *const engines[] = {"auto", "rules", "circuit"};
 
@@ -118,11 +118,11 @@ START_TEST(records_a_match_from_its_moves) {
     const fy_game *game = load_rules(TAKE_AWAY_KIF);
     const fy_term *wait = fy_atom(game->terms, "wait"), *two = fy_integer(game->terms, 2);
     const fy_term *take = fy_compound(game->terms, fy_atom(game->terms, "take"), 1, &two);
-    FILE *stream = fopen("match.jsonl", "w");
+    fy_text record = {0};
     fy_error error;
-    ASSERT_OK(fy_record_match(stream, game, 0, (const fy_term *[]){take, wait, wait, take}, 2, &error), error);
-    fclose(stream);
-    ck_assert_str_eq(read_text("match.jsonl"), take_away_match);
+    ASSERT_OK(fy_record_match(&record, game, 0, (const fy_term *[]){take, wait, wait, take}, 2, &error), error);
+    ck_assert_str_eq(record.bytes, take_away_match);
+    fy_text_free(&record);
 }
 END_TEST
 

@@ -10,22 +10,8 @@ static const fy_syntax syntaxes[] = {
     [FERRY_SYNTAX_INFIX] = FY_SYNTAX_INFIX,
 };
 
-typedef struct {
-    const char *path; /* Or NULL for the text. */
-    const char *text;
-    size_t size;
-    ferry_syntax syntax;
-} rule_input;
-
-static fy_status read_rules(ferry_game *game, const rule_input *input, fy_diagnostics *diagnostics) {
-    FY_TRY(input->path ? fy_source_read(&game->source, input->path, diagnostics)
-                       : fy_source_decode(&game->source, "<rules>", input->text, input->size, diagnostics));
-    if ((size_t)input->syntax >= FY_COUNT(syntaxes))
-        return fy_report_error(diagnostics, FY_NOWHERE, "there is no syntax %d", (int)input->syntax)->status;
-    return fy_game_load(&game->source, syntaxes[input->syntax], &game->rules, diagnostics);
-}
-
-static ferry_status load(const rule_input *input, ferry_game **game, ferry_report **report, ferry_error *error) {
+static ferry_status load(fy_rule_input input, ferry_syntax syntax, ferry_game **game, ferry_report **report,
+                         ferry_error *error) {
     fy_error cause;
     if (report)
         *report = NULL;
@@ -33,16 +19,22 @@ static ferry_status load(const rule_input *input, ferry_game **game, ferry_repor
     if (!*game)
         return fy_api_result(NULL, fy_out_of_memory(&cause), &cause, error);
 
-    fy_diagnostics diagnostics = {0};
-    fy_status status = read_rules(*game, input, &diagnostics) == FY_OK && diagnostics.status == FY_OK
-                           ? FY_OK
-                           : fy_api_first_error(&diagnostics, &cause);
+    fy_rule_file *file = &(*game)->file;
+    if ((size_t)syntax < FY_COUNT(syntaxes)) {
+        input.syntax = syntaxes[syntax];
+        fy_rule_file_load(file, &input, NULL);
+    } else if (fy_source_decode(&file->source, input.path ? input.path : "<rules>", "", 0, &file->diagnostics) ==
+               FY_OK) {
+        fy_report_error(&file->diagnostics, FY_NOWHERE, "there is no syntax %d", (int)syntax);
+    }
+    (*game)->rules = file->game;
+    fy_status status =
+        file->game && file->diagnostics.status == FY_OK ? FY_OK : fy_api_first_error(&file->diagnostics, &cause);
     if (report && status != FY_MEMORY) {
-        *report = fy_api_report(&(*game)->source, &diagnostics);
+        *report = fy_api_report(&file->source, &file->diagnostics);
         status = *report ? status : fy_out_of_memory(&cause);
     }
-    fy_diagnostics_free(&diagnostics);
-    ferry_status result = fy_api_result(&(*game)->source, status, &cause, error);
+    ferry_status result = fy_api_result(&file->source, status, &cause, error);
     if (result != FERRY_OK) {
         ferry_game_free(*game);
         *game = NULL;
@@ -52,19 +44,18 @@ static ferry_status load(const rule_input *input, ferry_game **game, ferry_repor
 
 ferry_status ferry_game_load(const char *text, size_t size, ferry_syntax syntax, ferry_game **game,
                              ferry_report **report, ferry_error *error) {
-    return load(&(rule_input){.text = text, .size = size, .syntax = syntax}, game, report, error);
+    return load((fy_rule_input){.text = text, .size = size}, syntax, game, report, error);
 }
 
 ferry_status ferry_game_load_file(const char *path, ferry_syntax syntax, ferry_game **game, ferry_report **report,
                                   ferry_error *error) {
-    return load(&(rule_input){.path = path, .syntax = syntax}, game, report, error);
+    return load((fy_rule_input){.path = path}, syntax, game, report, error);
 }
 
 void ferry_game_free(ferry_game *game) {
     if (!game)
         return;
-    fy_game_free(game->rules);
-    fy_source_free(&game->source);
+    fy_rule_file_free(&game->file);
     free(game);
 }
 

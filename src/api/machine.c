@@ -1,6 +1,7 @@
 /* A machine's life, options and budget. */
 #include "api/objects.h"
 #include "base/host.h"
+#include "base/parallel.h"
 
 #include <inttypes.h>
 
@@ -14,6 +15,26 @@ static const uint64_t highest_values[] = {
     [FERRY_OPTION_DEPTH] = INT32_MAX,
 };
 
+static const fy_engine_kind engine_kinds[] = {
+    [FERRY_ENGINE_AUTO] = FY_ENGINE_AUTO,
+    [FERRY_ENGINE_RULES] = FY_ENGINE_RULES,
+    [FERRY_ENGINE_CIRCUIT] = FY_ENGINE_CIRCUIT,
+};
+
+static unsigned thread_count(const ferry_machine *machine) {
+    uint64_t threads = machine->options[FERRY_OPTION_THREADS];
+    unsigned most = threads > 1 ? fy_most_threads() : 1;
+    return threads > 0 ? FY_MIN((unsigned)threads, most) : fy_core_count();
+}
+
+static void apply_options(ferry_machine *machine) {
+    machine->random = (fy_random){machine->options[FERRY_OPTION_SEED]};
+    machine->session.settings = (fy_settings){.engine = engine_kinds[machine->options[FERRY_OPTION_ENGINE]],
+                                              .threads = thread_count(machine),
+                                              .seed = machine->options[FERRY_OPTION_SEED],
+                                              .game_shared = true};
+}
+
 /* Each call's own default stands, unless the host cannot afford the largest of them. */
 static size_t default_memory(void) {
     size_t affordable = fy_default_memory();
@@ -21,37 +42,27 @@ static size_t default_memory(void) {
 }
 
 ferry_status ferry_machine_new(const ferry_game *game, ferry_machine **machine, ferry_error *error) {
+    fy_error cause;
     *machine = FY_ALLOCATE(ferry_machine, 1);
     if (*machine)
-        **machine = (ferry_machine){
-            .game = game, .options = {[FERRY_OPTION_THREADS] = 1, [FERRY_OPTION_SEED] = 1}, .random = {1}};
-    if (*machine && fy_position_start(&(*machine)->position, game->rules)) {
+        **machine = (ferry_machine){.game = game, .options = {[FERRY_OPTION_THREADS] = 1, [FERRY_OPTION_SEED] = 1}};
+    if (*machine && fy_session_open(&(*machine)->session, &game->file, &cause) == FY_OK) {
         (*machine)->bare_bytes = fy_terms_bytes(game->rules->terms);
-        fy_eval_set_budget((*machine)->position.eval, &(*machine)->budget);
+        apply_options(*machine);
         (*machine)->default_memory = default_memory();
         ferry_set_budget(*machine, 0, 0);
         return FERRY_OK;
     }
     ferry_machine_free(*machine);
     *machine = NULL;
-    fy_error cause;
     return fy_api_result(NULL, fy_out_of_memory(&cause), &cause, error);
-}
-
-static void forget(ferry_machine *machine) {
-    fy_machine_free(machine->lanes);
-    fy_engine_free(machine->engine);
-    fy_player_free(machine->player);
-    machine->lanes = NULL;
-    machine->engine = NULL;
-    machine->player = NULL;
 }
 
 void ferry_machine_free(ferry_machine *machine) {
     if (!machine)
         return;
-    forget(machine);
-    fy_position_free(&machine->position);
+    fy_machine_free(machine->lanes);
+    fy_session_free(&machine->session);
     fy_solution_free(&machine->best);
     free(machine->moves.items);
     free(machine->terms.items);
@@ -67,9 +78,12 @@ static fy_status set_option(ferry_machine *machine, ferry_option option, uint64_
     if (value > highest_values[option])
         return fy_fail(error, FY_INVALID, FY_NOWHERE, "option %d goes up to %" PRIu64 ", not to %" PRIu64, (int)option,
                        highest_values[option], value);
-    forget(machine);
+    fy_machine_free(machine->lanes);
+    machine->lanes = NULL;
+    fy_session_drop_engine(&machine->session);
+    fy_session_drop_player(&machine->session);
     machine->options[option] = value;
-    machine->random = (fy_random){machine->options[FERRY_OPTION_SEED]};
+    apply_options(machine);
     return FY_OK;
 }
 
@@ -84,18 +98,18 @@ void ferry_set_budget(ferry_machine *machine, double seconds, size_t bytes) {
     /* The process is the caller's, so memory is counted and not measured. A quarter is left for what counting misses:
      * buffers, stacks, and blocks that are freed but still held. */
     size_t counted = bytes - bytes / 4;
-    machine->budget.memory = counted;
-    machine->budget.cap.bytes = bytes > 0 ? FY_MAX(counted, (size_t)LEAST_CAP) + machine->bare_bytes : 0;
+    machine->session.budget.memory = counted;
+    machine->session.budget.cap.bytes = bytes > 0 ? FY_MAX(counted, (size_t)LEAST_CAP) + machine->bare_bytes : 0;
 }
 
 void ferry_set_cancel(ferry_machine *machine, bool (*cancelled)(void *context), void *context) {
-    machine->budget.cancelled = cancelled;
-    machine->budget.context = context;
+    machine->session.budget.cancelled = cancelled;
+    machine->session.budget.context = context;
 }
 
 fy_status fy_api_begin(ferry_machine *machine, const ferry_state *state, size_t role, fy_error *error) {
     size_t roles = machine->game->rules->roles.count;
-    machine->budget.deadline = machine->seconds > 0 ? fy_wall_seconds() + machine->seconds : 0;
+    machine->session.budget.deadline = machine->seconds > 0 ? fy_wall_seconds() + machine->seconds : 0;
     if (state->game != machine->game)
         return fy_fail(error, FY_INVALID, FY_NOWHERE, "the state belongs to another game");
     if (role >= roles)

@@ -5,15 +5,15 @@
 
 #include "base/random.h"
 #include "game/machine.h"
-#include "game/position.h"
-#include "search/player/player.h"
-#include "search/solve/solve.h"
+#include "session/player.h"
+#include "session/search.h"
+#include "session/solve.h"
 
 #include <ferry/ferry.h>
 
 struct ferry_game {
-    fy_source source;
-    fy_game *rules;
+    fy_rule_file file;
+    const fy_game *rules;
 };
 
 struct ferry_state {
@@ -30,18 +30,14 @@ struct ferry_machine {
     size_t default_memory; /* Found once, since the host is slow to tell. */
     double seconds;
     size_t bare_bytes; /* Of the game's terms when the machine was made, which its budget is not charged for. */
-    fy_budget budget;  /* Of the call in hand. */
     fy_random random;
 
-    fy_position position;
-    bool positioned; /* Whether `position` can be trusted. */
+    fy_session session; /* Its history is only the state that was asked about last. */
+    bool positioned;    /* Whether that has been looked at. */
 
-    /* Made when first needed, and replaced when a call needs another origin. */
-    fy_engine *engine;
+    /* For playouts, on the session's engine. */
     fy_machine *lanes;
-    const fy_term *engine_origin;
-    fy_player *player;
-    const fy_term *player_origin;
+    const fy_term *lanes_origin;
 
     /* Working space, and what calls lend. */
     fy_term_vector terms, moves, values;

@@ -1,15 +1,7 @@
 /* Playouts, solving and choosing a move, which run on whichever engine suits the game. */
 #include "api/objects.h"
-#include "base/host.h"
-#include "base/parallel.h"
 
 enum { DEFAULT_PLAYOUT_LENGTH = 10000 };
-
-static const fy_engine_kind engine_kinds[] = {
-    [FERRY_ENGINE_AUTO] = FY_ENGINE_AUTO,
-    [FERRY_ENGINE_RULES] = FY_ENGINE_RULES,
-    [FERRY_ENGINE_CIRCUIT] = FY_ENGINE_CIRCUIT,
-};
 
 static const fy_player_kind player_kinds[] = {
     [FERRY_PLAYER_AUTO] = FY_PLAYER_AUTO,
@@ -17,12 +9,6 @@ static const fy_player_kind player_kinds[] = {
     [FERRY_PLAYER_DEEPENING] = FY_PLAYER_DEEPENING,
     [FERRY_PLAYER_MCTS] = FY_PLAYER_MCTS,
 };
-
-static unsigned thread_count(const ferry_machine *machine) {
-    uint64_t threads = machine->options[FERRY_OPTION_THREADS];
-    unsigned most = fy_most_threads();
-    return threads > 0 ? FY_MIN((unsigned)threads, most) : fy_core_count();
-}
 
 static uint32_t depth_or(const ferry_machine *machine, uint32_t otherwise) {
     uint64_t depth = machine->options[FERRY_OPTION_DEPTH];
@@ -44,17 +30,12 @@ static void drop_lanes(ferry_machine *machine) {
 }
 
 static fy_status open_engine(ferry_machine *machine, const fy_term *origin, fy_error *error) {
-    if (machine->engine && machine->engine_origin == origin)
+    if (machine->lanes && machine->lanes_origin == origin)
         return FY_OK;
     drop_lanes(machine);
-    fy_engine_free(machine->engine);
-    machine->engine = NULL;
-    machine->engine_origin = origin;
+    machine->lanes_origin = origin;
     FY_TRY(list_facts(machine, origin, error));
-    fy_engine_options options = {.kind = engine_kinds[machine->options[FERRY_OPTION_ENGINE]],
-                                 .start = &machine->terms,
-                                 .budget = &machine->budget};
-    return fy_engine_open(machine->game->rules, &options, &machine->engine, error);
+    return fy_session_need_engine(&machine->session, &machine->terms, false, error);
 }
 
 /* States of one origin. */
@@ -67,7 +48,7 @@ typedef struct {
 
 static fy_status play_packed(const batch *self, uint64_t *starts, int64_t *goal_sums, fy_error *error) {
     ferry_machine *machine = self->machine;
-    const fy_engine *engine = machine->engine;
+    const fy_engine *engine = machine->session.engine;
     for (size_t i = 0; i < self->count; i++) {
         const fy_term_vector *facts = &self->states[i]->facts;
         FY_TRY(fy_engine_pack(engine, facts->items, facts->count, starts + i * engine->state_words, error));
@@ -91,7 +72,7 @@ static fy_status play_batch(const fy_engine *engine, void *context, fy_error *er
     const batch *self = context;
     ferry_machine *machine = self->machine;
     if (!machine->lanes)
-        machine->lanes = fy_machine_new(engine, fy_random_next(&machine->random), &machine->budget);
+        machine->lanes = fy_machine_new(engine, fy_random_next(&machine->random), &machine->session.budget);
     uint64_t *starts = FY_ALLOCATE(uint64_t, self->count * engine->state_words);
     int64_t *goal_sums = FY_ALLOCATE(int64_t, self->count * engine->roles);
     fy_status status =
@@ -116,7 +97,7 @@ static fy_status playouts(ferry_machine *machine, const ferry_state *const *stat
             end++;
         FY_TRY(open_engine(machine, states[first]->origin, error));
         batch run = {.machine = machine, .states = states + first, .count = end - first, .games = games};
-        FY_TRY(fy_engine_run(&machine->engine, play_batch, &run, &machine->budget, error));
+        FY_TRY(fy_session_run(&machine->session, play_batch, &run, error));
     }
     machine->tally.mean_goals = machine->mean_goals.items;
     return FY_OK;
@@ -127,20 +108,17 @@ ferry_status ferry_playouts(ferry_machine *machine, const ferry_state *const *st
     fy_error cause;
     fy_status status = playouts(machine, states, count, games, &cause);
     *tally = status == FY_OK ? &machine->tally : NULL;
-    return fy_api_result(&machine->game->source, status, &cause, error);
+    return fy_api_result(machine->game->rules->source, status, &cause, error);
 }
 
 static fy_status solve(ferry_machine *machine, const ferry_state *state, fy_error *error) {
     FY_TRY(fy_api_begin(machine, state, 0, error));
-    const fy_term *start = fy_list(machine->game->rules->terms, state->facts.count, state->facts.items);
-    FY_TRY(start ? open_engine(machine, start, error) : fy_out_of_memory(error));
+    machine->positioned = false;
+    FY_TRY(fy_history_start_at(&machine->session.history, &state->facts, error));
     drop_lanes(machine);
-    fy_solve_options options = {.depth = depth_or(machine, FY_ANY_DEPTH),
-                                .threads = thread_count(machine),
-                                .seed = machine->options[FERRY_OPTION_SEED],
-                                .budget = &machine->budget};
+    fy_solve_options options = {.depth = depth_or(machine, FY_ANY_DEPTH)};
     const fy_solution *best = &machine->best;
-    FY_TRY(fy_solve_widening(&machine->engine, &options, &machine->best, error));
+    FY_TRY(fy_session_solve(&machine->session, options, &machine->best, error));
     machine->solution = (ferry_solution){.found = best->found,
                                          .proven = best->proven,
                                          .shortest = best->shortest,
@@ -156,29 +134,16 @@ ferry_status ferry_solve(ferry_machine *machine, const ferry_state *state, const
     fy_error cause;
     fy_status status = solve(machine, state, &cause);
     *solution = status == FY_OK ? &machine->solution : NULL;
-    return fy_api_result(&machine->game->source, status, &cause, error);
-}
-
-static fy_status hire_player(ferry_machine *machine, const fy_term *origin, fy_error *error) {
-    if (machine->player && machine->player_origin == origin)
-        return FY_OK;
-    FY_TRY(list_facts(machine, origin, error));
-    fy_player_options options = {.kind = player_kinds[machine->options[FERRY_OPTION_PLAYER]],
-                                 .engine = engine_kinds[machine->options[FERRY_OPTION_ENGINE]],
-                                 .threads = thread_count(machine),
-                                 .seed = machine->options[FERRY_OPTION_SEED],
-                                 .start = &machine->terms};
-    fy_player_free(machine->player);
-    machine->player = fy_player_new(machine->game->rules, &options);
-    machine->player_origin = origin;
-    return machine->player ? FY_OK : fy_out_of_memory(error);
+    return fy_api_result(machine->game->rules->source, status, &cause, error);
 }
 
 static fy_status choose(ferry_machine *machine, const ferry_state *state, size_t role, fy_error *error) {
     fy_decision choice;
     FY_TRY(fy_api_begin(machine, state, role, error));
-    FY_TRY(hire_player(machine, state->origin, error));
-    FY_TRY(fy_player_choose(machine->player, &state->facts, role, &machine->budget, &choice, error));
+    FY_TRY(list_facts(machine, state->origin, error));
+    FY_TRY(fy_session_need_player(&machine->session, player_kinds[machine->options[FERRY_OPTION_PLAYER]],
+                                  &machine->terms, error));
+    FY_TRY(fy_player_choose(machine->session.player, &state->facts, role, &machine->session.budget, &choice, error));
     machine->choice = (ferry_choice){
         .move = choice.best.move, .value = choice.best.value.utility, .proven = choice.best.value.proven};
     return FY_OK;
@@ -189,5 +154,5 @@ ferry_status ferry_choose_move(ferry_machine *machine, const ferry_state *state,
     fy_error cause;
     fy_status status = choose(machine, state, role, &cause);
     *choice = status == FY_OK ? &machine->choice : NULL;
-    return fy_api_result(&machine->game->source, status, &cause, error);
+    return fy_api_result(machine->game->rules->source, status, &cause, error);
 }

@@ -19,15 +19,6 @@ ferry_status ferry_state_initial(const ferry_game *game, ferry_state **state, fe
     return fy_api_result(NULL, fy_api_state(game, NULL, &game->rules->initial, state, &cause), &cause, error);
 }
 
-static void make_set(fy_term_vector *terms) {
-    fy_terms_sort(terms->items, terms->count);
-    size_t kept = 0;
-    for (size_t i = 0; i < terms->count; i++)
-        if (kept == 0 || terms->items[kept - 1] != terms->items[i])
-            terms->items[kept++] = terms->items[i];
-    terms->count = kept;
-}
-
 ferry_status ferry_state_from_facts(const ferry_game *game, ferry_terms facts, ferry_state **state,
                                     ferry_error *error) {
     fy_error cause;
@@ -35,7 +26,7 @@ ferry_status ferry_state_from_facts(const ferry_game *game, ferry_terms facts, f
     *state = NULL;
     if (!FY_ASSIGN(&set, &facts))
         return fy_api_result(NULL, fy_out_of_memory(&cause), &cause, error);
-    make_set(&set);
+    fy_terms_make_set(&set);
     fy_status status = fy_api_state(game, NULL, &set, state, &cause);
     free(set.items);
     return fy_api_result(NULL, status, &cause, error);

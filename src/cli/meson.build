@@ -20,6 +20,7 @@ front_sources += files(
   'limits/interrupt.c',
   'limits/memory.c',
   'load.c',
+  'match_file.c',
   'options/arguments.c',
   'options/manual.c',
   'options/options.c',

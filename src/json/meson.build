@@ -2,5 +2,7 @@ core_sources += files(
   'check.c',
   'explanation.c',
   'graph.c',
+  'match.c',
+  'results.c',
   'values.c',
 )

@@ -1,48 +1,50 @@
 #include "net/referee.h"
 
 #include "base/parallel.h"
+#include "session/terms.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
-double fy_standing_mean(const fy_standing *standing) {
-    return standing->goal_sum / (double)standing->games;
-}
-
-/* The Kullback-Leibler divergence between two coins. */
-static double divergence(double seen, double supposed) {
-    return (seen > 0 ? seen * log(seen / supposed) : 0) +
-           (seen < 1 ? (1 - seen) * log((1 - seen) / (1 - supposed)) : 0);
-}
-
-/* How far the true mean may lie from the one seen towards `end`, which is 0 or 1. Hoeffding's first theorem bounds the
- * chance of so large a gap by exp(-games * divergence), for any independent results from 0 to 1, however few. */
-static double confidence_limit(double seen, size_t games, double end) {
-    double likely = seen, unlikely = end, most = -log(0.025) / (double)games;
-    while (fabs(unlikely - likely) > 1e-9) {
-        double middle = (likely + unlikely) / 2;
-        *(divergence(seen, middle) <= most ? &likely : &unlikely) = middle;
+static fy_status open_seats(fy_referee *referee, fy_error *error) {
+    for (size_t i = 0; i < referee->count; i++) {
+        referee->player.seed = fy_random_next(&referee->random);
+        FY_TRY(fy_seat_open(&referee->seats[i], referee->specs[i], referee->game, &referee->player, error));
     }
-    return unlikely;
+    return FY_OK;
 }
 
-fy_interval fy_standing_interval(const fy_standing *standing) {
-    double least = standing->lowest, range = FY_MAX(standing->highest, 100) - least;
-    double seen = (fy_standing_mean(standing) - least) / range;
-    return (fy_interval){least + range * confidence_limit(seen, standing->games, 0),
-                         least + range * confidence_limit(seen, standing->games, 1)};
+static void close_seats(fy_referee *referee) {
+    for (size_t i = 0; referee->seats && i < referee->count; i++) {
+        fy_seat_free(&referee->seats[i]);
+        referee->seats[i] = (fy_seat){0};
+    }
 }
 
-size_t fy_standing_errors(const fy_standing *standing) {
-    size_t errors = 0;
-    for (size_t fault = FY_LATE; fault < FY_FAULT_COUNT; fault++)
-        errors += standing->faults[fault];
-    return errors;
+fy_status fy_referee_seat_players(fy_referee *referee, fy_error *error) {
+    referee->seats = FY_ALLOCATE(fy_seat, referee->count);
+    referee->standings = FY_ALLOCATE(fy_standing, referee->count);
+    FY_NEED(referee->seats && referee->standings, error);
+    return open_seats(referee, error);
+}
+
+/* A game that keeps making new terms would fill any budget. Only the players and the position hold on to them. */
+static fy_status forget_terms(fy_referee *referee, fy_error *error) {
+    if (referee->games == 0)
+        referee->mark = fy_terms_now(referee->game->terms);
+    if (!fy_terms_crowded(referee->game->terms, &referee->mark, referee->budget->cap.bytes))
+        return FY_OK;
+    close_seats(referee);
+    fy_position_free(&referee->position);
+    fy_terms_rewind(referee->game->terms, &referee->mark);
+    return open_seats(referee, error);
 }
 
 void fy_referee_free(fy_referee *referee) {
+    close_seats(referee);
+    free(referee->seats);
+    free(referee->standings);
     free(referee->moves.items);
     free(referee->goals.items);
     fy_position_free(&referee->position);
@@ -121,9 +123,11 @@ static void score(fy_referee *self) {
         standing->highest = FY_MAX(standing->highest, goal);
     }
     self->games++;
+    self->unfinished += self->cut_short;
 }
 
 fy_status fy_referee_play(fy_referee *referee, fy_error *error) {
+    FY_TRY(forget_terms(referee, error));
     const fy_game *game = referee->game;
     FY_TRY(fy_budget_check(referee->budget, error));
     if ((!referee->position.game && !fy_position_start(&referee->position, game)) ||

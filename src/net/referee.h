@@ -7,37 +7,24 @@
 
 enum { FY_MAX_GAME_LENGTH = 10000 }; /* A game that gets this long is scored where it stands. */
 
-typedef struct {
-    size_t games;
-    double goal_sum;
-    int lowest, highest;           /* Of its goals and 0. */
-    size_t faults[FY_FAULT_COUNT]; /* By kind: moves for which a random one was played. */
-} fy_standing;
-
-typedef struct {
-    double low, high;
-} fy_interval;
-
-double fy_standing_mean(const fy_standing *standing); /* Of at least one game. */
-/* The mean's 95% confidence interval, for goals from 0 to 100 or as far beyond as they went. Of at least one game. */
-fy_interval fy_standing_interval(const fy_standing *standing);
-size_t fy_standing_errors(const fy_standing *standing);
-
 /* Set the first group of fields, all borrowed, and zero the rest. */
 typedef struct {
     const fy_game *game;
     const fy_text *rules; /* As in fy_match_view, and so are the clocks. */
     fy_clocks clocks;
     const fy_budget *budget;
-    fy_seat *seats;
-    fy_standing *standings; /* By seat. */
-    size_t count;           /* Of seats: at least one for each role. */
+    const char *const *specs; /* By seat, as for fy_seat_open. */
+    size_t count;             /* Of seats: at least one for each role. */
+    fy_player_options player; /* For built-in players, each of which gets a seed of its own. */
     fy_random random;
     /* Hears of each fault, on the calling thread. `ply` is SIZE_MAX for a fault at the start. */
     void (*faulted)(void *context, const fy_seat *seat, size_t ply);
     void *context;
 
-    size_t games; /* Completed so far. */
+    fy_seat *seats;
+    fy_standing *standings;   /* By seat. */
+    fy_terms_mark mark;       /* From before the first game. */
+    size_t games, unfinished; /* Completed so far, and those of them that were cut short. */
     /* The latest of them. */
     fy_term_vector moves; /* By ply, then role. */
     fy_int_vector goals;  /* By role. */
@@ -51,6 +38,8 @@ static inline size_t fy_referee_seat(const fy_referee *referee, size_t game, siz
     return (game + role) % referee->count;
 }
 
+/* Call it before play. FY_INVALID if a spec names no player. */
+fy_status fy_referee_seat_players(fy_referee *referee, fy_error *error);
 /* Plays the next game. If that fails, as with FY_STOPPED when the budget is spent, the game is aborted, and only its
  * faults count. */
 fy_status fy_referee_play(fy_referee *referee, fy_error *error);

@@ -6,6 +6,7 @@
 #include "net/http_client.h"
 #include "net/respell.h"
 #include "search/player/player.h"
+#include "session/standing.h"
 
 typedef struct {
     double start, play; /* In seconds. At 0, a built-in player does not think ahead, or does a fixed amount of work. */
@@ -20,8 +21,6 @@ typedef struct {
     const fy_position *position;
     const fy_term *const *last_move; /* By role, or NULL at the start. */
 } fy_match_view;
-
-typedef enum { FY_NO_FAULT, FY_LATE, FY_ILLEGAL, FY_UNREACHABLE, FY_FAULT_COUNT } fy_fault;
 
 typedef struct {
     const char *spec;

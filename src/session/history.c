@@ -11,18 +11,11 @@ void fy_history_step_free(fy_history_step *turn) {
     *turn = (fy_history_step){0};
 }
 
-bool fy_terms_have(const fy_term_vector *terms, const fy_term *term) {
-    for (size_t i = 0; i < terms->count; i++)
-        if (terms->items[i] == term)
-            return true;
-    return false;
-}
-
 fy_status fy_history_open(fy_history *history, const fy_game *game, const fy_budget *budget, fy_error *error) {
     *history = (fy_history){.game = game};
     FY_NEED(fy_position_start(&history->position, game), error);
     fy_eval_set_budget(history->position.eval, budget);
-    return FY_OK;
+    return fy_history_start_at(history, &game->initial, error);
 }
 
 static void forget_after(fy_history *history, size_t count) {
@@ -30,16 +23,23 @@ static void forget_after(fy_history *history, size_t count) {
         fy_history_step_free(&history->turns.items[--history->turns.count]);
 }
 
+fy_status fy_history_start_at(fy_history *history, const fy_term_vector *facts, fy_error *error) {
+    FY_NEED(FY_ASSIGN(&history->start, facts), error);
+    forget_after(history, history->taken = 0);
+    return FY_OK;
+}
+
 void fy_history_free(fy_history *history) {
     forget_after(history, 0);
     free(history->turns.items);
+    free(history->start.items);
     fy_position_free(&history->position);
     free(history->moves.items);
     *history = (fy_history){0};
 }
 
 const fy_term_vector *fy_history_facts(const fy_history *history, size_t turns) {
-    return turns > 0 ? &history->turns.items[turns - 1].facts : &history->game->initial;
+    return turns > 0 ? &history->turns.items[turns - 1].facts : &history->start;
 }
 
 const fy_term_vector *fy_history_now(const fy_history *history) {
@@ -62,21 +62,24 @@ fy_status fy_history_look(fy_history *history, fy_error *error) {
     FY_TRY(fy_position_set(&history->position, fy_history_now(history), error));
     for (size_t role = 0; role < history->game->roles.count; role++) {
         const fy_term_vector *legal = &history->position.legal[role];
-        if (legal->count > 0 && !FY_APPEND(&history->moves, legal->items, legal->count))
-            return fy_out_of_memory(error);
+        FY_NEED(legal->count == 0 || FY_APPEND(&history->moves, legal->items, legal->count), error);
     }
+    return FY_OK;
+}
+
+/* Adds to *difference the `terms` that `others` lacks. It may be `others` itself. */
+static fy_status add_missing(fy_term_vector *difference, const fy_term_vector *terms, const fy_term_vector *others,
+                             fy_error *error) {
+    for (size_t i = 0; i < terms->count; i++)
+        if (!fy_terms_have(others, terms->items[i]))
+            FY_NEED(FY_PUSH(difference, terms->items[i]), error);
     return FY_OK;
 }
 
 static fy_status apply_edit(const fy_term_vector *before, fy_history_step *turn, fy_error *error) {
     turn->facts.count = 0;
-    for (size_t i = 0; i < before->count; i++)
-        if (!fy_terms_have(&turn->removed, before->items[i]) && !FY_PUSH(&turn->facts, before->items[i]))
-            return fy_out_of_memory(error);
-    for (size_t i = 0; i < turn->added.count; i++)
-        if (!fy_terms_have(&turn->facts, turn->added.items[i]) && !FY_PUSH(&turn->facts, turn->added.items[i]))
-            return fy_out_of_memory(error);
-    return FY_OK;
+    FY_TRY(add_missing(&turn->facts, before, &turn->removed, error));
+    return add_missing(&turn->facts, &turn->added, &turn->facts, error);
 }
 
 static fy_status apply_moves(fy_history *history, fy_history_step *turn, size_t *culprit, fy_error *error) {
@@ -86,17 +89,11 @@ static fy_status apply_moves(fy_history *history, fy_history_step *turn, size_t 
         return fy_fail(error, FY_INVALID, FY_NOWHERE, "the game is over");
     if (turn->moves.count != game->roles.count)
         return fy_fail(error, FY_INVALID, FY_NOWHERE, "the move was made when the game had other roles");
-    for (size_t role = 0; role < game->roles.count; role++) {
-        fy_term_vector legal = fy_history_legal(history, role);
-        if (fy_terms_have(&legal, turn->moves.items[role]))
-            continue;
-        *culprit = role;
-        return fy_fail(error, FY_INVALID, FY_NOWHERE, "%s is not a legal move for %s",
-                       fy_brief(turn->moves.items[role], game->program.syntax).text,
-                       fy_brief(game->roles.items[role], game->program.syntax).text);
-    }
-    FY_TRY(fy_eval_set_moves(history->position.eval, game->roles.items, turn->moves.items, game->roles.count, error));
-    return fy_eval_ask(history->position.eval, FY_NEXT, NULL, &turn->facts, error);
+    if (fy_position_check(&history->position, turn->moves.items, culprit, error) == FY_OK)
+        return fy_position_next(&history->position, turn->moves.items, &turn->facts, error);
+    return fy_fail(error, FY_INVALID, FY_NOWHERE, "%s is not a legal move for %s",
+                   fy_brief(turn->moves.items[*culprit], game->program.syntax).text,
+                   fy_brief(game->roles.items[*culprit], game->program.syntax).text);
 }
 
 static fy_status apply(fy_history *history, fy_history_step *turn, size_t *culprit, fy_error *error) {
@@ -121,6 +118,25 @@ fy_status fy_history_redo(fy_history *history, size_t *culprit, fy_error *error)
     FY_TRY(apply(history, &history->turns.items[history->taken], culprit, error));
     history->taken++;
     return FY_OK;
+}
+
+static fy_status follow(fy_history *history, const fy_match_line *line, fy_history_step *turn, fy_error *error) {
+    size_t culprit = 0;
+    const fy_term_vector *now = fy_history_now(history);
+    if (line->has_state && !fy_terms_same(&line->state, now)) {
+        FY_TRY(add_missing(&turn->added, &line->state, now, error));
+        FY_TRY(add_missing(&turn->removed, now, &line->state, error));
+        FY_TRY(fy_history_take(history, turn, &culprit, error));
+    }
+    FY_NEED(FY_ASSIGN(&turn->moves, &line->does), error);
+    return turn->moves.count > 0 ? fy_history_take(history, turn, &culprit, error) : FY_OK;
+}
+
+fy_status fy_history_follow(fy_history *history, const fy_match_line *line, fy_error *error) {
+    fy_history_step turn = {0};
+    fy_status status = follow(history, line, &turn, error);
+    fy_history_step_free(&turn);
+    return status;
 }
 
 /* Each game has its own store of terms, so they cross over as text. */

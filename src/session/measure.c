@@ -2,8 +2,8 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
-#include "cli/limits/memory.h"
 #include "game/machine.h"
+#include "session/search.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -25,13 +25,6 @@ typedef struct {
 
 double fy_measuring_clock(unsigned threads) {
     return threads == 1 ? fy_cpu_seconds() : fy_wall_seconds();
-}
-
-void fy_measurement_start(fy_measurement *measurement, fy_budget budget) {
-    measurement->finish = budget.deadline;
-    measurement->limit = budget;
-    if (budget.deadline > 0)
-        measurement->limit.deadline += LAST_BATCH_SECONDS;
 }
 
 static bool should_stop(void *context) {
@@ -85,7 +78,7 @@ static fy_status play_batches(attempt *self, fy_machine *machine, int64_t *goal_
         size = next_batch_size(self, size, fy_wall_seconds() - wall_start);
         if (fy_terms_now(terms).count > term_count) { /* A long batch of such games might not fit. */
             size = FY_MIN(size, self->engine->lanes);
-            if (size > 0 && fy_terms_crowded(terms, &self->mark, self->measurement->limit.cap))
+            if (size > 0 && fy_terms_crowded(terms, &self->mark, self->measurement->limit.cap.bytes))
                 self->crowded = true;
         }
     }
@@ -111,14 +104,15 @@ static fy_status work(void *context, unsigned worker, fy_error *error) {
 }
 
 /* Figures from a circuit say nothing about the evaluator that replaced it. */
-static bool start_afresh(fy_measurement *measurement, const fy_engine *engine) {
+static fy_status start_afresh(fy_measurement *measurement, const fy_engine *engine, fy_error *error) {
     free(measurement->goal_sums);
     measurement->goal_sums = FY_ALLOCATE(int64_t, engine->roles);
     measurement->played = measurement->unfinished = measurement->stuck = 0;
     measurement->moves = measurement->lane_steps = 0;
     measurement->seconds = 0;
     measurement->kind = engine->kind;
-    return measurement->goal_sums != NULL;
+    FY_NEED(measurement->goal_sums, error);
+    return FY_OK;
 }
 
 /* Plays until the end, or until the terms that the games made have to be freed. Neither kind of engine keeps any of
@@ -139,10 +133,11 @@ static fy_status play_a_while(const fy_engine *engine, fy_measurement *measureme
     return filled ? FY_OK : status;
 }
 
-fy_status fy_measure_playouts(const fy_engine *engine, void *context, fy_error *error) {
+/* Carries on after a widening. */
+static fy_status measure(const fy_engine *engine, void *context, fy_error *error) {
     fy_measurement *measurement = context;
-    if (measurement->kind != engine->kind && !start_afresh(measurement, engine))
-        return fy_out_of_memory(error);
+    if (measurement->kind != engine->kind)
+        FY_TRY(start_afresh(measurement, engine, error));
     for (bool more = true; more;)
         FY_TRY(play_a_while(engine, measurement, &more, error));
     if (measurement->played > 0)
@@ -151,4 +146,27 @@ fy_status fy_measure_playouts(const fy_engine *engine, void *context, fy_error *
     fy_suggest(error,
                "allow more --seconds, or cut games short with --depth; 'ferry check' tells whether they can end");
     return FY_STOPPED;
+}
+
+/* A circuit that takes too long to build would leave no time to measure anything, so the evaluator stands in. */
+fy_status fy_session_prepare_to_measure(fy_session *session, fy_error *error) {
+    const fy_budget *budget = &session->budget;
+    fy_status status = fy_session_need_engine(session, fy_history_now(&session->history), false, error);
+    if (status != FY_STOPPED || session->settings.engine != FY_ENGINE_AUTO ||
+        (budget->cancelled && budget->cancelled(budget->context)))
+        return status;
+    if (session->settings.remark)
+        session->settings.remark(
+            "playing on the evaluator, since there was no time to build a circuit; allow more --seconds");
+    fy_engine_options options = {.kind = FY_ENGINE_RULES, .start = fy_history_now(&session->history)};
+    return fy_engine_open(session->game, &options, &session->engine, error);
+}
+
+fy_status fy_session_measure(fy_session *session, fy_measurement *measurement, fy_error *error) {
+    measurement->threads = session->settings.threads;
+    measurement->seed = session->settings.seed;
+    measurement->finish = session->budget.deadline;
+    session->budget.deadline += measurement->finish > 0 ? LAST_BATCH_SECONDS : 0;
+    measurement->limit = session->budget;
+    return fy_session_run(session, measure, measurement, error);
 }

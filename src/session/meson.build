@@ -1,6 +1,14 @@
-front_sources += files(
+core_sources += files(
+  'ask.c',
   'history.c',
-  'match_record.c',
   'measure.c',
   'names.c',
+  'player.c',
+  'replay.c',
+  'rule_file.c',
+  'search.c',
+  'session.c',
+  'solve.c',
+  'standing.c',
+  'terms.c',
 )

@@ -2,33 +2,29 @@
 
 #include "base/spelling.h"
 
-static bool collect_term(fy_names *names, const fy_term *term) {
+static fy_status collect_term(fy_names *names, const fy_term *term, fy_error *error) {
     for (; term->kind == FY_COMPOUND; term = term->args[term->arity - 1]) {
-        if (!collect_term(names, term->functor))
-            return false;
+        FY_TRY(collect_term(names, term->functor, error));
         for (uint32_t i = 0; i + 1 < term->arity; i++)
-            if (!collect_term(names, term->args[i]))
-                return false;
+            FY_TRY(collect_term(names, term->args[i], error));
     }
-    if (term->kind != FY_ATOM || fy_map_find(&names->known, FY_KEY(term)))
-        return true;
-    return fy_map_insert(&names->known, FY_KEY(term)) && FY_PUSH(&names->atoms, term);
+    if (term->kind == FY_ATOM && !fy_map_find(&names->known, FY_KEY(term)))
+        FY_NEED(fy_map_insert(&names->known, FY_KEY(term)) && FY_PUSH(&names->atoms, term), error);
+    return FY_OK;
 }
 
-static bool collect_goal(fy_names *names, const fy_goal *goal) {
-    for (size_t i = 0; i < goal->part_count; i++)
-        if (!collect_goal(names, goal->parts[i]))
-            return false;
-    return !goal->term || collect_term(names, goal->term);
+static fy_status collect_goal(fy_names *names, const fy_goal *goal, fy_error *error) {
+    for (size_t i = 0; goal && i < goal->part_count; i++)
+        FY_TRY(collect_goal(names, goal->parts[i], error));
+    return goal && goal->term ? collect_term(names, goal->term, error) : FY_OK;
 }
 
-bool fy_names_collect(fy_names *names, const fy_program *program) {
+fy_status fy_names_collect(fy_names *names, const fy_program *program, fy_error *error) {
     for (size_t i = 0; i < program->rules.count; i++) {
-        const fy_rule *rule = program->rules.items[i];
-        if (!collect_term(names, rule->head) || (rule->body && !collect_goal(names, rule->body)))
-            return false;
+        FY_TRY(collect_term(names, program->rules.items[i]->head, error));
+        FY_TRY(collect_goal(names, program->rules.items[i]->body, error));
     }
-    return true;
+    return FY_OK;
 }
 
 void fy_names_free(fy_names *names) {
@@ -36,13 +32,13 @@ void fy_names_free(fy_names *names) {
     fy_map_free(&names->known);
 }
 
-const fy_term *fy_names_stranger(const fy_names *names, const fy_term *term) {
+const fy_term *fy_names_unknown(const fy_names *names, const fy_term *term) {
     for (; term->kind == FY_COMPOUND; term = term->args[term->arity - 1]) {
-        const fy_term *stranger = fy_term_is(term, FY_CONS_NAME, 2) ? NULL : fy_names_stranger(names, term->functor);
-        for (uint32_t i = 0; !stranger && i + 1 < term->arity; i++)
-            stranger = fy_names_stranger(names, term->args[i]);
-        if (stranger)
-            return stranger;
+        const fy_term *unknown = fy_term_is(term, FY_CONS_NAME, 2) ? NULL : fy_names_unknown(names, term->functor);
+        for (uint32_t i = 0; !unknown && i + 1 < term->arity; i++)
+            unknown = fy_names_unknown(names, term->args[i]);
+        if (unknown)
+            return unknown;
     }
     bool is_name = term->kind == FY_ATOM && !fy_is_nil(term);
     return is_name && !fy_map_find(&names->known, FY_KEY(term)) ? term : NULL;

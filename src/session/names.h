@@ -9,12 +9,12 @@ typedef struct {
     fy_map known;
 } fy_names;
 
-/* Fills zeroed names. False when memory runs out. */
-bool fy_names_collect(fy_names *names, const fy_program *program);
+/* Fills zeroed names. */
+fy_status fy_names_collect(fy_names *names, const fy_program *program, fy_error *error);
 void fy_names_free(fy_names *names);
 
 /* The first atom in `term` that the rules do not have, or NULL. */
-const fy_term *fy_names_stranger(const fy_names *names, const fy_term *term);
+const fy_term *fy_names_unknown(const fy_names *names, const fy_term *term);
 /* The name that `atom` may be a misspelling of, or NULL. */
 const fy_term *fy_names_nearest(const fy_names *names, const fy_term *atom);
 

@@ -13,19 +13,20 @@ static fy_exit print_rules(const fy_options *options, fy_text *rules) {
     return fy_json_print(json_pack("{ss ss}", "syntax", syntax, "rules", fy_text_string(rules)), FY_EXIT_YES);
 }
 
-fy_exit fy_run_convert(const fy_options *options) {
-    if (options->to == FY_SYNTAX_DETECT)
-        return fy_usage_error("convert", "say which syntax to write: --to prolog, --to kif or --to infix");
-    fy_rule_file file;
-    FY_OR_EXIT(fy_rule_file_load(&file, options->operands.items[0], options, FY_SHOW_WARNINGS));
+static fy_exit convert(fy_session *session, const fy_options *options) {
     fy_text rules = {0};
     fy_diagnostics diagnostics = {0};
-    fy_convert(file.game, (fy_syntax)options->to, &rules, &diagnostics);
-    fy_exit exit = fy_show_diagnostics(&file.source, &diagnostics);
+    fy_convert(session->game, (fy_syntax)options->to, &rules, &diagnostics);
+    fy_exit exit = fy_show_diagnostics(session->game->source, &diagnostics);
     if (exit == FY_EXIT_YES)
         exit = print_rules(options, &rules);
     fy_diagnostics_free(&diagnostics);
     fy_text_free(&rules);
-    fy_rule_file_free(&file);
     return exit;
+}
+
+fy_exit fy_run_convert(const fy_options *options) {
+    if (options->to == FY_SYNTAX_DETECT)
+        return fy_usage_error("convert", "say which syntax to write: --to prolog, --to kif or --to infix");
+    return fy_with_session(options, FY_SHOW_WARNINGS, convert);
 }

@@ -1,10 +1,11 @@
-#include "cli/commands/graph.h"
-
+/* ferry graph: a picture of the states. */
 #include "cli/commands/commands.h"
 #include "cli/limits/deadline.h"
 #include "cli/limits/interrupt.h"
+#include "cli/load.h"
 #include "cli/output/files.h"
 #include "cli/output/picture.h"
+#include "session/search.h"
 #include "json/reports.h"
 
 static fy_exit deliver(fy_chart *chart, const fy_options *options, fy_new_file *draft) {
@@ -33,25 +34,22 @@ static void advise(const fy_chart *chart, const fy_options *options) {
         fy_remark("--ignore changed nothing: no fact in the graph is called %s", options->ignore.items[0]);
 }
 
-static fy_exit draw(const fy_game *game, const fy_term_vector *start, const fy_options *options, fy_new_file *draft) {
-    fy_budget budget = fy_start_budget(options, 0);
-    fy_engine_options engine_options = fy_engine_options_from(options, &budget);
-    engine_options.start = start;
-    engine_options.brief = true;
-    fy_engine *engine = NULL;
-    FY_OR_EXIT(fy_open_engine(game, &engine_options, &engine));
+static fy_exit draw(fy_session *session, const fy_options *options, fy_new_file *draft) {
+    fy_error error;
+    session->budget = fy_start_budget(options, 0);
+    if (fy_session_need_engine(session, fy_history_now(&session->history), true, &error) != FY_OK)
+        return fy_complain_at(session->game->source, &error);
     fy_chart chart = {.options = {.depth = options->depth == FY_NOT_GIVEN ? UINT32_MAX : (uint32_t)options->depth,
                                   .ignored = options->ignore.items,
                                   .ignored_count = options->ignore.count,
                                   .every_round = options->animate,
                                   .threads = (unsigned)options->threads,
-                                  .budget = &budget}};
-    fy_exit result = fy_run_job(&engine, fy_chart_build, &chart, &budget);
-    if (result == FY_EXIT_YES)
-        result = deliver(&chart, options, draft);
+                                  .budget = &session->budget}};
+    fy_exit result = fy_session_run(session, fy_chart_build, &chart, &error) == FY_OK
+                         ? deliver(&chart, options, draft)
+                         : fy_complain_at(session->game->source, &error);
     advise(&chart, options);
     fy_chart_free(&chart);
-    fy_engine_free(engine);
     return result;
 }
 
@@ -65,7 +63,7 @@ static fy_exit check_usage(const fy_options *options) {
     return FY_EXIT_YES;
 }
 
-fy_exit fy_graph_game(const fy_game *game, const fy_term_vector *start, const fy_options *options) {
+fy_exit fy_graph_command(fy_session *session, const fy_options *options) {
     FY_OR_EXIT(check_usage(options));
     if (options->output)
         fy_deadline_spare_process();
@@ -73,15 +71,11 @@ fy_exit fy_graph_game(const fy_game *game, const fy_term_vector *start, const fy
     fy_error error;
     if (options->output && fy_new_file_open(&draft, options->output, &error) != FY_OK)
         return fy_complain(&error);
-    fy_exit result = draw(game, start, options, &draft);
+    fy_exit result = draw(session, options, &draft);
     fy_new_file_discard(&draft);
     return result;
 }
 
 fy_exit fy_run_graph(const fy_options *options) {
-    fy_rule_file file;
-    FY_OR_EXIT(fy_rule_file_load(&file, options->operands.items[0], options, FY_SHOW_WARNINGS));
-    fy_exit result = fy_graph_game(file.game, NULL, options);
-    fy_rule_file_free(&file);
-    return result;
+    return fy_with_session(options, FY_SHOW_WARNINGS, fy_graph_command);
 }

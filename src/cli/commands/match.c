@@ -1,17 +1,16 @@
 /* ferry match: referees games between built-in and remote players. */
+#include "json/match.h"
 #include "cli/commands/commands.h"
 #include "cli/limits/deadline.h"
 #include "cli/limits/interrupt.h"
-#include "cli/limits/memory.h"
 #include "cli/load.h"
 #include "cli/output/files.h"
 #include "convert/convert.h"
 #include "net/protocol.h"
 #include "net/referee.h"
-#include "session/match_record.h"
 #include "syntax/print.h"
 #include "syntax/render.h"
-#include "json/values.h"
+#include "json/results.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,14 +19,13 @@ enum { REMOTE_START_CLOCK = 10, REMOTE_PLAY_CLOCK = 2, MAX_REMARKS = 10, MAX_LIS
 
 typedef struct {
     const fy_options *options;
-    const fy_rule_file *file;
     fy_word_vector specs;
     size_t games; /* To be played. */
     fy_text rules;
     fy_budget budget;
     fy_new_file draft;
     fy_referee referee;
-    size_t remarks, cut_short;
+    size_t remarks;
 } match;
 
 static void remark_on_fault(void *context, const fy_seat *seat, size_t ply) {
@@ -46,34 +44,11 @@ static void remark_on_fault(void *context, const fy_seat *seat, size_t ply) {
     fy_text_free(&text);
 }
 
-static fy_status open_seats(match *self, fy_error *error) {
-    fy_referee *referee = &self->referee;
-    for (size_t i = 0; i < referee->count; i++) {
-        fy_player_options player = {.engine = (fy_engine_kind)self->options->engine,
-                                    .threads = (unsigned)self->options->threads,
-                                    .seed = fy_random_next(&referee->random)};
-        FY_TRY(fy_seat_open(&referee->seats[i], self->specs.items[i], referee->game, &player, error));
-    }
-    return FY_OK;
-}
-
-static fy_exit enter_players(match *self) {
-    fy_referee *referee = &self->referee;
-    fy_error error;
-    referee->seats = FY_ALLOCATE(fy_seat, self->specs.count);
-    referee->standings = FY_ALLOCATE(fy_standing, self->specs.count);
-    referee->count = referee->seats ? self->specs.count : 0;
-    fy_status status = referee->seats && referee->standings ? open_seats(self, &error) : fy_out_of_memory(&error);
-    if (status == FY_INVALID)
-        return fy_usage_error("match", "%s", error.message);
-    return status == FY_OK ? FY_EXIT_YES : fy_complain(&error);
-}
-
 static fy_exit write_rules(match *self) {
-    const fy_source *source = &self->file->source;
+    const fy_source *source = self->referee.game->source;
     fy_diagnostics diagnostics = {0};
     fy_text converted = {0};
-    if (fy_convert(self->file->game, FY_SYNTAX_KIF, &converted, &diagnostics) == FY_OK)
+    if (fy_convert(self->referee.game, FY_SYNTAX_KIF, &converted, &diagnostics) == FY_OK)
         fy_write_plain(&self->rules, fy_slice_of(&converted));
     if (self->rules.failed)
         fy_report_out_of_memory(&diagnostics);
@@ -103,11 +78,12 @@ static fy_exit set_up(match *self) {
     if (self->specs.count < roles)
         return fy_usage_error("match", "this game has %zu role%s, so it needs as many players, such as%s", roles,
                               roles == 1 ? "" : "s", roles == 1 ? " --player auto" : " --player auto --player random");
-    FY_OR_EXIT(enter_players(self));
+    fy_error error;
+    if (fy_referee_seat_players(&self->referee, &error) != FY_OK)
+        return error.status == FY_INVALID ? fy_usage_error("match", "%s", error.message) : fy_complain(&error);
     for (size_t i = 0; i < self->specs.count && self->rules.length == 0; i++)
         if (self->referee.seats[i].remote)
             FY_OR_EXIT(provide_for_remotes(self));
-    fy_error error;
     if (options->save)
         fy_deadline_spare_process();
     if (options->save && fy_new_file_open(&self->draft, options->save, &error) != FY_OK)
@@ -130,56 +106,29 @@ static void list_game(const match *self) {
     fflush(stdout);
 }
 
-/* A game that keeps making new terms would fill any budget. Only the players and the position hold on to them. */
-static fy_status forget_terms(match *self, const fy_terms_mark *mark, fy_error *error) {
-    fy_referee *referee = &self->referee;
-    for (size_t i = 0; i < referee->count; i++) {
-        fy_seat_free(&referee->seats[i]);
-        referee->seats[i] = (fy_seat){0};
-    }
-    fy_position_free(&referee->position);
-    fy_terms_rewind(referee->game->terms, mark);
-    return open_seats(self, error);
+static fy_status save_game(const fy_referee *referee, FILE *stream, fy_error *error) {
+    fy_text record = {0};
+    fy_status status = fy_record_match(&record, referee->game, referee->games - 1, referee->moves.items,
+                                       referee->moves.count / referee->goals.count, error);
+    if (status == FY_OK)
+        fy_write(stream, record.bytes, record.length);
+    fy_text_free(&record);
+    return status;
 }
 
 static fy_status play_games(match *self, fy_error *error) {
     fy_referee *referee = &self->referee;
-    fy_terms_mark mark = fy_terms_now(referee->game->terms);
     while (referee->games < self->games) {
-        if (fy_terms_crowded(referee->game->terms, &mark, self->budget.cap))
-            FY_TRY(forget_terms(self, &mark, error));
         fy_progress("playing game %zu of %zu", referee->games + 1, self->games);
         FY_TRY(fy_referee_play(referee, error));
-        self->cut_short += referee->cut_short;
         if (self->draft.stream)
-            FY_TRY(fy_record_match(self->draft.stream, referee->game, referee->games - 1, referee->moves.items,
-                                   referee->moves.count / referee->goals.count, error));
+            FY_TRY(save_game(referee, self->draft.stream, error));
         if (!self->options->json && self->games <= MAX_LISTED_GAMES) {
             fy_progress_clear();
             list_game(self);
         }
     }
     return FY_OK;
-}
-
-static json_t *standing_json(const char *spec, const fy_standing *standing) {
-    double mean = standing->games > 0 ? fy_standing_mean(standing) : 0;
-    fy_interval interval = standing->games > 1 ? fy_standing_interval(standing) : (fy_interval){0};
-    return json_pack("{so so sI sI so sI sI sI}", "spec", fy_json_text(spec), "mean_goal",
-                     standing->games > 0 ? json_real(mean) : json_null(), "errors",
-                     (json_int_t)fy_standing_errors(standing), "games", (json_int_t)standing->games, "interval",
-                     standing->games > 1 ? json_pack("[ff]", interval.low, interval.high) : json_null(), "late",
-                     (json_int_t)standing->faults[FY_LATE], "illegal", (json_int_t)standing->faults[FY_ILLEGAL],
-                     "unreachable", (json_int_t)standing->faults[FY_UNREACHABLE]);
-}
-
-static fy_exit print_json(const match *self) {
-    json_t *players = json_array();
-    for (size_t i = 0; i < self->specs.count; i++)
-        players = fy_json_append(players, standing_json(self->specs.items[i], &self->referee.standings[i]));
-    return fy_json_print(json_pack("{sI so sI}", "games", (json_int_t)self->referee.games, "players", players,
-                                   "unfinished", (json_int_t)self->cut_short),
-                         FY_EXIT_YES);
 }
 
 static fy_exit print_table(const match *self) {
@@ -212,15 +161,19 @@ static fy_exit play_and_report(match *self) {
     if (self->draft.stream && games > 0 && fy_new_file_commit(&self->draft, &saving) != FY_OK)
         return fy_complain(&saving);
     if (status != FY_OK && (status != FY_STOPPED || games == 0))
-        return fy_complain_at(&self->file->source, &error);
+        return fy_complain_at(self->referee.game->source, &error);
     if (status != FY_OK)
         fy_remark("%s after %zu of %zu games", error.message, games, self->games);
-    if (self->cut_short)
-        fy_remark("%zu of the games had not ended after %s moves, and were scored where they stood", self->cut_short,
-                  fy_grouped(FY_MAX_GAME_LENGTH).text);
+    if (self->referee.unfinished)
+        fy_remark("%zu of the games had not ended after %s moves, and were scored where they stood",
+                  self->referee.unfinished, fy_grouped(FY_MAX_GAME_LENGTH).text);
     if (ferror(stdout)) /* A signal may have broken off a write that would block again. */
         return FY_EXIT_INVALID;
-    return self->options->json ? print_json(self) : print_table(self);
+    if (!self->options->json)
+        return print_table(self);
+    return fy_json_print(fy_json_standings(self->specs.items, self->referee.standings, self->specs.count, games,
+                                           self->referee.unfinished),
+                         FY_EXIT_YES);
 }
 
 static fy_exit run(match *self) {
@@ -232,36 +185,29 @@ static fy_exit run(match *self) {
     return verdict;
 }
 
-/* So `--player auto random` names two. */
-static bool gather_specs(const fy_options *options, fy_word_vector *specs) {
-    bool fits = FY_ASSIGN(specs, &options->players);
-    for (size_t i = 1; fits && i < options->operands.count; i++)
-        fits = FY_PUSH(specs, options->operands.items[i]);
-    return fits;
-}
-
-fy_exit fy_run_match(const fy_options *options) {
-    fy_rule_file file;
-    FY_OR_EXIT(fy_rule_file_load(&file, options->operands.items[0], options, FY_SHOW_WARNINGS));
-    match self = {.options = options, .file = &file};
-    self.referee = (fy_referee){.game = file.game,
+static fy_exit hold_match(fy_session *session, const fy_options *options) {
+    match self = {.options = options};
+    /* So `--player auto random` names two. */
+    bool listed = FY_ASSIGN(&self.specs, &options->players) &&
+                  FY_APPEND(&self.specs, options->operands.items + 1, options->operands.count - 1);
+    self.referee = (fy_referee){.game = session->game,
                                 .rules = &self.rules,
                                 .clocks = {options->start_clock, options->clock},
                                 .budget = &self.budget,
+                                .specs = self.specs.items,
+                                .count = self.specs.count,
+                                .player = {.engine = session->settings.engine, .threads = session->settings.threads},
                                 .random = {options->seed},
                                 .faulted = remark_on_fault,
                                 .context = &self};
-    fy_error error;
-    fy_out_of_memory(&error);
-    fy_exit verdict = gather_specs(options, &self.specs) ? run(&self) : fy_complain(&error);
-    for (size_t i = 0; i < self.referee.count; i++)
-        fy_seat_free(&self.referee.seats[i]);
-    free(self.referee.seats);
-    free(self.referee.standings);
+    fy_exit verdict = listed ? run(&self) : fy_complain(&(fy_error){.status = FY_MEMORY, .message = "out of memory"});
     fy_referee_free(&self.referee);
     fy_new_file_discard(&self.draft);
     fy_text_free(&self.rules);
     free(self.specs.items);
-    fy_rule_file_free(&file);
     return verdict;
+}
+
+fy_exit fy_run_match(const fy_options *options) {
+    return fy_with_session(options, FY_SHOW_WARNINGS, hold_match);
 }

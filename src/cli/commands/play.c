@@ -1,7 +1,9 @@
 /* `play`: the REPL, at a terminal or on a pipe. */
 #include "cli/commands/commands.h"
 #include "cli/limits/interrupt.h"
+#include "cli/repl/commands.h"
 #include "cli/repl/prompt.h"
+#include "cli/repl/show.h"
 
 #include <signal.h>
 #include <string.h>

@@ -1,18 +1,12 @@
-#include "cli/commands/solve.h"
-
+/* ferry solve: the best line. */
 #include "cli/commands/commands.h"
 #include "cli/limits/interrupt.h"
 #include "cli/load.h"
 #include "cli/output/solution.h"
-#include "json/values.h"
+#include "json/results.h"
 
 #define QUIET_SECONDS 0.3 /* A search that is over by then shows no progress. */
 #define PROGRESS_INTERVAL 0.1
-
-static const char *const end_names[] = {
-    [FY_SEARCH_FINISHED] = "finished", [FY_DEPTH_REACHED] = "depth", [FY_TIME_SPENT] = "time",
-    [FY_MEMORY_SPENT] = "memory",      [FY_CANCELLED] = "interrupt", [FY_TOO_LARGE] = "size",
-};
 
 typedef struct {
     double began, due;
@@ -31,28 +25,6 @@ static void show_progress(void *context, const fy_solve_progress *progress) {
                 progress->depth, best, progress->method);
 }
 
-static json_t *json_lines(const fy_game *game, const fy_solution *solution) {
-    json_t *lines = json_array();
-    for (size_t i = 0; lines && i < solution->line_count; i++)
-        lines = fy_json_append(lines, fy_json_line(game, fy_solution_line(solution, i), solution->length));
-    return lines;
-}
-
-static json_t *json_solution(const fy_engine *engine, const fy_solution *solution, bool all) {
-    const fy_game *game = engine->game;
-    json_t *goals = solution->found ? fy_json_integers(solution->goals.items, solution->goals.count) : json_null();
-    json_t *line = solution->found ? fy_json_line(game, solution->lines.items, solution->length) : json_null();
-    json_t *result =
-        json_pack("{so so sb sb sb ss sI sI ss? ss}", "goals", goals, "line", line, "proven", solution->proven,
-                  "shortest", solution->shortest, "length_proven", solution->length_proven, "engine",
-                  fy_engine_name(engine), "states", (json_int_t)solution->states, "depth", (json_int_t)solution->depth,
-                  "method", solution->method, "end", end_names[solution->end]);
-    if (!all)
-        return result;
-    result = fy_json_set(result, "lines", json_lines(game, solution));
-    return fy_json_set(result, "all_lines", json_boolean(solution->all));
-}
-
 static fy_exit verdict(const fy_solution *solution) {
     if (solution->found)
         return (solution->goals.count == 1 ? solution->goals.items[0] >= FY_WIN : solution->proven) ? FY_EXIT_YES
@@ -60,10 +32,9 @@ static fy_exit verdict(const fy_solution *solution) {
     return solution->end == FY_SEARCH_FINISHED || solution->end == FY_DEPTH_REACHED ? FY_EXIT_NO : FY_EXIT_LIMIT;
 }
 
-static fy_exit report(const fy_engine *engine, const fy_term_vector *start, const fy_solution *solution,
-                      const fy_options *options, const fy_budget *budget) {
-    FY_OR_EXIT(options->json ? fy_json_print(json_solution(engine, solution, options->all), FY_EXIT_YES)
-                             : fy_print_solution(engine, start, solution, options, budget));
+static fy_exit report(fy_session *session, const fy_solution *solution, const fy_options *options) {
+    FY_OR_EXIT(options->json ? fy_json_print(fy_json_solution(session->engine, solution, options->all), FY_EXIT_YES)
+                             : fy_print_solution(session, solution, options));
     /* On a terminal the summary has just said so. */
     if (solution->end != FY_SEARCH_FINISHED && (options->json || !fy_is_terminal(stdout))) {
         fflush(stdout);
@@ -72,37 +43,24 @@ static fy_exit report(const fy_engine *engine, const fy_term_vector *start, cons
     return verdict(solution);
 }
 
-fy_exit fy_solve_game(const fy_game *game, const fy_term_vector *start, const fy_options *options) {
-    fy_budget budget = fy_start_budget(options, 0);
-    fy_engine_options engine_options = fy_engine_options_from(options, &budget);
-    engine_options.start = start;
-    fy_engine *engine;
-    FY_OR_EXIT(fy_open_engine(game, &engine_options, &engine));
-
+fy_exit fy_solve_command(fy_session *session, const fy_options *options) {
+    session->budget = fy_start_budget(options, 0);
     stopwatch watch = {fy_wall_seconds(), fy_wall_seconds() + QUIET_SECONDS};
     fy_solve_options solving = {.depth = options->depth == FY_NOT_GIVEN ? FY_ANY_DEPTH : (uint32_t)options->depth,
                                 .all = options->all,
                                 .shortest = options->shortest,
-                                .threads = (unsigned)options->threads,
-                                .seed = options->seed,
-                                .budget = &budget,
                                 .progress = show_progress,
                                 .context = &watch};
     fy_solution solution = {0};
     fy_error error;
-    fy_status status = fy_solve_widening(&engine, &solving, &solution, &error);
+    fy_status status = fy_session_solve(session, solving, &solution, &error);
     fy_progress_clear();
-    fy_exit result = status == FY_OK ? report(engine, start ? start : &game->initial, &solution, options, &budget)
-                                     : fy_complain_at(game->source, &error);
+    fy_exit result =
+        status == FY_OK ? report(session, &solution, options) : fy_complain_at(session->game->source, &error);
     fy_solution_free(&solution);
-    fy_engine_free(engine);
     return result;
 }
 
 fy_exit fy_run_solve(const fy_options *options) {
-    fy_rule_file file;
-    FY_OR_EXIT(fy_rule_file_load(&file, options->operands.items[0], options, FY_SHOW_WARNINGS));
-    fy_exit result = fy_solve_game(file.game, NULL, options);
-    fy_rule_file_free(&file);
-    return result;
+    return fy_with_session(options, FY_SHOW_WARNINGS, fy_solve_command);
 }

@@ -4,7 +4,7 @@
 #include "cli/commands/commands.h"
 #include "cli/limits/interrupt.h"
 #include "cli/output/inputs.h"
-#include "cli/repl/repl.h"
+#include "cli/repl/commands.h"
 #include "syntax/render.h"
 #include "json/values.h"
 

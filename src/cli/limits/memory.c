@@ -11,7 +11,6 @@ enum {
     LEAST_LIMIT = 4 << 20,  /* Running at all touches a good part of this, in code and stacks. */
     SMALL_BLOCK = 16 << 10, /* These are refused last, so that there is room to say what happened. */
     MOST_MMAP_THRESHOLD = 32 << 20,
-    MOST_NEW_TERM_BYTES = 64 << 20,
 };
 
 static const double POLL_SECONDS = 0.0005;
@@ -84,9 +83,4 @@ fy_memory_cap fy_memory_limit(uint64_t bytes) {
     }
 #endif
     return (fy_memory_cap){most, exceeded};
-}
-
-bool fy_terms_crowded(const fy_terms *terms, const fy_terms_mark *mark, fy_memory_cap cap) {
-    size_t spare = cap.bytes - FY_MIN(mark->arena.bytes, cap.bytes);
-    return fy_terms_bytes(terms) - mark->arena.bytes > FY_MIN(spare / 4, (size_t)MOST_NEW_TERM_BYTES);
 }

@@ -7,7 +7,6 @@
 #define FY_CLI_LIMITS_MEMORY_H
 
 #include "base/budget.h"
-#include "syntax/term.h"
 
 /* Call this first, before any thread starts: what the process holds then is the bare program, which is not charged. */
 void fy_memory_start(void);
@@ -15,8 +14,5 @@ void fy_memory_start(void);
 fy_memory_cap fy_memory_limit(uint64_t bytes);
 /* Whether the process may take this much more. */
 bool fy_memory_admits(size_t bytes);
-
-/* Whether the terms that were made since the mark take enough memory to be worth a rewind. */
-bool fy_terms_crowded(const fy_terms *terms, const fy_terms_mark *mark, fy_memory_cap cap);
 
 #endif

@@ -1,7 +1,6 @@
 #include "cli/options/options.h"
 
-#include "kernel/isa.h"
-#include "syntax/tree.h"
+#include "session/session.h"
 
 #include <string.h>
 

@@ -38,8 +38,7 @@ typedef struct {
     bool quiet;
     const char *host;
     bool man;
-    int port;         /* FY_NOT_GIVEN */
-    bool game_shared; /* No option sets this. The REPL does, while its player may be at work in the background. */
+    int port; /* FY_NOT_GIVEN */
 } fy_options;
 
 typedef enum {

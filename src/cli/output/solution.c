@@ -219,15 +219,17 @@ fy_reason_text fy_why_search_ended(const fy_solution *solution, const fy_options
     return reason;
 }
 
-fy_exit fy_print_solution(const fy_engine *engine, const fy_term_vector *start, const fy_solution *solution,
-                          const fy_options *options, const fy_budget *budget) {
-    printer self = {.game = engine->game, .start = start, .solution = solution, .budget = fy_budget_with_grace(budget)};
+fy_exit fy_print_solution(const fy_session *session, const fy_solution *solution, const fy_options *options) {
+    printer self = {.game = session->game,
+                    .start = fy_history_now(&session->history),
+                    .solution = solution,
+                    .budget = fy_budget_with_grace(&session->budget)};
     fy_error error;
     fy_status status = solution->found ? show_lines(&self, options->all, &error) : FY_OK;
     fy_text_free(&self.part);
     fy_position_free(&self.position);
     fy_viewer_free(self.viewer);
-    if (fy_budget_explain(budget, status, &error) == FY_STOPPED) {
+    if (fy_budget_explain(&session->budget, status, &error) == FY_STOPPED) {
         fy_text_free(&self.out);
         list_bare_moves(&self, &error);
         status = FY_OK;
@@ -237,10 +239,10 @@ fy_exit fy_print_solution(const fy_engine *engine, const fy_term_vector *start, 
     if (reason.text[0])
         fy_text_format(&self.out, "%c%s.\n", toupper(reason.text[0]), reason.text + 1);
     fy_text_format(&self.out, "Searched %s state%s on the %s engine", fy_grouped(solution->states).text,
-                   fy_plural(solution->states), fy_engine_name(engine));
+                   fy_plural(solution->states), fy_engine_name(session->engine));
     fy_text_format(&self.out, "%s%s.\n", solution->found ? "; found by " : "", solution->found ? solution->method : "");
     if (status == FY_OK)
         return fy_print_text(stdout, &self.out);
     fy_text_free(&self.out);
-    return fy_complain_at(engine->game->source, &error);
+    return fy_complain_at(session->game->source, &error);
 }

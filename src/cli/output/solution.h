@@ -4,11 +4,10 @@
 
 #include "cli/options/options.h"
 #include "cli/output/console.h"
-#include "search/solve/solve.h"
+#include "session/solve.h"
 
 /* Prints each move with its utility and the state that it leads to, then perhaps every line, and then what is known. */
-fy_exit fy_print_solution(const fy_engine *engine, const fy_term_vector *start, const fy_solution *solution,
-                          const fy_options *options, const fy_budget *budget);
+fy_exit fy_print_solution(const fy_session *session, const fy_solution *solution, const fy_options *options);
 
 /* A clause in lower case, such as "the depth limit of 6 moves was reached". Empty if the search finished. */
 typedef struct {

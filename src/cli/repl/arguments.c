@@ -1,6 +1,4 @@
-/* Reads what follows a command's name. */
-#include "cli/repl/repl.h"
-
+#include "cli/repl/arguments.h"
 #include "base/spelling.h"
 #include "syntax/parse.h"
 
@@ -15,13 +13,10 @@ bool fy_repl_take_word(fy_repl *repl, const char *word) {
     return true;
 }
 
-fy_status fy_repl_read_source(fy_repl *repl, fy_diagnostics *diagnostics) {
-    return fy_source_decode(&repl->typed, repl->input_name, repl->argument, strlen(repl->argument), diagnostics);
-}
-
-static fy_status read_ground_terms(fy_repl *repl, fy_tree *tree, fy_term_vector *terms, fy_diagnostics *diagnostics) {
-    FY_TRY(fy_repl_read_source(repl, diagnostics));
-    FY_TRY(fy_parse_phrases(&repl->typed, repl->game->program.syntax, repl->game->terms, tree, diagnostics));
+static fy_status read_ground_terms(fy_repl *repl, fy_source *typed, fy_tree *tree, fy_term_vector *terms,
+                                   fy_diagnostics *diagnostics) {
+    FY_TRY(fy_source_decode(typed, repl->input_name, repl->argument, strlen(repl->argument), diagnostics));
+    FY_TRY(fy_parse_phrases(typed, repl->game->program.syntax, repl->game->terms, tree, diagnostics));
     if (tree->sentences.count == 0)
         return fy_report(diagnostics, &(fy_error){.status = FY_INVALID, .message = "expected a term"});
     if (!FY_RESIZE(terms, tree->sentences.count))
@@ -37,13 +32,15 @@ static fy_status read_ground_terms(fy_repl *repl, fy_tree *tree, fy_term_vector 
 fy_status fy_repl_read_terms(fy_repl *repl, fy_term_vector *terms) {
     if (!*repl->argument)
         return FY_OK;
+    fy_source typed;
     fy_tree tree = {0};
     fy_diagnostics diagnostics = {0};
-    fy_status status = read_ground_terms(repl, &tree, terms, &diagnostics);
+    fy_status status = read_ground_terms(repl, &typed, &tree, terms, &diagnostics);
     if (status != FY_OK)
         fy_repl_reject(repl, &diagnostics);
     fy_diagnostics_free(&diagnostics);
     fy_tree_free(&tree);
+    fy_source_free(&typed);
     return status == FY_OK ? FY_OK : FY_INVALID;
 }
 
@@ -105,12 +102,12 @@ bool fy_repl_suggest_term(fy_repl *repl, const char *typed, const fy_term_vector
     return nearest != NULL;
 }
 
-void fy_repl_notice_stranger(fy_repl *repl, const fy_term *term) {
-    const fy_term *stranger = fy_names_stranger(&repl->desk->names, term);
-    if (!stranger)
+void fy_repl_notice_unknown(fy_repl *repl, const fy_term *term) {
+    const fy_term *unknown = fy_names_unknown(&repl->rules->names, term);
+    if (!unknown)
         return;
-    const fy_term *nearest = fy_names_nearest(&repl->desk->names, stranger);
-    fy_text_format(&repl->out, "The rules never mention %s.", fy_repl_brief(repl, stranger).text);
+    const fy_term *nearest = fy_names_nearest(&repl->rules->names, unknown);
+    fy_text_format(&repl->out, "The rules never mention %s.", fy_repl_brief(repl, unknown).text);
     if (nearest)
         fy_text_format(&repl->out, " Did you mean %s?", fy_repl_brief(repl, nearest).text);
     fy_text_add_char(&repl->out, '\n');

@@ -1,6 +1,5 @@
 /* The one table that dispatch, help and completion all read. */
-#include "cli/repl/repl.h"
-
+#include "cli/repl/commands.h"
 #include "base/spelling.h"
 #include "cli/commands/help.h"
 

@@ -1,6 +1,7 @@
 #include "cli/repl/complete.h"
 
 #include "cli/bundled_games.h"
+#include "cli/repl/commands.h"
 
 #include <glob.h>
 #include <string.h>
@@ -72,8 +73,8 @@ static const char *last_name(const char *text) {
 
 static void offer_moves(fy_completions *self, fy_repl *repl) {
     fy_error ignored;
-    if (fy_history_look(&repl->desk->history, &ignored) == FY_OK)
-        offer_terms(self, repl, &repl->desk->history.moves);
+    if (fy_history_look(&repl->session.history, &ignored) == FY_OK)
+        offer_terms(self, repl, &repl->session.history.moves);
 }
 
 /* A name is a relation's where a goal may begin, and any other within a goal's brackets. */
@@ -83,12 +84,12 @@ static void offer_names(fy_completions *self, const fy_repl *repl, const char *a
     self->stem = last_name(argument);
     bool opens_goal = last_term(argument) + kif >= self->stem || last_term(argument)[0] == '~';
     if (!opens_goal) {
-        offer_terms(self, repl, &repl->desk->names.atoms);
+        offer_terms(self, repl, &repl->rules->names.atoms);
         return;
     }
     for (size_t i = 0; i < program->relations.count; i++) {
         const fy_relation *relation = program->relations.items[i];
-        if (!fy_names_stranger(&repl->desk->names, relation->name))
+        if (!fy_names_unknown(&repl->rules->names, relation->name))
             offer_term(self, repl, relation->name, relation->arity == 0 ? "" : kif ? " " : "(");
     }
 }
@@ -124,10 +125,10 @@ static void offer_arguments(fy_completions *self, fy_repl *repl, const fy_repl_c
         break;
     case FY_TAKES_NEW_FACTS:
         self->stem = last_name(argument);
-        offer_terms(self, repl, &repl->desk->names.atoms);
+        offer_terms(self, repl, &repl->rules->names.atoms);
         break;
     case FY_TAKES_FACTS:
-        offer_terms(self, repl, fy_history_now(&repl->desk->history));
+        offer_terms(self, repl, fy_history_now(&repl->session.history));
         break;
     case FY_TAKES_ROLE:
         offer_terms(self, repl, &repl->game->roles);

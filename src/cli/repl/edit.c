@@ -1,7 +1,10 @@
 /* Changing the position other than by a move. */
-#include "cli/repl/repl.h"
-
 #include "cli/options/arguments.h"
+#include "cli/repl/arguments.h"
+#include "cli/repl/commands.h"
+#include "cli/repl/moves.h"
+#include "cli/repl/show.h"
+#include "session/search.h"
 
 #include <limits.h>
 #include <string.h>
@@ -18,9 +21,9 @@ static fy_status read_count(fy_repl *repl, int *count) {
 /* Undo and redo pass over the positions where someone who plays against the player has nothing to decide. */
 static bool is_passed_over(fy_repl *repl) {
     size_t roles = repl->game->roles.count;
-    const bool *automatic = repl->desk->automatic;
+    const bool *automatic = repl->session.automatic;
     return memchr(automatic, true, roles) && memchr(automatic, false, roles) &&
-           fy_history_look(&repl->desk->history, &repl->error) == FY_OK && fy_repl_player_is_next(repl);
+           fy_history_look(&repl->session.history, &repl->error) == FY_OK && fy_session_player_is_next(&repl->session);
 }
 
 static void announce(fy_repl *repl, const char *label, size_t index) {
@@ -31,7 +34,7 @@ static void announce(fy_repl *repl, const char *label, size_t index) {
 }
 
 fy_status fy_repl_undo(fy_repl *repl) {
-    fy_history *history = &repl->desk->history;
+    fy_history *history = &repl->session.history;
     int count = 0;
     FY_TRY(read_count(repl, &count));
     if (history->taken == 0)
@@ -44,14 +47,14 @@ fy_status fy_repl_undo(fy_repl *repl) {
 }
 
 fy_status fy_repl_redo(fy_repl *repl) {
-    fy_history *history = &repl->desk->history;
+    fy_history *history = &repl->session.history;
     int count = 0;
     FY_TRY(read_count(repl, &count));
     if (history->taken == history->turns.count)
         return FY_REFUSE(repl, "there is nothing to redo");
     while (count > 0 && history->taken < history->turns.count) {
-        FY_TRY(fy_repl_retake(repl));
-        fy_desk_leave_position(repl->desk);
+        FY_TRY(fy_repl_retake(repl, fy_session_redo));
+        repl->listing.count = 0;
         announce(repl, "", history->taken - 1);
         count -= !is_passed_over(repl);
     }
@@ -59,7 +62,7 @@ fy_status fy_repl_redo(fy_repl *repl) {
 }
 
 fy_status fy_repl_restart(fy_repl *repl) {
-    repl->desk->history.taken = 0;
+    repl->session.history.taken = 0;
     return fy_repl_arrive(repl);
 }
 
@@ -75,12 +78,12 @@ static fy_status read_facts(fy_repl *repl, fy_term_vector *facts) {
 static fy_status read_additions(fy_repl *repl, fy_history_step *turn) {
     FY_TRY(read_facts(repl, &turn->added));
     for (size_t i = 0; i < turn->added.count; i++)
-        fy_repl_notice_stranger(repl, turn->added.items[i]);
+        fy_repl_notice_unknown(repl, turn->added.items[i]);
     return FY_OK;
 }
 
 static fy_status read_removals(fy_repl *repl, fy_history_step *turn) {
-    const fy_term_vector *now = fy_history_now(&repl->desk->history);
+    const fy_term_vector *now = fy_history_now(&repl->session.history);
     FY_TRY(read_facts(repl, &turn->removed));
     for (size_t i = 0; i < turn->removed.count; i++) {
         if (fy_terms_have(now, turn->removed.items[i]))

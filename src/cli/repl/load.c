@@ -1,78 +1,61 @@
-/* Loading rules. A new desk is made ready in full before it takes the place of the old one. */
-#include "cli/repl/repl.h"
-
+/* Loading rules. The game in hand stays until another is ready in full. */
 #include "cli/bundled_games.h"
 #include "cli/limits/interrupt.h"
+#include "cli/repl/arguments.h"
+#include "cli/repl/commands.h"
+#include "cli/repl/moves.h"
+#include "cli/repl/show.h"
 
 #include <signal.h>
 #include <string.h>
 
-void fy_desk_free(fy_desk *desk) {
-    if (!desk)
-        return;
-    if (desk->player)
-        fy_player_free(desk->player);
-    if (desk->viewer)
-        fy_viewer_free(desk->viewer);
-    fy_history_free(&desk->history);
-    fy_names_free(&desk->names);
-    fy_rule_file_free(&desk->file);
-    free(desk->player_start.items);
-    free(desk->supposed.items);
-    free(desk->listing.items);
-    free(desk->automatic);
-    free(desk->path);
-    free(desk);
-}
-
-void fy_desk_leave_position(fy_desk *desk) {
-    desk->listing.count = desk->supposed.count = desk->resume_at = 0;
-}
-
-static fy_status prepare(fy_repl *repl, fy_desk *desk, const char *path) {
+static fy_status read_rules(fy_repl *repl, fy_rule_file *file, const char *path) {
     /* With no game to keep, Ctrl-C ends the program, even while it waits for rules on standard input. */
     if (!repl->game)
         signal(SIGINT, SIG_DFL);
-    fy_exit verdict = fy_rule_file_load_within(&desk->file, path, (fy_syntax)repl->options->syntax,
-                                               fy_budget_from(repl->options, 0), FY_SHOW_WARNINGS);
+    fy_exit verdict = fy_load_named(file, path, repl->options, FY_SHOW_WARNINGS);
     if (!repl->game)
-        repl->budget = fy_start_budget(repl->options, 0);
+        fy_repl_start_budget(repl);
     if (verdict != FY_EXIT_YES && repl->game && repl->mode != FY_FROM_SCRIPT)
         fy_text_add(&repl->details, "The game in hand is unchanged.\n");
-    FY_TRY(fy_repl_status_for(repl, verdict));
-    const fy_game *game = desk->file.game;
-    desk->path = strdup(path);
-    desk->automatic = FY_ALLOCATE(bool, game->roles.count);
-    FY_NEED(desk->path && desk->automatic && fy_names_collect(&desk->names, &game->program), &repl->error);
-    fy_repl_renew_budget(repl);
-    return fy_history_open(&desk->history, game, &repl->budget, &repl->error);
+    fy_session_renew(&repl->session);
+    return fy_repl_status_for(repl, verdict);
 }
 
-static fy_status inherit(fy_repl *repl, fy_desk *desk, const fy_desk *old) {
-    size_t roles = desk->file.game->roles.count;
-    if (roles == old->file.game->roles.count)
-        memcpy(desk->automatic, old->automatic, roles * sizeof(bool));
-    desk->resume_at = FY_MAX(old->resume_at, old->history.taken);
-    return fy_history_adopt(&desk->history, &old->history, &repl->error);
+static void rules_free(fy_repl_rules *rules) {
+    if (!rules)
+        return;
+    fy_names_free(&rules->names);
+    fy_rule_file_free(&rules->file);
+    free(rules->path);
+    free(rules);
 }
 
-static fy_status replace_desk(fy_repl *repl, const char *path, bool keep_match) {
-    fy_desk *desk = FY_ALLOCATE(fy_desk, 1);
-    fy_status status = desk ? prepare(repl, desk, path) : fy_out_of_memory(&repl->error);
-    if (status == FY_OK && keep_match)
-        status = inherit(repl, desk, repl->desk);
-    if (status != FY_OK) {
-        fy_desk_free(desk);
-        return status;
-    }
-    fy_desk_free(repl->desk);
-    repl->desk = desk;
-    repl->game = desk->file.game;
+void fy_repl_free(fy_repl *repl) {
+    fy_session_free(&repl->session);
+    rules_free(repl->rules);
+    free(repl->listing.items);
+}
+
+static fy_status enter(fy_repl *repl, fy_repl_rules *rules, const char *path, bool keep_match) {
+    FY_NEED(rules && (rules->path = strdup(path)), &repl->error);
+    FY_TRY(read_rules(repl, &rules->file, path));
+    FY_TRY(fy_names_collect(&rules->names, &rules->file.game->program, &repl->error));
+    return (keep_match ? fy_session_reload : fy_session_open)(&repl->session, &rules->file, &repl->error);
+}
+
+static fy_status replace_rules(fy_repl *repl, const char *path, bool keep_match) {
+    fy_repl_rules *rules = FY_ALLOCATE(fy_repl_rules, 1);
+    fy_status status = enter(repl, rules, path, keep_match);
+    rules_free(status == FY_OK ? repl->rules : rules);
+    FY_TRY(status);
+    repl->rules = rules;
+    repl->game = rules->file.game;
     return FY_OK;
 }
 
 fy_status fy_repl_open(fy_repl *repl, const char *path) {
-    return replace_desk(repl, path, false);
+    return replace_rules(repl, path, false);
 }
 
 /* A bundled game's name is not a path, so it is not relative to a script. */
@@ -91,23 +74,14 @@ fy_status fy_repl_load(fy_repl *repl) {
     return status == FY_OK ? fy_repl_arrive(repl) : status;
 }
 
-static fy_status replay(fy_repl *repl, size_t turns) {
-    while (repl->desk->history.taken < turns) {
-        fy_repl_renew_budget(repl);
-        FY_TRY(fy_repl_retake(repl));
-    }
-    return FY_OK;
-}
-
 fy_status fy_repl_reload(fy_repl *repl) {
-    if (strcmp(repl->desk->path, "-") == 0)
+    if (strcmp(repl->rules->path, "-") == 0)
         return FY_REFUSE(repl, "the rules came from standard input, which cannot be read again");
-    FY_TRY(replace_desk(repl, repl->desk->path, true));
-    fy_desk *desk = repl->desk;
-    size_t wanted = desk->resume_at;
-    fy_status status = replay(repl, wanted);
+    FY_TRY(replace_rules(repl, repl->rules->path, true));
+    fy_status status = fy_repl_retake(repl, fy_session_resume);
+    size_t wanted = repl->session.resume_at;
     fy_error obstacle = repl->error;
-    size_t moves = fy_history_moves_made(&desk->history);
+    size_t moves = fy_history_moves_made(&repl->session.history);
     fy_text_add(&repl->out, "Reloaded");
     if (moves > 0 || status != FY_OK)
         fy_text_format(&repl->out, ", and replayed %zu move%s", moves, fy_plural(moves));
@@ -115,7 +89,7 @@ fy_status fy_repl_reload(fy_repl *repl) {
     fy_status shown = fy_repl_arrive(repl);
     if (status == FY_OK)
         return shown;
-    desk->resume_at = wanted;
+    repl->session.resume_at = wanted;
     repl->error = obstacle;
     return status;
 }

@@ -1,30 +1,30 @@
 /* Works out which role each typed move is for, plays it, and says why when it cannot. */
-#include "cli/repl/repl.h"
+#include "cli/repl/moves.h"
+#include "cli/repl/arguments.h"
+#include "cli/repl/commands.h"
+#include "cli/repl/show.h"
 
 #include <inttypes.h>
 
-static fy_status explained(fy_repl *repl, fy_status status, const fy_history_step *turn, size_t culprit) {
-    if (status != FY_OK && culprit != SIZE_MAX)
-        fy_repl_explain_illegal(repl, culprit, turn->moves.items[culprit]);
+fy_status fy_repl_retake(fy_repl *repl, fy_status (*retake)(fy_session *, size_t *culprit, fy_error *)) {
+    const fy_history *history = &repl->session.history;
+    size_t culprit = SIZE_MAX;
+    fy_status status = retake(&repl->session, &culprit, &repl->error);
+    if (culprit != SIZE_MAX)
+        fy_repl_explain_illegal(repl, culprit, history->turns.items[history->taken].moves.items[culprit]);
     return status;
-}
-
-fy_status fy_repl_retake(fy_repl *repl) {
-    fy_history *history = &repl->desk->history;
-    const fy_history_step *turn = &history->turns.items[history->taken];
-    size_t culprit = 0;
-    fy_status status = fy_history_redo(history, &culprit, &repl->error);
-    return explained(repl, status, turn, culprit);
 }
 
 fy_status fy_repl_take(fy_repl *repl, fy_history_step *turn) {
     size_t culprit = 0;
-    fy_status status = fy_history_take(&repl->desk->history, turn, &culprit, &repl->error);
-    return explained(repl, status, turn, culprit);
+    fy_status status = fy_history_take(&repl->session.history, turn, &culprit, &repl->error);
+    if (culprit != SIZE_MAX)
+        fy_repl_explain_illegal(repl, culprit, turn->moves.items[culprit]);
+    return status;
 }
 
 fy_status fy_repl_check_playable(fy_repl *repl) {
-    fy_history *history = &repl->desk->history;
+    fy_history *history = &repl->session.history;
     FY_TRY(fy_history_look(history, &repl->error));
     if (!history->position.terminal)
         return FY_OK;
@@ -34,7 +34,7 @@ fy_status fy_repl_check_playable(fy_repl *repl) {
 }
 
 static bool is_open(const fy_repl *repl, size_t role) {
-    return !repl->desk->automatic[role] && fy_history_legal(&repl->desk->history, role).count != 1;
+    return !repl->session.automatic[role] && fy_history_legal(&repl->session.history, role).count != 1;
 }
 
 static bool has_same_form(const fy_term_vector *terms, const fy_term *term) {
@@ -49,7 +49,7 @@ static size_t likeliest_role(const fy_repl *repl, const fy_term_vector *joint, c
     size_t best = 0;
     int best_score = -1;
     for (size_t role = 0; role < joint->count; role++) {
-        fy_term_vector legal = fy_history_legal(&repl->desk->history, role);
+        fy_term_vector legal = fy_history_legal(&repl->session.history, role);
         int score = 8 * fy_terms_have(&legal, move) + 4 * is_open(repl, role) + 2 * has_same_form(&legal, move) +
                     (legal.count > 1);
         if (!joint->items[role] && score > best_score) {
@@ -62,13 +62,13 @@ static size_t likeliest_role(const fy_repl *repl, const fy_term_vector *joint, c
 
 static fy_status place_number(fy_repl *repl, fy_term_vector *joint, int64_t number) {
     FY_TRY(fy_repl_number_moves(repl));
-    size_t count = repl->desk->listing.count;
+    size_t count = repl->listing.count;
     if (number < 1 || (uint64_t)number > count) {
         FY_REFUSE(repl, "there is no move number %" PRId64, number);
         fy_suggest(&repl->error, "the latest listing has %zu move%s, and 'legal' lists them", count, fy_plural(count));
         return FY_INVALID;
     }
-    fy_listed_move listed = repl->desk->listing.items[number - 1];
+    fy_listed_move listed = repl->listing.items[number - 1];
     if (joint->items[listed.role])
         return FY_REFUSE(repl, "that is two moves for %s",
                          fy_repl_brief(repl, repl->game->roles.items[listed.role]).text);
@@ -87,7 +87,7 @@ static fy_status place_moves(fy_repl *repl, const fy_term_vector *typed, fy_term
     }
     if (typed->count > roles) {
         FY_REFUSE(repl, "that is %zu moves, but the game has %zu role%s", typed->count, roles, fy_plural(roles));
-        fy_repl_suggest_term(repl, repl->argument, &repl->desk->history.moves);
+        fy_repl_suggest_term(repl, repl->argument, &repl->session.history.moves);
         return FY_INVALID;
     }
     for (size_t i = 0; i < typed->count; i++) {
@@ -107,7 +107,7 @@ static fy_status place_moves(fy_repl *repl, const fy_term_vector *typed, fy_term
 
 /* Takes `mark 1 2` for the one move that it spells without its brackets. */
 static fy_status supply_brackets(fy_repl *repl, fy_term_vector *typed) {
-    const fy_term_vector *legal = &repl->desk->history.moves;
+    const fy_term_vector *legal = &repl->session.history.moves;
     if (typed->count < 2 || typed->items[0]->kind != FY_ATOM || fy_terms_have(legal, typed->items[0]))
         return FY_OK;
     const fy_term *move = fy_compound(repl->game->terms, typed->items[0], typed->count - 1, typed->items + 1);
@@ -132,24 +132,24 @@ static fy_status read_joint_move(fy_repl *repl, fy_term_vector *joint) {
 
 /* A misspelt move gets the near one. Any other gets the reason, which for a misspelling would only be noise. */
 static fy_status refuse_move(fy_repl *repl, size_t role, const fy_term *move) {
-    fy_term_vector legal = fy_history_legal(&repl->desk->history, role);
+    fy_term_vector legal = fy_history_legal(&repl->session.history, role);
     fy_brief_text written = fy_repl_brief(repl, move);
     FY_REFUSE(repl, "%s is not a legal move for %s", written.text,
               fy_repl_brief(repl, repl->game->roles.items[role]).text);
-    const fy_term *stranger = fy_names_stranger(&repl->desk->names, move);
-    bool suggested = (stranger || !has_same_form(&legal, move)) && fy_repl_suggest_term(repl, written.text, &legal);
-    if (stranger && !suggested)
-        fy_suggest(&repl->error, "the rules never mention %s", fy_repl_brief(repl, stranger).text);
+    const fy_term *unknown = fy_names_unknown(&repl->rules->names, move);
+    bool suggested = (unknown || !has_same_form(&legal, move)) && fy_repl_suggest_term(repl, written.text, &legal);
+    if (unknown && !suggested)
+        fy_suggest(&repl->error, "the rules never mention %s", fy_repl_brief(repl, unknown).text);
     else if (!suggested && legal.count > 0 && !has_same_form(&legal, move))
         fy_suggest(&repl->error, "'legal' lists the moves, such as %s", fy_repl_brief(repl, legal.items[0]).text);
-    if (!stranger)
+    if (!unknown)
         fy_repl_explain_illegal(repl, role, move);
     return FY_INVALID;
 }
 
 static fy_status refuse_missing_move(fy_repl *repl, size_t role) {
     fy_brief_text name = fy_repl_brief(repl, repl->game->roles.items[role]);
-    if (fy_history_legal(&repl->desk->history, role).count == 0)
+    if (fy_history_legal(&repl->session.history, role).count == 0)
         return FY_REFUSE(repl, "%s has no legal move", name.text);
     FY_REFUSE(repl, "%s has a choice to make", name.text);
     fy_suggest(&repl->error, "give %s, or use 'auto %s'",
@@ -162,7 +162,7 @@ static fy_status play(fy_repl *repl, fy_history_step *turn) {
     FY_TRY(fy_repl_check_playable(repl));
     FY_TRY(read_joint_move(repl, &turn->moves));
     for (size_t role = 0; role < turn->moves.count; role++) {
-        fy_term_vector legal = fy_history_legal(&repl->desk->history, role);
+        fy_term_vector legal = fy_history_legal(&repl->session.history, role);
         if (turn->moves.items[role] && !fy_terms_have(&legal, turn->moves.items[role]))
             return refuse_move(repl, role, turn->moves.items[role]);
     }
@@ -181,7 +181,7 @@ fy_status fy_repl_move(fy_repl *repl) {
 }
 
 static fy_status suppose(fy_repl *repl, fy_term_vector *joint) {
-    fy_history *history = &repl->desk->history;
+    fy_history *history = &repl->session.history;
     if (*repl->argument) {
         FY_TRY(fy_history_look(history, &repl->error));
         FY_TRY(read_joint_move(repl, joint));
@@ -189,13 +189,14 @@ static fy_status suppose(fy_repl *repl, fy_term_vector *joint) {
     for (size_t role = 0; role < joint->count; role++) {
         fy_term_vector legal = fy_history_legal(history, role);
         if (joint->items[role])
-            fy_repl_notice_stranger(repl, joint->items[role]);
+            fy_repl_notice_unknown(repl, joint->items[role]);
         else if (legal.count == 1)
             joint->items[role] = legal.items[0];
         else
             return FY_REFUSE(repl, "%s needs a move too", fy_repl_brief(repl, repl->game->roles.items[role]).text);
     }
-    return FY_ASSIGN(&repl->desk->supposed, joint) ? FY_OK : fy_out_of_memory(&repl->error);
+    FY_NEED(FY_ASSIGN(&repl->session.supposed, joint), &repl->error);
+    return FY_OK;
 }
 
 fy_status fy_repl_suppose(fy_repl *repl) {

@@ -63,7 +63,7 @@ static unsigned char complete(EditLine *editor, int key) {
     if (!line)
         return CC_ERROR;
     fy_completions completions;
-    fy_repl_renew_budget(prompt->repl);
+    fy_session_renew(&prompt->repl->session);
     fy_complete(prompt->repl, line, &completions);
     unsigned char result = offer(editor, &completions);
     fy_completions_free(&completions);
@@ -173,7 +173,7 @@ static void remember(fy_prompt *prompt, const char *line) {
 }
 
 const char *fy_prompt_read(fy_prompt *prompt) {
-    prompt->repl->budget = fy_start_budget(prompt->repl->options, 0);
+    fy_repl_start_budget(prompt->repl);
     int length = 0;
     const char *line = el_gets(prompt->editor, &length);
     if (!line || length <= 0) {

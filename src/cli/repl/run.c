@@ -1,7 +1,6 @@
 /* Runs a line: finds its command, and prints what came of it. */
-#include "cli/repl/repl.h"
-
 #include "cli/limits/interrupt.h"
+#include "cli/repl/commands.h"
 #include "syntax/render.h"
 
 #include <ctype.h>
@@ -9,19 +8,19 @@
 
 enum { PATIENCE_SECONDS = 10 };
 
-void fy_repl_free(fy_repl *repl) {
-    fy_desk_free(repl->desk);
-}
-
 void fy_repl_flush(fy_repl *repl) {
     if (fy_print_text(stdout, &repl->out) != FY_EXIT_YES)
         repl->verdict = FY_EXIT_LIMIT;
     fflush(stdout);
 }
 
-void fy_repl_renew_budget(fy_repl *repl) {
+void fy_repl_start_budget(fy_repl *repl) {
+    fy_session *session = &repl->session;
     double seconds = repl->options->seconds;
-    repl->budget.deadline = fy_wall_seconds() + (seconds > 0 ? seconds + FY_GRACE_SECONDS : PATIENCE_SECONDS);
+    session->settings = fy_settings_from(repl->options);
+    session->settings.step_seconds = seconds > 0 ? seconds + FY_GRACE_SECONDS : PATIENCE_SECONDS;
+    session->budget = fy_start_budget(repl->options, 0);
+    fy_session_renew(session);
 }
 
 fy_status fy_repl_status_for(fy_repl *repl, fy_exit verdict) {
@@ -74,16 +73,13 @@ static void complain(const fy_repl *repl) {
 fy_exit fy_repl_perform(fy_repl *repl, fy_repl_action *action) {
     repl->verdict = FY_EXIT_YES;
     repl->error = (fy_error){0};
-    repl->budget = fy_start_budget(repl->options, 0);
-    fy_repl_renew_budget(repl);
+    fy_repl_start_budget(repl);
     fy_status status = action(repl);
     fy_progress_clear();
     fy_repl_flush(repl);
     if (status != FY_OK && repl->error.message[0])
         complain(repl);
     fy_print_text(stderr, &repl->details);
-    fy_source_free(&repl->typed);
-    repl->typed = (fy_source){0};
     return repl->verdict != FY_EXIT_YES ? repl->verdict : fy_exit_for(status);
 }
 
@@ -98,8 +94,8 @@ static fy_status run_bare_line(fy_repl *repl) {
     if (!repl->game)
         return plain ? fy_repl_refuse_command(repl, word) : FY_REFUSE(repl, "no game is loaded: use 'load FILE' first");
     const fy_term *atom = plain ? fy_atom(repl->game->terms, word) : NULL;
-    const fy_names *names = &repl->desk->names;
-    if (atom && fy_names_stranger(names, atom) && (fy_repl_nearest_command(word) || !fy_names_nearest(names, atom)))
+    const fy_names *names = &repl->rules->names;
+    if (atom && fy_names_unknown(names, atom) && (fy_repl_nearest_command(word) || !fy_names_nearest(names, atom)))
         return fy_repl_refuse_command(repl, word);
     return fy_repl_move(repl);
 }

@@ -1,28 +1,20 @@
 /* The commands that look ahead. Each opens an engine from the present position, and lets it go afterwards. */
-#include "cli/repl/repl.h"
-
-#include "cli/commands/check.h"
-#include "cli/commands/graph.h"
-#include "cli/commands/solve.h"
+#include "session/search.h"
 #include "cli/limits/interrupt.h"
-#include "cli/limits/memory.h"
 #include "cli/options/arguments.h"
-#include "search/graph/rank.h"
-#include "search/solve/solve.h"
+#include "cli/repl/arguments.h"
+#include "cli/repl/commands.h"
+#include "cli/repl/moves.h"
+#include "cli/repl/show.h"
+#include "session/solve.h"
 
 #include <histedit.h>
 #include <limits.h>
 #include <string.h>
 
-enum { HINT_SECONDS = 3, SOLVE_SECONDS = 10, EXPECT_SECONDS = 60, HINT_STATES = 2000000 };
+enum { HINT_SECONDS = 3, SOLVE_SECONDS = 10, EXPECT_SECONDS = 60 };
 
 typedef fy_status search_command(fy_repl *repl, fy_options *options);
-
-/* NULL at the start of the game, which spares an engine from treating it as an edited position. */
-static const fy_term_vector *start_of(const fy_repl *repl) {
-    const fy_history *history = &repl->desk->history;
-    return history->taken > 0 ? fy_history_now(history) : NULL;
-}
 
 static fy_status parse_words(fy_repl *repl, Tokenizer *tokenizer, size_t most_operands, fy_options *options) {
     int count = 0;
@@ -37,53 +29,24 @@ static fy_status parse_words(fy_repl *repl, Tokenizer *tokenizer, size_t most_op
     return FY_OK;
 }
 
-/* A search may fill the budget with terms, and the session must go on. The desk keeps none of them, but its player may
- * have been making some meanwhile. */
-static void forget_terms(fy_repl *repl, const fy_terms_mark *mark) {
-    if (!fy_terms_crowded(repl->game->terms, mark, repl->budget.cap))
-        return;
-    fy_player_free(repl->desk->player);
-    repl->desk->player = NULL;
-    fy_terms_rewind(repl->game->terms, mark);
-}
-
-/* The session's options are the defaults. */
+/* The REPL's own options are the defaults. */
 static fy_status with_options(fy_repl *repl, size_t most_operands, search_command *run) {
     fy_options options = *repl->options;
     options.operands = (fy_word_vector){0};
     options.json = false;
-    options.game_shared = repl->desk->player != NULL;
     Tokenizer *tokenizer = tok_init(NULL);
     FY_NEED(tokenizer, &repl->error);
     fy_terms_mark mark = fy_terms_now(repl->game->terms);
     fy_status status = parse_words(repl, tokenizer, most_operands, &options);
+    repl->session.settings = fy_settings_from(&options);
     if (status == FY_OK)
         status = run(repl, &options);
     else if (status == FY_INVALID)
         repl->verdict = FY_EXIT_USAGE;
-    forget_terms(repl, &mark);
+    fy_session_end_search(&repl->session, &mark);
     fy_options_free(&options);
     tok_end(tokenizer);
     return status;
-}
-
-static fy_status open_engine(fy_repl *repl, const fy_options *options, const fy_budget *budget, fy_engine **engine) {
-    fy_engine_options wanted = fy_engine_options_from(options, budget);
-    wanted.start = start_of(repl);
-    wanted.alone = !repl->desk->player;
-    return fy_engine_open(repl->game, &wanted, engine, &repl->error);
-}
-
-typedef struct {
-    size_t role;
-    fy_graph_options options;
-    fy_ranking ranking;
-    double deadline; /* For the whole hint, or 0. */
-} hint_job;
-
-static fy_status rank(const fy_engine *engine, void *context, fy_error *error) {
-    hint_job *job = context;
-    return fy_rank_moves(engine, job->role, HINT_STATES, &job->options, &job->ranking, error);
 }
 
 static void show_worth(fy_text *out, const fy_valuation *ranked) {
@@ -97,21 +60,19 @@ static void show_worth(fy_text *out, const fy_valuation *ranked) {
                                                      : "  (not proven)\n");
 }
 
-static fy_status show_ranking(fy_repl *repl, const hint_job *job) {
-    const fy_ranking *ranking = &job->ranking;
-    fy_desk *desk = repl->desk;
+static fy_status show_ranking(fy_repl *repl, size_t role, const fy_ranking *ranking) {
     if (ranking->moves.count == 0)
         return FY_REFUSE(repl, "no move can be made, since some role has none that is legal");
-    FY_NEED(FY_RESIZE(&desk->listing, ranking->moves.count), &repl->error);
+    FY_NEED(FY_RESIZE(&repl->listing, ranking->moves.count), &repl->error);
     int width = 0;
     bool estimated = false;
     for (size_t i = 0; i < ranking->moves.count; i++) {
-        desk->listing.items[i] = (fy_listed_move){job->role, ranking->moves.items[i].move};
+        repl->listing.items[i] = (fy_listed_move){role, ranking->moves.items[i].move};
         width = FY_MAX(width, (int)strlen(fy_repl_brief(repl, ranking->moves.items[i].move).text));
         estimated |= ranking->moves.items[i].value.outcome == FY_ESTIMATED;
     }
     if (repl->game->roles.count > 1)
-        fy_text_format(&repl->out, "For %s:\n", fy_repl_brief(repl, repl->game->roles.items[job->role]).text);
+        fy_text_format(&repl->out, "For %s:\n", fy_repl_brief(repl, repl->game->roles.items[role]).text);
     for (size_t i = 0; i < ranking->moves.count; i++) {
         if (fy_repl_uses_numbers(repl))
             fy_text_format(&repl->out, "%3zu.", i + 1);
@@ -121,47 +82,42 @@ static fy_status show_ranking(fy_repl *repl, const hint_job *job) {
     if (estimated)
         fy_text_format(&repl->out, "Estimates come from looking %u move%s ahead, at %s states.\n", ranking->depth,
                        fy_plural(ranking->depth), fy_grouped(ranking->states).text);
-    /* In a large game the estimates may all be equal, and then random games tell more. */
-    const fy_term *choice = NULL;
-    if (ranking->moves.items[0].value.outcome == FY_ESTIMATED && !fy_interrupted() &&
-        fy_repl_choose(repl, job->role, job->deadline, &choice) == FY_OK)
-        fy_text_format(&repl->out, "The player would choose %s.\n", fy_repl_brief(repl, choice).text);
     return FY_OK;
 }
 
-/* The first role with a choice, and for preference one that is played by hand. */
-static size_t role_to_advise(const fy_repl *repl) {
-    size_t advised = 0;
-    int best = 0;
-    for (size_t role = 0; role < repl->game->roles.count; role++) {
-        int score = fy_history_legal(&repl->desk->history, role).count > 1 ? 2 - repl->desk->automatic[role] : 0;
-        if (score > best) {
-            best = score;
-            advised = role;
-        }
-    }
-    return advised;
+/* In a large game the estimates may all be equal, and then random games tell more. */
+static void add_choice(fy_repl *repl, size_t role, double deadline) {
+    const fy_term *choice = NULL;
+    if (fy_interrupted())
+        return;
+    fy_repl_start_budget(repl);
+    if (fy_repl_choose(repl, role, deadline, &choice) == FY_OK)
+        fy_text_format(&repl->out, "The player would choose %s.\n", fy_repl_brief(repl, choice).text);
 }
 
 static fy_status hint(fy_repl *repl, fy_options *options) {
+    fy_session *session = &repl->session;
     FY_TRY(fy_repl_check_playable(repl));
-    hint_job job = {.role = role_to_advise(repl), .options.threads = (unsigned)options->threads};
+    size_t role = fy_session_role_to_advise(session);
     if (options->operands.count > 0)
-        FY_TRY(fy_repl_find_role(repl, options->operands.items[0], &job.role));
+        FY_TRY(fy_repl_find_role(repl, options->operands.items[0], &role));
     fy_progress("searching");
-    fy_engine *engine = NULL;
-    fy_budget budget = fy_budget_from(options, 0), opening = budget;
-    job.deadline = fy_budget_with_grace(&budget).deadline;
-    opening.deadline = job.deadline > 0 ? job.deadline : repl->budget.deadline;
-    FY_TRY(open_engine(repl, options, &opening, &engine));
-    if (job.deadline == 0)
-        budget = fy_budget_from(options, HINT_SECONDS);
-    job.options.budget = &budget;
-    fy_status status = fy_engine_run(&engine, rank, &job, &budget, &repl->error);
-    fy_engine_free(engine);
+    /* Unless --seconds sets a time for the whole hint, the search has its own once the engine is open. */
+    fy_budget budget = fy_budget_from(options, 0);
+    double patience = session->budget.deadline, deadline = fy_budget_with_grace(&budget).deadline;
+    session->settings.remark = NULL;
+    session->budget = budget;
+    session->budget.deadline = deadline > 0 ? deadline : patience;
+    FY_TRY(fy_session_need_engine(session, fy_history_now(&session->history), false, &repl->error));
+    session->budget = deadline > 0 ? budget : fy_budget_from(options, HINT_SECONDS);
+    fy_ranking ranking = {0};
+    fy_status status = fy_session_hint(session, role, &ranking, &repl->error);
+    fy_session_drop_engine(session);
     if (status == FY_OK)
-        status = show_ranking(repl, &job);
-    free(job.ranking.moves.items);
+        status = show_ranking(repl, role, &ranking);
+    if (status == FY_OK && ranking.moves.items[0].value.outcome == FY_ESTIMATED)
+        add_choice(repl, role, deadline);
+    free(ranking.moves.items);
     return status;
 }
 
@@ -173,7 +129,7 @@ fy_status fy_repl_hint(fy_repl *repl) {
 static fy_status solve(fy_repl *repl, fy_options *options) {
     if (options->seconds == 0)
         options->seconds = SOLVE_SECONDS;
-    fy_exit verdict = fy_solve_game(repl->game, start_of(repl), options);
+    fy_exit verdict = fy_solve_command(&repl->session, options);
     return fy_repl_status_for(repl, verdict == FY_EXIT_NO ? FY_EXIT_YES : verdict);
 }
 
@@ -182,7 +138,7 @@ fy_status fy_repl_solve(fy_repl *repl) {
 }
 
 static fy_status check(fy_repl *repl, fy_options *options) {
-    return fy_repl_status_for(repl, fy_check_file(&repl->desk->file, start_of(repl), options));
+    return fy_repl_status_for(repl, fy_check_command(&repl->session, options));
 }
 
 fy_status fy_repl_check(fy_repl *repl) {
@@ -196,7 +152,7 @@ static fy_status graph(fy_repl *repl, fy_options *options) {
         options->output = fy_text_string(&path);
     }
     fy_status status = path.failed ? fy_out_of_memory(&repl->error)
-                                   : fy_repl_status_for(repl, fy_graph_game(repl->game, start_of(repl), options));
+                                   : fy_repl_status_for(repl, fy_graph_command(&repl->session, options));
     fy_text_free(&path);
     return status;
 }
@@ -255,20 +211,15 @@ fy_status fy_repl_expect_solution(fy_repl *repl) {
         repl->verdict = FY_EXIT_USAGE;
         return FY_INVALID;
     }
-    fy_budget budget = fy_start_budget(repl->options, EXPECT_SECONDS);
-    fy_solve_options options = {.depth = FY_ANY_DEPTH,
-                                .threads = (unsigned)repl->options->threads,
-                                .seed = repl->options->seed,
-                                .budget = &budget};
+    repl->session.budget = fy_start_budget(repl->options, EXPECT_SECONDS);
+    repl->session.settings.remark = NULL;
     fy_terms_mark mark = fy_terms_now(repl->game->terms);
-    fy_engine *engine = NULL;
-    FY_TRY(open_engine(repl, repl->options, &budget, &engine));
     fy_solution solution = {0};
-    fy_status status = fy_solve_widening(&engine, &options, &solution, &repl->error);
-    fy_engine_free(engine);
+    fy_status status =
+        fy_session_solve(&repl->session, (fy_solve_options){.depth = FY_ANY_DEPTH}, &solution, &repl->error);
     if (status == FY_OK)
         status = judge_solution(repl, &solution, goal, length);
     fy_solution_free(&solution);
-    forget_terms(repl, &mark);
+    fy_session_end_search(&repl->session, &mark);
     return status;
 }

@@ -1,5 +1,6 @@
-/* Showing the position, its moves and how it came about. */
-#include "cli/repl/repl.h"
+#include "cli/repl/show.h"
+#include "cli/repl/arguments.h"
+#include "cli/repl/commands.h"
 
 #include <string.h>
 
@@ -7,18 +8,12 @@ enum { INDENT = 2, LINE_WIDTH = 78, MOVES_SHOWN_UNASKED = 40 };
 
 #define EVERY_ROLE SIZE_MAX
 
-static fy_status need_viewer(fy_repl *repl) {
-    if (!repl->desk->viewer)
-        repl->desk->viewer = fy_viewer_new(repl->game);
-    return repl->desk->viewer ? FY_OK : fy_out_of_memory(&repl->error);
-}
-
 static void add_term(const fy_repl *repl, fy_text *out, const fy_term *term) {
     fy_print_term(out, term, repl->game->program.syntax, NULL);
 }
 
 bool fy_repl_uses_numbers(const fy_repl *repl) {
-    const fy_term_vector *moves = &repl->desk->history.moves;
+    const fy_term_vector *moves = &repl->session.history.moves;
     for (size_t i = 0; i < moves->count; i++)
         if (moves->items[i]->kind == FY_INTEGER)
             return false;
@@ -33,21 +28,19 @@ static bool anyone_has_a_choice(const fy_history *history) {
 }
 
 static fy_status list_moves(fy_repl *repl, size_t only) {
-    fy_desk *desk = repl->desk;
-    size_t least = only == EVERY_ROLE && anyone_has_a_choice(&desk->history) ? 2 : 1;
-    desk->listing.count = 0;
+    size_t least = only == EVERY_ROLE && anyone_has_a_choice(&repl->session.history) ? 2 : 1;
+    repl->listing.count = 0;
     for (size_t role = 0; role < repl->game->roles.count; role++) {
-        fy_term_vector legal = fy_history_legal(&desk->history, role);
+        fy_term_vector legal = fy_history_legal(&repl->session.history, role);
         for (size_t i = 0; legal.count >= least && i < legal.count; i++)
-            if ((only == EVERY_ROLE || only == role) &&
-                !FY_PUSH(&desk->listing, (fy_listed_move){role, legal.items[i]}))
-                return fy_out_of_memory(&repl->error);
+            if (only == EVERY_ROLE || only == role)
+                FY_NEED(FY_PUSH(&repl->listing, (fy_listed_move){role, legal.items[i]}), &repl->error);
     }
     return FY_OK;
 }
 
 fy_status fy_repl_number_moves(fy_repl *repl) {
-    return repl->desk->listing.count > 0 ? FY_OK : list_moves(repl, EVERY_ROLE);
+    return repl->listing.count > 0 ? FY_OK : list_moves(repl, EVERY_ROLE);
 }
 
 /* `number` is 0 for none. */
@@ -88,13 +81,12 @@ static void show_choices(fy_repl *repl, const char *name, const fy_term_vector *
 }
 
 static void show_moves_of(fy_repl *repl, size_t role, bool asked) {
-    const fy_desk *desk = repl->desk;
-    fy_term_vector legal = fy_history_legal(&desk->history, role);
+    fy_term_vector legal = fy_history_legal(&repl->session.history, role);
     fy_brief_text name = fy_repl_brief(repl, repl->game->roles.items[role]);
     size_t first = 0;
-    while (first < desk->listing.count && desk->listing.items[first].role != role)
+    while (first < repl->listing.count && repl->listing.items[first].role != role)
         first++;
-    bool listed = first < desk->listing.count;
+    bool listed = first < repl->listing.count;
     if (legal.count == 0)
         fy_text_format(&repl->out, "%s has no legal move, though the game is not over.\n", name.text);
     else if (!asked && legal.count > MOVES_SHOWN_UNASKED)
@@ -106,7 +98,7 @@ static void show_moves_of(fy_repl *repl, size_t role, bool asked) {
 }
 
 static void show_result(fy_repl *repl) {
-    const fy_position *position = &repl->desk->history.position;
+    const fy_position *position = &repl->session.history.position;
     fy_text_add(&repl->out, "Game over:");
     for (size_t role = 0; role < repl->game->roles.count; role++) {
         const fy_int_vector *goals = &position->goals[role];
@@ -121,9 +113,9 @@ static void show_result(fy_repl *repl) {
     fy_text_add(&repl->out, ".\n");
 }
 
-static fy_status show_prospects(fy_repl *repl, size_t only, bool asked) {
-    FY_TRY(fy_history_look(&repl->desk->history, &repl->error));
-    if (repl->desk->history.position.terminal) {
+static fy_status show_moves_or_result(fy_repl *repl, size_t only, bool asked) {
+    FY_TRY(fy_history_look(&repl->session.history, &repl->error));
+    if (repl->session.history.position.terminal) {
         show_result(repl);
         return FY_OK;
     }
@@ -134,14 +126,9 @@ static fy_status show_prospects(fy_repl *repl, size_t only, bool asked) {
     return FY_OK;
 }
 
-static fy_status show_board(fy_repl *repl) {
-    FY_TRY(need_viewer(repl));
-    return fy_draw_state(repl->desk->viewer, fy_history_now(&repl->desk->history), INDENT, &repl->out, &repl->error);
-}
-
 /* A broken view must not stop play, so its error is shown and that is all. */
 static fy_status show_board_if_possible(fy_repl *repl) {
-    fy_status status = show_board(repl);
+    fy_status status = fy_session_draw(&repl->session, INDENT, &repl->out, &repl->error);
     if (status == FY_OK || status == FY_MEMORY)
         return status;
     fy_repl_flush(repl);
@@ -149,13 +136,18 @@ static fy_status show_board_if_possible(fy_repl *repl) {
     return FY_OK;
 }
 
+void fy_repl_leave_position(fy_repl *repl) {
+    fy_session_leave_position(&repl->session);
+    repl->listing.count = 0;
+}
+
 fy_status fy_repl_arrive(fy_repl *repl) {
-    fy_desk_leave_position(repl->desk);
+    fy_repl_leave_position(repl);
     if (repl->mode == FY_FROM_SCRIPT)
         return FY_OK;
-    fy_repl_renew_budget(repl);
+    fy_session_renew(&repl->session);
     FY_TRY(show_board_if_possible(repl));
-    return show_prospects(repl, EVERY_ROLE, false);
+    return show_moves_or_result(repl, EVERY_ROLE, false);
 }
 
 static void show_facts(fy_repl *repl, const fy_term_vector *facts) {
@@ -174,11 +166,11 @@ static void show_facts(fy_repl *repl, const fy_term_vector *facts) {
 }
 
 fy_status fy_repl_state(fy_repl *repl) {
-    fy_history *history = &repl->desk->history;
+    fy_history *history = &repl->session.history;
     const fy_term_vector *facts = fy_history_now(history);
     const fy_view *view = NULL;
     FY_TRY(show_board_if_possible(repl));
-    bool listed = fy_view_state(repl->desk->viewer, facts, &view, &repl->error) == FY_OK && view->rows == 0;
+    bool listed = fy_session_view(&repl->session, &view, &repl->error) == FY_OK && view->rows == 0;
     if (!listed && facts->count > 0)
         show_facts(repl, facts);
     FY_TRY(fy_history_look(history, &repl->error));
@@ -191,7 +183,7 @@ fy_status fy_repl_legal(fy_repl *repl) {
     size_t role = EVERY_ROLE;
     if (*repl->argument)
         FY_TRY(fy_repl_find_role(repl, repl->argument, &role));
-    return show_prospects(repl, role, true);
+    return show_moves_or_result(repl, role, true);
 }
 
 static void add_terms(fy_repl *repl, const char *label, const fy_term_vector *terms) {
@@ -203,7 +195,7 @@ static void add_terms(fy_repl *repl, const char *label, const fy_term_vector *te
 }
 
 void fy_repl_describe_turn(fy_repl *repl, size_t index) {
-    const fy_history_step *turns = repl->desk->history.turns.items;
+    const fy_history_step *turns = repl->session.history.turns.items;
     const fy_term_vector *roles = &repl->game->roles;
     const fy_history_step *turn = &turns[index];
     size_t number = 0;
@@ -222,7 +214,7 @@ void fy_repl_describe_turn(fy_repl *repl, size_t index) {
 }
 
 fy_status fy_repl_history(fy_repl *repl) {
-    const fy_history *history = &repl->desk->history;
+    const fy_history *history = &repl->session.history;
     if (history->turns.count == 0)
         fy_text_add(&repl->out, "No moves yet.\n");
     for (size_t i = 0; i < history->turns.count; i++) {

@@ -1,0 +1,18 @@
+/* Reads what follows a command's name. */
+#ifndef FY_CLI_REPL_ARGUMENTS_H
+#define FY_CLI_REPL_ARGUMENTS_H
+
+#include "cli/repl/repl.h"
+
+/* Moves past `word` if the argument begins with it. */
+bool fy_repl_take_word(fy_repl *repl, const char *word);
+fy_status fy_repl_read_terms(fy_repl *repl, fy_term_vector *terms);
+fy_status fy_repl_find_role(fy_repl *repl, const char *name, size_t *role);
+fy_status fy_repl_read_path(fy_repl *repl, fy_text *path);
+void fy_repl_resolve_path(const fy_repl *repl, const char *name, size_t length, fy_text *path);
+/* Suggests the one of `terms` that `typed` may be a misspelling of. False if there is none. */
+bool fy_repl_suggest_term(fy_repl *repl, const char *typed, const fy_term_vector *terms);
+/* Remarks on a name in `term` that the rules do not have. */
+void fy_repl_notice_unknown(fy_repl *repl, const fy_term *term);
+
+#endif

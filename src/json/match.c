@@ -1,0 +1,127 @@
+#include "json/match.h"
+
+#include "game/line.h"
+#include "syntax/parse.h"
+#include "json/values.h"
+
+static json_t *moves_or_goals(const fy_position *position, size_t role) {
+    const fy_term_vector *moves = &position->legal[role];
+    const fy_int_vector *goals = &position->goals[role];
+    if (!position->terminal)
+        return fy_json_term_set(position->game, moves->items, moves->count);
+    if (goals->count == 0 && position->game->program.operator_style)
+        return json_pack("[i]", 0);
+    return fy_json_integers(goals->items, goals->count);
+}
+
+fy_status fy_record_position(fy_text *out, const fy_position *position, size_t match, size_t ply,
+                             const fy_term *const *does, fy_error *error) {
+    const fy_game *game = position->game;
+    json_t *by_role = json_object();
+    for (size_t role = 0; role < game->roles.count; role++) {
+        json_t *name = fy_json_term(game, game->roles.items[role]);
+        by_role = fy_json_set(by_role, json_string_value(name), moves_or_goals(position, role));
+        json_decref(name);
+    }
+    json_t *line = json_pack("{sI sI so sb so}", "match", (json_int_t)match, "ply", (json_int_t)ply, "state",
+                             fy_json_term_set(game, position->facts.items, position->facts.count), "terminal",
+                             position->terminal, position->terminal ? "goals" : "legal", by_role);
+    if (does)
+        line = fy_json_set(line, "does", fy_json_terms(game, does, game->roles.count));
+    return fy_json_write(out, line, error);
+}
+
+typedef struct {
+    fy_text *out;
+    size_t match;
+    fy_position position;
+} recorder;
+
+static fy_status record_ply(void *context, size_t ply, const fy_term *const *does, fy_error *error) {
+    recorder *self = context;
+    return fy_record_position(self->out, &self->position, self->match, ply, does, error);
+}
+
+fy_status fy_record_match(fy_text *out, const fy_game *game, size_t match, const fy_term *const *moves, size_t length,
+                          fy_error *error) {
+    recorder self = {.out = out, .match = match};
+    fy_replay replay = {&self.position, &game->initial, moves, length, .context = &self, .arrive = record_ply};
+    fy_status status =
+        fy_position_start(&self.position, game) ? fy_replay_line(&replay, error) : fy_out_of_memory(error);
+    fy_position_free(&self.position);
+    return status;
+}
+
+fy_status fy_record_session(fy_text *out, fy_session *session, fy_error *error) {
+    fy_history *history = &session->history;
+    size_t ply = 0;
+    for (size_t i = 0; i <= history->taken; i++) {
+        const fy_term_vector *moves = i < history->taken ? &history->turns.items[i].moves : NULL;
+        if (moves && moves->count == 0)
+            continue;
+        fy_session_renew(session);
+        FY_TRY(fy_position_set(&history->position, fy_history_facts(history, i), error));
+        FY_TRY(fy_record_position(out, &history->position, 0, ply++, moves ? moves->items : NULL, error));
+    }
+    return FY_OK;
+}
+
+#define MALFORMED(error, ...) fy_fail(error, FY_INVALID, FY_NOWHERE, __VA_ARGS__)
+
+static fy_status read_terms(const fy_game *game, const json_t *object, const char *key, fy_term_vector *terms,
+                            fy_error *error) {
+    const json_t *array = json_object_get(object, key);
+    terms->count = 0;
+    if (array && !json_is_null(array) && !json_is_array(array))
+        return MALFORMED(error, "\"%s\" must be an array of strings", key);
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const json_t *string = json_array_get(array, i);
+        const fy_term *term;
+        fy_error cause;
+        if (!json_is_string(string))
+            return MALFORMED(error, "\"%s\" must be an array of strings", key);
+        if (fy_parse_prefix(json_string_value(string), json_string_length(string), game->program.syntax, game->terms,
+                            &term, &cause) != FY_OK) {
+            fy_fail(error, cause.status, FY_NOWHERE, "cannot read \"%.80s\" in \"%s\": %s", json_string_value(string),
+                    key, cause.message);
+            fy_suggest(error, "terms are in prefix form here, such as \"(mark 1 1)\"");
+            return cause.status;
+        }
+        FY_NEED(FY_PUSH(terms, term), error);
+    }
+    return FY_OK;
+}
+
+static fy_status read_fields(fy_match_line *line, const fy_game *game, const json_t *object, fy_error *error) {
+    size_t following = line->ply + (line->does.count > 0);
+    const json_t *ply = json_object_get(object, "ply");
+    if (!json_is_integer(ply) || json_integer_value(ply) < 0)
+        return MALFORMED(error, "\"ply\" must be the number of moves made so far");
+    line->ply = (size_t)json_integer_value(ply);
+    if (line->ply != 0 && line->ply != following)
+        return MALFORMED(error, "\"ply\" is %zu, but the lines before it lead to ply %zu", line->ply, following);
+
+    FY_TRY(read_terms(game, object, "does", &line->does, error));
+    size_t roles = game->roles.count;
+    if (json_is_array(json_object_get(object, "does")) && line->does.count != roles)
+        return MALFORMED(error, "\"does\" needs %zu move%s, one for each role, but has %zu", roles,
+                         roles == 1 ? "" : "s", line->does.count);
+    line->has_state = json_is_array(json_object_get(object, "state"));
+    FY_TRY(read_terms(game, object, "state", &line->state, error));
+    fy_terms_make_set(&line->state);
+    return FY_OK;
+}
+
+fy_status fy_record_parse(fy_match_line *line, const fy_game *game, const char *text, size_t length, fy_error *error) {
+    json_error_t problem;
+    json_t *object = json_loadb(text, length, 0, &problem);
+    fy_status status = FY_INVALID;
+    if (json_is_object(object)) {
+        status = read_fields(line, game, object, error);
+    } else {
+        MALFORMED(error, "not a JSON object%s%s", object ? "" : ": ", object ? "" : problem.text);
+        fy_suggest(error, "each line is one position, such as {\"ply\":0,\"does\":[\"(mark 1 1)\",\"noop\"]}");
+    }
+    json_decref(object);
+    return status;
+}

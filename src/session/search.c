@@ -1,0 +1,80 @@
+#include "session/search.h"
+
+#include "search/core/perft.h"
+#include "session/player.h"
+
+static fy_engine_options engine_options(const fy_session *session, const fy_term_vector *origin) {
+    return (fy_engine_options){.kind = session->settings.engine,
+                               .isa = session->settings.isa,
+                               .start = fy_terms_same(origin, &session->game->initial) ? NULL : origin,
+                               /* The player may be at work in the background. */
+                               .alone = !session->settings.game_shared && !session->player,
+                               .budget = &session->budget};
+}
+
+static void remark_on_fallback(const fy_session *session) {
+    const fy_error *refusal = &session->engine->report.refusal;
+    if (!session->settings.remark || session->engine->kind != FY_ENGINE_RULES || refusal->status == FY_OK)
+        return;
+    fy_text message = {0};
+    fy_text_format(&message, "playing on the evaluator, without a circuit: %s", refusal->message);
+    session->settings.remark(fy_text_string(&message));
+    fy_text_free(&message);
+}
+
+void fy_session_drop_engine(fy_session *session) {
+    fy_engine_free(session->engine);
+    session->engine = NULL;
+}
+
+fy_status fy_session_need_engine(fy_session *session, const fy_term_vector *origin, bool brief, fy_error *error) {
+    if (session->engine && fy_terms_same(origin, fy_engine_origin(session->engine)))
+        return FY_OK;
+    fy_session_drop_engine(session);
+    fy_engine_options options = engine_options(session, origin);
+    options.brief = brief;
+    FY_TRY(fy_engine_open(session->game, &options, &session->engine, error));
+    remark_on_fallback(session);
+    return FY_OK;
+}
+
+fy_status fy_session_run(fy_session *session, fy_engine_job *job, void *context, fy_error *error) {
+    bool was_circuit = session->engine->kind == FY_ENGINE_CIRCUIT;
+    fy_status status = fy_engine_run(&session->engine, job, context, &session->budget, error);
+    if (was_circuit)
+        remark_on_fallback(session);
+    return status;
+}
+
+void fy_session_end_search(fy_session *session, const fy_terms_mark *mark) {
+    fy_session_drop_engine(session);
+    if (session->settings.game_shared || !fy_terms_crowded(session->game->terms, mark, session->budget.cap.bytes))
+        return;
+    fy_session_drop_player(session); /* It may have been making some of them meanwhile. */
+    fy_terms_rewind(session->game->terms, mark);
+}
+
+typedef struct {
+    const fy_session *session;
+    uint32_t depth;
+    uint64_t *counts;
+} perft_job;
+
+static fy_status count_lines(const fy_engine *engine, void *context, fy_error *error) {
+    const perft_job *job = context;
+    return fy_perft(engine, engine->start, job->depth, job->session->settings.threads, &job->session->budget,
+                    job->counts, error);
+}
+
+fy_status fy_session_perft(fy_session *session, uint32_t depth, uint64_t *counts, fy_error *error) {
+    FY_TRY(fy_session_need_engine(session, fy_history_now(&session->history), depth <= 2, error));
+    return fy_session_run(session, count_lines, &(perft_job){session, depth, counts}, error);
+}
+
+fy_status fy_session_check(fy_session *session, fy_check_options options, fy_check_report *report, fy_error *error) {
+    options.engine = engine_options(session, fy_history_now(&session->history));
+    options.threads = session->settings.threads;
+    options.seed = session->settings.seed;
+    options.warnings = &session->file->diagnostics;
+    return fy_check(session->game, &options, report, error);
+}

@@ -1,0 +1,30 @@
+#include "session/solve.h"
+
+#include "session/search.h"
+
+enum { HINT_STATES = 2000000 };
+
+fy_status fy_session_solve(fy_session *session, fy_solve_options options, fy_solution *solution, fy_error *error) {
+    FY_TRY(fy_session_need_engine(session, fy_history_now(&session->history), false, error));
+    options.threads = session->settings.threads;
+    options.seed = session->settings.seed;
+    options.budget = &session->budget;
+    return fy_solve_widening(&session->engine, &options, solution, error);
+}
+
+typedef struct {
+    size_t role;
+    fy_graph_options options;
+    fy_ranking *ranking;
+} hint_job;
+
+static fy_status rank(const fy_engine *engine, void *context, fy_error *error) {
+    hint_job *job = context;
+    return fy_rank_moves(engine, job->role, HINT_STATES, &job->options, job->ranking, error);
+}
+
+fy_status fy_session_hint(fy_session *session, size_t role, fy_ranking *ranking, fy_error *error) {
+    FY_TRY(fy_session_need_engine(session, fy_history_now(&session->history), false, error));
+    hint_job job = {role, {.threads = session->settings.threads, .budget = &session->budget}, ranking};
+    return fy_session_run(session, rank, &job, error);
+}
