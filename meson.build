@@ -17,7 +17,8 @@ add_project_arguments(
 # The shared library leaves out what only the program uses.
 add_project_link_arguments(cc.get_supported_link_arguments('-Wl,--gc-sections'), language: ['c', 'cpp'])
 if get_option('fuzz')
-  add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', language: 'c')
+  # Counters alone cost so little that the tests can share the build.
+  add_project_arguments('-fsanitize-coverage=inline-8bit-counters,pc-table', '-fno-sanitize-recover=all', language: 'c')
 endif
 
 curl = dependency('libcurl', required: get_option('curl'))
@@ -59,6 +60,7 @@ core_dependencies = [
   dependency('threads'),
   dependency('icu-i18n'),
   dependency('icu-uc'),
+  dependency('jansson'),
   meson.get_compiler('cpp').find_library('cadical', has_headers: 'cadical.hpp'),
   dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
   cc.find_library('m', required: false),
@@ -85,6 +87,8 @@ subdir('src/view')
 subdir('src/check')
 subdir('src/convert')
 subdir('src/format')
+subdir('src/session')
+subdir('src/json')
 subdir('src/api')
 
 core = static_library(
@@ -109,12 +113,10 @@ core_dependency = declare_dependency(link_with: core, include_directories: inclu
 
 # The front end: everything of the program but main, so that tests can link it too.
 front_sources = []
-subdir('src/json')
-subdir('src/session')
 subdir('src/net')
 subdir('src/cli')
 
-front_dependencies = [core_dependency, dependency('jansson'), dependency('libedit'), curl, microhttpd]
+front_dependencies = [core_dependency, dependency('libedit'), curl, microhttpd]
 front = static_library('front', front_sources, dependencies: front_dependencies)
 front_dependency = declare_dependency(link_with: front, dependencies: front_dependencies)
 
@@ -133,7 +135,7 @@ pkgconfig.generate(
   name: 'ferry',
   description: 'Plays and solves games written in the Game Description Language',
   libraries: shared,
-  requires_private: ['icu-i18n', 'icu-uc'],
+  requires_private: ['icu-i18n', 'icu-uc', 'jansson'],
   libraries_private: ['-lcadical', '-lstdc++', '-pthread', '-lm'],
 )
 install_headers('include/ferry/batch.h', 'include/ferry/ferry.h', subdir: 'ferry')

@@ -22,7 +22,8 @@ struct ferry_batch {
 static fy_status number(ferry_numbering *numbering, ferry_machine *machine, const ferry_state *start, fy_error *error) {
     FY_TRY(fy_api_begin(machine, start, 0, error));
     *numbering = (ferry_numbering){.game = machine->game, .origin = start->origin, .memory = fy_default_memory()};
-    fy_engine_options options = {fy_api_engine_kind(machine), .start = &start->facts, .budget = &machine->budget};
+    fy_engine_options options = {machine->session.settings.engine, .start = &start->facts,
+                                 .budget = &machine->session.budget};
     return fy_numbering_build(&numbering->numbers, machine->game->rules, &options,
                               fy_api_depth(machine, FY_DEFAULT_NUMBERED_DEPTH), error);
 }
@@ -36,7 +37,7 @@ ferry_status ferry_numbering_new(ferry_machine *machine, const ferry_state *star
         ferry_numbering_free(*numbering);
         *numbering = NULL;
     }
-    return fy_api_result(&machine->game->source, status, &cause, error);
+    return fy_api_result(machine->game->rules->source, status, &cause, error);
 }
 
 void ferry_numbering_free(ferry_numbering *numbering) {
@@ -70,7 +71,7 @@ ferry_terms ferry_numbered_observations(const ferry_numbering *numbering, size_t
 
 static ferry_status result(const ferry_numbering *numbering, fy_status status, const fy_error *cause,
                            ferry_error *error) {
-    return fy_api_result(&numbering->game->source, status, cause, error);
+    return fy_api_result(numbering->game->rules->source, status, cause, error);
 }
 
 ferry_status ferry_batch_new(const ferry_numbering *numbering, size_t games, uint64_t seed, ferry_batch **batch,

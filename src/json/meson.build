@@ -1,3 +1,8 @@
-front_sources += files(
+core_sources += files(
+  'check.c',
+  'explanation.c',
+  'graph.c',
+  'match.c',
+  'results.c',
   'values.c',
 )
