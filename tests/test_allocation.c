@@ -90,6 +90,12 @@ static const sample kif = {TAKE_AWAY_KIF, "(legal ?role ?move)", 3, "(take 1)", 
 static const sample declared = {DECLARED_TAKE_AWAY, .length = 3};
 static const sample infix = {KITCHEN_INFIX, "pot(X) & ~served", 1, "heat", 2};
 static const sample prolog = {RICH_PROLOG, "setof(X, under(X, 4), Xs), member(Y, Xs)", 3, "(take 3)", 2};
+static const sample passing = {
+    ":- op(700, xfx, to). role(p). way(up, succ). step(G, A, B) :- call(G, A, B). word --> \"a\" ; [].\n"
+    "A to B :- way(_, G), step(G, A, B), phrase(word, []).\n"
+    "legal(p, L) :- maplist([X, Y]>>(X to Y), [1], M), format(atom(L), \"~w~4|\", [M]), atom_number('0x1', _).\n"
+    "terminal :- true(done). next(done). goal(p, 100).",
+    "step([X, Y]>>sub_atom(X, _, 1, _, Y), ab, C), split_string(C, \",\", \"\", _)", 2, NULL, 0};
 static const sample walk = {LONG_WALK_PROLOG, NULL, 0, "on", 70};
 static const sample misspelt = {.rules = "role(a).\ninit(x)\nlegal(a, go(X).\n"};
 static const sample unsound = {.rules = "(role a) (<= p (not q)) (<= q (not p)) (<= (legal a ?m) p rol)"};
@@ -227,6 +233,8 @@ static const struct {
     SWEEP(query, kif, AUTO, AUTO),
     SWEEP(query, infix, AUTO, AUTO),
     SWEEP(query, prolog, AUTO, AUTO),
+    SWEEP(load, passing, AUTO, AUTO),
+    SWEEP(query, passing, AUTO, AUTO),
     SWEEP(play_out, kif, RULES, AUTO),
     SWEEP(play_out, kif, CIRCUIT, AUTO),
     SWEEP(play_out, prolog, AUTO, AUTO),

@@ -71,6 +71,10 @@ static const struct {
     int status;
 } games[] = {
     {"sound", LADDER, "", 0},
+    {"sound, with goals as values",
+     LADDER "first(Test, [X | _], X) :- call(Test, X), !.\nfirst(Test, [_ | Xs], X) :- first(Test, Xs, X).\n"
+            "view(1, 1, X) :- first([N]>>true(rung(N)), [1, 2], Y), include(<(0), [Y], [X]).",
+     "", 0},
 
     {"stuck", ROOMS("door(a, b). door(b, c). door(a, d).") WIN_IN("d"), "no-legal-move@4 (go b) (go c)", 1},
     {"no goal", LADDER "terminal :- true(rung(2)).", "no-goal@7 (up 2)", 1},

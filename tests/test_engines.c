@@ -123,6 +123,12 @@ END_TEST
 static const char *const hard_cases[] = {
     LAMPS "terminal :- true(t(37)). goal(r, N) :- true(t(N)).", /* Past the first horizon. */
     SHORT "goal(r, X) :- on(X), !. goal(r, 0).",
+    SHORT "goal(r, N) :- partition(on, [1, 2, 3, 4], On, Off), foldl(plus, On, 0, Sum), length(Off, Count),\n"
+          "    N is round(100 * Sum / (11 + Count)).",
+    SHORT
+    "none(Test, List) :- \\+ (member(X, List), call(Test, X)). lit(X) --> [X], { on(X) }.\n"
+    "legal(r, say(Text)) :- lamp(X), none([Step]>>(Y is X + Step, on(Y)), [1, 2]), format(string(Text), \"~d\", X).\n"
+    "goal(r, X) :- phrase(([_], lit(X), \\+ lit(_)), [1, 2, 3], _) ; maplist(on, [4, 5]), X = 9.",
     SHORT "goal(r, V) :- on(X), ( X > 6, ! ; X < 3 ), V is X * 2. goal(r, 99).",
     SHORT "goal(r, V) :- ( on(X), on(Y), X + Y =:= 13 -> V = Y ; on(1) -> V = 50 ; V = 0 ).",
     SHORT "pick(X) :- on(X), X > 8. pick(X) :- on(Y), X is 13 - Y. goal(r, X) :- once(pick(X)).",

@@ -40,6 +40,11 @@ static const char many[] = GAME "n(1). n(2). n(3). n(4). n(5). n(6).\n"
                                 "ghost :- haunted.\n"
                                 "'\\e[2J'(1) :- '\\e[2J' == b.\n";
 
+static const char passing[] = GAME "small(N) :- N < 5.\n"
+                                   "any(Test, List) :- member(X, List), call(Test, X).\n"
+                                   "above(N) :- any([X]>>(X > N), [7]).\n"
+                                   "ends --> [a], {small(1)}.\n";
+
 static const char kif[] = "(role r) (init (cell 1 x)) (init (cell 2 b)) (legal r wait) (goal r 0)\n"
                           "(<= (open ?N) (true (cell ?n b)))\n"
                           "(<= (other ?n) (distinct ?N 2) (open ?n))\n"
@@ -55,6 +60,27 @@ static const char operators[] = "role(cook) init(pot(cold)) init(control(cook))\
 static const struct {
     const char *rules, *goal, *explanation;
 } explanations[] = {
+    {passing, "maplist(small, [1, 7, 2])",
+     "maplist(small, [1, 7, 2]) fails\n"
+     "├─ small(1) holds\n"
+     "└─ small(7) fails (rule at line 2)\n"
+     "   └─ 7 < 5 fails\n"},
+    {passing, "above(9)",
+     "above(9) fails (rule at line 4)\n"
+     "└─ any([X]>>(X > 9), [7]) fails (rule at line 3)\n"
+     "   ├─ member(7, [7]) holds\n"
+     "   └─ 7 > 9 fails\n"},
+    {passing, "exclude(==(a), [a, b], L), ord_memberchk(b, L), transpose([L], _)",
+     "exclude(==(a), [a, b], [b]) holds\n"
+     "├─ a == a holds\n"
+     "└─ a == b fails\n"
+     "ord_memberchk(b, [b]) holds\n"
+     "transpose([[b]], [[b]]) holds\n"},
+    {passing, "phrase(ends, [a])",
+     "ends([a], []) holds (rule at line 5)\n"
+     "├─ [a] holds\n"
+     "└─ small(1) holds (rule at line 2)\n"
+     "   └─ 1 < 5 holds\n"},
     {frogs, "slides(b)",
      "slides(b) holds (rule at line 5)\n"
      "├─ true(at(2, b)) holds\n"

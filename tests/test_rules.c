@@ -88,6 +88,14 @@ static const struct {
     {"role(r).\nboard:q(1).", "f:2:1: error: this clause is for another module", ""},
     {":- module(m, []).\nm:role(r).\nuser:role(s).", "f:3:1: error: this clause is for another module", ""},
     {"role(r).\nterm_expansion(a, b).", "f:2:1: error: ferry does not rewrite rules with `term_expansion/2`", ""},
+    {"role(r).\nany(G) :- G.\nterminal :- true(G), any(G).", "f:3:26: error: this goal is known only in play",
+     "lambda"},
+    {"role(r).\nterminal :- true(G), maplist(G, [a]).", "f:2:30: error: this goal is known only in play", ""},
+    {"role(r).\nnone(G) :- \\+ G.\np :- none(p).", "f:3:11: error: recursion through negation: none -> not p -> none",
+     ""},
+    {"role(r).\nterminal :- maplist(writeln, [a]).", "f:2:21: error: ferry does not have Prolog's `writeln/1`", ""},
+    {"role(r).\nlegal(r, X) :- foldl(plus, [1], _, X).", "f:2:22: error: unsafe rule: this goal needs more of its", ""},
+    {"role(r).\nX --> [a].", "f:2:1: error: a variable cannot be the head of a grammar rule", ""},
     {"role(r).\np, q.", "f:2:1: error: `,` is a control construct, so it cannot be a fact", "full stop"},
     {"role(r).\nX :- p.", "f:2:1: error: a variable cannot be the head of a rule", ""},
     {"role(r).\np :- 3.\nq :- [a].", "f:2:6: error: a number cannot be a goal", "f:3:6: error: a list cannot be"},
@@ -236,6 +244,9 @@ static const struct {
 } oversized[] = {
     {"p(a", ", _", ").", "this rule has more than 256 variables"},
     {"p :- p", " ; p -> p", " ; p.", "this goal has more than 1000 levels of nesting"},
+    {"p(G) :- G ; p((G, G)). terminal :- p(true).", "", "", "the goals that are passed here grow too large"},
+    {"p(G) :- G ; p(f(G)). terminal :- p(true).", "", "", "the goals that are passed here grow too large"},
+    {"terminal :- call([F]>>call(F, F), [F]>>call(F, F)).", "", "", "the goals that are passed here grow too large"},
     {"p((a", ", a", ")).", "this term has more than 1024 levels of nesting"},
 };
 

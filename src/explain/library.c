@@ -11,10 +11,10 @@ bool fy_is_unwritten(const fy_explainer *self, const fy_reason *reason) {
     if (!goal)
         return calls_library(reason->parent);
     const fy_relation *relation = reason->instance.rule->relation;
-    bool only_links =
-        reason->holds && goal->span.end == 0 && (goal->kind == FY_GOAL_UNIFY || goal->kind == FY_GOAL_BUILTIN);
-    return !goal->written &&
-           ((relation && relation->library) || (only_links && self->program->syntax == FY_SYNTAX_PROLOG));
+    bool links =
+        self->program->syntax == FY_SYNTAX_PROLOG && goal->span.end == 0 &&
+        (goal->kind == FY_GOAL_IF || (reason->holds && (goal->kind == FY_GOAL_UNIFY || goal->kind == FY_GOAL_BUILTIN)));
+    return !goal->written && ((relation && relation->library) || links);
 }
 
 /* Appends to `parent` those of `first` and its siblings that are written, and in place of any other its own reasons. */

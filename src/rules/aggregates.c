@@ -27,14 +27,6 @@ static const fy_goal *both(fy_builder *builder, fy_span span, const fy_goal *fir
     return fy_make_branch(builder, FY_GOAL_AND, span, FY_GOALS(first, second));
 }
 
-static fy_variables bound_in_some_branch(const fy_goal *goal) {
-    fy_variables bound = fy_bound_by(goal);
-    if (goal->kind == FY_GOAL_AND || goal->kind == FY_GOAL_OR || goal->kind == FY_GOAL_IF)
-        for (size_t i = 0; i < goal->part_count; i++)
-            bound = fy_union(bound, bound_in_some_branch(goal->parts[i]));
-    return bound;
-}
-
 /* The variables that bagof and setof give one list for each value of, as a term. */
 static const fy_term *grouping_key(fy_builder *builder, const fy_node *node, const fy_term *template,
                                    const fy_goal *part) {
@@ -48,7 +40,7 @@ static const fy_term *grouping_key(fy_builder *builder, const fy_node *node, con
     for (uint32_t i = 0; i < builder->rule.variable_count; i++)
         if (builder->variable_spans[i].end == 0) /* Lowering invented it. */
             fy_include(&fixed, i);
-    fy_variables loose = fy_without(bound_in_some_branch(part), fixed);
+    fy_variables loose = fy_without(fy_bound_in_some_branch(part), fixed);
     fy_variables partial = fy_without(loose, fy_union(fy_bound_by(part), builder->rule.in_head));
     uint32_t culprit = fy_next_variable(&partial, 0);
     if (culprit < FY_MAX_SLOTS) {

@@ -223,6 +223,14 @@ fy_variables fy_bound_by(const fy_goal *goal) {
     return bound;
 }
 
+fy_variables fy_bound_in_some_branch(const fy_goal *goal) {
+    fy_variables bound = fy_bound_by(goal);
+    if (goal->kind == FY_GOAL_AND || goal->kind == FY_GOAL_OR || goal->kind == FY_GOAL_IF)
+        for (size_t i = 0; i < goal->part_count; i++)
+            bound = fy_union(bound, fy_bound_in_some_branch(goal->parts[i]));
+    return bound;
+}
+
 const fy_term *fy_make_tuple(fy_builder *builder, const char *name, const fy_variables *set) {
     const fy_term *variables[FY_MAX_VARIABLES];
     size_t count = 0;

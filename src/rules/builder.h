@@ -13,9 +13,10 @@ typedef struct {
     uint32_t variable_count;
     fy_variables bound; /* By the goals written before this one. */
     fy_variables in_head;
-    unsigned copies;    /* How often the rest of the body was copied into branches. */
-    unsigned depth;     /* Of the goals being lowered. */
-    unsigned groupings; /* How many setof and bagof goals enclose this one. */
+    fy_variables perhaps_bound; /* By the caller, or by only some branches of an earlier goal. */
+    unsigned copies;            /* How often the rest of the body was copied into branches. */
+    unsigned depth;             /* Of the goals being lowered. */
+    unsigned groupings;         /* How many setof and bagof goals enclose this one. */
 } fy_open_rule;
 
 typedef struct {
@@ -81,6 +82,8 @@ const fy_goal *fy_make_lookup(fy_builder *builder, fy_span span, const fy_term *
 
 /* The variables that have values after any solution of `goal`, which may be NULL. */
 fy_variables fy_bound_by(const fy_goal *goal);
+/* And those that have after some of them. */
+fy_variables fy_bound_in_some_branch(const fy_goal *goal);
 /* `name` applied to the variables in `set`. */
 const fy_term *fy_make_tuple(fy_builder *builder, const char *name, const fy_variables *set);
 

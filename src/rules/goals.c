@@ -34,7 +34,7 @@ const fy_goal *fy_lower_conjunction(fy_builder *builder, fy_span span, size_t co
     const fy_goal **parts = FY_ALLOCATE(const fy_goal *, count);
     if (!parts)
         return NULL;
-    fy_variables before = builder->rule.bound;
+    fy_variables before = builder->rule.bound, perhaps_before = builder->rule.perhaps_bound;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         if (parts[i]) /* An earlier aggregate has taken this goal in. */
@@ -46,9 +46,12 @@ const fy_goal *fy_lower_conjunction(fy_builder *builder, fy_span span, size_t co
         else
             part = fy_lower_goal(builder, nodes[i]);
         builder->rule.bound = fy_union(builder->rule.bound, fy_bound_by(part));
+        if (part && part->part_count > 0 && builder->expansion)
+            builder->rule.perhaps_bound = fy_union(builder->rule.perhaps_bound, fy_bound_in_some_branch(part));
         parts[kept++] = part;
     }
     builder->rule.bound = before;
+    builder->rule.perhaps_bound = perhaps_before;
     const fy_goal *goal = fy_join_goals(builder, span, kept, parts);
     free((void *)parts);
     return goal;

@@ -110,7 +110,7 @@ void fy_lower_rule(fy_builder *builder, const fy_node *sentence, fy_rule rule) {
     if (!require_underived(builder, rule.relation, head->span))
         return;
     if (rule.head)
-        builder->rule.in_head = fy_variables_of(rule.head);
+        builder->rule.in_head = builder->rule.perhaps_bound = fy_variables_of(rule.head);
     static const fy_goal nothing = {.kind = FY_GOAL_AND};
     rule.body = &nothing;
     if (is_rule(syntax, sentence) && sentence->count > 1) {

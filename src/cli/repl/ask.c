@@ -33,7 +33,8 @@ static bool depends_on_moves(const fy_goal *goal) {
 }
 
 static void notice_unknown_names(fy_repl *repl, const fy_goal *goal) {
-    for (uint32_t i = 0; goal->kind == FY_GOAL_CALL && i < goal->term->arity; i++)
+    bool has_only_data = goal->kind == FY_GOAL_CALL && !goal->relation->specialised && !goal->relation->library;
+    for (uint32_t i = 0; has_only_data && i < goal->term->arity; i++)
         fy_repl_notice_unknown(repl, goal->term->args[i]);
     for (size_t i = 0; i < goal->part_count; i++)
         notice_unknown_names(repl, goal->parts[i]);

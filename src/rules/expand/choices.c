@@ -21,6 +21,14 @@ static const fy_node *equated_with(const fy_builder *builder, const fy_node *goa
     return NULL;
 }
 
+/* Whether `goal` is `G =.. [Name, Arguments...]`, after which to call G is to call(Name, Arguments...). */
+static bool assembles(const fy_builder *builder, const fy_node *goal, const fy_term *symbol) {
+    const fy_node *list =
+        fy_node_has_form(goal, "=..", 2) && !fy_game_defines(builder, goal) ? goal->children[1] : NULL;
+    return list && is_variable(goal->children[0], symbol) && list->kind == FY_NODE_LIST &&
+           fy_is_nil(list->children[list->count - 1]->symbol);
+}
+
 static bool add_choice(fy_builder *builder, fy_node_vector *choices, const fy_node *choice) {
     if (is_callable(choice) && !FY_PUSH(choices, choice))
         fy_report_out_of_memory(builder->diagnostics);
@@ -43,7 +51,7 @@ static const fy_node *find_list(fy_builder *builder, const fy_node *goal, const 
                                 fy_node_vector *choices) {
     if (goal->kind != FY_NODE_COMPOUND)
         return NULL;
-    if (equated_with(builder, goal, symbol))
+    if (equated_with(builder, goal, symbol) || assembles(builder, goal, symbol))
         return goal;
     for (uint32_t i = 0; i < goal->count; i++) {
         const fy_node *found = fy_node_named(goal, ",") ? find_list(builder, goal->children[i], symbol, choices) : NULL;
@@ -138,6 +146,11 @@ static bool resolve_one(fy_builder *builder, const fy_node **parts, uint32_t las
              earlier++)
             source = find_list(builder, parts[earlier], symbol, &choices);
         const fy_node *value = source ? equated_with(builder, source, symbol) : NULL;
+        if (source && assembles(builder, source, symbol)) {
+            const fy_node *list = source->children[1];
+            value = fy_make_node(builder, "call", list->span, list->count - 1, (const fy_node *const *)list->children);
+            source = value && fy_count_variable(parts[last], symbol) == 1 ? source : NULL; /* It is not also data. */
+        }
         if (source)
             parts[last] = value ? with_value(builder, parts[last], symbol, value)
                                 : choose_among(builder, parts[last], called.items[i], &choices);

@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-enum { MOST_GENERATIONS = 256 };
+enum { MOST_GENERATIONS = 256, FEW_GENERATIONS = 4 };
 
 static const fy_goal *as_written(fy_builder *builder, const fy_goal *goal, const fy_node *call) {
     return call->library || call->passed ? goal : fy_with_wording(builder, goal, call);
@@ -47,8 +47,16 @@ static const fy_term *key_of(fy_builder *builder, const fy_instance_request *req
     return fy_cons(variables.terms, fy_integer(variables.terms, place), call);
 }
 
-/* The call with [] for its data, and fresh variables in its goals. A query's spans mean nothing in the game's rules,
- * but a variable without one would be taken for lowering's own. */
+static bool has_variable_of(const fy_node *node, const fy_map *variables) {
+    for (uint32_t i = 0; i < node->count; i++)
+        if (has_variable_of(node->children[i], variables))
+            return true;
+    return node->kind == FY_NODE_VARIABLE && fy_map_find(variables, FY_KEY(node->symbol));
+}
+
+/* The call with fresh variables in its goals, and [] for its data. Data that shares a variable with them stays, so that
+ * a helper's bagof can tell its template's variables from the others; but a recursion must not make it grow for ever. A
+ * query's spans mean nothing in the game's rules, but a variable without one would be taken for lowering's own. */
 static const fy_node *goals_of(fy_builder *builder, const fy_node *node, const fy_definition *definition) {
     static const fy_span first_byte = {0, 1};
     fy_copier copier = {.builder = builder, .renames = true, .names_anonymous = true, .passed = true};
@@ -59,11 +67,17 @@ static const fy_node *goals_of(fy_builder *builder, const fy_node *node, const f
     const fy_node **parts = FY_NEW(&builder->expansion->arena, const fy_node *, node->count);
     for (uint32_t i = 0; parts && i < node->count; i++)
         parts[i] = definition->uses[i] == FY_AS_DATA ? data : fy_copy_node(&copier, node->children[i]);
+    bool is_early = builder->expansion->current.generation < FEW_GENERATIONS;
+    for (uint32_t i = 0; parts && definition->declared && i < node->count; i++)
+        if (parts[i] == data && (is_early || node->children[i]->count == 0) &&
+            has_variable_of(node->children[i], &copier.values))
+            parts[i] = fy_copy_node(&copier, node->children[i]);
     fy_map_free(&copier.values);
     return parts ? fy_remake_node(builder, node, node->count, parts) : NULL;
 }
 
-/* A query's relation is not analysed, so the worst is assumed of it. Plans are kept by index, and may outlive it. */
+/* A query's relation is not analysed, so but for its scope the worst is assumed of it. Plans are kept by index, and may
+ * outlive it. */
 static fy_relation *new_query_relation(fy_builder *builder, const fy_node *call, const fy_definition *definition) {
     fy_relation *relation = FY_NEW(builder->arena, fy_relation, 1);
     const fy_rule **rules = FY_NEW(builder->arena, const fy_rule *, definition->clause_count);
@@ -75,7 +89,7 @@ static fy_relation *new_query_relation(fy_builder *builder, const fy_node *call,
                               call->count,
                               index,
                               {rules, 0, definition->clause_count},
-                              .scope = FY_PER_MOVE,
+
                               .component = UINT32_MAX,
                               .recursive = true,
                               .may_loop = true,
@@ -136,7 +150,7 @@ static void lower_clause(fy_builder *builder, const fy_instance_request *request
     fy_copier copier = {.builder = builder};
     bool applies = true;
     for (uint32_t i = 0; applies && i < head->count; i++)
-        applies = request->definition->uses[i] == FY_AS_DATA ||
+        applies = (request->definition->uses[i] == FY_AS_DATA && fy_is_nil(request->call->children[i]->symbol)) ||
                   fy_fit_pattern(&copier, head->children[i], request->call->children[i]) != FY_CLASHES;
     const fy_node *clause = fy_copy_once(&copier, applies ? sentence : NULL);
     fy_rule rule = {.relation = request->relation, .span = sentence->span, .head_span = head->span, .implied = true};
@@ -148,12 +162,37 @@ static void lower_clause(fy_builder *builder, const fy_instance_request *request
         fy_report_out_of_memory(builder->diagnostics);
 }
 
+static fy_scope scope_of(const fy_goal *goal) {
+    fy_scope scope = goal && goal->kind == FY_GOAL_CALL ? goal->relation->scope : FY_STATIC;
+    for (size_t i = 0; goal && i < goal->part_count; i++) {
+        fy_scope inner = scope_of(goal->parts[i]);
+        scope = FY_MAX(scope, inner);
+    }
+    return scope;
+}
+
+/* Each of a query's relations is taken to depend on whatever any of them calls. */
+static void set_query_scopes(const struct fy_expansion *expansion) {
+    fy_scope widest = FY_STATIC;
+    for (size_t i = 0; i < expansion->requests.count; i++) {
+        const fy_rule_vector *rules = &expansion->requests.items[i].relation->rules;
+        for (size_t j = 0; j < rules->count; j++) {
+            fy_scope scope = scope_of(rules->items[j]->body);
+            widest = FY_MAX(widest, scope);
+        }
+    }
+    for (size_t i = 0; i < expansion->requests.count; i++)
+        expansion->requests.items[i].relation->scope = widest;
+}
+
 void fy_lower_instances(fy_builder *builder) {
     struct fy_expansion *expansion = builder->expansion;
-    while (expansion->requests.count > 0 && builder->diagnostics->status == FY_OK) {
-        fy_instance_request request = expansion->current = expansion->requests.items[--expansion->requests.count];
+    for (size_t i = 0; i < expansion->requests.count && builder->diagnostics->status == FY_OK; i++) {
+        fy_instance_request request = expansion->current = expansion->requests.items[i];
         for (const fy_clause_node *clause = request.definition->first; clause; clause = clause->next)
             lower_clause(builder, &request, clause->sentence);
     }
     expansion->current = (fy_instance_request){0};
+    if (!builder->growing)
+        set_query_scopes(expansion);
 }

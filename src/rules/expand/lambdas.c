@@ -8,7 +8,7 @@
 typedef struct {
     fy_builder *builder;
     const fy_node *lambda;
-    /* Whether a variable of the head has a value depends on the caller. */
+    /* Of the variables that may or may not have values, as those of the head do: */
     fy_variables awaited;     /* These are shared, so they must have one. */
     const fy_node *undecided; /* This is also a parameter, so either may be meant. */
 } closer;
@@ -34,11 +34,11 @@ static bool is_shared(closer *self, const fy_node *variable) {
         return false;
     if (fy_has(&rule->bound, number))
         return true;
-    if (fy_has(&rule->in_head, number) && fy_count_variable(head, variable->symbol) > 0)
+    if (fy_has(&rule->perhaps_bound, number) && fy_count_variable(head, variable->symbol) > 0)
         self->undecided = variable;
-    else if (fy_has(&rule->in_head, number))
+    else if (fy_has(&rule->perhaps_bound, number))
         fy_include(&self->awaited, number);
-    return fy_has(&rule->in_head, number);
+    return fy_has(&rule->perhaps_bound, number);
 }
 
 static const fy_node *close_part(closer *self, const fy_node *node) {
@@ -76,11 +76,11 @@ static const fy_node *close_lambdas(closer *self, const fy_node *goal, int use) 
 static const fy_goal *lower_both_ways(fy_builder *builder, const fy_node *node, fy_goal_lowering *lower,
                                       const fy_node *variable) {
     fy_open_rule *rule = &builder->rule;
-    fy_variables bound = rule->bound, in_head = rule->in_head, only = {0};
+    fy_variables bound = rule->bound, perhaps_bound = rule->perhaps_bound, only = {0};
     fy_include(&only, fy_variable_number(builder, variable->symbol));
-    rule->in_head = fy_without(in_head, only);
+    rule->perhaps_bound = fy_without(perhaps_bound, only);
     const fy_goal *own = fy_lower_closed(builder, node, lower);
-    rule->in_head = in_head;
+    rule->perhaps_bound = perhaps_bound;
     rule->bound = fy_union(bound, only);
     const fy_goal *shared = fy_lower_closed(builder, node, lower);
     rule->bound = bound;
@@ -100,8 +100,10 @@ const fy_goal *fy_lower_closed(fy_builder *builder, const fy_node *node, fy_goal
     if (fy_within(self.awaited, (fy_variables){0}))
         return goal;
     const fy_term *known = fy_make_term(builder, "$known", FY_TERMS(fy_make_tuple(builder, "shared", &self.awaited)));
-    return fy_make_branch(builder, FY_GOAL_AND, FY_NOWHERE,
-                          FY_GOALS(fy_make_builtin(builder, FY_NOWHERE, known), goal));
+    /* As a condition, since the goal could go ahead of a mere conjunct. */
+    return fy_make_branch(
+        builder, FY_GOAL_IF, FY_NOWHERE,
+        FY_GOALS(fy_make_builtin(builder, FY_NOWHERE, known), goal, fy_make_truth(builder, FY_NOWHERE, false)));
 }
 
 static const fy_goal *refuse_lambda(fy_builder *builder, const fy_node *lambda, const char *problem) {
