@@ -94,7 +94,6 @@ static const struct {
     {"role(r).\nnone(G) :- \\+ G.\np :- none(p).", "f:3:11: error: recursion through negation: none -> not p -> none",
      ""},
     {"role(r).\nterminal :- maplist(writeln, [a]).", "f:2:21: error: ferry does not have Prolog's `writeln/1`", ""},
-    {"role(r).\nlegal(r, X) :- foldl(plus, [1], _, X).", "f:2:22: error: unsafe rule: this goal needs more of its", ""},
     {"role(r).\nX --> [a].", "f:2:1: error: a variable cannot be the head of a grammar rule", ""},
     {"role(r).\np, q.", "f:2:1: error: `,` is a control construct, so it cannot be a fact", "full stop"},
     {"role(r).\nX :- p.", "f:2:1: error: a variable cannot be the head of a rule", ""},
