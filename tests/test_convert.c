@@ -15,6 +15,8 @@ static const char *convert(const char *rules, const char *target) {
 static const struct {
     const char *rules, *target, *expected;
 } conversions[] = {
+    {"role(a). init(said(\"Hi there\")).", "infix", "init(said(\"Hi there\"))"},
+    {"role(a). p(1). w --> []. init(X) :- call(p, X).", "infix", "init(X) :- p(X)"},
     {";; Roles\n(role a) (role b) ; both\n\n(<= (p ?x) ; why\n (role ?x))", "infix",
      "%% Roles\nrole(a) role(b) % both\n\n% why\np(X) :- role(X)\n"},
     {"/* One\n   two */\nrole(a).", "kif", "; One\n;   two\n(role a)\n"},
@@ -56,6 +58,8 @@ END_TEST
 static const struct {
     const char *rules, *target, *message;
 } refusals[] = {
+    {"role(a).\ninit(\"a b\").", "kif", "2:1: error: KIF cannot express the string \"a b\""},
+    {"role(a).\ninit(L) :- maplist(succ, [1], L).", "infix", "2:12: error: infix cannot express a goal that is passed"},
     {"role(a).\ngoal(a, 0) :- !.", "kif", "2:15: error: KIF cannot express a cut"},
     {"role(a).\ninit(N) :- N is 2 * 3.", "infix", "2:12: error: infix cannot express the built-in `is/2`"},
     {"role(a).\n:- table init(min). init(1).", "infix", "2:10: error: infix cannot express a table with `min`"},

@@ -26,6 +26,18 @@ START_TEST(reproduces_its_own_output) {
 }
 END_TEST
 
+START_TEST(tells_strings_from_atoms) {
+    const char *rules = "role(p). init(at(\"a\\n\\\"b\")). legal(p, \"go\"). legal(p, go).\n"
+                        "next(did(M)) :- does(p, M). terminal :- true(did(_)). goal(p, 100).";
+    run_result first = replay(rules, engines[_i], "{\"ply\":0,\"does\":[\"\\\"go\\\"\"]}\n{\"ply\":1}\n");
+    ASSERT_CONTAINS(first.out, "\"state\":[\"(at \\\"a\\\\n\\\\\\\"b\\\")\"]");
+    ASSERT_CONTAINS(first.out, "\"state\":[\"(did \\\"go\\\")\"]");
+    run_result again = replay(rules, engines[_i], first.out);
+    ck_assert_str_eq(again.out, first.out);
+    ck_assert_str_eq(again.err, "");
+}
+END_TEST
+
 START_TEST(carries_on_past_the_horizon) {
     const char *input = "";
     for (int ply = 0; ply < 70; ply++)
@@ -128,6 +140,7 @@ END_TEST
 
 void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, reproduces_its_own_output, engines);
+    ADD_TABLE_TEST(tests, tells_strings_from_atoms, engines);
     ADD_TABLE_TEST(tests, carries_on_past_the_horizon, engines);
     ADD_TABLE_TEST(tests, goes_on_from_an_edited_position, engines);
     ADD_TABLE_TEST(tests, prints_odd_positions, oddities);

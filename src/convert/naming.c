@@ -255,6 +255,18 @@ static void check_constant(fy_converter *converter, const fy_term *atom, bool is
                           fy_brief(first, syntax).text, fy_brief(atom, syntax).text);
 }
 
+/* In the other syntaxes, a string is the name that includes its quotes. */
+static void check_string(fy_converter *converter, const fy_term *string, fy_span span) {
+    fy_text printed = {0};
+    fy_print_term(&printed, string, FY_SYNTAX_PROLOG, NULL);
+    const fy_term *name = atom_of(converter, &printed);
+    if (name && !can_spell(converter, name, false))
+        fy_cannot_express(converter, span, "write a plainer text", "the string %s",
+                          fy_brief(string, FY_SYNTAX_PROLOG).text);
+    else if (name)
+        check_constant(converter, name, false, span);
+}
+
 static void check_term(fy_converter *converter, const fy_term *term, fy_span span) {
     for (; fy_term_is(term, FY_CONS_NAME, 2); term = term->args[1]) {
         if (converter->target == FY_SYNTAX_KIF)
@@ -262,7 +274,7 @@ static void check_term(fy_converter *converter, const fy_term *term, fy_span spa
         check_term(converter, term->args[0], span);
     }
     if (term->kind == FY_STRING)
-        fy_cannot_express(converter, span, "write an atom, between single quotes", "a string");
+        check_string(converter, term, span);
     if (term->kind == FY_ATOM || term->kind == FY_COMPOUND)
         check_constant(converter, fy_functor(term), term->kind == FY_COMPOUND, span);
     fy_check_arguments(converter, term, span);
