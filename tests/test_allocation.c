@@ -8,7 +8,7 @@
 
 #include "check/check.h"
 #include "explain/explain.h"
-#include "search/bounds/goal_bound.h"
+#include "search/bounds/endings.h"
 #include "search/core/perft.h"
 #include "search/puzzle/attempt.h"
 #include "search/solve/solve.h"
@@ -301,16 +301,18 @@ static fy_status run_heuristics(const fy_game *game, bool *right, fy_error *erro
     fy_engine *engine = NULL;
     FY_TRY(fy_engine_open(game, &(fy_engine_options){.kind = FY_ENGINE_CIRCUIT}, &engine, error));
     fy_machine *machine = fy_machine_new(engine, 0, NULL);
-    fy_int_vector ceilings = {0};
-    fy_status status = machine ? fy_find_goal_bounds(engine, engine->start, NULL, &ceilings, error) : FY_MEMORY;
+    fy_int_vector goal_bounds = {0};
+    fy_status status =
+        machine ? fy_find_goal_bounds(engine, engine->start, FY_WIN, NULL, &goal_bounds, error) : FY_MEMORY;
     *right = true;
     for (size_t i = 0; status == FY_OK && i < FY_COUNT(portfolio); i++) {
-        fy_attempt attempt = {engine, machine, engine->start, .max_length = FY_ANY_DEPTH, .ceiling = ceilings.items[0]};
+        fy_attempt attempt = {engine, machine, engine->start, .max_length = FY_ANY_DEPTH,
+                              .goal_bound = goal_bounds.items[0]};
         status = portfolio[i](&attempt, error);
         *right &= attempt.goal == FY_WIN;
         free((void *)attempt.line.items);
     }
-    free(ceilings.items);
+    free(goal_bounds.items);
     fy_machine_free(machine);
     fy_engine_free(engine);
     return status;

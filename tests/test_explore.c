@@ -94,7 +94,7 @@ static const struct {
 START_TEST(sets_aside_only_facts_that_cannot_matter) {
     const fy_game *game = load_rules(test_format(SWITCHES(3) "%s", clocks[_i].more_rules));
     fy_relevance relevance = {0};
-    ck_assert(fy_find_relevance(&game->program, true, &relevance));
+    ck_assert_int_eq(fy_find_relevance(&game->program, true, &relevance, &(fy_error){0}), FY_OK);
     for (fy_engine_kind kind = FY_ENGINE_RULES; kind <= FY_ENGINE_CIRCUIT; kind++) {
         fy_exploration exploration;
         fy_exploration_options options = {.filter = fy_relevance_filter(&relevance)};

@@ -107,7 +107,7 @@ START_TEST(every_proven_edge_of_a_cyclic_game_has_its_minimax_value) {
         fy_error error;
         ASSERT_OK(fy_graph_start(&graph, engine, &(fy_graph_options){0}, &error), error);
         while (!fy_graph_complete(&graph)) {
-            ASSERT_OK(fy_graph_deepen(&graph, &error), error);
+            ASSERT_OK(fy_exploration_deepen(&graph.exploration, &error), error);
             ASSERT_OK(fy_graph_value(&graph, &error), error);
             for (size_t i = 0; i < graph.edges.count; i++) {
                 const fy_graph_edge *edge = &graph.edges.items[i];
@@ -134,7 +134,7 @@ START_TEST(the_last_move_belongs_to_the_role_that_is_not_waiting) {
         fy_graph_start(&graph, engine_for(load_rules(TAKING(4)), FY_ENGINE_RULES), &(fy_graph_options){0}, &error),
         error);
     while (!fy_graph_complete(&graph))
-        ASSERT_OK(fy_graph_deepen(&graph, &error), error);
+        ASSERT_OK(fy_exploration_deepen(&graph.exploration, &error), error);
     ASSERT_OK(fy_graph_value(&graph, &error), error);
     ck_assert_uint_eq(graph.nodes.items[graph.edges.items[graph.edges.count - 1].parent].edge_count, 1);
     ck_assert_uint_eq(graph.nodes.items[graph.edges.items[graph.edges.count - 1].parent].mover, 1);

@@ -78,6 +78,8 @@ static const struct {
     {"graph frogs_four --json", "\"utility\":100,\"distance\":8,\"label\":\"B\""},
     {"graph river.gdl --ignore tick --json", "\"move\":[\"(row me)\"],\"child\":5,\"utility\":100,\"distance\":6"},
     {"graph river.gdl --ignore tick --json", "\"move\":[\"(row goat)\"],\"child\":0,\"utility\":100,\"distance\":8"},
+    {"graph river.gdl --ignore tick --json", "\"sure\":true"},
+    {"graph river.gdl --ignore tick --ignore at --json", "\"outcome\":\"endless\",\"sure\":false"},
     {"graph tic_tac_toe --depth 1", "<TD WIDTH=\"20\" HEIGHT=\"20\" BGCOLOR=\"white\">"},
 };
 

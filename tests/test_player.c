@@ -342,7 +342,7 @@ START_TEST(the_move_model_sees_through_noise) {
     for (int lesson = 0; lesson < 20000; lesson++) {
         for (size_t i = 0; i < 3; i++)
             values[i] = (float)(30 + fy_random_below(&random, 41) + (i == 0 ? 6 : 0));
-        ck_assert(fy_move_model_update(&model, &siblings));
+        ck_assert_int_eq(fy_move_model_update(&model, &siblings, &(fy_error){0}), FY_OK);
     }
     ck_assert(gains[0] > gains[1] + 2 && gains[1] > gains[2]);
     ck_assert_float_eq_tol(values[0] - values[1], 6, 5);

@@ -3,7 +3,7 @@
 #include "puzzles.h"
 
 #include "game/line.h"
-#include "search/bounds/goal_bound.h"
+#include "search/bounds/endings.h"
 #include "search/puzzle/attempt.h"
 #include "search/solve/solve.h"
 
@@ -93,7 +93,7 @@ START_TEST(a_heuristic_wins_its_kind_of_puzzle) {
                           .machine = fy_machine_new(engine, 0, NULL),
                           .level = attempts[_i].level,
                           .max_length = FY_ANY_DEPTH,
-                          .ceiling = FY_WIN};
+                          .goal_bound = FY_WIN};
     fy_error error;
     ASSERT_OK(attempts[_i].heuristic(&attempt, &error), error);
     ck_assert_msg(fy_attempt_won(&attempt), "%s found no win", attempts[_i].name);
@@ -121,8 +121,8 @@ END_TEST
     "goal(p, 20). either :- true(on(a)) ; true(on(b)).\n"
 
 static const struct {
-    const char *rules, *ceilings;
-} ceilings[] = {
+    const char *rules, *goal_bounds;
+} goal_bounds[] = {
     {TIMED "goal(p, 90) :- either.", "0 90 90 90 "},
     {TIMED "goal(p, 90) :- true(step(1)). goal(p, 60) :- either, true(step(2)).", "0 90 60 20 "},
     {TIMED "only(S) :- true(on(S)), \\+ (true(on(T)), T \\== S).\n"
@@ -134,12 +134,12 @@ static const struct {
 START_TEST(bounds_the_goal_of_lines_of_each_length) {
     fy_int_vector found = {0};
     fy_error error;
-    const fy_engine *engine = engine_for(load_rules(ceilings[_i].rules), FY_ENGINE_CIRCUIT);
-    ASSERT_OK(fy_find_goal_bounds(engine, engine->start, NULL, &found, &error), error);
+    const fy_engine *engine = engine_for(load_rules(goal_bounds[_i].rules), FY_ENGINE_CIRCUIT);
+    ASSERT_OK(fy_find_goal_bounds(engine, engine->start, FY_WIN, NULL, &found, &error), error);
     const char *text = "";
     for (size_t i = 0; i < found.count; i++)
         text = test_format("%s%d ", text, found.items[i]);
-    ck_assert_str_eq(text, ceilings[_i].ceilings);
+    ck_assert_str_eq(text, goal_bounds[_i].goal_bounds);
     free(found.items);
 }
 END_TEST
@@ -211,7 +211,7 @@ void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, answers_alike_on_both_engines, solves);
     tcase_add_test(tests, shows_people_each_move_with_its_state_and_utility);
     ADD_TABLE_TEST(tests, a_heuristic_wins_its_kind_of_puzzle, attempts);
-    ADD_TABLE_TEST(tests, bounds_the_goal_of_lines_of_each_length, ceilings);
+    ADD_TABLE_TEST(tests, bounds_the_goal_of_lines_of_each_length, goal_bounds);
     ADD_TABLE_TEST(tests, a_heuristics_win_is_called_shortest_only_with_a_proof, large_puzzles);
     tcase_add_test(tests, a_failed_grounding_leaves_room_for_the_search);
     tcase_add_test(tests, an_interrupted_search_gives_its_best_line);

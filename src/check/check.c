@@ -79,9 +79,10 @@ fy_status fy_check(const fy_game *game, const fy_check_options *options, fy_chec
 
     fy_checker checker = {.game = game, .options = options, .report = report};
     fy_engine *engine = NULL;
-    fy_status status = report->roles && fy_find_relevance(&game->program, false, &checker.relevance)
-                           ? play(&checker, &engine, error)
-                           : fy_out_of_memory(error);
+    fy_status status =
+        report->roles ? fy_find_relevance(&game->program, false, &checker.relevance, error) : fy_out_of_memory(error);
+    if (status == FY_OK)
+        status = play(&checker, &engine, error);
     fy_engine_free(engine);
     free((void *)checker.relevance.patterns.items);
     fy_findings_sort(&report->findings);

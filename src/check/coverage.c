@@ -41,9 +41,8 @@ static bool sets_facts_aside(const fy_audit *audit) {
 
 static fy_status report_unused(fy_audit *audit, const fy_rule *rule) {
     bool certain = true;
-    if (sets_facts_aside(audit) &&
-        !fy_relevance_decides(&audit->game->program, &audit->checker->relevance, rule, &certain))
-        return fy_out_of_memory(audit->error);
+    if (sets_facts_aside(audit))
+        FY_TRY(fy_relevance_decides(&audit->game->program, &audit->checker->relevance, rule, &certain, audit->error));
     if (!certain || is_reported(audit->findings, rule))
         return FY_OK;
     fy_obstacle obstacle = {0};

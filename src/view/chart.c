@@ -74,8 +74,7 @@ static fy_status deepen(fy_chart *chart, uint32_t depth, fy_error *error) {
 /* If play depends on an ignored fact, a node stands for states that have different futures, and nothing is proven. */
 static fy_status doubt_merging(fy_chart *chart, fy_error *error) {
     fy_relevance relevance = {0};
-    fy_status status =
-        fy_find_relevance(&chart->engine->game->program, true, &relevance) ? FY_OK : fy_out_of_memory(error);
+    fy_status status = fy_find_relevance(&chart->engine->game->program, true, &relevance, error);
     for (size_t i = 0; i < relevance.patterns.count; i++)
         if (relevance.patterns.items[i]->kind == FY_VARIABLE || is_ignored(chart, relevance.patterns.items[i]))
             chart->graph.endings.provable = false;

@@ -119,7 +119,7 @@ static fy_status survey_layer(fy_minimax *self, layer *here, size_t count, fy_er
     FY_NEED(FY_RESIZE(&here->first_child, count) && FY_RESIZE(&here->utilities, self->engine->roles), error);
     FY_TRY(fy_machine_survey(self->machine, here->states.items, count, &here->survey, error));
     self->states += count;
-    self->doubtful |= fy_first_ambiguous(&here->survey, self->engine->roles) != SIZE_MAX;
+    self->doubtful |= fy_has_ambiguous(&here->survey);
     for (size_t i = 0; i < count; i++) {
         here->first_child.items[i] = UNEXPANDED;
         if (self->rivals && here->survey.terminal.items[i] && !sum_holds(self, here->survey.goals.items + 2 * i))

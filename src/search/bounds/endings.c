@@ -3,6 +3,7 @@
 #include "circuit/phases.h"
 #include "search/bounds/encode.h"
 
+/* Guesses, meant to keep the question brief. */
 enum { SAT_CONFLICTS = 5000, MOST_SAT_INPUTS = 1 << 20 };
 
 bool fy_circuit_covers_all_play(const fy_engine *engine) {
@@ -99,32 +100,33 @@ static void forbid_split(fy_sat *sat, const fy_circuit *circuit, const fy_wire *
 }
 
 /* A state alone could show both roles with a winning line. So the question is about the last move: can any state of
- * this phase that is not terminal, reachable or not, lead to an ending with another sum? False when memory runs out. */
-static bool require_other_sum(fy_sat *sat, const fy_circuit *circuit, const fy_wire *phase, fy_wire *before,
-                              fy_wire *after) {
+ * this phase that is not terminal, reachable or not, lead to an ending with another sum? */
+static fy_status require_other_sum(fy_sat *sat, const fy_circuit *circuit, const fy_wire *phase, fy_wire *before,
+                                   fy_wire *after, fy_error *error) {
     for (size_t fact = 0; fact < circuit->facts.count; fact++)
         before[fy_wire_node(fy_fact_wire(fact))] = phase[fact] <= FY_HIGH ? phase[fact] : fy_sat_variable(sat);
-    if (!fy_encode_circuit(sat, circuit, before))
-        return false;
+    FY_TRY(fy_encode_circuit(sat, circuit, NULL, before, error));
     FY_SAT_REQUIRE(sat, fy_not(fy_literal_of(before, circuit->terminal)));
     require_one_legal_move_each(sat, circuit, before);
     for (size_t fact = 0; fact < circuit->facts.count; fact++)
         after[fy_wire_node(fy_fact_wire(fact))] = fy_literal_of(before, circuit->facts.items[fact].next);
-    if (!fy_encode_circuit(sat, circuit, after))
-        return false;
+    FY_TRY(fy_encode_circuit(sat, circuit, NULL, after, error));
     FY_SAT_REQUIRE(sat, fy_literal_of(after, circuit->terminal));
     forbid_split(sat, circuit, after, 0);
     for (size_t i = 0; i < circuit->goals.count && circuit->goals.items[i].role == 0; i++)
         forbid_split(sat, circuit, after, circuit->goals.items[i].value);
-    return true;
+    return FY_OK;
 }
 
 static fy_status seek_other_sum(const fy_circuit *circuit, const fy_wire *phase, const fy_budget *budget,
                                 fy_sat_answer *answer, fy_error *error) {
     fy_sat *sat = fy_sat_new();
     fy_wire *literals = FY_ALLOCATE(fy_wire, 2 * circuit->gates.count);
-    bool room = sat && literals && require_other_sum(sat, circuit, phase, literals, literals + circuit->gates.count);
-    fy_status status = room ? fy_sat_solve(sat, SAT_CONFLICTS, budget, answer, error) : fy_out_of_memory(error);
+    fy_status status = sat && literals
+                           ? require_other_sum(sat, circuit, phase, literals, literals + circuit->gates.count, error)
+                           : fy_out_of_memory(error);
+    if (status == FY_OK)
+        status = fy_sat_solve(sat, SAT_CONFLICTS, budget, answer, error);
     free(literals);
     fy_sat_free(sat);
     return status;

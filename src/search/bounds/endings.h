@@ -4,9 +4,25 @@
 #define FY_SEARCH_BOUNDS_ENDINGS_H
 
 #include "game/machine.h"
-#include "search/bounds/goal_range.h"
+
+#include <limits.h>
 
 enum { FY_DRAW = 50, FY_WIN = 100 };
+
+typedef struct {
+    int least, most;
+} fy_goal_range;
+
+#define FY_ANY_GOAL ((fy_goal_range){-INT_MAX, INT_MAX})
+
+static inline void fy_goal_range_include(fy_goal_range *range, int goal) {
+    range->least = FY_MIN(range->least, goal);
+    range->most = FY_MAX(range->most, goal);
+}
+
+/* Covers all play from the facts in `start`, and the 0 that stands for no goal. A goal that arithmetic computes gives
+ * FY_ANY_GOAL. False when memory runs out. */
+bool fy_goal_range_in_rules(const fy_game *game, const fy_term_vector *start, size_t role, fy_goal_range *range);
 
 /* What play that never ends is worth to each role, whether it goes round a cycle or some role has no move. */
 static inline int fy_stuck_utility(size_t roles) {
@@ -38,5 +54,12 @@ bool fy_circuit_covers_all_play(const fy_engine *engine);
 
 /* Whether the rules have a role called `random`, or say what a role `sees`. */
 bool fy_has_chance_or_secrets(const fy_game *game);
+
+/* Replaces *bounds by what the circuit, if there is one, shows in a moment of a puzzle whose goal is at most `most`: no
+ * line of i moves from `root` has a goal above entry i. The last entry holds for all longer lines too. */
+fy_status fy_find_goal_bounds(const fy_engine *engine, const uint64_t *root, int most, const fy_budget *budget,
+                              fy_int_vector *bounds, fy_error *error);
+/* The bound on the lines of `least` to `most` moves, or INT32_MIN if there are none. */
+int fy_goal_bound_between(const fy_int_vector *bounds, size_t least, size_t most);
 
 #endif

@@ -1,6 +1,6 @@
 /* Follows a goal's value back through the calls that pass it on, to the numbers that the rules and the start spell out.
  * Any one positive call that mentions a variable limits its values, so the rest of a body can be passed over. */
-#include "search/bounds/goal_range.h"
+#include "search/bounds/endings.h"
 
 #include "eval/relaxed.h"
 #include "syntax/pattern.h"

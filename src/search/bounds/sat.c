@@ -128,3 +128,7 @@ bool fy_sat_value(const fy_sat *sat, fy_wire literal) {
 uint64_t fy_sat_conflicts(const fy_sat *sat) {
     return sat->conflicts;
 }
+
+uint64_t fy_sat_literals(const fy_sat *sat) {
+    return sat->literals;
+}

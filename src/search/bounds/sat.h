@@ -29,5 +29,6 @@ fy_status fy_sat_solve(fy_sat *sat, uint64_t max_conflicts, const fy_budget *bud
 bool fy_sat_value(const fy_sat *sat, fy_wire literal);
 /* Its work so far, in a unit that is the same on every run. */
 uint64_t fy_sat_conflicts(const fy_sat *sat);
+uint64_t fy_sat_literals(const fy_sat *sat); /* In all of its clauses. */
 
 #endif

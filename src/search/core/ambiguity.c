@@ -4,11 +4,15 @@
 #include "syntax/pattern.h"
 #include "syntax/print.h"
 
-size_t fy_first_ambiguous(const fy_survey *survey, size_t roles) {
-    for (size_t place = 0; place < survey->goal_counts.count; place++)
-        if (survey->goal_counts.items[place] > 1)
-            return place / roles;
-    return SIZE_MAX;
+static size_t first_ambiguous(const fy_survey *survey) {
+    size_t place = 0;
+    while (place < survey->goal_counts.count && survey->goal_counts.items[place] < 2)
+        place++;
+    return place;
+}
+
+bool fy_has_ambiguous(const fy_survey *survey) {
+    return first_ambiguous(survey) < survey->goal_counts.count;
 }
 
 /* Sets *span to the head of the first rule that gives the role this goal. */
@@ -53,16 +57,17 @@ fy_status fy_refuse_ambiguous(fy_position *position, fy_error *error) {
     return FY_OK;
 }
 
-fy_status fy_refuse_ambiguous_state(const fy_engine *engine, const uint64_t *state, fy_error *error) {
+fy_status fy_refuse_ambiguous_in(const fy_engine *engine, const uint64_t *states, const fy_survey *survey,
+                                 fy_error *error) {
+    if (!fy_has_ambiguous(survey))
+        return FY_OK;
+    const uint64_t *state = states + first_ambiguous(survey) / engine->roles * engine->state_words;
     fy_position position;
-    fy_term_vector facts = {0};
-    fy_status status = fy_position_start(&position, engine->game) ? fy_engine_unpack(engine, state, &facts, error)
-                                                                  : fy_out_of_memory(error);
-    if (status == FY_OK)
-        status = fy_position_set(&position, &facts, error);
-    if (status == FY_OK)
+    fy_status status = fy_position_start(&position, engine->game)
+                           ? fy_engine_unpack(engine, state, &position.facts, error)
+                           : fy_out_of_memory(error);
+    if (status == FY_OK && (status = fy_position_set(&position, &position.facts, error)) == FY_OK)
         status = fy_refuse_ambiguous(&position, error);
-    free((void *)facts.items);
     fy_position_free(&position);
     return status;
 }

@@ -5,12 +5,13 @@
 #include "game/machine.h"
 #include "game/position.h"
 
-/* The first such ending among a survey's states, or SIZE_MAX. */
-size_t fy_first_ambiguous(const fy_survey *survey, size_t roles);
+/* Whether a survey has such an ending. */
+bool fy_has_ambiguous(const fy_survey *survey);
 
 /* FY_INVALID, naming two rules that disagree, if the position is such an ending. */
 fy_status fy_refuse_ambiguous(fy_position *position, fy_error *error);
-/* The same for a packed state. */
-fy_status fy_refuse_ambiguous_state(const fy_engine *engine, const uint64_t *state, fy_error *error);
+/* The same for a surveyed batch. */
+fy_status fy_refuse_ambiguous_in(const fy_engine *engine, const uint64_t *states, const fy_survey *survey,
+                                 fy_error *error);
 
 #endif

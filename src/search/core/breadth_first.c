@@ -5,7 +5,7 @@
 #include "base/parallel.h"
 #include "search/core/expand.h"
 
-/* In a step a thread plays about this many batches of edges: enough to pay for starting it. */
+/* In a step a thread plays about this many batches of edges: enough to pay for starting it. A guess. */
 enum { BATCHES_A_STEP = 16 };
 
 typedef struct fy_explorer {

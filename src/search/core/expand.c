@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* Enough to fill the lanes several times over, and little enough to stay in cache. */
+/* Enough to fill the lanes several times over, and little enough to stay in cache. Guesses. */
 enum { LANE_LOADS = 4, LEAST_BATCH = 64 };
 
 fy_turn fy_turn_in(const fy_survey *survey, size_t roles, size_t state) {

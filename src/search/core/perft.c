@@ -9,7 +9,7 @@
 
 #include <stdatomic.h>
 
-/* The first two are in batches. A thread's layers stay in cache. */
+/* The first two are in batches. A thread's layers are meant to stay in cache. All three are guesses. */
 enum { TRUNK_LAYER = 256, BRANCH_LAYER = 16, SLICES = 64 };
 
 typedef struct {
@@ -62,16 +62,15 @@ static layer *push_layer(const counter *self, walker *walk, uint32_t ply) {
 
 /* State i has the weight `weights[sources[i]]`, or `weights[i]` if there are no sources. No sum can overflow, since
  * these lines have already been counted. */
-static bool add_states(walker *walk, layer *to, const uint64_t *states, size_t count, const uint64_t *weights,
-                       const uint32_t *sources) {
-    if (!FY_RESERVE(&walk->numbers, count) || !FY_RESERVE(&to->weights, to->weights.count + count) ||
-        !fy_states_add(&to->states, states, count, walk->numbers.items))
-        return false;
+static fy_status add_states(walker *walk, layer *to, const uint64_t *states, size_t count, const uint64_t *weights,
+                            const uint32_t *sources, fy_error *error) {
+    FY_NEED(FY_RESERVE(&walk->numbers, count) && FY_RESERVE(&to->weights, to->weights.count + count), error);
+    FY_NEED(fy_states_add(&to->states, states, count, walk->numbers.items), error);
     while (to->weights.count < to->states.count)
         to->weights.items[to->weights.count++] = 0;
     for (size_t i = 0; i < count; i++)
         to->weights.items[walk->numbers.items[i]] += weights[sources ? sources[i] : i];
-    return true;
+    return FY_OK;
 }
 
 /* Counts the moves from the top layer, and drops it unless they have to be played. */
@@ -106,9 +105,8 @@ static fy_status descend(const counter *self, walker *walk, size_t batches, fy_e
     while (!fy_expander_done(edges) && child->states.count < batches * fy_batch_size(self->engine)) {
         FY_TRY(check_budget(self, walk, error));
         FY_TRY(fy_expander_next(edges, error));
-        FY_NEED(
-            add_states(walk, child, edges->children.items, edges->count, parent->weights.items, edges->parents.items),
-            error);
+        FY_TRY(add_states(walk, child, edges->children.items, edges->count, parent->weights.items, edges->parents.items,
+                          error));
     }
     if (fy_expander_done(edges)) {
         layer spare = *parent;
@@ -124,7 +122,8 @@ static fy_status start_walk(const counter *self, walker *walk, uint32_t ply, con
     if (!walk->machine)
         walk->machine = fy_machine_new(self->engine, 0, self->budget);
     layer *first = walk->machine ? push_layer(self, walk, ply) : NULL;
-    FY_NEED(first && add_states(walk, first, states, count, weights, NULL), error);
+    FY_NEED(first, error);
+    FY_TRY(add_states(walk, first, states, count, weights, NULL, error));
     return count_top(self, walk, error);
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     FY_VECTOR(pending_call) pending;
     fy_map seen;
     uint32_t *call_counts; /* By relation. */
+    fy_error *error;
 } tracer;
 
 static bool covers(const fy_term *pattern, const fy_term *term) {
@@ -57,16 +58,18 @@ static const fy_term *outline(fy_terms *terms, const fy_term *term, int depth) {
     return result;
 }
 
-static bool add_call(tracer *self, const fy_relation *relation, const fy_term *literal) {
+static fy_status add_call(tracer *self, const fy_relation *relation, const fy_term *literal) {
     uint32_t *count = &self->call_counts[relation->index];
     bool many = *count >= MOST_CALLS_OF_A_RELATION;
     bool of_fact = relation == self->program->keywords[FY_TRUE] || relation == self->program->keywords[FY_NEXT];
     const fy_term *call = outline(self->program->terms, literal, many ? of_fact : DEEPEST_ARGUMENT);
     fy_map_entry *entry = call ? fy_map_insert(&self->seen, (uint64_t)(relation->index + 1) << 32 | call->id) : NULL;
-    if (!entry || entry->index++ > 0)
-        return entry != NULL;
+    FY_NEED(entry, self->error);
+    if (entry->index++ > 0)
+        return FY_OK;
     ++*count;
-    return FY_PUSH(&self->pending, (pending_call){relation, call});
+    FY_NEED(FY_PUSH(&self->pending, (pending_call){relation, call}), self->error);
+    return FY_OK;
 }
 
 /* Gives the head's variables what the call knows about them. */
@@ -84,51 +87,51 @@ static bool has_goal(const fy_goal *goal, unsigned kinds) {
     return has;
 }
 
-static bool follow_goal(tracer *self, const fy_goal *goal, const fy_term *const *bindings) {
+static fy_status follow_goal(tracer *self, const fy_goal *goal, const fy_term *const *bindings) {
     if (goal->kind == FY_GOAL_CALL)
         return add_call(self, goal->relation, fy_substitute(self->program->terms, goal->term, bindings));
     for (size_t i = 0; i < goal->part_count; i++)
-        if (!follow_goal(self, goal->parts[i], bindings))
-            return false;
-    return true;
+        FY_TRY(follow_goal(self, goal->parts[i], bindings));
+    return FY_OK;
 }
 
 /* `call` may be NULL. */
-static bool follow_rule(tracer *self, const fy_rule *rule, const fy_term *call) {
+static fy_status follow_rule(tracer *self, const fy_rule *rule, const fy_term *call) {
     const fy_term *bindings[FY_MAX_VARIABLES] = {0};
     if (call && !has_goal(rule->body, SEEING_OTHER_BINDINGS))
         bind_head(rule->head, call, bindings);
-    return !rule->body || follow_goal(self, rule->body, bindings);
+    return rule->body ? follow_goal(self, rule->body, bindings) : FY_OK;
 }
 
-static bool follow_call(tracer *self, pending_call pending) {
+static fy_status follow_call(tracer *self, pending_call pending) {
     const fy_relation *relation = pending.relation;
     const fy_term *call = pending.literal;
     const fy_relation *next = self->program->keywords[FY_NEXT];
-    if (relation == self->program->keywords[FY_TRUE])
-        return matters(self->relevance, call->args[0], covers) ||
-               (FY_PUSH(&self->relevance->patterns, call->args[0]) &&
-                add_call(self, next, fy_compound(self->program->terms, next->name, 1, call->args)));
+    if (relation == self->program->keywords[FY_TRUE]) {
+        if (matters(self->relevance, call->args[0], covers))
+            return FY_OK;
+        FY_NEED(FY_PUSH(&self->relevance->patterns, call->args[0]), self->error);
+        return add_call(self, next, fy_compound(self->program->terms, next->name, 1, call->args));
+    }
     for (size_t i = 0; relation->scope != FY_STATIC && i < relation->rules.count; i++) {
         const fy_rule *rule = relation->rules.items[i];
-        if ((fy_may_unify(rule->head, call) || has_goal(rule->body, CUTS)) && !follow_rule(self, rule, call))
-            return false;
+        if (fy_may_unify(rule->head, call) || has_goal(rule->body, CUTS))
+            FY_TRY(follow_rule(self, rule, call));
     }
-    return true;
+    return FY_OK;
 }
 
-static bool follow_pending(tracer *self) {
+static fy_status follow_pending(tracer *self) {
     while (self->pending.count > 0)
-        if (!follow_call(self, self->pending.items[--self->pending.count]))
-            return false;
-    return true;
+        FY_TRY(follow_call(self, self->pending.items[--self->pending.count]));
+    return FY_OK;
 }
 
-static bool follow_rules(tracer *self, fy_keyword keyword, size_t count, bool (*wanted)(const fy_rule *rule)) {
+static fy_status follow_rules(tracer *self, fy_keyword keyword, size_t count, bool (*wanted)(const fy_rule *rule)) {
     for (size_t i = 0; i < count; i++) {
         const fy_rule *rule = self->program->keywords[keyword]->rules.items[i];
-        if ((!wanted || wanted(rule) || has_goal(rule->body, CUTS)) && !follow_rule(self, rule, NULL))
-            return false;
+        if (!wanted || wanted(rule) || has_goal(rule->body, CUTS))
+            FY_TRY(follow_rule(self, rule, NULL));
     }
     return follow_pending(self);
 }
@@ -140,15 +143,15 @@ static bool may_win(const fy_rule *rule) {
 }
 
 /* The facts that winning adds are counted and then dropped. A cut matters only ahead of a rule that may win. */
-static bool follow_winning(tracer *self) {
+static fy_status follow_winning(tracer *self) {
     const fy_rule_vector *rules = &self->program->keywords[FY_GOAL]->rules;
     size_t count = rules->count, known = self->relevance->patterns.count;
     while (count > 0 && !may_win(rules->items[count - 1]))
         count--;
-    bool complete = follow_rules(self, FY_GOAL, count, may_win);
+    FY_TRY(follow_rules(self, FY_GOAL, count, may_win));
     self->relevance->decides_winning = self->relevance->patterns.count == known;
     self->relevance->patterns.count = known;
-    return complete;
+    return FY_OK;
 }
 
 static bool gives_only_relevant(const fy_relevance *relevance, const fy_relation *source) {
@@ -158,41 +161,42 @@ static bool gives_only_relevant(const fy_relevance *relevance, const fy_relation
     return true;
 }
 
-static bool follow_keyword(tracer *self, fy_keyword keyword) {
-    return follow_rules(self, keyword, self->program->keywords[keyword]->rules.count, NULL);
+static fy_status follow_play(tracer *self, bool with_goals) {
+    static const fy_keyword keywords[] = {FY_TERMINAL, FY_LEGAL, FY_GOAL};
+    for (size_t i = 0; i < FY_COUNT(keywords) - !with_goals; i++)
+        FY_TRY(follow_rules(self, keywords[i], self->program->keywords[keywords[i]]->rules.count, NULL));
+    return follow_winning(self);
 }
 
-static tracer start_tracer(const fy_program *program, fy_relevance *relevance) {
-    return (tracer){
-        .program = program, .relevance = relevance, .call_counts = FY_ALLOCATE(uint32_t, program->relations.count)};
+/* Adds the facts that one rule depends on or, if that is NULL, those that play does. */
+static fy_status trace(const fy_program *program, const fy_rule *rule, bool with_goals, fy_relevance *relevance,
+                       fy_error *error) {
+    tracer self = {program, relevance, .call_counts = FY_ALLOCATE(uint32_t, program->relations.count), error};
+    FY_NEED(self.call_counts, error);
+    fy_status status = rule ? follow_rule(&self, rule, NULL) : follow_play(&self, with_goals);
+    if (status == FY_OK)
+        status = follow_pending(&self);
+    free(self.call_counts);
+    free(self.pending.items);
+    fy_map_free(&self.seen);
+    return status;
 }
 
-static void free_tracer(tracer *self) {
-    free(self->call_counts);
-    free(self->pending.items);
-    fy_map_free(&self->seen);
-}
-
-bool fy_find_relevance(const fy_program *program, bool with_goals, fy_relevance *relevance) {
-    tracer self = start_tracer(program, relevance);
-    bool traced = self.call_counts && follow_keyword(&self, FY_TERMINAL) && follow_keyword(&self, FY_LEGAL) &&
-                  (!with_goals || follow_keyword(&self, FY_GOAL)) && follow_winning(&self);
+fy_status fy_find_relevance(const fy_program *program, bool with_goals, fy_relevance *relevance, fy_error *error) {
+    FY_TRY(trace(program, NULL, with_goals, relevance, error));
     relevance->total = gives_only_relevant(relevance, program->keywords[FY_INIT]) &&
                        gives_only_relevant(relevance, program->keywords[FY_NEXT]);
-    free_tracer(&self);
-    return traced;
+    return FY_OK;
 }
 
-bool fy_relevance_decides(const fy_program *program, const fy_relevance *relevance, const fy_rule *rule,
-                          bool *decides) {
+fy_status fy_relevance_decides(const fy_program *program, const fy_relevance *relevance, const fy_rule *rule,
+                               bool *decides, fy_error *error) {
     fy_relevance wider = {0};
-    tracer self = start_tracer(program, &wider);
-    bool traced = self.call_counts && FY_ASSIGN(&wider.patterns, &relevance->patterns) &&
-                  follow_rule(&self, rule, NULL) && follow_pending(&self);
+    FY_NEED(FY_ASSIGN(&wider.patterns, &relevance->patterns), error);
+    fy_status status = trace(program, rule, false, &wider, error);
     *decides = wider.patterns.count == relevance->patterns.count;
     free((void *)wider.patterns.items);
-    free_tracer(&self);
-    return traced;
+    return status;
 }
 
 static bool ignores(const void *relevance, const fy_term *fact) {

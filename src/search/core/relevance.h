@@ -11,12 +11,12 @@ typedef struct {
     bool decides_winning;    /* They also settle whether a goal of 100 is given. */
 } fy_relevance;
 
-/* Finds the facts that `terminal`, `legal`, perhaps `goal`, or the `next` of any such fact depends on. False when
- * memory runs out. */
-bool fy_find_relevance(const fy_program *program, bool with_goals, fy_relevance *relevance);
+/* Finds the facts that `terminal`, `legal`, perhaps `goal`, or the `next` of any such fact depends on. */
+fy_status fy_find_relevance(const fy_program *program, bool with_goals, fy_relevance *relevance, fy_error *error);
 
-/* Sets *decides to whether those facts settle what a rule gives. False when memory runs out. */
-bool fy_relevance_decides(const fy_program *program, const fy_relevance *relevance, const fy_rule *rule, bool *decides);
+/* Sets *decides to whether those facts settle what a rule gives. */
+fy_status fy_relevance_decides(const fy_program *program, const fy_relevance *relevance, const fy_rule *rule,
+                               bool *decides, fy_error *error);
 
 /* Ignores all other facts. It borrows *relevance. */
 fy_fact_filter fy_relevance_filter(const fy_relevance *relevance);

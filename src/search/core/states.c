@@ -34,7 +34,7 @@ static uint32_t number_in(const fy_states *states, uint32_t slot) {
 }
 
 /* The slot that holds `state`, or the empty one where it belongs. */
-static uint32_t *probe(const fy_states *states, const uint64_t *state, uint64_t hash) {
+static uint32_t *slot_for(const fy_states *states, const uint64_t *state, uint64_t hash) {
     uint32_t bits = number_bits(states), tag = tag_of(states, hash);
     for (size_t at = hash & bits;; at = (at + 1) & bits) {
         uint32_t slot = states->slots[at];
@@ -81,7 +81,7 @@ static bool reindex(fy_states *states, size_t capacity) {
         uint64_t hashes[GROUP];
         size_t size = hash_group(states, fy_states_at(states, first), states->count - first, hashes);
         for (size_t i = 0; i < size; i++)
-            *probe(states, fy_states_at(states, first + i), hashes[i]) =
+            *slot_for(states, fy_states_at(states, first + i), hashes[i]) =
                 tag_of(states, hashes[i]) | (uint32_t)(first + i + 1);
     }
     return true;
@@ -99,12 +99,12 @@ void fy_states_find(const fy_states *states, const uint64_t *batch, size_t count
         size_t size = hash_group(states, group, count - first, hashes);
         prefetch_matches(states, hashes, size);
         for (size_t i = 0; i < size; i++)
-            numbers[first + i] = number_in(states, *probe(states, group + i * states->words, hashes[i]));
+            numbers[first + i] = number_in(states, *slot_for(states, group + i * states->words, hashes[i]));
     }
 }
 
 static uint32_t add_one(fy_states *states, const uint64_t *state, uint64_t hash) {
-    uint32_t *slot = probe(states, state, hash);
+    uint32_t *slot = slot_for(states, state, hash);
     if (*slot == 0) {
         memcpy(states->packed.items + states->count * states->words, state, states->words * sizeof *state);
         *slot = tag_of(states, hash) | (uint32_t)++states->count;

@@ -2,23 +2,17 @@
 
 #include "search/core/expand.h"
 
-typedef struct {
-    const fy_engine *engine;
-    fy_machine *machine;
-    fy_survey survey;
-    fy_move *joint_move;
-    uint64_t *states; /* Room for two, which take turns as parent and child. */
-} follower;
-
-static fy_status follow(follower *self, const uint64_t *state, const fy_u32_vector *reversed, fy_term_vector *line,
-                        fy_error *error) {
+/* Plays the choices from the last to the first. The expander only lends its machine and buffers. */
+static fy_status follow(fy_expander *self, const uint64_t *state, fy_term_vector *line, fy_error *error) {
     const fy_engine *engine = self->engine;
-    for (size_t i = reversed->count; i-- > 0;) {
-        uint64_t *child = self->states + i % 2 * engine->state_words;
+    FY_NEED(self->machine && FY_RESERVE(&self->moves, engine->roles), error);
+    FY_NEED(FY_RESERVE(&self->children, 2 * engine->state_words), error);
+    for (size_t i = self->choices.count; i-- > 0;) {
+        uint64_t *child = self->children.items + i % 2 * engine->state_words;
         FY_TRY(fy_machine_survey(self->machine, state, 1, &self->survey, error));
-        fy_choice_moves(&self->survey, engine->roles, 0, reversed->items[i], self->joint_move);
-        FY_TRY(fy_machine_advance(self->machine, state, self->joint_move, 1, child, error));
-        FY_NEED(fy_line_append(line, engine, self->joint_move), error);
+        fy_choice_moves(&self->survey, engine->roles, 0, self->choices.items[i], self->moves.items);
+        FY_TRY(fy_machine_advance(self->machine, state, self->moves.items, 1, child, error));
+        FY_NEED(fy_line_append(line, engine, self->moves.items), error);
         state = child;
     }
     return FY_OK;
@@ -26,21 +20,13 @@ static fy_status follow(follower *self, const uint64_t *state, const fy_u32_vect
 
 fy_status fy_trail_line(const fy_trail *trail, const fy_engine *engine, const uint64_t *root, uint32_t state,
                         fy_term_vector *line, fy_error *error) {
-    follower self = {.engine = engine,
-                     .machine = fy_machine_new(engine, 0, NULL),
-                     .joint_move = FY_ALLOCATE(fy_move, engine->roles),
-                     .states = FY_ALLOCATE(uint64_t, 2 * engine->state_words)};
-    fy_u32_vector choices = {0};
-    bool ready = self.machine && self.joint_move && self.states;
-    for (; ready && state != 0; state = trail->items[state].parent)
-        ready = FY_PUSH(&choices, trail->items[state].choice);
+    fy_expander self = {.engine = engine, .machine = fy_machine_new(engine, 0, NULL)};
+    while (state != 0 && FY_PUSH(&self.choices, trail->items[state].choice))
+        state = trail->items[state].parent;
     line->count = 0;
-    fy_status status = ready ? follow(&self, root, &choices, line, error) : fy_out_of_memory(error);
-    free(choices.items);
-    free(self.states);
-    free(self.joint_move);
-    fy_survey_free(&self.survey);
+    fy_status status = state == 0 ? follow(&self, root, line, error) : fy_out_of_memory(error);
     fy_machine_free(self.machine);
+    fy_expander_free(&self);
     return status;
 }
 

@@ -34,11 +34,9 @@ uint32_t fy_graph_forced_mover(const fy_graph *graph, uint32_t edge) {
 static fy_status add_nodes(void *context, const fy_discovery *discovery, fy_error *error) {
     fy_graph *graph = context;
     const fy_survey *survey = discovery->survey;
-    const fy_engine *engine = graph->exploration.engine;
-    size_t ambiguous = fy_first_ambiguous(survey, graph->roles);
-    if (ambiguous != SIZE_MAX && !graph->tolerant)
-        return fy_refuse_ambiguous_state(engine, discovery->states + ambiguous * engine->state_words, error);
-    graph->ambiguous |= ambiguous != SIZE_MAX;
+    if (!graph->tolerant)
+        FY_TRY(fy_refuse_ambiguous_in(graph->exploration.engine, discovery->states, survey, error));
+    graph->ambiguous |= fy_has_ambiguous(survey);
     FY_NEED(FY_RESERVE(&graph->nodes, graph->nodes.count + discovery->count), error);
     FY_NEED(FY_APPEND(&graph->goals, survey->goals.items, discovery->count * graph->roles), error);
     for (size_t i = 0; i < discovery->count; i++) {
@@ -83,10 +81,6 @@ fy_status fy_graph_start(fy_graph *graph, const fy_engine *engine, const fy_grap
     fy_exploration_options exploring = {options->threads, options->budget, options->filter, add_nodes,
                                         add_edges,        graph,           options->root};
     return fy_exploration_start(&graph->exploration, engine, &exploring, error);
-}
-
-fy_status fy_graph_deepen(fy_graph *graph, fy_error *error) {
-    return fy_exploration_deepen(&graph->exploration, error);
 }
 
 void fy_graph_free(fy_graph *graph) {

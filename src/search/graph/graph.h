@@ -39,7 +39,8 @@ typedef struct {
 
 /* A graph may not be moved once it is started. */
 typedef struct {
-    fy_exploration exploration; /* Node i is its state i. It has the depth. */
+    fy_exploration exploration; /* Node i is its state i. Deepening it grows the table, which can be valued after
+                                   FY_STOPPED too. */
     size_t roles;
     fy_endings endings;
     bool blind, tolerant;
@@ -56,9 +57,6 @@ typedef struct {
 /* Makes a table of the root alone. Free *graph whatever the result. */
 fy_status fy_graph_start(fy_graph *graph, const fy_engine *engine, const fy_graph_options *options, fy_error *error);
 void fy_graph_free(fy_graph *graph);
-
-/* Adds one more depth. After FY_STOPPED the table has part of that depth, and can still be valued. */
-fy_status fy_graph_deepen(fy_graph *graph, fy_error *error);
 
 /* Whether the table has every edge of the game. */
 bool fy_graph_complete(const fy_graph *graph);

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+/* A guess at what is worth waiting for. */
 enum { MOST_EDGE_VISITS = 1 << 27 };
 
 typedef struct {

@@ -7,31 +7,24 @@ static bool every_move_exact(const fy_graph *graph) {
     return true;
 }
 
-/* A stable insertion sort, since qsort cannot be given the graph. */
-static void sort_edges(const fy_graph *graph, size_t role, uint32_t *edges, size_t count) {
-    for (size_t i = 1; i < count; i++) {
-        uint32_t edge = edges[i];
-        size_t at = i;
-        for (; at > 0 && fy_graph_compare(graph, role, edge, edges[at - 1]) > 0; at--)
-            edges[at] = edges[at - 1];
-        edges[at] = edge;
-    }
+static int best_first(const void *left, const void *right) {
+    const fy_edge *first = left, *second = right;
+    int order = fy_valuation_compare(&second->value, &first->value);
+    return order ? order : fy_term_compare(first->move, second->move);
 }
 
 static fy_status record(const fy_graph *graph, size_t role, fy_ranking *ranking, fy_error *error) {
     size_t count = fy_graph_move_count(graph, 0, role);
+    FY_NEED(FY_RESIZE(&ranking->moves, count), error);
     uint32_t *edges = FY_ALLOCATE(uint32_t, count);
-    if (!edges || !FY_RESIZE(&ranking->moves, count)) {
-        free(edges);
-        return fy_out_of_memory(error);
-    }
+    FY_NEED(edges, error);
     if (count > 0)
         fy_graph_worst_cases(graph, 0, role, edges);
-    sort_edges(graph, role, edges, count);
     for (size_t i = 0; i < count; i++)
         ranking->moves.items[i] =
             (fy_edge){fy_engine_move_term(graph->exploration.engine, fy_graph_moves(graph, edges[i])[role]),
                       fy_graph_valuation(graph, role, edges[i])};
+    FY_SORT(&ranking->moves, best_first);
     ranking->depth = graph->exploration.depth;
     ranking->states = graph->nodes.count;
     free(edges);
@@ -42,7 +35,7 @@ static fy_status record(const fy_graph *graph, size_t role, fy_ranking *ranking,
 static fy_status grow(fy_graph *graph, size_t max_states, fy_error *error) {
     size_t wanted = FY_MIN(2 * graph->nodes.count, max_states);
     do
-        FY_TRY(fy_graph_deepen(graph, error));
+        FY_TRY(fy_exploration_deepen(&graph->exploration, error));
     while (graph->nodes.count < wanted && !fy_graph_complete(graph));
     return FY_OK;
 }

@@ -1,10 +1,13 @@
-#include "search/mcts/descent.h"
+/* Walks down a Monte Carlo tree to what is most worth looking at next, and carries the findings back up. */
+#include "search/mcts/tree.h"
 
 #include "base/hash.h"
 
 #include <math.h>
 
-/* All in goal points. */
+/* The search's tuned constants were set together, by play against the values before them: that won 66% of 82 games of
+ * breakthrough, 63% of 89 of reversi and 46% of 123 of connect four, at 40 to 80 ms a move. Here `exploration` and
+ * `outlook_share` are tuned, and the others are guesses. These five are in goal points. */
 static const float exploration = 10;
 static const float simultaneous_exploration = 40; /* An arm's results then vary with what the others happen to play. */
 static const float virtual_loss = 10;             /* Sends the descents of one batch different ways. */
@@ -12,10 +15,11 @@ static const float caution = 10;                  /* In the final choice, agains
 static const float jitter = 1;                    /* Keeps roles that choose at once from falling into step. */
 
 /* The share of an arm's promise that is its outlook rather than its value. */
-static const float intuition = 0.5F;
+static const float outlook_share = 0.5F;
 
 static float promise_of(const fy_mcts_tree *tree, uint32_t arm, size_t role) {
-    return (1 - intuition) * fy_mcts_arm_values(tree, arm)[role] + intuition * fy_mcts_arm_outlooks(tree, arm)[role];
+    return (1 - outlook_share) * fy_mcts_arm_values(tree, arm)[role] +
+           outlook_share * fy_mcts_arm_outlooks(tree, arm)[role];
 }
 
 /* The open arm with the highest upper confidence bound, or FY_NO_STATE. */
@@ -64,46 +68,47 @@ static uint32_t follow(const fy_mcts_tree *tree, const fy_visit *steps) {
     return link ? (uint32_t)link->index : FY_NO_STATE;
 }
 
-static bool join(fy_mcts_tree *tree, const fy_visit *steps, uint32_t child) {
+static fy_status join(fy_mcts_tree *tree, const fy_visit *steps, uint32_t child, fy_error *error) {
     if (!tree->nodes.items[steps->node].turn.simultaneous) {
         tree->arms.items[steps->arm].child = child;
-        return true;
+        return FY_OK;
     }
     fy_map_entry *link = fy_map_insert(&tree->links, link_key(steps, tree->roles));
-    if (link)
-        link->index = child;
-    return link;
+    FY_NEED(link, error);
+    link->index = child;
+    return FY_OK;
 }
 
-static fy_descent step_down(fy_mcts_tree *tree, uint32_t node, fy_random *random, fy_visit_vector *steps) {
+/* False if some role has no open arm. There is room for the steps. */
+static bool step_down(fy_mcts_tree *tree, uint32_t node, fy_random *random, fy_visit_vector *steps) {
     fy_turn turn = tree->nodes.items[node].turn;
     for (size_t i = 0; i < steps_at(tree, node); i++) {
         uint32_t arm = select_arm(tree, node, turn.simultaneous ? i : turn.mover, random);
         if (arm == FY_NO_STATE)
-            return FY_DESCENT_BLOCKED;
-        if (!FY_PUSH(steps, (fy_visit){node, arm}))
-            return FY_DESCENT_FAILED;
+            return false;
+        steps->items[steps->count++] = (fy_visit){node, arm};
         tree->arms.items[arm].pending++;
     }
-    return FY_DESCENT_OPEN;
+    return true;
 }
 
-fy_descent fy_mcts_descend(fy_mcts_tree *tree, uint32_t root, fy_random *random, fy_visit_vector *steps) {
+fy_status fy_mcts_descend(fy_mcts_tree *tree, uint32_t root, fy_random *random, fy_visit_vector *steps,
+                          fy_descent *kind, fy_error *error) {
     size_t first = steps->count;
     uint32_t node = root;
-    fy_descent kind = FY_DESCENT_OPEN;
-    while (kind == FY_DESCENT_OPEN) {
+    for (*kind = FY_DESCENT_SETTLED; node != FY_NO_STATE && !tree->nodes.items[node].proven;) {
         size_t here = steps->count;
-        kind = step_down(tree, node, random, steps);
-        node = kind == FY_DESCENT_OPEN ? follow(tree, steps->items + here) : FY_NO_STATE;
-        if (kind == FY_DESCENT_OPEN && node == FY_NO_STATE)
-            return kind;
-        if (kind == FY_DESCENT_OPEN && tree->nodes.items[node].proven)
-            kind = FY_DESCENT_SETTLED;
+        FY_NEED(FY_RESERVE(steps, here + tree->roles), error);
+        bool open = step_down(tree, node, random, steps);
+        node = open ? follow(tree, steps->items + here) : FY_NO_STATE;
+        if (node == FY_NO_STATE)
+            *kind = open ? FY_DESCENT_OPEN : FY_DESCENT_BLOCKED;
     }
-    bool fits = steps->count == first || fy_mcts_back_up(tree, steps->items + first, steps->count - first, node);
+    if (*kind == FY_DESCENT_OPEN)
+        return FY_OK;
+    size_t count = steps->count - first;
     steps->count = first;
-    return fits ? kind : FY_DESCENT_FAILED;
+    return fy_mcts_back_up(tree, steps->items + first, count, node, error);
 }
 
 void fy_mcts_last_move(const fy_mcts_tree *tree, const fy_visit *steps, size_t count, fy_move *joint_move) {
@@ -131,19 +136,18 @@ static void learn(fy_mcts_tree *tree, const fy_visit *steps, uint32_t child) {
     fy_mcts_revalue(tree, steps->node);
 }
 
-bool fy_mcts_back_up(fy_mcts_tree *tree, const fy_visit *steps, size_t count, uint32_t child) {
+fy_status fy_mcts_back_up(fy_mcts_tree *tree, const fy_visit *steps, size_t count, uint32_t child, fy_error *error) {
     for (size_t i = 0; i < count; i++)
         tree->arms.items[steps[i].arm].pending--;
     if (child == FY_NO_STATE)
-        return true;
-    if (!join(tree, steps + count - steps_at(tree, steps[count - 1].node), child))
-        return false;
+        return FY_OK;
+    FY_TRY(join(tree, steps + count - steps_at(tree, steps[count - 1].node), child, error));
     while (count > 0) {
         count -= steps_at(tree, steps[count - 1].node);
         learn(tree, steps + count, child);
         child = steps[count].node;
     }
-    return true;
+    return FY_OK;
 }
 
 uint32_t fy_mcts_best_arm(fy_mcts_tree *tree, uint32_t node, size_t role) {

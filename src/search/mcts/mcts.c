@@ -1,11 +1,12 @@
 #include "search/mcts/mcts.h"
 
 #include "base/parallel.h"
-#include "search/mcts/descent.h"
+#include "search/mcts/tree.h"
 
 #include <pthread.h>
 #include <string.h>
 
+/* The first two are tuned, as descent.c tells. The others are guesses. */
 enum {
     LEAF_GAMES = 48,     /* Random games for each new node, on a circuit. */
     BATCH_GAMES = 9,     /* For each lane: the lanes that idle while the last games end are then a small share. */
@@ -19,7 +20,7 @@ typedef struct {
 } leaf;
 
 typedef struct {
-    fy_rollouts rollouts;
+    fy_simulation simulation;
     fy_visit_vector steps;
     FY_VECTOR(leaf) leaves;
     /* By leaf. */
@@ -48,7 +49,7 @@ struct fy_mcts {
 
 static bool start_worker(fy_mcts *self, worker *each, fy_random *seeds) {
     size_t words = self->engine->state_words, leaves = self->batch_leaves;
-    return fy_rollouts_start(&each->rollouts, self->engine, seeds, &self->budget) &&
+    return fy_simulation_start(&each->simulation, self->engine, seeds, &self->budget) &&
            FY_RESERVE(&each->leaves, leaves) && FY_RESERVE(&each->joint_moves, leaves * self->engine->roles) &&
            FY_RESERVE(&each->parents, leaves * words) && FY_RESERVE(&each->states, leaves * words) &&
            FY_RESERVE(&each->plies, leaves) && FY_RESERVE(&each->key, words + 1);
@@ -80,7 +81,7 @@ void fy_mcts_free(fy_mcts *mcts) {
         return;
     for (unsigned i = 0; i < mcts->threads; i++) {
         worker *each = &mcts->workers[i];
-        fy_rollouts_free(&each->rollouts);
+        fy_simulation_free(&each->simulation);
         free(each->steps.items);
         free(each->leaves.items);
         free(each->joint_moves.items);
@@ -131,20 +132,18 @@ static void add_leaf(fy_mcts *self, worker *me, size_t first_step) {
                       me->joint_moves.items + index * self->engine->roles);
 }
 
-static bool select_leaves(fy_mcts *self, worker *me) {
+static fy_status select_leaves(fy_mcts *self, worker *me, fy_error *error) {
     size_t settled = 0;
     me->steps.count = 0;
     self->tree.clock++;
     while (me->leaves.count < self->batch_leaves && settled < MAX_SETTLED &&
            !self->tree.nodes.items[self->root].proven) {
         size_t first_step = me->steps.count;
-        fy_descent descent = fy_mcts_descend(&self->tree, self->root, &me->rollouts.random, &me->steps);
+        fy_descent descent;
+        FY_TRY(fy_mcts_descend(&self->tree, self->root, &me->simulation.random, &me->steps, &descent, error));
         if (descent == FY_DESCENT_OPEN)
             add_leaf(self, me, first_step);
-        else if (descent == FY_DESCENT_SETTLED)
-            settled++;
-        else if (descent == FY_DESCENT_FAILED)
-            return false;
+        settled += descent == FY_DESCENT_SETTLED;
         if (descent == FY_DESCENT_BLOCKED) {
             /* With no leaves of its own, what blocks it is other workers' leaves, which they will finish. */
             if (me->leaves.count == 0)
@@ -153,22 +152,22 @@ static bool select_leaves(fy_mcts *self, worker *me) {
         }
         self->moves += self->leaf_games;
     }
-    return true;
+    return FY_OK;
 }
 
-static bool back_up(fy_mcts *self, const worker *me, size_t index, uint32_t child) {
+static fy_status back_up(fy_mcts *self, const worker *me, size_t index, uint32_t child, fy_error *error) {
     leaf descent = me->leaves.items[index];
-    return fy_mcts_back_up(&self->tree, me->steps.items + descent.first_step, descent.step_count, child);
+    return fy_mcts_back_up(&self->tree, me->steps.items + descent.first_step, descent.step_count, child, error);
 }
 
 /* A leaf whose state another line has reached needs no games. The others close ranks. */
-static bool settle_transpositions(fy_mcts *self, worker *me) {
+static fy_status settle_transpositions(fy_mcts *self, worker *me, fy_error *error) {
     size_t words = self->engine->state_words, kept = 0;
-    bool fits = true;
+    fy_status status = FY_OK;
     for (size_t i = 0; i < me->leaves.count; i++) {
         uint32_t known = find_node(self, me, me->states.items + i * words, me->plies.items[i]);
-        if (known != FY_NO_STATE) {
-            fits &= back_up(self, me, i, known);
+        if (known != FY_NO_STATE && status == FY_OK) {
+            status = back_up(self, me, i, known, error);
             continue;
         }
         memmove(me->states.items + kept * words, me->states.items + i * words, words * sizeof(uint64_t));
@@ -176,42 +175,40 @@ static bool settle_transpositions(fy_mcts *self, worker *me) {
         me->leaves.items[kept++] = me->leaves.items[i];
     }
     me->leaves.count = kept;
-    return fits;
+    return status;
 }
 
-/* Backs up every leaf: with its new node if they were all `probed`, and otherwise with none. */
-static bool finish_leaves(fy_mcts *self, worker *me, bool probed) {
-    bool fits = true;
+/* Backs up every leaf with its new node. After a failure, this or an earlier one, the descents are only called off. */
+static fy_status finish_leaves(fy_mcts *self, worker *me, fy_status status, fy_error *error) {
     for (size_t i = 0; i < me->leaves.count; i++) {
         uint32_t node = FY_NO_STATE;
-        if (probed && fits) {
-            const uint64_t *state = me->states.items + i * self->engine->state_words;
-            fits =
-                fy_mcts_tree_add(&self->tree, make_key(self, me, state, me->plies.items[i]), &me->rollouts, i, &node);
-        }
-        fits &= back_up(self, me, i, fits ? node : FY_NO_STATE);
+        const uint64_t *key = make_key(self, me, me->states.items + i * self->engine->state_words, me->plies.items[i]);
+        if (status == FY_OK && !fy_mcts_tree_add(&self->tree, key, &me->simulation, i, &node))
+            status = fy_out_of_memory(error);
+        if (back_up(self, me, i, node, error) != FY_OK)
+            status = FY_MEMORY;
     }
     me->leaves.count = 0;
     pthread_cond_broadcast(&self->backed_up);
-    return fits;
+    return status;
 }
 
 /* Called with the lock held, which it gives up while the machine works. */
-static fy_status rollout_leaves(fy_mcts *self, worker *me, fy_error *error) {
-    FY_NEED(select_leaves(self, me), error);
+static fy_status simulate_leaves(fy_mcts *self, worker *me, fy_error *error) {
+    FY_TRY(select_leaves(self, me, error));
     if (me->leaves.count == 0)
         return FY_OK;
     pthread_mutex_unlock(&self->lock);
-    fy_status status = fy_machine_advance(me->rollouts.machine, me->parents.items, me->joint_moves.items,
+    fy_status status = fy_machine_advance(me->simulation.machine, me->parents.items, me->joint_moves.items,
                                           me->leaves.count, me->states.items, error);
     pthread_mutex_lock(&self->lock);
     FY_TRY(status);
-    FY_NEED(settle_transpositions(self, me), error);
+    FY_TRY(settle_transpositions(self, me, error));
     pthread_mutex_unlock(&self->lock);
-    uint64_t moves = me->rollouts.moves;
-    status = fy_roll_out(&me->rollouts, me->states.items, me->leaves.count, self->leaf_games, error);
+    uint64_t moves = me->simulation.moves;
+    status = fy_simulate(&me->simulation, me->states.items, me->leaves.count, self->leaf_games, error);
     pthread_mutex_lock(&self->lock);
-    self->moves += me->rollouts.moves - moves;
+    self->moves += me->simulation.moves - moves;
     return status;
 }
 
@@ -220,11 +217,8 @@ static fy_status work(void *context, unsigned number, fy_error *error) {
     worker *me = &self->workers[number];
     fy_status status = FY_OK;
     pthread_mutex_lock(&self->lock);
-    while (status == FY_OK && !is_finished(self) && !is_full(self)) {
-        status = rollout_leaves(self, me, error);
-        if (!finish_leaves(self, me, status == FY_OK))
-            status = fy_out_of_memory(error);
-    }
+    while (status == FY_OK && !is_finished(self) && !is_full(self))
+        status = finish_leaves(self, me, simulate_leaves(self, me, error), error);
     self->failed |= status != FY_OK;
     pthread_mutex_unlock(&self->lock);
     return status == FY_STOPPED ? FY_OK : status;
@@ -251,15 +245,15 @@ static fy_status find_root(fy_mcts *self, const uint64_t *state, fy_error *error
     }
     if (self->root != FY_NO_STATE)
         return FY_OK;
-    FY_TRY(fy_roll_out(&me->rollouts, state, 1, self->leaf_games, error));
-    bool fits = fy_mcts_tree_add(&self->tree, make_key(self, me, state, self->ply), &me->rollouts, 0, &self->root);
-    return fits ? FY_OK : fy_out_of_memory(error);
+    FY_TRY(fy_simulate(&me->simulation, state, 1, self->leaf_games, error));
+    FY_NEED(fy_mcts_tree_add(&self->tree, make_key(self, me, state, self->ply), &me->simulation, 0, &self->root),
+            error);
+    return FY_OK;
 }
 
 static fy_status grow(fy_mcts *self, fy_error *error) {
     while (!is_finished(self)) {
-        if (is_full(self) && !fy_mcts_tree_prune(&self->tree, &self->root))
-            return fy_out_of_memory(error);
+        FY_NEED(!is_full(self) || fy_mcts_tree_prune(&self->tree, &self->root), error);
         if (is_full(self))
             break;
         FY_TRY(fy_parallel(self->threads, work, self, error));
@@ -270,7 +264,7 @@ static fy_status grow(fy_mcts *self, fy_error *error) {
 static uint64_t games_played(const fy_mcts *self) {
     uint64_t games = 0;
     for (unsigned i = 0; i < self->threads; i++)
-        games += self->workers[i].rollouts.games;
+        games += self->workers[i].simulation.games;
     return games;
 }
 

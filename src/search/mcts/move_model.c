@@ -1,6 +1,7 @@
 #include "search/mcts/move_model.h"
 
-/* A weight is at first the mean of its lessons, and later forgets the oldest, so that it follows the game. */
+/* A weight is at first the mean of its lessons, and later forgets the oldest, so that it follows the game. These
+ * are guesses. The three shares below are tuned, as descent.c tells. */
 enum { FIRST_LESSON = 100, LAST_LESSON = 2000, STEADY_CHANGES = 8 };
 
 /* How much of a value's departure from the model is believed. */
@@ -37,16 +38,12 @@ static float sign_of(uint32_t change) {
     return (float)(2 * (int)(change & 1) - 1);
 }
 
-static bool list_differences(fy_move_model *model, const fy_siblings *siblings) {
+static void list_differences(fy_move_model *model, const fy_siblings *siblings) {
     fy_u32_vector *changes = &model->changes;
     changes->count = 0;
-    if (!FY_RESIZE(&model->differences, siblings->count))
-        return false;
     float total = 0;
     for (size_t i = 0; i < siblings->count; i++) {
         const uint64_t *child = siblings->children + i * model->words;
-        if (!FY_RESERVE(changes, changes->count + 64 * model->words))
-            return false;
         difference own = {.first = (uint32_t)changes->count};
         for (size_t word = 0; word < model->words; word++)
             for (uint64_t bits = child[word] ^ siblings->parent[word]; bits; bits &= bits - 1) {
@@ -61,7 +58,6 @@ static bool list_differences(fy_move_model *model, const fy_siblings *siblings) 
     }
     for (size_t i = 0; i < siblings->count; i++)
         model->differences.items[i].growth -= total / (float)siblings->count;
-    return true;
 }
 
 static void weigh_differences(fy_move_model *model, size_t role) {
@@ -109,10 +105,11 @@ static void consult(fy_move_model *model, const fy_siblings *siblings, size_t ro
     }
 }
 
-bool fy_move_model_update(fy_move_model *model, const fy_siblings *siblings) {
-    if (!list_differences(model, siblings))
-        return false;
+fy_status fy_move_model_update(fy_move_model *model, const fy_siblings *siblings, fy_error *error) {
+    FY_NEED(FY_RESIZE(&model->differences, siblings->count), error);
+    FY_NEED(FY_RESERVE(&model->changes, siblings->count * 64 * model->words), error);
+    list_differences(model, siblings);
     for (size_t role = 0; role < model->roles; role++)
         consult(model, siblings, role);
-    return true;
+    return FY_OK;
 }

@@ -1,4 +1,4 @@
-/* Quick guesses at what moves gain, learnt from random games as the search goes. A rollout's few games cannot tell a
+/* Quick guesses at what moves gain, learnt from random games as the search goes. A branch's few games cannot tell a
  * capture from a quiet move, but a model pools the evidence of millions. It has two parts. Each fact of a circuit has
  * a weight, and a move gains those of the facts that it adds, less those that it removes. And growth, the change in the
  * number of facts, has a slope, which is how material shows in many games. */
@@ -39,7 +39,7 @@ bool fy_move_model_start(fy_move_model *model, const fy_engine *engine);
 void fy_move_model_free(fy_move_model *model);
 
 /* Learns from the siblings' values, and takes most of the noise out of them. Sets their gains to what each is thought
- * to gain over the average of them in good play. False when memory runs out. */
-bool fy_move_model_update(fy_move_model *model, const fy_siblings *siblings);
+ * to gain over the average of them in good play. */
+fy_status fy_move_model_update(fy_move_model *model, const fy_siblings *siblings, fy_error *error);
 
 #endif

@@ -5,8 +5,8 @@
 
 enum { AGE_CLASSES = 256 };
 
-/* A rollout is a few games, where a visit is all the rollouts of a state. */
-static const float rollout_weight = 0.4F;
+/* A branch is a few games, where a visit is all the branches of a state. Tuned, as descent.c tells. */
+static const float branch_weight = 0.4F;
 static const float exact_below = 1 << 24; /* A float holds every whole number that is smaller. */
 
 bool fy_mcts_tree_start(fy_mcts_tree *tree, const fy_engine *engine) {
@@ -185,17 +185,17 @@ static void add_arms(fy_mcts_tree *tree, uint32_t node, const fy_survey *survey,
     set_counts(tree, node + 1, arm);
 }
 
-static void credit_rollout(fy_mcts_tree *tree, uint32_t node, const fy_rollouts *rollouts, size_t rollout) {
+static void credit_branch(fy_mcts_tree *tree, uint32_t node, const fy_simulation *simulation, size_t branch) {
     fy_turn turn = tree->nodes.items[node].turn;
     for (size_t role = 0; role < tree->roles; role++) {
         if (role != turn.mover && !turn.simultaneous)
             continue;
-        uint32_t arm = *fy_mcts_arms(tree, node, role) + rollouts->picks.items[rollout * tree->roles + role];
-        fy_mcts_credit(tree, node, arm, rollouts->values.items + rollout * tree->roles, rollout_weight);
+        uint32_t arm = *fy_mcts_arms(tree, node, role) + simulation->picks.items[branch * tree->roles + role];
+        fy_mcts_credit(tree, node, arm, simulation->values.items + branch * tree->roles, branch_weight);
         for (size_t i = 0; i < tree->roles; i++)
             fy_mcts_arm_outlooks(tree, arm)[i] = arm_gains(tree, arm)[i] =
-                rollouts->gains.items[rollout * tree->roles + i];
-        tree->arms.items[arm].distance = !turn.simultaneous && rollouts->kinds.items[rollout] == FY_ROLLOUT_ENDED;
+                simulation->gains.items[branch * tree->roles + i];
+        tree->arms.items[arm].distance = !turn.simultaneous && simulation->kinds.items[branch] == FY_MOVE_ENDED;
     }
 }
 
@@ -207,22 +207,22 @@ static void score_ending(fy_mcts_tree *tree, uint32_t node, const fy_survey *sur
     tree->nodes.items[node].proven = true;
 }
 
-bool fy_mcts_tree_add(fy_mcts_tree *tree, const uint64_t *key, const fy_rollouts *rollouts, size_t state,
+bool fy_mcts_tree_add(fy_mcts_tree *tree, const uint64_t *key, const fy_simulation *simulation, size_t state,
                       uint32_t *node) {
-    const fy_survey *survey = &rollouts->survey;
+    const fy_survey *survey = &simulation->survey;
     const uint32_t *first_move = survey->first_move.items + state * tree->roles;
     if (!reserve(tree, first_move[tree->roles] - first_move[0]) || !fy_states_add(&tree->keys, key, 1, node))
         return false;
     if (*node < tree->nodes.count)
         return true;
     fy_turn turn = fy_turn_in(survey, tree->roles, state);
-    tree->doubtful |= rollouts->ambiguous;
+    tree->doubtful |= simulation->ambiguous;
     tree->nodes.items[*node] = (fy_mcts_node){.turn = turn, .stamp = tree->clock, .visits = 1};
     add_arms(tree, *node, survey, state);
-    for (size_t rollout = rollouts->first_rollout.items[state]; rollout < rollouts->first_rollout.items[state + 1];
-         rollout++)
-        if (rollouts->kinds.items[rollout] != FY_ROLLOUT_UNPLAYED)
-            credit_rollout(tree, *node, rollouts, rollout);
+    for (size_t branch = simulation->first_branch.items[state]; branch < simulation->first_branch.items[state + 1];
+         branch++)
+        if (simulation->kinds.items[branch] != FY_MOVE_UNPLAYED)
+            credit_branch(tree, *node, simulation, branch);
     if (turn.widest == 0)
         score_ending(tree, *node, survey, state);
     else

@@ -5,14 +5,14 @@
 
 #include "base/map.h"
 #include "search/core/states.h"
-#include "search/mcts/rollouts.h"
+#include "search/mcts/simulation.h"
 
 /* When roles take turns, an arm of the mover's is an edge, and holds the values of the node that it leads to. When
  * they choose at once, it holds the mean over all that the others have played against it. */
 typedef struct {
     fy_move move;
     uint32_t child;    /* Of an edge: a node, or FY_NO_STATE until it is known. */
-    float visits;      /* A rollout counts as a fraction of one. */
+    float visits;      /* A branch counts as a fraction of one. */
     uint16_t pending;  /* Descents through it that are not yet backed up. */
     uint16_t distance; /* Of an edge whose values are proven: moves to the end, its own included. Otherwise 0. */
 } fy_arm;
@@ -28,8 +28,8 @@ typedef struct {
 /* A node has the first two of these figures for each role, and an arm all three. */
 enum {
     FY_VALUES,   /* The goal that random games lead it to expect. */
-    FY_OUTLOOKS, /* What the hunches say that it gains from here on, if each mover takes the most: their minimax. */
-    FY_GAINS,    /* The hunch about this one move. */
+    FY_OUTLOOKS, /* What the move model says that it gains from here on, if each mover takes the most: their minimax. */
+    FY_GAINS,    /* What the model expects of this one move. */
     FY_NODE_FIGURES = FY_GAINS,
     FY_ARM_FIGURES,
 };
@@ -55,8 +55,8 @@ bool fy_mcts_tree_start(fy_mcts_tree *tree, const fy_engine *engine);
 void fy_mcts_tree_free(fy_mcts_tree *tree);
 size_t fy_mcts_tree_bytes(const fy_mcts_tree *tree);
 
-/* Finds the node with a key, or else makes it from a state of the rollouts' batch. False when memory runs out. */
-bool fy_mcts_tree_add(fy_mcts_tree *tree, const uint64_t *key, const fy_rollouts *rollouts, size_t state,
+/* Finds the node with a key, or else makes it from a state of the simulation's batch. False when memory runs out. */
+bool fy_mcts_tree_add(fy_mcts_tree *tree, const uint64_t *key, const fy_simulation *simulation, size_t state,
                       uint32_t *node);
 
 /* Keeps *root and the third of the tree that was visited last, and renumbers them. An edge whose child is dropped keeps
@@ -73,6 +73,34 @@ void fy_mcts_revalue(fy_mcts_tree *tree, uint32_t node);
 fy_valuation fy_mcts_valuation(fy_mcts_tree *tree, uint32_t arm, size_t role);
 /* The proven edge that the mover likes best, or FY_NO_STATE. */
 uint32_t fy_mcts_best_proven(fy_mcts_tree *tree, uint32_t node);
+
+/* Descents, in descent.c. */
+
+/* A simultaneous node has one step for each role. */
+typedef struct {
+    uint32_t node, arm;
+} fy_visit;
+
+typedef FY_VECTOR(fy_visit) fy_visit_vector;
+
+typedef enum {
+    FY_DESCENT_OPEN,    /* Its last joint move has no node yet. Its steps are pending until it is backed up. */
+    FY_DESCENT_SETTLED, /* It met a proven node, and has been backed up. */
+    FY_DESCENT_BLOCKED, /* Other descents are looking at all that it could have. */
+} fy_descent;
+
+/* Appends the steps of an open descent from `root`, which is not proven. Any other kind leaves none. */
+fy_status fy_mcts_descend(fy_mcts_tree *tree, uint32_t root, fy_random *random, fy_visit_vector *steps,
+                          fy_descent *kind, fy_error *error);
+
+/* The joint move with which a descent ends. */
+void fy_mcts_last_move(const fy_mcts_tree *tree, const fy_visit *steps, size_t count, fy_move *joint_move);
+
+/* Ends a descent, whose last joint move led to `child`. FY_NO_STATE calls it off. */
+fy_status fy_mcts_back_up(fy_mcts_tree *tree, const fy_visit *steps, size_t count, uint32_t child, fy_error *error);
+
+/* The arm that a role should play, at a node that has some. */
+uint32_t fy_mcts_best_arm(fy_mcts_tree *tree, uint32_t node, size_t role);
 
 /* A role's arms run from bounds[0] up to bounds[1]. */
 static inline const uint32_t *fy_mcts_arms(const fy_mcts_tree *tree, size_t node, size_t role) {

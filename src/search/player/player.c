@@ -12,6 +12,7 @@
 #include <assert.h>
 #include <string.h>
 
+/* All guesses. */
 enum {
     MAX_TREE_BYTES = 256 << 20,
     MAX_TABLE_BYTES = 32 << 20,

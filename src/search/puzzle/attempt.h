@@ -1,4 +1,4 @@
-/* A heuristic looks for a good line through a puzzle, and proves nothing. It is sent out again and again, at a higher
+/* A heuristic looks for a good line through a puzzle, and proves nothing. It makes attempt after attempt, at a higher
  * level each time, and each level should take about twice the work of the one before. */
 #ifndef FY_SEARCH_PUZZLE_ATTEMPT_H
 #define FY_SEARCH_PUZZLE_ATTEMPT_H
@@ -22,7 +22,7 @@ struct fy_attempt {
     fy_random random;
     unsigned level;
     uint32_t max_length;
-    int ceiling;
+    int goal_bound;
 
     /* The best line that anyone has found. The heuristic replaces it only by one with a higher goal. */
     bool found;
@@ -40,7 +40,7 @@ static inline bool fy_attempt_wants(const fy_attempt *attempt, int goal) {
 }
 
 static inline bool fy_attempt_won(const fy_attempt *attempt) {
-    return attempt->found && attempt->goal == attempt->ceiling;
+    return attempt->found && attempt->goal == attempt->goal_bound;
 }
 
 /* Notes that `attempt->line` has been replaced. */
@@ -50,6 +50,20 @@ static inline void fy_attempt_improve(fy_attempt *attempt, int goal) {
 }
 
 typedef fy_status fy_heuristic(fy_attempt *attempt, fy_error *error);
+
+/* What makes a state promising. Ties are broken at random. */
+typedef struct {
+    /* Gives each state of a surveyed batch a rating, where more is better. */
+    fy_status (*rate)(void *context, const uint64_t *states, const fy_survey *survey, uint32_t *ratings,
+                      fy_error *error);
+    /* Sees each depth's states once they have been chosen. May be NULL. */
+    void (*kept)(void *context, const uint64_t *states, size_t count);
+    void *context;
+    double work; /* Of rating a state. */
+} fy_guide;
+
+/* Breadth first, but keeps only the most promising states of each depth. The width doubles with the level. */
+fy_status fy_beam_search(fy_attempt *attempt, const fy_guide *guide, fy_error *error);
 
 /* Beam searches, which differ in the states that they favour. */
 fy_heuristic fy_beam_by_distance, fy_beam_by_score, fy_beam_by_mobility, fy_beam_by_novelty;

@@ -1,4 +1,4 @@
-#include "search/puzzle/beam.h"
+#include "search/puzzle/attempt.h"
 
 #include "base/hash.h"
 #include "base/heap.h"
@@ -6,7 +6,7 @@
 #include "search/core/states.h"
 #include "search/core/trail.h"
 
-/* Play may never end, so a search stops at this many moves for each level. */
+/* Play may never end, so a search stops at this many moves for each level. A guess. */
 enum { LENGTH_A_LEVEL = 64 };
 
 typedef struct {
@@ -28,18 +28,17 @@ typedef struct {
 
     /* For one batch of children. */
     uint64_t *hashes;
-    uint32_t *numbers, *merits;
+    uint32_t *numbers, *ratings;
     fy_survey survey;
 } beam;
 
 /* Keeps only the expander's edges whose children are new to this depth. */
-static bool drop_repeats(beam *self) {
+static fy_status drop_repeats(beam *self, fy_error *error) {
     fy_expander *edges = &self->expander;
     size_t bytes = self->words * sizeof(uint64_t), known = self->seen.count, kept = 0;
     for (size_t i = 0; i < edges->count; i++)
         self->hashes[i] = fy_hash_bytes(edges->children.items + i * self->words, bytes);
-    if (!fy_states_add(&self->seen, self->hashes, edges->count, self->numbers))
-        return false;
+    FY_NEED(fy_states_add(&self->seen, self->hashes, edges->count, self->numbers), error);
     for (size_t i = 0; i < edges->count; i++) {
         if (self->numbers[i] != known + kept)
             continue;
@@ -48,7 +47,7 @@ static bool drop_repeats(beam *self) {
         edges->choices.items[kept++] = edges->choices.items[i];
     }
     edges->count = kept;
-    return true;
+    return FY_OK;
 }
 
 static fy_status record_line(beam *self, fy_arrival arrival, int goal, fy_error *error) {
@@ -61,20 +60,21 @@ static fy_status record_line(beam *self, fy_arrival arrival, int goal, fy_error 
     return FY_OK;
 }
 
-static bool consider(beam *self, const uint64_t *state, fy_arrival arrival, uint32_t merit) {
-    uint64_t key = (uint64_t)merit << 32 | fy_random_next(&self->attempt->random) >> 32;
+static fy_status consider(beam *self, const uint64_t *state, fy_arrival arrival, uint32_t rating, fy_error *error) {
+    uint64_t key = (uint64_t)rating << 32 | fy_random_next(&self->attempt->random) >> 32;
     size_t place = self->ranking.count;
     if (place == self->width) {
         self->narrowed = true;
         if (key <= self->ranking.items[0].key)
-            return true;
+            return FY_OK;
         place = fy_heap_pop(&self->ranking).item;
-    } else if (!FY_RESIZE(&self->chosen, (place + 1) * self->words) || !FY_RESIZE(&self->arrivals, place + 1)) {
-        return false;
+    } else {
+        FY_NEED(FY_RESIZE(&self->chosen, (place + 1) * self->words) && FY_RESIZE(&self->arrivals, place + 1), error);
     }
     memcpy(self->chosen.items + place * self->words, state, self->words * sizeof *state);
     self->arrivals.items[place] = arrival;
-    return fy_heap_push(&self->ranking, key, (uint32_t)place);
+    FY_NEED(fy_heap_push(&self->ranking, key, (uint32_t)place), error);
+    return FY_OK;
 }
 
 static fy_status judge_children(beam *self, size_t first_parent, fy_error *error) {
@@ -82,20 +82,19 @@ static fy_status judge_children(beam *self, size_t first_parent, fy_error *error
     const fy_expander *edges = &self->expander;
     double edge_work = fy_edge_work(attempt->engine);
     attempt->work += edge_work * (double)FY_MAX(edges->count, attempt->engine->lanes / 4);
-    FY_NEED(drop_repeats(self), error);
+    FY_TRY(drop_repeats(self, error));
     if (edges->count == 0)
         return FY_OK;
     FY_TRY(fy_machine_survey(attempt->machine, edges->children.items, edges->count, &self->survey, error));
-    FY_TRY(self->guide->rate(self->guide->context, edges->children.items, &self->survey, self->merits, error));
+    FY_TRY(self->guide->rate(self->guide->context, edges->children.items, &self->survey, self->ratings, error));
     attempt->work += (edge_work + self->guide->work) * (double)edges->count + 2 * (double)self->survey.moves.count;
     attempt->states += edges->count;
     for (size_t i = 0; i < edges->count; i++) {
         fy_arrival arrival = {(uint32_t)first_parent + edges->parents.items[i], edges->choices.items[i]};
         if (self->survey.terminal.items[i] && fy_attempt_wants(attempt, self->survey.goals.items[i]))
             FY_TRY(record_line(self, arrival, self->survey.goals.items[i], error));
-        if (fy_choice_count(&self->survey, 1, i) > 0 &&
-            !consider(self, edges->children.items + i * self->words, arrival, self->merits[i]))
-            return fy_out_of_memory(error);
+        if (fy_choice_count(&self->survey, 1, i) > 0)
+            FY_TRY(consider(self, edges->children.items + i * self->words, arrival, self->ratings[i], error));
     }
     return FY_OK;
 }
@@ -130,9 +129,7 @@ static fy_status choose_next_layer(beam *self, fy_error *error) {
 
 static fy_status search(beam *self, fy_error *error) {
     fy_attempt *attempt = self->attempt;
-    FY_NEED(self->hashes, error);
-    FY_NEED(self->numbers, error);
-    FY_NEED(self->merits, error);
+    FY_NEED(self->hashes && self->numbers && self->ratings, error);
     FY_NEED(FY_PUSH(&self->trail, (fy_arrival){FY_NO_STATE, 0}), error);
     FY_NEED(FY_APPEND(&self->layer, attempt->root, self->words), error);
     FY_NEED(FY_RESERVE(&self->chosen, 1), error);
@@ -163,7 +160,7 @@ fy_status fy_beam_search(fy_attempt *attempt, const fy_guide *guide, fy_error *e
                  .seen.words = 1,
                  .hashes = FY_ALLOCATE(uint64_t, batch),
                  .numbers = FY_ALLOCATE(uint32_t, batch),
-                 .merits = FY_ALLOCATE(uint32_t, batch)};
+                 .ratings = FY_ALLOCATE(uint32_t, batch)};
     fy_status status = search(&self, error);
     free(self.trail.items);
     free(self.layer.items);
@@ -174,7 +171,7 @@ fy_status fy_beam_search(fy_attempt *attempt, const fy_guide *guide, fy_error *e
     fy_states_free(&self.seen);
     free(self.hashes);
     free(self.numbers);
-    free(self.merits);
+    free(self.ratings);
     fy_survey_free(&self.survey);
     return status;
 }

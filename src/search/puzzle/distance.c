@@ -1,8 +1,8 @@
 /* Favours the states nearest to the goal, as read off the circuit. A wire's distance is roughly the number of facts
  * that would have to change to make it high: the sum of its inputs' for an AND, and the least for an OR. */
-#include "search/bounds/cone.h"
+#include "search/bounds/encode.h"
 #include "search/core/states.h"
-#include "search/puzzle/beam.h"
+#include "search/puzzle/attempt.h"
 
 /* States are measured in groups, in loops that compilers turn into vector instructions. */
 enum { GROUP = 32, FAR = INT16_MAX / 2, FEEDBACK_PASSES = 3 };
@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const fy_circuit *circuit;
     size_t words;
-    int ceiling;
+    int goal_bound;
     bool by_score;
     fy_u32_vector cone;
     distances *wires;
@@ -65,11 +65,11 @@ static void measure(const gauge *self, const uint64_t *states, size_t count, siz
     }
 }
 
-static uint32_t merit_of(const gauge *self, size_t state) {
+static uint32_t rating_of(const gauge *self, size_t state) {
     int score = 0, distance = FAR;
     for (size_t i = 0; i < self->circuit->goals.count; i++) {
         const fy_circuit_goal *goal = &self->circuit->goals.items[i];
-        if (goal->value >= self->ceiling)
+        if (goal->value >= self->goal_bound)
             distance = FY_MIN(distance, self->wires[goal->holds].of[state]);
         if (self->by_score && self->wires[goal->holds].of[state] == 0)
             score = (int)i + 1;
@@ -77,7 +77,7 @@ static uint32_t merit_of(const gauge *self, size_t state) {
     return (uint32_t)score << 14 | (uint32_t)(FAR - distance);
 }
 
-static fy_status rate(void *context, const uint64_t *states, const fy_survey *survey, uint32_t *merits,
+static fy_status rate(void *context, const uint64_t *states, const fy_survey *survey, uint32_t *ratings,
                       fy_error *error) {
     const gauge *self = context;
     (void)error;
@@ -86,7 +86,7 @@ static fy_status rate(void *context, const uint64_t *states, const fy_survey *su
         for (size_t pass = 0; pass < self->passes; pass++)
             measure(self, states + first * self->words, count, pass);
         for (size_t i = 0; i < count; i++)
-            merits[first + i] = merit_of(self, i);
+            ratings[first + i] = rating_of(self, i);
     }
     return FY_OK;
 }
@@ -96,20 +96,23 @@ static fy_status search(fy_attempt *attempt, bool by_score, fy_error *error) {
     FY_TRY(fy_budget_check_memory(attempt->budget, 2 * circuit->gates.count * sizeof(distances), error));
     gauge self = {.circuit = circuit,
                   .words = attempt->engine->state_words,
-                  .ceiling = attempt->ceiling,
+                  .goal_bound = attempt->goal_bound,
                   .by_score = by_score,
                   .wires = FY_ALLOCATE(distances, 2 * circuit->gates.count),
                   .passes = 1};
-    bool ready = self.wires && fy_ending_cone(circuit, by_score ? INT32_MIN : attempt->ceiling, &self.cone);
+    fy_status status = self.wires
+                           ? fy_ending_cone(circuit, by_score ? INT32_MIN : attempt->goal_bound, &self.cone, error)
+                           : fy_out_of_memory(error);
     double work = 0;
-    for (size_t i = 0; ready && i < self.cone.count; i++) {
+    for (size_t i = 0; i < self.cone.count; i++) {
         fy_gate gate = circuit->gates.items[self.cone.items[i]];
         work += gate.kind == FY_GATE_AND ? 0.15 * (gate.count + 1) : 1;
         if (gate.kind == FY_GATE_FEEDBACK)
             self.passes = FEEDBACK_PASSES;
     }
     fy_guide guide = {.rate = rate, .context = &self, .work = work * (double)self.passes};
-    fy_status status = ready ? fy_beam_search(attempt, &guide, error) : fy_out_of_memory(error);
+    if (status == FY_OK)
+        status = fy_beam_search(attempt, &guide, error);
     free(self.cone.items);
     free(self.wires);
     return status;
@@ -119,14 +122,14 @@ fy_status fy_beam_by_distance(fy_attempt *attempt, fy_error *error) {
     return search(attempt, false, error);
 }
 
-static fy_status rate_by_rules(void *context, const uint64_t *states, const fy_survey *survey, uint32_t *merits,
+static fy_status rate_by_rules(void *context, const uint64_t *states, const fy_survey *survey, uint32_t *ratings,
                                fy_error *error) {
     const fy_attempt *attempt = context;
     fy_int_vector goals = {0};
     fy_status status = FY_OK;
     for (size_t i = 0; status == FY_OK && i < survey->terminal.count; i++) {
         status = fy_machine_goals(attempt->machine, states + i * attempt->engine->state_words, 0, &goals, error);
-        merits[i] = status == FY_OK && goals.count > 0 ? (uint32_t)FY_MAX(goals.items[goals.count - 1], 0) : 0;
+        ratings[i] = status == FY_OK && goals.count > 0 ? (uint32_t)FY_MAX(goals.items[goals.count - 1], 0) : 0;
     }
     free(goals.items);
     return status;

@@ -2,16 +2,19 @@
  * move once from the start, to see which facts it changes and which other moves it rules out, and asks a SAT solver for
  * a set of moves whose changes add up to a win. Where the assumption is wrong, so is the answer: it is played out, and
  * refused if it fails. */
-#include "search/bounds/cone.h"
 #include "search/bounds/encode.h"
 #include "search/core/expand.h"
 #include "search/core/states.h"
 #include "search/core/trail.h"
 #include "search/puzzle/attempt.h"
 
+/* A conflict costs more in a larger formula: measured on 12 and 31 queens, 1.4 and 1.7 ns for each literal. */
+static const double work_a_literal = 1.5;
+
+/* Guesses. */
 enum {
-    FIRST_CONFLICTS = 1000, /* Of the solver, at level 0. */
-    WORK_A_CONFLICT = 50000,
+    FIRST_WORK = 150000000,  /* Of the solver, at level 0. */
+    LOADING_CONFLICTS = 100, /* What it costs to give the solver the formula. */
     MOST_MOVES = 4096,
     LONGEST_COUNT = 128, /* A fact that counts the moves is followed this far. */
     MOST_REFUSALS = 32,  /* After which the assumption is taken to be wrong. */
@@ -29,8 +32,8 @@ typedef struct {
     fy_u64_vector results; /* By candidate: the state that it leads to. */
     fy_u64_vector clock;   /* The states after 0, 1, 2... moves, played whether or not they are legal. */
     size_t count_limit;
-    fy_u32_vector at_least; /* By number, up to that limit: whether so many candidates are chosen. */
-    fy_wire *literals;      /* By node: its value in the final state. */
+    fy_wire at_least[LONGEST_COUNT + 1]; /* By number, up to that limit: whether so many candidates are chosen. */
+    fy_wire *literals;                   /* By node: its value in the final state. */
 
     bool *pending;    /* By candidate: chosen, and still to be played. */
     uint64_t *states; /* Room for two, which take turns as parent and child. */
@@ -40,9 +43,9 @@ static fy_wire chosen(size_t candidate) {
     return fy_wire_of(1 + candidate);
 }
 
-/* False when memory runs out, as below. */
-static bool gather(planner *self, fy_wire literal) {
-    return FY_PUSH(&self->scratch, literal);
+/* There is room for a literal for each candidate. */
+static void gather(planner *self, fy_wire literal) {
+    self->scratch.items[self->scratch.count++] = literal;
 }
 
 static fy_wire all_gathered(planner *self) {
@@ -61,12 +64,14 @@ static fy_status find_candidates(planner *self, fy_expander *edges, fy_error *er
     while (!fy_expander_done(edges) && edges->survey.moves.count <= MOST_MOVES) {
         FY_TRY(fy_expander_next(edges, error));
         FY_TRY(fy_machine_survey(edges->machine, edges->children.items, edges->count, &self->survey, error));
-        for (size_t i = 0; i < edges->count; i++)
-            if (!self->survey.terminal.items[i] &&
-                (!FY_PUSH(&self->moves, edges->moves.items[i]) ||
-                 !FY_APPEND(&self->results, edges->children.items + i * self->words, self->words)))
-                return fy_out_of_memory(error);
+        for (size_t i = 0; i < edges->count; i++) {
+            if (self->survey.terminal.items[i])
+                continue;
+            FY_NEED(FY_PUSH(&self->moves, edges->moves.items[i]), error);
+            FY_NEED(FY_APPEND(&self->results, edges->children.items + i * self->words, self->words), error);
+        }
     }
+    FY_NEED(FY_RESERVE(&self->scratch, self->moves.count), error);
     for (size_t i = 0; i < self->moves.count; i++)
         fy_sat_variable(self->sat);
     return FY_OK;
@@ -111,17 +116,14 @@ static bool on_clock(const planner *self, size_t moves, size_t fact) {
 }
 
 /* A unary counter, built one candidate at a time. */
-static bool count_chosen(planner *self) {
-    if (!FY_RESIZE(&self->at_least, self->count_limit + 1))
-        return false;
-    fy_wire *at_least = self->at_least.items;
+static void count_chosen(planner *self) {
+    fy_wire *at_least = self->at_least;
     for (size_t number = 0; number <= self->count_limit; number++)
         at_least[number] = number == 0 ? FY_HIGH : FY_LOW;
     for (size_t i = 0; i < self->moves.count; i++)
         for (size_t number = self->count_limit; number > 0; number--)
             at_least[number] =
                 fy_not(both(self, fy_not(at_least[number]), fy_not(both(self, at_least[number - 1], chosen(i)))));
-    return true;
 }
 
 static size_t changer_count(const planner *self, size_t fact) {
@@ -141,33 +143,32 @@ static size_t last_tick(const planner *self, size_t fact) {
     return tick;
 }
 
-static bool encode_fact(planner *self, size_t fact, fy_wire *literal) {
+static fy_wire encode_fact(planner *self, size_t fact) {
     size_t ticks = last_tick(self, fact);
-    bool initial = on_clock(self, 0, fact), room = true;
+    bool initial = on_clock(self, 0, fact);
     for (size_t i = 0; ticks == 0 && i < self->moves.count; i++)
         if (fy_bit(self->results.items + i * self->words, fact) != initial)
-            room &= gather(self, fy_not(chosen(i)));
+            gather(self, fy_not(chosen(i)));
     for (size_t number = 1; number <= ticks; number++) {
-        fy_wire no_more = number < ticks ? fy_not(self->at_least.items[number + 1]) : FY_HIGH;
+        fy_wire no_more = number < ticks ? fy_not(self->at_least[number + 1]) : FY_HIGH;
         if (on_clock(self, number, fact) != initial)
-            room &= gather(self, fy_not(both(self, self->at_least.items[number], no_more)));
+            gather(self, fy_not(both(self, self->at_least[number], no_more)));
     }
     fy_wire unchanged = all_gathered(self);
-    *literal = initial ? unchanged : fy_not(unchanged);
-    return room;
+    return initial ? unchanged : fy_not(unchanged);
 }
 
-static bool encode_ending(planner *self, fy_u32_vector *cone) {
+static fy_status encode_ending(planner *self, fy_u32_vector *cone, fy_error *error) {
     const fy_gate *gates = self->circuit->gates.items;
-    bool room = fy_ending_cone(self->circuit, self->attempt->ceiling, cone);
-    for (size_t i = 0; room && i < cone->count; i++)
+    FY_TRY(fy_ending_cone(self->circuit, self->attempt->goal_bound, cone, error));
+    for (size_t i = 0; i < cone->count; i++)
         if (gates[cone->items[i]].kind == FY_GATE_FACT)
             self->count_limit = FY_MAX(self->count_limit, last_tick(self, gates[cone->items[i]].index));
-    room = room && count_chosen(self);
-    for (size_t i = 0; room && i < cone->count; i++)
+    count_chosen(self);
+    for (size_t i = 0; i < cone->count; i++)
         if (gates[cone->items[i]].kind == FY_GATE_FACT)
-            room = encode_fact(self, gates[cone->items[i]].index, &self->literals[cone->items[i]]);
-    return room && fy_require_ending(self->sat, self->circuit, self->attempt->ceiling, cone, self->literals);
+            self->literals[cone->items[i]] = encode_fact(self, gates[cone->items[i]].index);
+    return fy_require_ending(self->sat, self->circuit, self->attempt->goal_bound, cone, self->literals, error);
 }
 
 /* A chosen candidate that is legal in the surveyed state and has not been played, or the number of candidates. */
@@ -187,7 +188,7 @@ static fy_status try_answer(planner *self, fy_error *error) {
     fy_attempt *attempt = self->attempt;
     for (size_t i = 0; i < self->moves.count; i++) {
         self->pending[i] = fy_sat_value(self->sat, chosen(i));
-        FY_NEED(gather(self, self->pending[i] ? fy_not(chosen(i)) : chosen(i)), error);
+        gather(self, self->pending[i] ? fy_not(chosen(i)) : chosen(i));
     }
     fy_sat_require(self->sat, self->scratch.items, self->scratch.count);
     self->scratch.count = attempt->line.count = 0;
@@ -202,7 +203,7 @@ static fy_status try_answer(planner *self, fy_error *error) {
         self->pending[next] = false;
         state = child;
     }
-    if (self->survey.terminal.items[0] && self->survey.goals.items[0] >= attempt->ceiling)
+    if (self->survey.terminal.items[0] && self->survey.goals.items[0] >= attempt->goal_bound)
         fy_attempt_improve(attempt, self->survey.goals.items[0]);
     return FY_OK;
 }
@@ -215,8 +216,9 @@ static fy_status plan(planner *self, fy_expander *edges, fy_u32_vector *cone, fy
         return FY_OK;
     FY_TRY(forbid_conflicts(self, error));
     FY_TRY(run_clock(self, error));
-    FY_NEED(encode_ending(self, cone), error);
-    uint64_t max_conflicts = fy_sat_conflicts(self->sat) + ((uint64_t)FIRST_CONFLICTS << attempt->level);
+    FY_TRY(encode_ending(self, cone, error));
+    double conflict_work = work_a_literal * (double)fy_sat_literals(self->sat);
+    uint64_t max_conflicts = (uint64_t)(FIRST_WORK / conflict_work + 1) << attempt->level;
     fy_sat_answer answer = FY_SATISFIABLE;
     for (size_t tries = 0; answer == FY_SATISFIABLE && !attempt->improved && tries < MOST_REFUSALS; tries++) {
         FY_TRY(fy_sat_solve(self->sat, max_conflicts, attempt->budget, &answer, error));
@@ -224,7 +226,7 @@ static fy_status plan(planner *self, fy_expander *edges, fy_u32_vector *cone, fy
             FY_TRY(try_answer(self, error));
     }
     attempt->retired = answer != FY_UNDECIDED;
-    attempt->work += WORK_A_CONFLICT * (double)fy_sat_conflicts(self->sat);
+    attempt->work += conflict_work * (double)(LOADING_CONFLICTS + fy_sat_conflicts(self->sat));
     return FY_OK;
 }
 
@@ -249,7 +251,6 @@ fy_status fy_choose_move_set(fy_attempt *attempt, fy_error *error) {
     free(self.moves.items);
     free(self.results.items);
     free(self.clock.items);
-    free(self.at_least.items);
     free(self.literals);
     free(self.pending);
     free(self.states);

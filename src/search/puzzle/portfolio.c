@@ -10,13 +10,14 @@ static const struct {
     const char *name;
     fy_heuristic *run;
     bool reads_circuit;
-} roster[FY_HEURISTIC_COUNT] = {
+} heuristics[FY_HEURISTIC_COUNT] = {
     {"SAT on sets of moves", fy_choose_move_set, true},      {"beam search by distance", fy_beam_by_distance, true},
     {"beam search by mobility", fy_beam_by_mobility, false}, {"beam search by score", fy_beam_by_score, false},
     {"beam search by novelty", fy_beam_by_novelty, true},
 };
 
-/* A heuristic may widen the circuit to this many moves. Beyond it, a line that is long is more likely endless. */
+/* A heuristic may widen the circuit to this many moves. Beyond it, a line that is long is more likely endless.
+ * A guess. */
 enum { FARTHEST_HORIZON = 256, HIGHEST_LEVEL = 30 };
 
 typedef struct {
@@ -29,27 +30,28 @@ typedef struct {
     pthread_t caller;
     const char *activity; /* The caller's. */
     atomic_size_t next;
-    atomic_bool recalled;
-} mission;
+    atomic_bool called_off;
+} portfolio_turn;
 
+/* The figures are guesses. They decide how time is shared, and never what is claimed. */
 double fy_edge_work(const fy_engine *engine) {
     if (!engine->circuit)
         return 2000 + 20 * (double)engine->game->program.rules.count + 100 * (double)engine->game->initial.count;
     return 40 + 10 * (double)engine->state_words + (double)engine->circuit->inputs.count / 256;
 }
 
-/* Scouts poll this often, so it is also where progress is reported. */
-static bool recalled(void *context) {
-    mission *self = context;
+/* Heuristics poll this often, so it is also where progress is reported. */
+static bool called_off(void *context) {
+    portfolio_turn *self = context;
     if (pthread_equal(pthread_self(), self->caller) && self->activity) {
         pthread_mutex_lock(&self->lock);
         fy_solve_report(self->context, self->activity);
         pthread_mutex_unlock(&self->lock);
     }
-    return self->recalled || fy_budget_spent(&self->context->budget);
+    return self->called_off || fy_budget_spent(&self->context->budget);
 }
 
-static void brief(mission *self, size_t heuristic, fy_attempt *attempt) {
+static void prepare(portfolio_turn *self, size_t heuristic, fy_attempt *attempt) {
     const fy_solution *solution = self->context->solution;
     pthread_mutex_lock(&self->lock);
     attempt->level = self->portfolio->records[heuristic].level++;
@@ -57,11 +59,11 @@ static void brief(mission *self, size_t heuristic, fy_attempt *attempt) {
     attempt->found = solution->found;
     attempt->goal = solution->found ? solution->goals.items[0] : 0;
     if (pthread_equal(pthread_self(), self->caller))
-        self->activity = roster[heuristic].name;
+        self->activity = heuristics[heuristic].name;
     pthread_mutex_unlock(&self->lock);
 }
 
-static fy_status debrief(mission *self, size_t heuristic, fy_attempt *attempt, fy_error *error) {
+static fy_status collect(portfolio_turn *self, size_t heuristic, fy_attempt *attempt, fy_error *error) {
     fy_solve_context *context = self->context;
     fy_status status = FY_OK;
     pthread_mutex_lock(&self->lock);
@@ -72,22 +74,22 @@ static fy_status debrief(mission *self, size_t heuristic, fy_attempt *attempt, f
         fy_term_vector spare = context->line;
         context->line = attempt->line;
         attempt->line = spare;
-        status = fy_solve_record(context, roster[heuristic].name, &attempt->goal, error);
+        status = fy_solve_record(context, heuristics[heuristic].name, &attempt->goal, error);
     }
     if (fy_solve_won(context))
-        self->recalled = true;
+        self->called_off = true;
     pthread_mutex_unlock(&self->lock);
     free((void *)attempt->line.items);
     return status;
 }
 
-/* Scouts need a goal to steer by. Where no ceiling is known, a win will do until one is found. */
+/* Heuristics need a goal to steer by. Where no bound is known, a win will do until one is found. */
 static int aim_of(const fy_solve_context *context) {
     bool won = context->solution->found && context->solution->goals.items[0] >= FY_WIN;
-    return context->ceiling == FY_ANY_GOAL.most && !won ? FY_WIN : context->ceiling;
+    return context->goal_bound == FY_ANY_GOAL.most && !won ? FY_WIN : context->goal_bound;
 }
 
-static fy_status send(mission *self, size_t heuristic, fy_machine *machine, fy_error *error) {
+static fy_status run_attempt(portfolio_turn *self, size_t heuristic, fy_machine *machine, fy_error *error) {
     const fy_solve_context *context = self->context;
     fy_attempt attempt = {.engine = context->engine,
                           .machine = machine,
@@ -95,27 +97,27 @@ static fy_status send(mission *self, size_t heuristic, fy_machine *machine, fy_e
                           .budget = &self->budget,
                           .engine_bytes = self->engine_bytes,
                           .max_length = context->options->depth,
-                          .ceiling = aim_of(context)};
-    brief(self, heuristic, &attempt);
-    fy_status status = fy_budget_explain(&self->budget, roster[heuristic].run(&attempt, error), error);
+                          .goal_bound = aim_of(context)};
+    prepare(self, heuristic, &attempt);
+    fy_status status = fy_budget_explain(&self->budget, heuristics[heuristic].run(&attempt, error), error);
     bool beyond = status == FY_HORIZON && context->engine->report.horizon >= FARTHEST_HORIZON;
     bool halted = status == FY_STOPPED || status == FY_LIMIT || beyond;
     attempt.retired |= halted;
-    FY_TRY(debrief(self, heuristic, &attempt, error));
+    FY_TRY(collect(self, heuristic, &attempt, error));
     return halted ? FY_OK : status;
 }
 
 static fy_status work(void *context, unsigned worker, fy_error *error) {
-    mission *self = context;
+    portfolio_turn *self = context;
     (void)worker;
     fy_machine *machine = fy_machine_new(self->context->engine, 0, &self->budget);
     fy_status status = machine ? FY_OK : fy_out_of_memory(error);
     for (size_t heuristic; status == FY_OK && (heuristic = self->next++) < FY_HEURISTIC_COUNT;)
-        while (status == FY_OK && !recalled(self) && !self->portfolio->records[heuristic].retired &&
+        while (status == FY_OK && !called_off(self) && !self->portfolio->records[heuristic].retired &&
                self->portfolio->records[heuristic].work < self->work)
-            status = send(self, heuristic, machine, error);
+            status = run_attempt(self, heuristic, machine, error);
     if (status != FY_OK)
-        self->recalled = true;
+        self->called_off = true;
     fy_machine_free(machine);
     return status;
 }
@@ -123,17 +125,18 @@ static fy_status work(void *context, unsigned worker, fy_error *error) {
 fy_status fy_portfolio_run(fy_portfolio *portfolio, fy_solve_context *context, double amount, size_t used,
                            fy_error *error) {
     for (size_t heuristic = 0; heuristic < FY_HEURISTIC_COUNT; heuristic++)
-        portfolio->records[heuristic].retired |= roster[heuristic].reads_circuit && !context->engine->circuit;
+        portfolio->records[heuristic].retired |= heuristics[heuristic].reads_circuit && !context->engine->circuit;
     unsigned workers = FY_MIN(FY_MAX(context->options->threads, 1), (unsigned)FY_HEURISTIC_COUNT);
     /* `used` looks ahead, so there is still a little room when it has reached the budget. */
     size_t memory = context->budget.memory, room = FY_MAX(memory - FY_MIN(used, memory), memory / 8) / workers;
-    mission self = {.portfolio = portfolio,
-                    .context = context,
-                    .lock = PTHREAD_MUTEX_INITIALIZER,
-                    .caller = pthread_self(),
-                    .work = amount};
+    portfolio_turn self = {.portfolio = portfolio,
+                           .context = context,
+                           .lock = PTHREAD_MUTEX_INITIALIZER,
+                           .caller = pthread_self(),
+                           .work = amount};
     self.engine_bytes = fy_engine_bytes(context->engine);
-    self.budget = (fy_budget){.memory = room + 1, .cancelled = recalled, .context = &self, .cap = context->budget.cap};
+    self.budget =
+        (fy_budget){.memory = room + 1, .cancelled = called_off, .context = &self, .cap = context->budget.cap};
     FY_TRY(fy_parallel(workers, work, &self, error));
     return fy_solve_won(context) ? FY_OK : fy_budget_check(&context->budget, error);
 }

@@ -16,7 +16,7 @@ typedef struct {
     } records[FY_HEURISTIC_COUNT];
 } fy_portfolio;
 
-/* Sends each out until it has done `amount` of work in all, or one has won, and records any better line in the context.
+/* Runs each until it has done `amount` of work in all, or one has won, and records any better line in the context.
  * `used` bytes of the context's memory are taken. */
 fy_status fy_portfolio_run(fy_portfolio *portfolio, fy_solve_context *context, double amount, size_t used,
                            fy_error *error);

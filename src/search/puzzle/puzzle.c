@@ -1,10 +1,10 @@
 /* Solves a puzzle. Only breadth-first search proves a line shortest or a goal unbeatable, so it goes first, and settles
  * a small puzzle alone. On a large one it takes turns with the heuristics, which just look for a good line. Each turn
  * is twice as long as the last, and is measured in work rather than time, so that results are repeatable. */
-#include "search/bounds/goal_bound.h"
 #include "search/core/ambiguity.h"
 #include "search/puzzle/portfolio.h"
 
+/* These and the two below are guesses. */
 #define FIRST_TURN (0.05 * FY_WORK_SECOND)
 #define CLOSE_AT_HAND (3 * FY_WORK_SECOND)
 #define WITHIN_REACH (30 * FY_WORK_SECOND)
@@ -12,8 +12,8 @@
 
 enum {
     FORECAST_DEPTH = 4,
-    FAVOUR =
-        8, /* While the next few depths are within reach, the exploration's turn is this many times a heuristic's. */
+    /* While the next few depths are within reach, the exploration's turn is this many times a heuristic's. */
+    FAVOUR = 8,
 };
 
 typedef struct {
@@ -24,8 +24,8 @@ typedef struct {
     double edges;    /* Out of all the states that it has found. */
     double work;
     bool found;
-    int best_goal;          /* That it has found itself. */
-    fy_int_vector ceilings; /* Empty until the puzzle has turned out to be large. */
+    int best_goal;             /* That it has found itself. */
+    fy_int_vector goal_bounds; /* Empty until the puzzle has turned out to be large. */
     fy_portfolio portfolio;
 } puzzle;
 
@@ -33,11 +33,9 @@ static fy_status inspect(void *argument, const fy_discovery *discovery, fy_error
     puzzle *self = argument;
     fy_solve_context *context = self->context;
     const fy_survey *survey = discovery->survey;
-    size_t ambiguous = fy_first_ambiguous(survey, 1);
-    if (ambiguous != SIZE_MAX && !context->options->tolerant)
-        return fy_refuse_ambiguous_state(context->engine, discovery->states + ambiguous * context->engine->state_words,
-                                         error);
-    context->ambiguous |= ambiguous != SIZE_MAX;
+    if (!context->options->tolerant)
+        FY_TRY(fy_refuse_ambiguous_in(context->engine, discovery->states, survey, error));
+    context->ambiguous |= fy_has_ambiguous(survey);
     uint32_t best = FY_NO_STATE;
     for (uint32_t i = 0; i < discovery->count; i++) {
         if (survey->first_move.items[i + 1] > survey->first_move.items[i])
@@ -62,7 +60,7 @@ static fy_status inspect(void *argument, const fy_discovery *discovery, fy_error
 static bool settled(const puzzle *self) {
     const fy_solution *solution = self->context->solution;
     return solution->exhausted || solution->depth >= self->context->options->depth ||
-           (self->found && self->best_goal == self->context->ceiling);
+           (self->found && self->best_goal == self->context->goal_bound);
 }
 
 static double work_per_state(const puzzle *self) {
@@ -85,12 +83,12 @@ static double forecast(const puzzle *self, size_t layers) {
 }
 
 /* The best goal is one that the exploration has seen, or one of the lines that are longer than any it has covered. */
-static void lower_ceiling(const puzzle *self) {
-    if (self->ceilings.count == 0)
+static void lower_bound_on_goal(const puzzle *self) {
+    if (self->goal_bounds.count == 0)
         return;
-    int beyond = fy_goal_bound_between(&self->ceilings, (size_t)self->context->solution->depth + 1, SIZE_MAX);
+    int beyond = fy_goal_bound_between(&self->goal_bounds, (size_t)self->context->solution->depth + 1, SIZE_MAX);
     int seen = self->found ? self->best_goal : 0;
-    self->context->ceiling = FY_MIN(self->context->ceiling, FY_MAX(beyond, seen));
+    self->context->goal_bound = FY_MIN(self->context->goal_bound, FY_MAX(beyond, seen));
 }
 
 static bool exploring(const puzzle *self) {
@@ -109,7 +107,7 @@ static fy_status explore(puzzle *self, fy_error *error) {
     self->work += (double)(exploration->expanded - expanded) * work_per_state(self);
     solution->depth = exploration->depth;
     solution->exhausted = status == FY_OK && exploration->expanded >= self->open_end;
-    lower_ceiling(self);
+    lower_bound_on_goal(self);
     self->abandoned = exploration->full;
     if (self->abandoned) {
         fy_exploration_free(exploration);
@@ -125,8 +123,8 @@ static bool none_shorter(const puzzle *self) {
     size_t unexplored = (size_t)solution->depth + 1;
     if (solution->exhausted || solution->length <= unexplored)
         return true;
-    return self->ceilings.count > 0 &&
-           fy_goal_bound_between(&self->ceilings, unexplored, solution->length - 1) < solution->goals.items[0];
+    return self->goal_bounds.count > 0 &&
+           fy_goal_bound_between(&self->goal_bounds, unexplored, solution->length - 1) < solution->goals.items[0];
 }
 
 static bool worth_shortening(const puzzle *self) {
@@ -144,9 +142,10 @@ static fy_status take_turns(puzzle *self, fy_error *error) {
         turn *= 2;
         while (exploring(self) && self->work < turn * (forecast(self, FORECAST_DEPTH) < WITHIN_REACH ? FAVOUR : 1))
             FY_TRY(explore(self, error));
-        if (self->ceilings.count == 0 && !settled(self))
-            FY_TRY(fy_find_goal_bounds(context->engine, context->root.items, &context->budget, &self->ceilings, error));
-        lower_ceiling(self);
+        if (self->goal_bounds.count == 0 && !settled(self))
+            FY_TRY(fy_find_goal_bounds(context->engine, context->root.items, context->endings.ranges[0].most,
+                                       &context->budget, &self->goal_bounds, error));
+        lower_bound_on_goal(self);
         if (settled(self) || fy_solve_won(context))
             break;
         size_t used = self->abandoned ? fy_engine_bytes(context->engine) : fy_exploration_bytes(&self->exploration);
@@ -167,7 +166,7 @@ static fy_status list_lines(fy_solve_context *context, fy_error *error) {
     fy_status status = fy_graph_start(&graph, context->engine, &options, error);
     while (status == FY_OK && graph.exploration.depth < context->solution->length && !fy_graph_complete(&graph)) {
         fy_solve_report(context, "listing lines");
-        status = fy_graph_deepen(&graph, error);
+        status = fy_exploration_deepen(&graph.exploration, error);
     }
     if (status == FY_OK)
         status = fy_graph_value(&graph, error);
@@ -198,7 +197,7 @@ fy_status fy_solve_puzzle(fy_solve_context *context, fy_error *error) {
                                       .discovered = inspect,
                                       .context = &self,
                                       .root = context->root.items};
-    context->ceiling = context->endings.ranges[0].most;
+    context->goal_bound = context->endings.ranges[0].most;
     solution->depth = 0;
     fy_status status = fy_exploration_start(&self.exploration, context->engine, &options, error);
     solution->exhausted = status == FY_OK && self.open_end == 0;
@@ -206,7 +205,7 @@ fy_status fy_solve_puzzle(fy_solve_context *context, fy_error *error) {
         status = take_turns(&self, error);
     fy_exploration_free(&self.exploration);
     conclude(&self);
-    free(self.ceilings.items);
+    free(self.goal_bounds.items);
     if (status == FY_STOPPED && solution->end == FY_SEARCH_FINISHED)
         status = FY_OK; /* All that it had left to do was to find the same answer itself. */
     return status == FY_OK && context->options->all && solution->shortest ? list_lines(context, error) : status;

@@ -1,14 +1,6 @@
 /* Reads the lines of best play off a valued graph table. */
 #include "search/solve/context.h"
 
-static fy_status spell_out(fy_solve_context *context, const fy_graph *graph, const fy_u32_vector *path,
-                           fy_error *error) {
-    context->line.count = 0;
-    for (size_t ply = 0; ply < path->count; ply++)
-        FY_NEED(fy_line_append(&context->line, context->engine, fy_graph_moves(graph, path->items[ply])), error);
-    return FY_OK;
-}
-
 fy_status fy_solve_record_best_play(fy_solve_context *context, const fy_graph *graph, fy_error *error) {
     const fy_graph_node *node = &graph->nodes.items[0];
     if (!node->terminal && (node->best_edge == FY_NO_EDGE || graph->edges.items[node->best_edge].outcome != FY_ENDS))
@@ -30,16 +22,15 @@ static uint32_t next_best(const fy_graph *graph, const fy_graph_node *node, uint
     return FY_NO_EDGE;
 }
 
-/* Extends a path to a terminal state. False when memory runs out. */
-static bool complete_path(const fy_graph *graph, fy_u32_vector *path) {
-    for (;;) {
-        size_t end = path->count > 0 ? graph->edges.items[path->items[path->count - 1]].child : 0;
-        const fy_graph_node *node = &graph->nodes.items[end];
-        if (node->terminal)
-            return true;
-        if (!FY_PUSH(path, next_best(graph, node, node->first_edge)))
-            return false;
+/* Extends a path to a terminal state, and makes it the context's line. */
+static fy_status complete_path(fy_solve_context *context, const fy_graph *graph, fy_u32_vector *path, fy_error *error) {
+    context->line.count = 0;
+    const fy_graph_node *node = graph->nodes.items;
+    for (size_t ply = 0; !node->terminal; node = &graph->nodes.items[graph->edges.items[path->items[ply++]].child]) {
+        FY_NEED(ply < path->count || FY_PUSH(path, next_best(graph, node, node->first_edge)), error);
+        FY_NEED(fy_line_append(&context->line, context->engine, fy_graph_moves(graph, path->items[ply])), error);
     }
+    return FY_OK;
 }
 
 /* Backs up to the last edge that has an alternative, and takes that. False if there is none. */
@@ -59,12 +50,10 @@ enum { BYTES_A_MOVE = 256 };
 static fy_status list_paths(fy_solve_context *context, const fy_graph *graph, fy_u32_vector *path, fy_error *error) {
     fy_solution *solution = context->solution;
     for (size_t count = 0;; count++) {
-        FY_NEED(complete_path(graph, path), error);
-        FY_TRY(spell_out(context, graph, path, error));
+        FY_TRY(complete_path(context, graph, path, error));
         FY_TRY(fy_solve_confirm(context, context->line.items, error));
         solution->lines.count = count * context->line.count;
-        if (path->count > 0 && !FY_APPEND(&solution->lines, context->line.items, context->line.count))
-            return fy_out_of_memory(error);
+        FY_NEED(path->count == 0 || FY_APPEND(&solution->lines, context->line.items, context->line.count), error);
         solution->line_count = count + 1;
         solution->all = !vary_path(graph, path);
         if (solution->all)

@@ -23,7 +23,7 @@ bool fy_solve_improves(const fy_solve_context *context, int goal, size_t length)
 }
 
 bool fy_solve_won(const fy_solve_context *context) {
-    return context->solution->found && context->solution->goals.items[0] == context->ceiling;
+    return context->solution->found && context->solution->goals.items[0] == context->goal_bound;
 }
 
 void fy_solve_report(const fy_solve_context *context, const char *method) {

@@ -19,7 +19,7 @@ typedef struct {
     fy_term_vector line; /* Where a method builds the line that it offers. */
     fy_endings endings;
     bool ambiguous; /* An ending with several goals for a role has been tolerated. */
-    int ceiling;    /* In a puzzle, no goal is higher. */
+    int goal_bound; /* In a puzzle, no goal is higher. */
 } fy_solve_context;
 
 /* Makes `context->line` the solution's one line, whether or not it is better. */
@@ -27,7 +27,7 @@ fy_status fy_solve_record(fy_solve_context *context, const char *method, const i
 
 /* Whether a line of a puzzle would reach a higher goal than the solution's, or the same goal sooner. */
 bool fy_solve_improves(const fy_solve_context *context, int goal, size_t length);
-/* Whether the solution's line reaches the ceiling. */
+/* Whether the solution's line reaches `goal_bound`. */
 bool fy_solve_won(const fy_solve_context *context);
 
 void fy_solve_report(const fy_solve_context *context, const char *method);

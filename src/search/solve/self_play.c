@@ -2,6 +2,7 @@
 #include "search/player/player.h"
 #include "search/solve/context.h"
 
+/* All guesses. */
 enum {
     LONGEST_GAME = 1000, /* The line is given up if it is still going, since it may never end. */
     FIRST_SHARE = 2,     /* Of the time left. A proof is of the first choice, so that gets the most. */

@@ -66,7 +66,7 @@ static fy_status begin(fy_solve_context *context, const fy_engine *engine, const
     if (context->budget.memory == 0)
         context->budget.memory = FY_DEFAULT_SOLVE_MEMORY;
     FY_NEED(fy_position_start(&context->position, engine->game), error);
-    FY_NEED(fy_find_relevance(&engine->game->program, true, &context->relevance), error);
+    FY_TRY(fy_find_relevance(&engine->game->program, true, &context->relevance, error));
     const fy_term_vector *root = options->root ? options->root : fy_engine_origin(engine);
     FY_NEED(FY_ASSIGN(&context->start, root), error);
     fy_terms_sort(context->start.items, context->start.count);

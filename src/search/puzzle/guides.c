@@ -1,13 +1,27 @@
-/* Favours the states whose facts the search has seldom held, which suits puzzles that give no sign of progress. */
-#include "search/puzzle/beam.h"
+/* The two simplest guides for a beam. Mobility favours the states with the most legal moves, which suits puzzles that
+ * are lost by getting stuck. Novelty favours those whose facts the search has seldom held, which suits puzzles that
+ * give no sign of progress. */
+#include "search/puzzle/attempt.h"
+
+static fy_status rate_mobility(void *context, const uint64_t *states, const fy_survey *survey, uint32_t *ratings,
+                               fy_error *error) {
+    (void)context, (void)states, (void)error;
+    for (size_t i = 0; i < survey->terminal.count; i++)
+        ratings[i] = survey->first_move.items[i + 1] - survey->first_move.items[i];
+    return FY_OK;
+}
+
+fy_status fy_beam_by_mobility(fy_attempt *attempt, fy_error *error) {
+    return fy_beam_search(attempt, &(fy_guide){.rate = rate_mobility}, error);
+}
 
 typedef struct {
     size_t words;
     uint32_t *sightings; /* By fact. */
 } census;
 
-static fy_status rate(void *context, const uint64_t *states, const fy_survey *survey, uint32_t *merits,
-                      fy_error *error) {
+static fy_status rate_novelty(void *context, const uint64_t *states, const fy_survey *survey, uint32_t *ratings,
+                              fy_error *error) {
     const census *self = context;
     (void)error;
     for (size_t i = 0; i < survey->terminal.count; i++) {
@@ -15,7 +29,7 @@ static fy_status rate(void *context, const uint64_t *states, const fy_survey *su
         for (size_t word = 0; word < self->words; word++)
             for (uint64_t bits = states[i * self->words + word]; bits; bits &= bits - 1)
                 rarity += 1 / (float)(1 + self->sightings[64 * word + (size_t)__builtin_ctzll(bits)]);
-        memcpy(&merits[i], &rarity, sizeof rarity); /* The bits of positive floats are in the same order. */
+        memcpy(&ratings[i], &rarity, sizeof rarity); /* The bits of positive floats are in the same order. */
     }
     return FY_OK;
 }
@@ -33,7 +47,7 @@ fy_status fy_beam_by_novelty(fy_attempt *attempt, fy_error *error) {
     census self = {engine->state_words, FY_ALLOCATE(uint32_t, 64 * engine->state_words)};
     FY_NEED(self.sightings, error);
     count_facts(&self, attempt->root, 1);
-    fy_guide guide = {rate, count_facts, &self, 2 * (double)engine->game->initial.count};
+    fy_guide guide = {rate_novelty, count_facts, &self, 2 * (double)engine->game->initial.count};
     fy_status status = fy_beam_search(attempt, &guide, error);
     free(self.sightings);
     return status;
