@@ -126,11 +126,31 @@ START_TEST(every_bundled_game_passes_its_script) {
 }
 END_TEST
 
+/* The files in tests/stored are as a release wrote or shipped them. Never change one. */
+START_TEST(stored_files_keep_opening) {
+    const char *rules = source_path("tests/stored/0.1.0/frogs_four.gdl");
+    const char *match = source_path("tests/stored/0.1.0/edited_match.jsonl");
+    run_result result = FERRY(NULL, "test", source_path("tests/stored/0.1.0/frogs_four.test"));
+    ASSERT_EXIT(result, 0);
+    ASSERT_CONTAINS(result.out, "\n1..7\n");
+
+    result = FERRY(NULL, "replay", rules, match);
+    ASSERT_EXIT(result, 0);
+    ck_assert_str_eq(result.out, read_text(match));
+
+    result = FERRY(test_format("restore %s\nsave again.jsonl\n", match), "play", rules);
+    ASSERT_EXIT(result, 0);
+    ASSERT_CONTAINS(result.out, "Restored 2 moves and 1 edit");
+    ck_assert_str_eq(read_text("again.jsonl"), read_text(match));
+}
+END_TEST
+
 void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, reports_tap, scripts);
     tcase_add_test(tests, a_misspelt_relation_is_not_taken_as_false);
     tcase_add_test(tests, unreadable_input_does_not_stop_other_scripts);
     tcase_add_test(tests, a_game_stands_for_its_script);
     tcase_add_test(tests, reports_json);
+    tcase_add_test(tests, stored_files_keep_opening);
     tcase_add_test(tests, every_bundled_game_passes_its_script);
 }

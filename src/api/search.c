@@ -116,7 +116,7 @@ static fy_status solve(ferry_machine *machine, const ferry_state *state, fy_erro
     machine->positioned = false;
     FY_TRY(fy_history_start_at(&machine->session.history, &state->facts, error));
     drop_lanes(machine);
-    fy_solve_options options = {.depth = depth_or(machine, FY_ANY_DEPTH)};
+    fy_solve_request options = {.depth = depth_or(machine, FY_ANY_DEPTH)};
     const fy_solution *best = &machine->best;
     FY_TRY(fy_session_solve(&machine->session, options, &machine->best, error));
     machine->solution = (ferry_solution){.found = best->found,

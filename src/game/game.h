@@ -22,6 +22,9 @@ fy_status fy_game_load_within(const fy_source *source, fy_syntax syntax, const f
                               fy_diagnostics *diagnostics);
 void fy_game_free(fy_game *game);
 
+/* Whether the rules have a role called `random`, or say what a role `sees`. */
+bool fy_has_chance_or_secrets(const fy_game *game);
+
 /* An evaluator at the initial state. NULL when memory runs out. */
 fy_eval *fy_game_evaluator(const fy_game *game);
 

@@ -6,5 +6,6 @@ core_sources += files(
   'line.c',
   'machine.c',
   'position.c',
+  'results.c',
   'rules_backend.c',
 )

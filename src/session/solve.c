@@ -1,14 +1,21 @@
 #include "session/solve.h"
 
+#include "search/graph/rank.h"
+#include "search/solve/solve.h"
 #include "session/search.h"
 
 enum { HINT_STATES = 2000000 };
 
-fy_status fy_session_solve(fy_session *session, fy_solve_options options, fy_solution *solution, fy_error *error) {
+fy_status fy_session_solve(fy_session *session, fy_solve_request request, fy_solution *solution, fy_error *error) {
     FY_TRY(fy_session_need_engine(session, fy_history_now(&session->history), false, error));
-    options.threads = session->settings.threads;
-    options.seed = session->settings.seed;
-    options.budget = &session->budget;
+    fy_solve_options options = {.depth = request.depth,
+                                .all = request.all,
+                                .shortest = request.shortest,
+                                .threads = session->settings.threads,
+                                .seed = session->settings.seed,
+                                .budget = &session->budget,
+                                .progress = request.progress,
+                                .context = request.context};
     return fy_solve_widening(&session->engine, &options, solution, error);
 }
 

@@ -2,12 +2,18 @@
 #ifndef FY_SESSION_SOLVE_H
 #define FY_SESSION_SOLVE_H
 
-#include "search/graph/rank.h"
-#include "search/solve/solve.h"
+#include "game/results.h"
 #include "session/session.h"
 
-/* The session gives the threads, the seed and the budget. */
-fy_status fy_session_solve(fy_session *session, fy_solve_options options, fy_solution *solution, fy_error *error);
+typedef struct {
+    uint32_t depth;                                                     /* The most moves in a line, or FY_ANY_DEPTH. */
+    bool all, shortest;                                                 /* As the options of `ferry solve`. */
+    void (*progress)(void *context, const fy_solve_progress *progress); /* May be NULL. Called on this thread. */
+    void *context;
+} fy_solve_request;
+
+/* Replaces *solution. A spent budget is no failure: the solution is then the best so far. */
+fy_status fy_session_solve(fy_session *session, fy_solve_request request, fy_solution *solution, fy_error *error);
 /* What each of a role's moves is worth, by deepening the graph table. */
 fy_status fy_session_hint(fy_session *session, size_t role, fy_ranking *ranking, fy_error *error);
 

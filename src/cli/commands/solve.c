@@ -46,7 +46,7 @@ static fy_exit report(fy_session *session, const fy_solution *solution, const fy
 fy_exit fy_solve_command(fy_session *session, const fy_options *options) {
     session->budget = fy_start_budget(options, 0);
     stopwatch watch = {fy_wall_seconds(), fy_wall_seconds() + QUIET_SECONDS};
-    fy_solve_options solving = {.depth = options->depth == FY_NOT_GIVEN ? FY_ANY_DEPTH : (uint32_t)options->depth,
+    fy_solve_request solving = {.depth = options->depth == FY_NOT_GIVEN ? FY_ANY_DEPTH : (uint32_t)options->depth,
                                 .all = options->all,
                                 .shortest = options->shortest,
                                 .progress = show_progress,

@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     fy_chart *chart;
     char folder[PATH_MAX - 32];
-} workshop;
+} picture_job;
 
 const char *fy_picture_format(const char *name) {
     const char *extension = strrchr(name, '.');
@@ -37,18 +37,18 @@ const char *fy_picture_format(const char *name) {
     return extension && strcasecmp(extension, ".gv") == 0 ? formats[0] : NULL;
 }
 
-static path file_in(const workshop *self, const char *name) {
+static path file_in(const picture_job *self, const char *name) {
     path file;
     snprintf(file.text, sizeof file.text, "%s/%s", self->folder, name);
     return file;
 }
 
-static fy_status run(const workshop *self, const char *package, const char *const *arguments, fy_error *error) {
+static fy_status run(const picture_job *self, const char *package, const char *const *arguments, fy_error *error) {
     path log = file_in(self, "log");
     return fy_run_tool(&(fy_tool){arguments, package, self->folder, log.text}, self->chart->options.budget, error);
 }
 
-static fy_status draw(const workshop *self, size_t round, const char *format, const char *picture, fy_error *error) {
+static fy_status draw(const picture_job *self, size_t round, const char *format, const char *picture, fy_error *error) {
     path source = file_in(self, source_name);
     fy_text text = {0};
     fy_status status = fy_chart_dot(self->chart, round, &text, error);
@@ -61,7 +61,7 @@ static fy_status draw(const workshop *self, size_t round, const char *format, co
 }
 
 /* Given the first frame, apngasm finds the others by their numbers. Each is shown for 1/1 seconds. */
-static fy_status animate(const workshop *self, fy_error *error) {
+static fy_status animate(const picture_job *self, fy_error *error) {
     for (size_t round = 0; round < self->chart->rounds.count; round++) {
         char frame[24];
         snprintf(frame, sizeof frame, "frame%03u.png", (unsigned)round);
@@ -84,7 +84,7 @@ static fy_status copy(const path *picture, FILE *stream, fy_error *error) {
     return whole ? FY_OK : fy_fail(error, FY_INVALID, FY_NOWHERE, "the drawing program made no picture");
 }
 
-static void clear_away(const workshop *self) {
+static void clear_away(const picture_job *self) {
     DIR *folder = opendir(self->folder);
     for (const struct dirent *entry = NULL; folder && (entry = readdir(folder));)
         unlinkat(dirfd(folder), entry->d_name, 0);
@@ -103,7 +103,7 @@ static fy_status write_dot(fy_chart *chart, FILE *stream, fy_error *error) {
 }
 
 static fy_status write_through_programs(fy_chart *chart, const char *format, FILE *stream, fy_error *error) {
-    workshop self = {.chart = chart};
+    picture_job self = {.chart = chart};
     const char *temporary = getenv("TMPDIR");
     if (!temporary || *temporary != '/')
         temporary = "/tmp";

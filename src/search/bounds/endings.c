@@ -13,20 +13,6 @@ bool fy_circuit_covers_all_play(const fy_engine *engine) {
     return engine->circuit && engine->report.horizon == 0;
 }
 
-bool fy_has_chance_or_secrets(const fy_game *game) {
-    for (size_t role = 0; role < game->roles.count; role++)
-        if (fy_term_is(game->roles.items[role], "random", 0))
-            return true;
-    for (size_t i = 0; i < game->program.relations.count; i++) {
-        const fy_relation *relation = game->program.relations.items[i];
-        /* One that play calls is the author's own helper. */
-        if (relation->arity == 2 && relation->rules.count > 0 && !relation->in_play &&
-            fy_term_is(relation->name, "sees", 0))
-            return true;
-    }
-    return false;
-}
-
 static fy_goal_range range_on_circuit(const fy_circuit *circuit, size_t role) {
     fy_goal_range range = {0, 0};
     for (size_t i = 0; i < circuit->goals.count; i++)

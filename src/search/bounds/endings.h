@@ -4,10 +4,9 @@
 #define FY_SEARCH_BOUNDS_ENDINGS_H
 
 #include "game/machine.h"
+#include "game/results.h"
 
 #include <limits.h>
-
-enum { FY_DRAW = 50, FY_WIN = 100 };
 
 typedef struct {
     int least, most;
@@ -51,9 +50,6 @@ fy_status fy_prove_zero_sum(const fy_engine *engine, const fy_budget *budget, bo
 
 /* Whether the engine has a circuit whose answers hold for all play, with no horizon and no rule that may go wrong. */
 bool fy_circuit_covers_all_play(const fy_engine *engine);
-
-/* Whether the rules have a role called `random`, or say what a role `sees`. */
-bool fy_has_chance_or_secrets(const fy_game *game);
 
 /* Replaces *bounds by what the circuit, if there is one, shows in a moment of a puzzle whose goal is at most `most`: no
  * line of i moves from `root` has a goal above entry i. The last entry holds for all longer lines too. */

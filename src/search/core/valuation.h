@@ -2,32 +2,8 @@
 #ifndef FY_SEARCH_CORE_VALUATION_H
 #define FY_SEARCH_CORE_VALUATION_H
 
+#include "game/results.h"
 #include "search/bounds/endings.h"
-
-/* Where best play leads. */
-typedef enum {
-    FY_ENDS,      /* To a terminal state, whose goals are the utilities. */
-    FY_ESTIMATED, /* To where the search left off, and estimated. */
-    FY_ENDLESS,   /* Round a cycle, or to a state with no move. That is worth 0 in a puzzle, and otherwise 50. */
-} fy_outcome;
-
-typedef struct {
-    double utility;
-    double least, most; /* The utility of best play is proven to lie between these. */
-    double others;      /* The sum of the other roles' utilities. */
-    uint32_t distance;  /* Moves to the outcome, the first included. 0 if it is FY_ENDLESS. */
-    uint8_t outcome;
-    int8_t decided; /* 1 for a win that is reached, which no estimate can outbid; -1 for a rival's. */
-    int8_t haste;   /* 1 if the role wants the end sooner, and -1 if later. */
-    bool proven;    /* No deeper search could change the utilities. */
-    bool exact;     /* Nor the distance. */
-} fy_valuation;
-
-/* A role's move with its worth: what `solve`, `hint` and `graph` print, whichever search filled it. */
-typedef struct {
-    const fy_term *move;
-    fy_valuation value;
-} fy_edge;
 
 /* What a search that must move makes of a position. */
 typedef struct {

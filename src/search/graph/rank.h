@@ -4,15 +4,6 @@
 
 #include "search/graph/graph.h"
 
-/* A zeroed ranking is empty, and `free(ranking.moves.items)` releases it. */
-typedef struct {
-    /* Best first, and none if no joint move can be made. If others choose too, a move is worth the least that they can
-     * leave it. */
-    FY_VECTOR(fy_edge) moves;
-    uint32_t depth; /* Of the table that the values come from. */
-    uint64_t states;
-} fy_ranking;
-
 /* Replaces *ranking. Deepens until every move is exact, the table has `max_states` states or the budget is spent,
  * which is a failure only if not even one move could be played. May return FY_HORIZON. */
 fy_status fy_rank_moves(const fy_engine *engine, size_t role, size_t max_states, const fy_graph_options *options,

@@ -114,16 +114,3 @@ fy_status fy_solve_widening(fy_engine **engine, const fy_solve_options *options,
     context.engine = *engine;
     return finish(&context, status, error);
 }
-
-fy_edge fy_solution_edge(const fy_solution *solution, size_t ply, size_t role) {
-    fy_valuation value = {solution->goals.items[role], -INT_MAX, INT_MAX,
-                          .distance = (uint32_t)(solution->length - ply), FY_ENDS};
-    return (fy_edge){solution->lines.items[ply * solution->goals.count + role],
-                     fy_valuation_claim(value, solution->proven, solution->length_proven)};
-}
-
-void fy_solution_free(fy_solution *solution) {
-    free(solution->goals.items);
-    free((void *)solution->lines.items);
-    *solution = (fy_solution){0};
-}
