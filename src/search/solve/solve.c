@@ -66,7 +66,7 @@ static fy_status begin(fy_solve_context *context, const fy_engine *engine, const
     if (context->budget.memory == 0)
         context->budget.memory = FY_DEFAULT_SOLVE_MEMORY;
     FY_NEED(fy_position_start(&context->position, engine->game), error);
-    FY_NEED(fy_find_relevance(&engine->game->program, true, &context->relevance), error);
+    FY_TRY(fy_find_relevance(&engine->game->program, true, &context->relevance, error));
     const fy_term_vector *root = options->root ? options->root : fy_engine_origin(engine);
     FY_NEED(FY_ASSIGN(&context->start, root), error);
     fy_terms_sort(context->start.items, context->start.count);
@@ -113,17 +113,4 @@ fy_status fy_solve_widening(fy_engine **engine, const fy_solve_options *options,
         status = fy_engine_run(engine, run_solvers, &context, &context.budget, error);
     context.engine = *engine;
     return finish(&context, status, error);
-}
-
-fy_edge fy_solution_edge(const fy_solution *solution, size_t ply, size_t role) {
-    fy_valuation value = {solution->goals.items[role], -INT_MAX, INT_MAX,
-                          .distance = (uint32_t)(solution->length - ply), FY_ENDS};
-    return (fy_edge){solution->lines.items[ply * solution->goals.count + role],
-                     fy_valuation_claim(value, solution->proven, solution->length_proven)};
-}
-
-void fy_solution_free(fy_solution *solution) {
-    free(solution->goals.items);
-    free((void *)solution->lines.items);
-    *solution = (fy_solution){0};
 }
