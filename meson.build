@@ -98,8 +98,13 @@ core = static_library(
   dependencies: core_dependencies,
   link_whole: core_parts,
   gnu_symbol_visibility: 'hidden',
-  install: true,
+  install: not get_option('python'),
 )
+if get_option('python')
+  subdir('python')
+  subdir_done()
+endif
+
 shared = shared_library(
   'ferry',
   link_whole: core,
@@ -138,12 +143,12 @@ pkgconfig.generate(
   requires_private: ['icu-i18n', 'icu-uc', 'jansson'],
   libraries_private: ['-lcadical', '-lstdc++', '-pthread', '-lm'],
 )
-install_headers('include/ferry/batch.h', 'include/ferry/ferry.h', subdir: 'ferry')
+install_headers('include/ferry/batch.h', 'include/ferry/ferry.h', 'include/ferry/workbench.h', subdir: 'ferry')
 install_subdir('games', install_dir: games_folder, strip_directory: true)
 install_subdir('docs', install_dir: manual_folder / 'docs', strip_directory: true)
 subdir('editors')
 install_data('README.md', 'LICENSE', install_dir: manual_folder)
-install_data('examples/player.c', install_dir: manual_folder / 'examples')
+install_data('examples/player.c', 'examples/self_play.py', install_dir: manual_folder / 'examples')
 
 # The program writes these from its tables of commands and options.
 recipes = {

@@ -17,6 +17,7 @@
 
 #include <errno.h>
 #include <ferry/batch.h>
+#include <ferry/workbench.h>
 #include <stdatomic.h>
 
 static atomic_long countdown; /* The allocation that takes this to 0 fails. */
@@ -213,6 +214,23 @@ static ferry_status step_batch(trial *self) {
     return status;
 }
 
+static ferry_status use_workbench(trial *self) {
+    const ferry_findings *findings;
+    const ferry_explanation *why;
+    const ferry_hint *best;
+    const ferry_drawing *drawing;
+    const char *text;
+    TRY(ferry_explain(self->machine, self->state, "legal(heat)", &why, NULL));
+    TRY(ferry_hints(self->machine, self->state, 0, &best, NULL));
+    TRY(ferry_draw(self->machine, self->state, &drawing, NULL));
+    TRY(ferry_convert(self->machine, FERRY_SYNTAX_PROLOG, &text, NULL));
+    TRY(ferry_check(self->machine, self->state, &findings, NULL));
+    self->right = why->holds && why->first->first_child && best->value == 100 && best->distance == 2 &&
+                  strstr(drawing->text, "pot(cold)") && strstr(text, "role(cook).") && findings->states == 4 &&
+                  strstr(findings->json, "\"exhaustive\":true");
+    return FERRY_OK;
+}
+
 static const struct {
     const char *name;
     ferry_status (*call)(trial *self);
@@ -248,6 +266,7 @@ static const struct {
     SWEEP(choose, kif, CIRCUIT, MCTS),
     SWEEP(choose, infix, AUTO, AUTO),
     SWEEP(step_batch, kif, CIRCUIT, AUTO),
+    SWEEP(use_workbench, infix, RULES, AUTO),
     SWEEP(step_batch, declared, RULES, AUTO),
 };
 

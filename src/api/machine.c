@@ -63,6 +63,7 @@ void ferry_machine_free(ferry_machine *machine) {
         return;
     fy_machine_free(machine->lanes);
     fy_session_free(&machine->session);
+    fy_api_workbench_free(machine->workbench);
     fy_solution_free(&machine->best);
     free(machine->moves.items);
     free(machine->terms.items);

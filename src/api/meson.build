@@ -7,4 +7,5 @@ core_sources += files(
   'search.c',
   'state.c',
   'version.c',
+  'workbench.c',
 )

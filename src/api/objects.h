@@ -5,6 +5,7 @@
 
 #include "base/random.h"
 #include "game/machine.h"
+#include "session/ask.h"
 #include "session/player.h"
 #include "session/search.h"
 #include "session/solve.h"
@@ -48,6 +49,7 @@ struct ferry_machine {
     ferry_tally tally;
     ferry_solution solution;
     ferry_choice choice;
+    struct fy_api_workbench *workbench; /* Made when it is first needed. */
 };
 
 /* Returns the public form of `status`, having filled *error, which may be NULL, from `cause` if it is a failure.
@@ -67,5 +69,10 @@ uint32_t fy_api_depth(const ferry_machine *machine, uint32_t otherwise);
 
 /* Starts a call's budget, and refuses another game's state or a role that there is not. */
 fy_status fy_api_begin(ferry_machine *machine, const ferry_state *state, size_t role, fy_error *error);
+/* As fy_session_ask, but *error is set for a goal that cannot be read too. */
+fy_status fy_api_ask(ferry_machine *machine, const char *goal, fy_inquiry *inquiry, fy_error *error);
+/* An engine is widened or freed only when no machine is using it. */
+void fy_api_drop_lanes(ferry_machine *machine);
+void fy_api_workbench_free(struct fy_api_workbench *self);
 
 #endif

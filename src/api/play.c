@@ -1,6 +1,5 @@
 /* Questions about one state, which the evaluator answers. */
 #include "api/objects.h"
-#include "session/ask.h"
 
 /* Callers tend to ask several things about a state, so what has been derived for it is kept. */
 static fy_status go_to(ferry_machine *machine, const ferry_state *state, size_t role, fy_error *error) {
@@ -72,17 +71,22 @@ static fy_status answer(ferry_machine *machine, const fy_inquiry *inquiry, fy_er
     return FY_OK;
 }
 
+fy_status fy_api_ask(ferry_machine *machine, const char *goal, fy_inquiry *inquiry, fy_error *error) {
+    fy_status status = fy_session_ask(&machine->session, goal, inquiry, error);
+    machine->positioned &= status == FY_OK;
+    if (status != FY_OK && inquiry->diagnostics.status != FY_OK) {
+        status = fy_api_first_error(&inquiry->diagnostics, error);
+        error->span = FY_NOWHERE; /* It is not in the rules. */
+    }
+    return status;
+}
+
 static fy_status query(ferry_machine *machine, const ferry_state *state, const char *goal, fy_error *error) {
     FY_TRY(go_to(machine, state, 0, error));
     fy_inquiry inquiry;
-    fy_status status = fy_session_ask(&machine->session, goal, &inquiry, error);
-    machine->positioned = status == FY_OK;
-    if (status == FY_OK) {
+    fy_status status = fy_api_ask(machine, goal, &inquiry, error);
+    if (status == FY_OK)
         status = answer(machine, &inquiry, error);
-    } else if (inquiry.diagnostics.status != FY_OK) {
-        status = fy_api_first_error(&inquiry.diagnostics, error);
-        error->span = FY_NOWHERE; /* It is not in the rules. */
-    }
     fy_inquiry_free(&inquiry);
     return status;
 }

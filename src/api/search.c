@@ -23,8 +23,7 @@ static fy_status list_facts(ferry_machine *machine, const fy_term *origin, fy_er
     return FY_OK;
 }
 
-/* An engine is widened or freed only when no machine is using it. */
-static void drop_lanes(ferry_machine *machine) {
+void fy_api_drop_lanes(ferry_machine *machine) {
     fy_machine_free(machine->lanes);
     machine->lanes = NULL;
 }
@@ -32,7 +31,7 @@ static void drop_lanes(ferry_machine *machine) {
 static fy_status open_engine(ferry_machine *machine, const fy_term *origin, fy_error *error) {
     if (machine->lanes && machine->lanes_origin == origin)
         return FY_OK;
-    drop_lanes(machine);
+    fy_api_drop_lanes(machine);
     machine->lanes_origin = origin;
     FY_TRY(list_facts(machine, origin, error));
     return fy_session_need_engine(&machine->session, &machine->terms, false, error);
@@ -80,7 +79,7 @@ static fy_status play_batch(const fy_engine *engine, void *context, fy_error *er
     free(starts);
     free(goal_sums);
     if (status != FY_OK)
-        drop_lanes(machine);
+        fy_api_drop_lanes(machine);
     return status;
 }
 
@@ -115,7 +114,7 @@ static fy_status solve(ferry_machine *machine, const ferry_state *state, fy_erro
     FY_TRY(fy_api_begin(machine, state, 0, error));
     machine->positioned = false;
     FY_TRY(fy_history_start_at(&machine->session.history, &state->facts, error));
-    drop_lanes(machine);
+    fy_api_drop_lanes(machine);
     fy_solve_request options = {.depth = fy_api_depth(machine, FY_ANY_DEPTH)};
     const fy_solution *best = &machine->best;
     FY_TRY(fy_session_solve(&machine->session, options, &machine->best, error));
