@@ -109,6 +109,12 @@ def test_a_numbering_has_a_start_and_a_depth():
         batch.play_out()
 
 
+@pytest.mark.parametrize("rules", ["role(random). legal(random, roll).", "sees(p, nothing)."])
+def test_chance_and_secrets_are_refused(rules):
+    with pytest.raises(ferry.LimitError, match="a batch cannot play"):
+        ferry.loads(COUNTER + " " + rules).batch(1)
+
+
 def test_without_a_circuit():
     game = ferry.load("breakthrough")
     slow = ferry.Numbering(game.start, engine="rules")

@@ -73,9 +73,23 @@ static fy_status number_by_declarations(fy_numbering *numbering, const fy_budget
     return status;
 }
 
+/* A batch would let its caller pick the rolls, and show every role the whole state. */
+static fy_status refuse_chance_and_secrets(const fy_game *game, fy_error *error) {
+    const fy_term *name = fy_atom(game->terms, "sees");
+    FY_NEED(name, error);
+    const fy_relation *sees = fy_program_relation(&game->program, name, 2);
+    if (sees && sees->rules.count > 0)
+        return fy_fail(error, FY_LIMIT, sees->rules.items[0]->head_span, "a batch cannot play a game with `sees`");
+    for (size_t role = 0; role < game->roles.count; role++)
+        if (fy_term_is(game->roles.items[role], "random", 0))
+            return fy_fail(error, FY_LIMIT, FY_NOWHERE, "a batch cannot play a game with the role `random`");
+    return FY_OK;
+}
+
 fy_status fy_numbering_build(fy_numbering *numbering, const fy_game *game, const fy_engine_options *options,
                              uint32_t depth, fy_error *error) {
     *numbering = (fy_numbering){.game = game};
+    FY_TRY(refuse_chance_and_secrets(game, error));
     const fy_term_vector *start = options->start ? options->start : &game->initial;
     FY_NEED(FY_ASSIGN(&numbering->start, start) && end_role(&numbering->moves), error);
 
