@@ -20,7 +20,7 @@
 
 #include <string.h>
 
-enum { LARGEST_TERM = 1 << 24 };
+enum { LARGEST_TERM = 1 << 24, MOST_QUICK_INPUTS = 4 };
 
 typedef struct fy_waiter {
     struct fy_waiter *next;
@@ -85,6 +85,31 @@ static fy_flow build_index(fy_eval *eval, fy_procedure *procedure, fy_table *tab
     }
     procedure->indexed_at = table->clearings + 1;
     return FY_MORE;
+}
+
+/* The table that indexes a stored procedure, or NULL when memory runs out. The fact index keeps no order or count. */
+static fy_table *index_anew(fy_eval *eval, fy_procedure *procedure) {
+    if (procedure->rows != &eval->facts || eval->fact_index.current.count == 0 || procedure->ordered ||
+        fy_is_counted(procedure->listing)) {
+        fy_table *table = &eval->tables[procedure->scope];
+        return build_index(eval, procedure, table) == FY_FAILED ? NULL : table;
+    }
+    eval->steps += eval->facts.count;
+    return fy_fact_index_serve(&eval->fact_index, procedure, eval->top) ? &eval->fact_index.table : NULL;
+}
+
+/* The table that has a procedure's calls, or NULL if its rows have yet to be indexed. */
+static inline fy_table *current_table(fy_eval *eval, const fy_procedure *procedure) {
+    if (procedure->indexed_at == FY_ALWAYS_INDEXED)
+        return &eval->fact_index.table;
+    fy_table *table = &eval->tables[procedure->scope];
+    return !procedure->rows || procedure->indexed_at == table->clearings + 1 ? table : NULL;
+}
+
+/* NULL when memory runs out. */
+static fy_table *table_of(fy_eval *eval, fy_procedure *procedure) {
+    fy_table *table = current_table(eval, procedure);
+    return table ? table : index_anew(eval, procedure);
 }
 
 static fy_frame push_frame(fy_eval *eval, const fy_procedure *procedure, fy_row *call) {
@@ -207,24 +232,15 @@ static fy_flow refuse_to_wait(fy_eval *eval, const fy_step *step) {
     return FY_FAILED;
 }
 
-fy_flow fy_call(fy_frame *frame, const fy_step *step, fy_condition when, const fy_row **answers) {
+/* The call's inputs are in scratch space. */
+__attribute__((noinline)) static fy_flow call_rules(fy_frame *frame, const fy_step *step, fy_condition when,
+                                                    const fy_row **answers, uint32_t hash) {
     fy_eval *eval = frame->eval;
-    fy_procedure *callee = step->callee;
-    fy_table *table = &eval->tables[callee->scope];
-    eval->steps++;
-    if (callee->rows && callee->indexed_at != table->clearings + 1 && build_index(eval, callee, table) == FY_FAILED)
-        return FY_FAILED;
-    const fy_term **inputs = fy_values(frame, step);
-    if (!inputs)
-        return fy_no_memory(eval);
-    if (callee->rows) {
-        const fy_row *call = fy_table_find(table, callee, inputs, step->term_count);
-        *answers = call ? call->first : NULL;
-        return FY_MORE;
-    }
-
+    const fy_procedure *callee = step->callee;
+    const fy_term **inputs = eval->top;
     bool is_new, urgent = frame->search || step->urgent;
-    fy_row *call = fy_table_insert(table, callee, inputs, step->term_count, &is_new);
+    fy_row *call =
+        fy_table_insert_hashed(&eval->tables[callee->scope], hash, callee, inputs, step->term_count, &is_new);
     if (!call)
         return fy_no_memory(eval);
     if (is_new && (fy_check_growth(eval, step, inputs) == FY_FAILED || derive(eval, callee, call, urgent) == FY_FAILED))
@@ -237,6 +253,62 @@ fy_flow fy_call(fy_frame *frame, const fy_step *step, fy_condition when, const f
         fy_note_fault(frame, fy_both(eval->formula, when, call->condition));
     *answers = call->first;
     return FY_MORE;
+}
+
+__attribute__((noinline)) static fy_flow call_slowly(fy_frame *frame, const fy_step *step, fy_condition when,
+                                                     const fy_row **answers) {
+    fy_eval *eval = frame->eval;
+    fy_procedure *callee = step->callee;
+    const fy_table *table = table_of(eval, callee);
+    const fy_term **inputs = fy_values(frame, step);
+    if (!table || !inputs)
+        return fy_no_memory(eval);
+    if (!callee->rows)
+        return call_rules(frame, step, when, answers, fy_row_hash(callee, inputs, step->term_count));
+    const fy_row *call = fy_table_find(table, callee, inputs, step->term_count);
+    *answers = call ? call->first : NULL;
+    return FY_MORE;
+}
+
+/* Most calls have a few inputs that need no building, and only look finished rows up. With a constant width the inputs
+ * stay in registers, and all else is left to a tail call. */
+__attribute__((always_inline)) static inline fy_flow
+call_quickly(fy_frame *frame, const fy_step *step, fy_condition when, const fy_row **answers, uint32_t width) {
+    fy_eval *eval = frame->eval;
+    const fy_procedure *callee = step->callee;
+    const fy_term *inputs[MOST_QUICK_INPUTS];
+    const fy_table *table = current_table(eval, callee);
+    if (!table || table->count == 0)
+        return call_slowly(frame, step, when, answers);
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < width; i++) {
+        const fy_term *term = step->terms[i];
+        if (term->kind == FY_VARIABLE ? !(term = frame->slots[term->variable]) : !term->ground)
+            return call_slowly(frame, step, when, answers);
+        inputs[i] = term;
+    }
+    uint32_t hash = fy_row_hash(callee, inputs, width);
+    const fy_row *call = *fy_table_probe(table, hash, callee, inputs, width);
+    if (callee->rows || (call && !call->unfinished && call->condition == FY_NEVER)) {
+        *answers = call ? call->first : NULL;
+        return FY_MORE;
+    }
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < width; i++)
+        eval->top[i] = inputs[i];
+    return call_rules(frame, step, when, answers, hash);
+}
+
+fy_flow fy_call(fy_frame *frame, const fy_step *step, fy_condition when, const fy_row **answers) {
+    frame->eval->steps++;
+    uint32_t width = step->term_count; /* Comparisons are predicted better than the jump of a switch. */
+    if (width > MOST_QUICK_INPUTS)
+        return call_slowly(frame, step, when, answers);
+    if (width > 2)
+        return width == 3 ? call_quickly(frame, step, when, answers, 3) : call_quickly(frame, step, when, answers, 4);
+    if (width == 2)
+        return call_quickly(frame, step, when, answers, 2);
+    return width == 1 ? call_quickly(frame, step, when, answers, 1) : call_quickly(frame, step, when, answers, 0);
 }
 
 fy_flow fy_record_answer(fy_frame *frame, const fy_step *step, fy_condition when) {
@@ -264,14 +336,12 @@ fy_flow fy_record_answer(fy_frame *frame, const fy_step *step, fy_condition when
 
 fy_status fy_derive(fy_eval *eval, fy_procedure *procedure, const fy_term *const *inputs, const fy_row **call,
                     fy_error *error) {
-    fy_table *table = &eval->tables[procedure->scope];
     eval->steps_at_start = fy_eval_steps(eval);
     eval->term_bytes_at_start = fy_terms_bytes(eval->planner.program->terms);
+    fy_table *table = table_of(eval, procedure);
     fy_flow flow = FY_MORE;
-    if (procedure->rows && procedure->indexed_at != table->clearings + 1)
-        flow = build_index(eval, procedure, table);
     bool is_new = false;
-    fy_row *row = fy_table_insert(table, procedure, inputs, procedure->input_count, &is_new);
+    fy_row *row = table ? fy_table_insert(table, procedure, inputs, procedure->input_count, &is_new) : NULL;
     if (!row)
         flow = fy_no_memory(eval);
     else if (is_new && !procedure->rows)

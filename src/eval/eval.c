@@ -32,6 +32,7 @@ void fy_eval_free(fy_eval *eval) {
     fy_planner_free(&eval->planner);
     for (int scope = 0; scope < FY_SCOPE_COUNT; scope++)
         fy_table_free(&eval->tables[scope]);
+    fy_fact_index_free(&eval->fact_index);
     fy_map_free(&eval->rule_questions);
     free((void *)eval->facts.items);
     free((void *)eval->moves.items);
@@ -51,6 +52,7 @@ void fy_forget_from(fy_eval *eval, fy_scope first) {
 static void forget_plans(fy_eval *eval) {
     fy_forget_from(eval, FY_STATIC);
     fy_planner_free(&eval->planner);
+    fy_fact_index_free(&eval->fact_index);
     fy_map_clear(&eval->rule_questions);
     memset((void *)eval->questions, 0, sizeof eval->questions);
 }
@@ -87,12 +89,31 @@ static fy_status set_rows(fy_eval *eval, fy_keyword keyword, const fy_term *cons
     return FY_OK;
 }
 
+/* Joins are ordered by the state that is current when they are planned, which is often a board that is nearly empty. So
+ * they are planned afresh when it has doubled, if running them has come to cost far more than planning did. */
+static void replan_if_outgrown(fy_eval *eval, size_t facts) {
+    enum { FEW_FACTS = 8, LEAST_STEPS = 100000 };
+    bool is_planned = eval->planner.arena.bytes > 0;
+    if (is_planned && (facts <= 2 * eval->facts_at_planning + FEW_FACTS ||
+                       eval->steps < eval->steps_at_planning + LEAST_STEPS + eval->planner.arena.bytes))
+        return;
+    if (is_planned)
+        forget_plans(eval);
+    eval->facts_at_planning = facts;
+    eval->steps_at_planning = eval->steps;
+}
+
 fy_status fy_eval_set_state(fy_eval *eval, const fy_term *const *facts, size_t count, fy_error *error) {
     fy_forget_if_crowded(eval);
     fy_forget_from(eval, FY_PER_STATE);
     eval->moves.count = 0;
     eval->facts_in_order = eval->formula != NULL;
-    return set_rows(eval, FY_TRUE, NULL, facts, count, error);
+    if (eval->formula)
+        return set_rows(eval, FY_TRUE, NULL, facts, count, error);
+    replan_if_outgrown(eval, count);
+    eval->steps += 2 * count;
+    FY_NEED(fy_fact_index_set(&eval->fact_index, eval->planner.program, facts, count, &eval->facts, eval->top), error);
+    return FY_OK;
 }
 
 fy_status fy_eval_set_moves(fy_eval *eval, const fy_term *const *roles, const fy_term *const *moves, size_t count,

@@ -6,6 +6,7 @@
 
 #include "base/stack.h"
 #include "eval/eval.h"
+#include "eval/fact_index.h"
 #include "eval/table.h"
 #include "eval/unifier.h"
 #include "plan/plan.h"
@@ -42,6 +43,8 @@ struct fy_eval {
     fy_map rule_questions;       /* Likewise for single rules of a keyword. */
     fy_term_vector facts, moves; /* As rows: true(Fact) and does(Role, Move). */
     bool facts_in_order;
+    uint64_t facts_at_planning, steps_at_planning;
+    fy_fact_index fact_index; /* It has all of the facts, or none. */
     fy_table tables[FY_SCOPE_COUNT];
     fy_formula *formula; /* NULL unless the game is relaxed. */
 

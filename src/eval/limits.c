@@ -17,6 +17,7 @@ static size_t bytes_in_use(const fy_eval *eval) {
 /* With what the tables will soon need to grow, and to hand their rows over as answers. */
 static size_t bytes_foreseen(const fy_eval *eval) {
     size_t bytes = fy_terms_forecast(eval->planner.program->terms, 6) + eval->planner.arena.bytes;
+    bytes += fy_fact_index_bytes(&eval->fact_index);
     bytes += eval->formula ? eval->formula->nodes.count * BYTES_PER_CONDITION : 0;
     for (const fy_table *table = eval->tables; table < eval->tables + FY_SCOPE_COUNT; table++) {
         bool soon = 2 * (table->count + STEPS_BETWEEN_CHECKS) >= table->capacity;

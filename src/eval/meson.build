@@ -3,6 +3,7 @@ core_sources += files(
   'best.c',
   'calls.c',
   'eval.c',
+  'fact_index.c',
   'formula.c',
   'limits.c',
   'partial.c',

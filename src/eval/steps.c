@@ -69,11 +69,24 @@ static bool is_beyond_sketch(const fy_frame *frame, const fy_step *step) {
            inner->kind == FY_STEP_CALL && inner->callee->scope != FY_STATIC;
 }
 
+/* The commonest condition asks whether a row is there, which needs no search. */
+static bool only_looks_up(const fy_step *step) {
+    const fy_step *inner = step->inner;
+    return !step->binds && inner && inner->kind == FY_STEP_CALL && inner->callee->rows && inner->next &&
+           inner->next->kind == FY_STEP_FOUND;
+}
+
 /* Tries the condition of an if. *found is when it has a solution. */
 static fy_flow test_condition(fy_frame *frame, const fy_step *step, fy_condition when, fy_condition *found) {
     if (is_beyond_sketch(frame, step)) {
         *found = FY_PERHAPS;
         return FY_MORE;
+    }
+    if (!frame->eval->formula && only_looks_up(step)) {
+        const fy_row *answer = NULL;
+        fy_flow flow = fy_call(frame, step->inner, when, &answer);
+        *found = answer ? FY_ALWAYS : FY_NEVER;
+        return flow;
     }
     fy_search search = {step, frame->search, when, .found = FY_NEVER, .flow = FY_MORE};
     frame->search = &search;

@@ -27,6 +27,7 @@ typedef struct {
 
 static inline uint32_t fy_row_hash(const void *owner, const fy_term *const *terms, size_t width) {
     uint64_t hash = (uintptr_t)owner;
+#pragma GCC unroll 4
     for (size_t i = 0; i < width; i++)
         hash = hash * 0x9E3779B97F4A7C15U + (uintptr_t)terms[i];
     return (uint32_t)(hash * 0xD6E8FEB86659FD93U >> 32);
@@ -41,10 +42,11 @@ static inline fy_row **fy_table_probe(const fy_table *table, uint32_t hash, cons
             return place;
         if ((*place)->hash != hash || (*place)->owner != owner)
             continue;
-        size_t same = 0;
-        while (same < width && (*place)->terms[same] == terms[same])
-            same++;
-        if (same == width)
+        bool same = true;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < width; i++)
+            same &= (*place)->terms[i] == terms[i];
+        if (same)
             return place;
     }
 }
@@ -69,11 +71,10 @@ static inline fy_row *fy_table_loose_row(fy_table *table, const fy_term *const *
 bool fy_table_grow(fy_table *table);
 
 /* Finds the row, or makes it with the condition FY_NEVER and sets *is_new. */
-static inline fy_row *fy_table_insert(fy_table *table, const void *owner, const fy_term *const *terms, size_t width,
-                                      bool *is_new) {
+static inline fy_row *fy_table_insert_hashed(fy_table *table, uint32_t hash, const void *owner,
+                                             const fy_term *const *terms, size_t width, bool *is_new) {
     if (2 * table->count >= table->capacity && !fy_table_grow(table))
         return NULL;
-    uint32_t hash = fy_row_hash(owner, terms, width);
     fy_row **place = fy_table_probe(table, hash, owner, terms, width);
     *is_new = !*place;
     if (*is_new && (*place = fy_table_loose_row(table, terms, width))) {
@@ -84,6 +85,11 @@ static inline fy_row *fy_table_insert(fy_table *table, const void *owner, const 
     return *place;
 }
 
+static inline fy_row *fy_table_insert(fy_table *table, const void *owner, const fy_term *const *terms, size_t width,
+                                      bool *is_new) {
+    return fy_table_insert_hashed(table, fy_row_hash(owner, terms, width), owner, terms, width, is_new);
+}
+
 static inline void fy_row_adopt(fy_row *owner, fy_row *row) {
     *(owner->last ? &owner->last->next : &owner->first) = row;
     owner->last = row;
@@ -92,9 +98,12 @@ static inline void fy_row_adopt(fy_row *owner, fy_row *row) {
 /* Adds a way for a row of `owner` to hold. Unless `distinct`, a repeat becomes a row of its own. */
 static inline bool fy_table_add(fy_table *table, fy_formula *formula, fy_row *owner, const fy_term *const *terms,
                                 size_t width, bool distinct, fy_condition when) {
-    bool is_new = true;
-    fy_row *row =
-        distinct ? fy_table_insert(table, owner, terms, width, &is_new) : fy_table_loose_row(table, terms, width);
+    bool is_new = !(distinct && width == 0 && owner->first); /* There is only one row of no terms. */
+    fy_row *row = owner->first;
+    if (distinct && width > 0)
+        row = fy_table_insert(table, owner, terms, width, &is_new);
+    else if (is_new)
+        row = fy_table_loose_row(table, terms, width);
     if (!row)
         return false;
     if (is_new)

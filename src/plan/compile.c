@@ -132,7 +132,7 @@ static fy_step *calling(compiler *self, const fy_subgoal *subgoal, fy_call_site 
         site.callee = site.fallback;
         step->otherwise = call_step(self, &site, subgoal->goal->span, next);
     }
-    return step;
+    return self->draft->open ? step : fy_inlined(self->planner, step);
 }
 
 static fy_step *compile_open_call(compiler *self, const fy_subgoal *subgoal, fy_call_site *site, bool before_cut,

@@ -136,6 +136,9 @@ fy_step *fy_compile(fy_draft *draft);
 fy_step *fy_compile_forwarding(fy_planner *planner, const fy_procedure *procedure, fy_procedure *source,
                                const fy_rule *rule);
 
+/* Steps that do what a call does, without calling, if it is a short test; or else the call itself. */
+fy_step *fy_inlined(fy_planner *planner, fy_step *call);
+
 /* Finds or makes a procedure, planned unless that is under way or has to wait. NULL if the planner has failed. */
 fy_procedure *fy_procedure_for(fy_planner *planner, const fy_request *request);
 /* Makes sure that a procedure that a plan calls is planned by the end of the request. */
@@ -143,6 +146,8 @@ void fy_require_plan(fy_planner *planner, fy_procedure *procedure);
 /* The rows that hold the whole of a relation, or NULL if it has to be derived. */
 const fy_term_vector *fy_stored_rows(const fy_planner *planner, const fy_request *request);
 void fy_estimate_stored(fy_planner *planner, fy_procedure *procedure);
+/* Corrects the outlook of an assessed call of a recursive relation that has no plan yet. */
+void fy_estimate_recursion(const fy_draft *draft, fy_subgoal *call);
 
 /* A literal as a call: its procedure, and what stands in the literal for each of the pattern's variables. */
 typedef struct {

@@ -1,4 +1,4 @@
-/* How many rows of a stored relation will answer a call. Columns are taken to be independent. */
+/* How many rows of a stored or recursive relation will answer a call. Columns are taken to be independent. */
 #include "plan/draft.h"
 
 #include "syntax/pattern.h"
@@ -69,4 +69,42 @@ void fy_estimate_stored(fy_planner *planner, fy_procedure *procedure) {
     }
     procedure->answers = fmin(rows, distinct_answers);
     procedure->variety = whole->variety;
+}
+
+/* Whether a head matches only special values of the call's given arguments, as sum(X, 0, X) does. */
+static bool is_special_case(const fy_term *head, const fy_subgoal *call) {
+    fy_variables seen = {0}, repeated = {0};
+    for (uint32_t i = 0; i < head->arity; i++) {
+        if (!fy_within(fy_variables_of(call->term->args[i]), call->setting.bound))
+            continue;
+        if (head->args[i]->ground)
+            return true;
+        fy_tally_variables(head->args[i], &seen, &repeated);
+    }
+    return !fy_within(repeated, (fy_variables){0});
+}
+
+/* A recursion that runs down to a special case is a function. Any other, such as an order, answers at every level. */
+static bool is_like_a_function(const fy_subgoal *call) {
+    enum { MOST_RULES = 8 };
+    const fy_rule_vector *rules = &call->goal->relation->rules;
+    for (size_t i = 0; i < FY_MIN(rules->count, MOST_RULES); i++)
+        if (is_special_case(rules->items[i]->head, call))
+            return true;
+    return false;
+}
+
+/* The first guess, of two answers for each open argument, suits the short recursions of a board. Over a long table of
+ * successors each one multiplies them by a good part of its length, but for the one that a function determines. */
+void fy_estimate_recursion(const fy_draft *draft, fy_subgoal *call) {
+    if (call->callee->output_count == 0)
+        return;
+    double widest = 0;
+    FY_EACH_VARIABLE (slot, &call->mentions)
+        widest = fmax(widest, draft->variety[slot]);
+    double factor = pow(fmax(widest / 4, 1), call->callee->output_count - 1);
+    if (!is_like_a_function(call))
+        factor *= fmax(widest / 8, 1);
+    call->outlook.solutions *= fmin(factor, 1e9);
+    call->outlook.cost *= fmin(factor, 1e9);
 }

@@ -3,6 +3,7 @@ core_sources += files(
   'call_site.c',
   'compile.c',
   'estimate.c',
+  'inline.c',
   'instance.c',
   'order.c',
   'partial.c',

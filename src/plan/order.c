@@ -70,7 +70,12 @@ static bool assess_next(schedule *self, fy_subgoal *subgoal) {
         setting.bindable = fy_union(setting.bindable, fy_without(self->bindable, own));
         setting.ordered |= self->cut_ahead;
     }
-    return fy_assess(self->draft, subgoal, &setting);
+    if (!fy_assess(self->draft, subgoal, &setting))
+        return false;
+    if (subgoal->goal->kind == FY_GOAL_CALL && subgoal->recursive && subgoal->callee &&
+        subgoal->callee->progress != FY_PLANNED && !self->draft->planner->relaxed)
+        fy_estimate_recursion(self->draft, subgoal);
+    return true;
 }
 
 /* Whether `earlier`, which is still waiting, would have bound something that changes the meaning of `later`. */

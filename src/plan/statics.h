@@ -6,6 +6,7 @@
 
 typedef struct {
     bool known; /* If not, the relation is derived on demand. */
+    bool large; /* It is not known because deriving it took too much. */
     fy_term_vector rows;
 } fy_static_table;
 

@@ -29,8 +29,12 @@ const fy_term *fy_substitute(fy_terms *terms, const fy_term *pattern, const fy_t
     const fy_term **args = pattern->arity <= SMALL_ARITY ? few : FY_ALLOCATE(const fy_term *, pattern->arity);
     if (!args)
         return NULL;
-    for (uint32_t i = 0; i < pattern->arity; i++)
-        args[i] = fy_substitute(terms, pattern->args[i], bindings);
+    for (uint32_t i = 0; i < pattern->arity; i++) {
+        const fy_term *arg =
+            pattern->args[i]; /* Most are bound variables, for which a call would be most of the work. */
+        bool is_bound = arg->kind == FY_VARIABLE && bindings[arg->variable];
+        args[i] = is_bound ? bindings[arg->variable] : fy_substitute(terms, arg, bindings);
+    }
     const fy_term *result = fy_compound(terms, pattern->functor, pattern->arity, args);
     if (args != few)
         free((void *)args);
