@@ -56,6 +56,10 @@ fy_status fy_eval_literal(fy_eval *eval, const fy_relation *relation, const fy_t
 fy_status fy_eval_rule(fy_eval *eval, const fy_rule *rule, const fy_term *const *bindings, fy_term_vector *instances,
                        fy_error *error);
 
+/* Likewise, but in Prolog-style rules an instance may hold variables, for what the body leaves unknown. */
+fy_status fy_eval_rule_partly(fy_eval *eval, const fy_rule *rule, const fy_term *const *bindings,
+                              fy_term_vector *instances, fy_error *error);
+
 /* Whether one rule is safe when its head's first `given` arguments are bound and the others are wanted. */
 fy_status fy_eval_check_rule(fy_eval *eval, const fy_rule *rule, size_t given, fy_error *error);
 

@@ -3,6 +3,8 @@
 
 enum {
     STEPS_BETWEEN_CHECKS = 1 << 13,
+    SHORT_LIST = 100,
+    ENDLESS_LIST = 200000,
     STEPS_PER_ROW = 4,        /* A new row misses the cache, where a step that only looks things up seldom does. */
     BYTES_PER_CONDITION = 96, /* By the time that it has become gates and then code. */
 };
@@ -31,8 +33,31 @@ static fy_status check_budget(fy_eval *eval) {
     return fy_budget_check_cap(eval->budget, bytes_foreseen(eval), &eval->failure);
 }
 
+/* If the latest call is a recursion that is making its own short lists longer, the size of the last. Otherwise 0. */
+static size_t growing_list(const fy_eval *eval) {
+    const fy_unfinished *latest = eval->unfinished.count ? &eval->unfinished.items[eval->unfinished.count - 1] : NULL;
+    for (uint32_t i = 0; latest && latest->waiters && latest->call->last && i < latest->procedure->output_count; i++) {
+        const fy_term *first = latest->call->first->terms[i], *last = latest->call->last->terms[i];
+        if (fy_term_is(last, FY_CONS_NAME, 2) && first->size < FY_MIN(last->size, SHORT_LIST))
+            return last->size;
+    }
+    return 0;
+}
+
+static const char *remedy(const fy_eval *eval) {
+    if (growing_list(eval) > 0)
+        return "bound the recursion, or give the list a length before the call, as in `length(List, 3)`";
+    if (eval->unfinished.count > 0 &&
+        eval->unfinished.items[eval->unfinished.count - 1].procedure->listing == FY_PROOFS)
+        return "an aggregate counts every proof: to count each answer once, declare the relation with `:- table`";
+    return "if it recurses or counts, add a condition that bounds it";
+}
+
 static fy_status check_limits(fy_eval *eval, fy_span rule) {
     fy_error *failure = &eval->failure;
+    if (growing_list(eval) > ENDLESS_LIST)
+        return fy_fail(failure, FY_LIMIT, rule, "this rule makes ever longer lists, past the limit of %d symbols",
+                       ENDLESS_LIST);
     if (bytes_in_use(eval) > eval->limits.bytes)
         return fy_fail(failure, FY_LIMIT, rule, "this rule keeps deriving new facts, past the limit of %zu MiB",
                        eval->limits.bytes >> 20);
@@ -48,11 +73,6 @@ fy_flow fy_too_deep(fy_eval *eval, const fy_step *step) {
     return FY_FAILED;
 }
 
-static bool is_listing_proofs(const fy_eval *eval) {
-    return eval->unfinished.count > 0 &&
-           eval->unfinished.items[eval->unfinished.count - 1].procedure->listing == FY_PROOFS;
-}
-
 fy_flow fy_checkpoint(fy_eval *eval, const fy_step *step) {
     if (eval->depth >= FY_DEEPEST || (eval->depth >= FY_SHALLOW && fy_stack_fullness(&eval->stack) >= 1))
         return fy_too_deep(eval, step);
@@ -60,11 +80,7 @@ fy_flow fy_checkpoint(fy_eval *eval, const fy_step *step) {
         return FY_MORE;
     eval->next_check = eval->steps + STEPS_BETWEEN_CHECKS;
     if (check_limits(eval, step->rule->head_span) != FY_OK) {
-        fy_suggest(
-            &eval->failure, "%s",
-            is_listing_proofs(eval)
-                ? "an aggregate counts every proof: to count each answer once, declare the relation with `:- table`"
-                : "if it recurses or counts, add a condition that bounds it");
+        fy_suggest(&eval->failure, "%s", remedy(eval));
         return FY_FAILED;
     }
     return check_budget(eval) == FY_OK ? FY_MORE : FY_FAILED;

@@ -150,8 +150,8 @@ fy_status fy_eval_literal(fy_eval *eval, const fy_relation *relation, const fy_t
 }
 
 /* The rule is given the head question(Bound, Head), where Bound lists the variables that have values. */
-fy_status fy_eval_rule(fy_eval *eval, const fy_rule *rule, const fy_term *const *bindings, fy_term_vector *instances,
-                       fy_error *error) {
+static fy_status ask_rule(fy_eval *eval, const fy_rule *rule, const fy_term *const *bindings, bool open,
+                          fy_term_vector *instances, fy_error *error) {
     fy_terms *terms = eval->planner.program->terms;
     instances->count = 0;
     fy_forget_if_crowded(eval);
@@ -162,17 +162,32 @@ fy_status fy_eval_rule(fy_eval *eval, const fy_rule *rule, const fy_term *const 
             values = fy_cons(terms, bindings[i], values);
         }
     }
-    const fy_term *name = fy_atom(terms, "question"), *instance = fy_variable(terms, 0);
+    const fy_term *name = fy_atom(terms, "question");
     fy_rule question = *rule;
     question.head = fy_compound(terms, name, 2, (const fy_term *[]){variables, rule->head});
-    if (!question.head || !values || !instance)
-        return fy_out_of_memory(error);
+    static const char closed_mode[] = {FY_GIVEN, FY_WANTED, 0},
+                      open_mode[] = {FY_GIVEN, FY_FREE, FY_GIVEN, FY_WANTED, 0};
+    fy_request request = {
+        .mode = open ? open_mode : closed_mode, .ordered = true, .open = open, .only_rule = &question};
+    request.pattern = fy_compound(terms, name, 2, (const fy_term *[]){fy_variable(terms, 0), fy_variable(terms, 1)});
+    FY_NEED(question.head && values && request.pattern, error);
     fy_procedure *procedure;
     const fy_row *call;
-    FY_TRY(
-        plan_general_call(eval, (fy_request){.ordered = true, .only_rule = &question}, name, 2, 1, &procedure, error));
-    FY_TRY(fy_derive(eval, procedure, &values, &call, error));
-    return list_instances(eval, call, instance, instances, error);
+    FY_TRY(fy_plan(&eval->planner, &request, &procedure, error));
+    FY_TRY(fy_derive(eval, procedure, (const fy_term *[]){values, fy_nil(terms)}, &call, error));
+    for (const fy_row *row = call->first; row; row = row->next)
+        FY_NEED(FY_PUSH(instances, open ? row->terms[0]->args[0] : row->terms[0]), error);
+    return FY_OK;
+}
+
+fy_status fy_eval_rule(fy_eval *eval, const fy_rule *rule, const fy_term *const *bindings, fy_term_vector *instances,
+                       fy_error *error) {
+    return ask_rule(eval, rule, bindings, false, instances, error);
+}
+
+fy_status fy_eval_rule_partly(fy_eval *eval, const fy_rule *rule, const fy_term *const *bindings,
+                              fy_term_vector *instances, fy_error *error) {
+    return ask_rule(eval, rule, bindings, eval->planner.program->syntax == FY_SYNTAX_PROLOG, instances, error);
 }
 
 fy_status fy_eval_check_rule(fy_eval *eval, const fy_rule *rule, size_t given, fy_error *error) {

@@ -81,7 +81,7 @@ fy_status fy_find_solutions(fy_explainer *self, fy_instance instance, const fy_g
     FY_TRY(fy_budget_check(self->budget, self->error));
     if (part.relation) {
         part.relation = NULL;
-        FY_TRY(fy_eval_rule(self->eval, &part, instance.values, &self->rows, self->error));
+        FY_TRY(fy_eval_rule_partly(self->eval, &part, instance.values, &self->rows, self->error));
     } else {
         FY_TRY(fy_question_solve(self->question, self->eval, &part, instance.values, &self->rows, self->error));
     }
@@ -99,6 +99,9 @@ fy_status fy_fill_in(fy_explainer *self, fy_instance *instance, const fy_term *p
         fy_arena_copy(&self->arena, instance->values, instance->rule->variable_count, sizeof *values);
     FY_NEED(values, self->error);
     fy_match(pattern, value, values);
+    for (uint32_t v = 0; v < instance->rule->variable_count; v++)
+        if (values[v] && !values[v]->ground) /* Until a later goal completes it, it is shown by its name. */
+            values[v] = NULL;
     instance->values = values;
     return FY_OK;
 }
