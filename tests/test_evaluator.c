@@ -80,6 +80,12 @@ START_TEST(runaway_rules_are_named) {
 }
 END_TEST
 
+START_TEST(an_endless_list_is_stopped_early) {
+    const fy_game *game = load_with("l([]) :- true(s(_)).\nl([e | T]) :- l(T).\nlegal(r, L) :- l(L), length(L, 3).");
+    ASSERT_CONTAINS(legal_moves(game, FY_USUAL_EVAL_LIMITS), "line 3: this rule makes ever longer lists");
+}
+END_TEST
+
 static void *ask_for_legal_moves(void *game) {
     return (void *)legal_moves(game, FY_USUAL_EVAL_LIMITS);
 }
@@ -131,6 +137,7 @@ END_TEST
 static const char *const faults[] = {
     "legal(r, m(X)) :- true(n(N)), X is 6 // (2 - N).",
     "legal(r, m). next(x(X)) :- true(n(N)), X is 6 // (2 - N).",
+    "legal(r, m(L)) :- true(n(N)), length(L, 1), maplist([X]>>(X is 6 // (2 - N)), L).",
     "legal(r, m). terminal :- true(n(2)). goal(r, X) :- true(n(N)), X is 6 // (2 - N).",
 };
 
@@ -147,9 +154,55 @@ START_TEST(both_engines_locate_an_error_in_play) {
 }
 END_TEST
 
+/* Three lamps, of which a move lights one that is dark, so 3, 6 and 6 lines of play. Each row says so with holes. */
+static const char *const lamp_rules[] = {
+    "after(I, Old, New) :- same_length(Old, New), nth1(I, Old, off), nth1(I, New, on), maplist(kept, Old, New).\n"
+    "kept(Old, New) :- var(New), !, New = Old. kept(_, _).",
+    "after(I, Old, New) :- between(1, 3, I), J is I - 1, length(Front, J), part(Front, Old, [off | Back]),\n"
+    "    part(Front, New, Rest), Rest = [on | Back].\n"
+    "part([], Rest, Rest). part([X | Xs], [X | More], Rest) :- part(Xs, More, Rest).",
+    "after(I, Old, New) :- switch(I, Old, New).\n"
+    "switch(I, Old, New) :- way(I, From, To), length(From, 3), Old = From, New = To.\n"
+    "way(1, [off | T], [on | T]). way(I, [X | A], [X | B]) :- member(I-J, [2-1, 3-2]), way(J, A, B).",
+};
+
+START_TEST(both_engines_fill_in_partial_terms) {
+    write_text("t.gdl", test_format("role(r). init(row(L)) :- length(L, 3), maplist(=(off), L). goal(r, 0).\n"
+                                    "terminal :- length(L, 3), maplist(=(on), L), true(row(L)).\n"
+                                    "legal(r, I) :- true(row(L)), after(I, L, _).\n"
+                                    "next(row(New)) :- does(r, I), true(row(Old)), after(I, Old, New).\n%s",
+                                    lamp_rules[_i / 2]));
+    run_result result = FERRY(NULL, "perft", "t.gdl", "4", "--json", "--engine", _i % 2 ? "circuit" : "rules");
+    ASSERT_EXIT(result, 0);
+    ASSERT_CONTAINS(result.out, "[3,6,6,0]");
+}
+END_TEST
+
+static const struct {
+    const char *rules, *warning;
+} idle_rules[] = {
+    {"legal(r, M) :- bump(1, M). bump(N, M) :- M is N + 1.\ntwice(N, M) :- bump(N, K), bump(K, M).", NULL},
+    {"legal(r, go).\nbump(N, M) :- M is N + 1.", NULL},
+    {"legal(r, go).\nbump(N, M) :- M is N + K, K > 0.", "t.gdl:3:15: warning: unsafe rule: nothing gives a value to K"},
+};
+
+START_TEST(an_unused_rule_is_unsafe_only_if_no_caller_could_help) {
+    write_text("t.gdl", test_format("role(r). init(s). terminal. goal(r, 0).\n%s", idle_rules[_i].rules));
+    run_result result = FERRY(NULL, "perft", "t.gdl", "1");
+    ASSERT_EXIT(result, 0);
+    if (idle_rules[_i].warning)
+        ASSERT_CONTAINS(result.err, idle_rules[_i].warning);
+    else
+        ck_assert_str_eq(result.err, "");
+}
+END_TEST
+
 void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, recursion_reaches_its_fixed_point, recursions);
     ADD_TABLE_TEST(tests, runaway_rules_are_named, runaways);
+    ADD_TABLE_TEST(tests, an_unused_rule_is_unsafe_only_if_no_caller_could_help, idle_rules);
+    tcase_add_loop_test(tests, both_engines_fill_in_partial_terms, 0, 2 * (int)FY_COUNT(lamp_rules));
+    tcase_add_test(tests, an_endless_list_is_stopped_early);
     tcase_add_test(tests, a_small_stack_does_not_overflow);
     tcase_add_test(tests, long_chains_of_relations_are_planned);
     tcase_add_test(tests, wide_relations_are_planned);

@@ -81,6 +81,11 @@ static const struct {
      "├─ [a] holds\n"
      "└─ small(1) holds (rule at line 2)\n"
      "   └─ 1 < 5 holds\n"},
+    {GAME "init(row([a, b])). ones([]). ones([1 | T]) :- ones(T).\nwon :- length(L, 2), ones(L), true(row(L)).", "won",
+     "won fails (rule at line 3)\n"
+     "├─ length([1, 1], 2) holds\n"
+     "├─ ones([1, 1]) holds\n"
+     "└─ true(row([1, 1])) fails (the position has row([a, b]))\n"},
     {frogs, "slides(b)",
      "slides(b) holds (rule at line 5)\n"
      "├─ true(at(2, b)) holds\n"

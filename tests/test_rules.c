@@ -108,6 +108,8 @@ static const struct {
      "did you mean `danger/1`?"},
     {"role(r). near(1, 2).\nterminal :- near(1).", "f:2:13: warning: `near/1` is not defined", "`near/2`"},
     {"role(r). init(at(1)).\nterminal :- at(1).", "f:2:13: warning: `at/1` is not defined", "ask for it with `true`"},
+    {"role(r).\nview(1, 1, T) :- mark(T).\nmark(x) :- nl.", "f:3:12: error: ferry does not have Prolog's `nl/0`", ""},
+    {"role(r).\nmove_label(m, T) :- T is sin(1).", "f:2:21: error: ferry does not have Prolog's arithmetic", ""},
     {"role(r).\nshow :- nl.", "f:2:9: warning: ferry does not have Prolog's `nl/0`, but play never calls", ""},
     {"(role r)\n(sees r p)", "f:2:1: warning: `sees` is ignored", ""},
     {"role(r)\nlegal(go)\ngo :: p", "f:2:1: warning: `control/1` is not defined", ""},

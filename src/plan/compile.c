@@ -123,6 +123,7 @@ static fy_step *call_step(compiler *self, const fy_call_site *site, fy_span span
 static fy_step *calling(compiler *self, const fy_subgoal *subgoal, fy_call_site site, bool before_cut, fy_step *next) {
     fy_require_plan(self->planner, site.callee);
     self->draft->uses_holes |= site.callee->uses_holes;
+    self->draft->uses_dif |= site.callee->uses_dif && site.callee->openness;
     fy_step *step = call_step(self, &site, subgoal->goal->span, next);
     if (site.callee->listing == FY_PROOFS && site.callee->relation->may_loop)
         step->kind = FY_STEP_PROVE;
@@ -185,6 +186,7 @@ static fy_step *compile_open_distinct(compiler *self, const fy_subgoal *subgoal,
         fy_step *test =
             new_step(self, FY_STEP_IF, span, requiring(self, subgoal->mentions, subgoal->setting.bound, span, NULL));
         test->inner = unifying(self, FY_UNIFY, subgoal, subgoal->term->args[0], subgoal->term->args[1], found);
+        self->draft->uses_dif = true;
         test->otherwise = next;
         next = test;
     }

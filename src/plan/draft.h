@@ -79,7 +79,7 @@ typedef struct {
     const fy_term **answer;
     fy_variables answered;       /* The variables of the answer. */
     bool open;                   /* Partial terms are allowed. */
-    bool uses_holes;             /* Its steps do. */
+    bool uses_holes, uses_dif;   /* Its steps do. */
     uint32_t slot_count;         /* With those that its steps add. */
     float variety[FY_MAX_SLOTS]; /* An estimate of how many values each slot takes. */
     fy_blame blame;              /* For the latest assessment that failed. */
@@ -100,6 +100,8 @@ bool fy_blame_unbound(fy_draft *draft, fy_span span, fy_variables needed, fy_var
 
 /* partial.c */
 bool fy_assess_partial(fy_draft *draft, fy_subgoal *subgoal);
+/* Whether an assessed subgoal is dif/2 on terms that may have holes, or a call that does little else. */
+bool fy_is_constraint(const fy_subgoal *subgoal);
 /* Of an aggregate whose inner goal has been assessed. */
 bool fy_assess_partial_result(fy_draft *draft, fy_subgoal *aggregate);
 /* Adds what one more way through a choice leaves partial. */

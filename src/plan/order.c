@@ -153,8 +153,16 @@ static double rank(schedule *self, const fy_subgoal *subgoal) {
     return growth + 0.25 * subgoal->outlook.solutions + 0.05 * cost_for_each(self, subgoal);
 }
 
+static bool recurs(const schedule *self, const fy_subgoal *subgoal) {
+    const fy_relation *own = self->draft->procedure->relation;
+    bool found = own && subgoal->goal->kind == FY_GOAL_CALL && subgoal->goal->relation->component == own->component;
+    for (size_t i = 0; !found && subgoal->recursive && i < subgoal->part_count; i++)
+        found = recurs(self, &subgoal->parts[i]);
+    return found;
+}
+
 static fy_subgoal *choose(schedule *self) {
-    fy_subgoal *best = NULL;
+    fy_subgoal *best = NULL, *constraint = NULL;
     double best_rank = INFINITY;
     fy_blame blame = {0};
     for (fy_subgoal *subgoal = self->start; subgoal < self->end && !(best && subgoal >= self->start + WINDOW);
@@ -167,6 +175,14 @@ static fy_subgoal *choose(schedule *self) {
             blame = blame.rule ? blame : self->draft->blame;
             continue;
         }
+        /* Prolog would suspend it. It waits for the goals that fill its holes, but not for a recursion that it may
+         * bound. */
+        if (fy_is_constraint(subgoal)) {
+            constraint = constraint ? constraint : subgoal;
+            continue;
+        }
+        if (constraint && recurs(self, subgoal))
+            return constraint;
         if (self->keeps_order || subgoal->impure || (subgoal->callee && subgoal->callee->uses_holes))
             return best ? best : subgoal;
         double own_rank = rank(self, subgoal);
@@ -176,7 +192,7 @@ static fy_subgoal *choose(schedule *self) {
         }
     }
     self->draft->blame = blame;
-    return best;
+    return best ? best : constraint;
 }
 
 /* Merging is what splits a long body into projected joins. When grounding it always pays, since it also shares gates;

@@ -36,12 +36,9 @@ static bool assess_unify(fy_subgoal *subgoal) {
     return true;
 }
 
-/* dif/2 is a constraint, which waits. The others compare what is there now. */
 static bool assess_distinct(fy_draft *draft, fy_subgoal *subgoal) {
     const fy_setting *setting = &subgoal->setting;
     fy_variables ready = fy_union(setting->bound, setting->partial);
-    if (fy_term_is(subgoal->term, "dif", 2) && fy_overlap(setting->partial, setting->bindable))
-        ready = setting->bound;
     return fy_within(subgoal->mentions, ready) ||
            fy_blame_unbound(draft, subgoal->goal->span, subgoal->mentions, ready);
 }
@@ -114,6 +111,14 @@ static bool assess_call(fy_draft *draft, fy_subgoal *subgoal) {
     }
     settle(subgoal, subgoal->mentions, grounded, blank);
     return true;
+}
+
+bool fy_is_constraint(const fy_subgoal *subgoal) {
+    if (!subgoal->open || subgoal->goal->kind != FY_GOAL_CALL)
+        return subgoal->open && subgoal->goal->kind == FY_GOAL_DISTINCT && fy_term_is(subgoal->term, "dif", 2);
+    const fy_procedure *callee = subgoal->callee;
+    return callee->uses_dif && !subgoal->sensitive && !strchr(callee->mode, FY_FREE) &&
+           fy_within(subgoal->outlook.bound, subgoal->setting.bound);
 }
 
 bool fy_assess_partial(fy_draft *draft, fy_subgoal *subgoal) {

@@ -160,6 +160,7 @@ static bool append_rule(clause_list *list, const fy_rule *rule) {
         append_clause(list, fy_compile(&draft), rule);
         procedure->slot_count = FY_MAX(procedure->slot_count, draft.slot_count);
         procedure->uses_holes |= draft.uses_holes;
+        procedure->uses_dif |= draft.uses_dif;
         if (procedure->openness)
             fy_note_openness(&draft, procedure);
         list->closed = always_cuts(&draft.body);

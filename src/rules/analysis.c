@@ -113,28 +113,41 @@ static void classify(const fy_analysis *analysis) {
     }
 }
 
-static void mark_callees_in_play(const fy_analysis *analysis, const fy_relation *relation) {
+static void mark_callees(const fy_analysis *analysis, const fy_relation *relation, bool *marked) {
     for (size_t i = 0; i < relation->rules.count; i++) {
         const fy_rule *rule = relation->rules.items[i];
         for (const fy_use *use = fy_uses_begin(analysis, rule); use < fy_uses_end(analysis, rule); use++)
             if (use->goal->kind == FY_GOAL_CALL)
-                analysis->program->relations.items[use->goal->relation->index]->in_play = true;
+                marked[use->goal->relation->index] = true;
     }
 }
 
-static void mark_in_play(const fy_analysis *analysis) {
-    static const fy_keyword roots[] = {FY_ROLE, FY_INIT, FY_LEGAL, FY_NEXT, FY_GOAL, FY_TERMINAL, FY_UTILITY};
+bool *fy_reachable_from(const fy_analysis *analysis, const fy_keyword *roots, size_t root_count) {
     const fy_program *program = analysis->program;
-    fy_relation **relations = program->relations.items;
-    for (size_t i = 0; i < FY_COUNT(roots); i++)
-        relations[program->keywords[roots[i]]->index]->in_play = true;
+    bool *marked = FY_ALLOCATE(bool, program->relations.count);
+    if (!marked)
+        return NULL;
+    for (size_t i = 0; i < root_count; i++)
+        marked[program->keywords[roots[i]]->index] = true;
     for (size_t end = program->relations.count, start = end; end > 0; end = start) {
         bool reached = false;
         while (start > 0 && analysis->components[start - 1] == analysis->components[end - 1])
-            reached |= relations[--start]->in_play;
+            reached |= marked[--start];
         for (size_t i = start; reached && i < end; i++)
-            mark_callees_in_play(analysis, relations[i]);
+            mark_callees(analysis, program->relations.items[i], marked);
     }
+    return marked;
+}
+
+static bool mark_in_play(const fy_analysis *analysis) {
+    static const fy_keyword roots[] = {FY_ROLE, FY_INIT, FY_LEGAL, FY_NEXT, FY_GOAL, FY_TERMINAL, FY_UTILITY};
+    bool *reached = fy_reachable_from(analysis, roots, FY_COUNT(roots));
+    if (!reached)
+        return false;
+    for (size_t i = 0; i < analysis->program->relations.count; i++)
+        analysis->program->relations.items[i]->in_play = reached[i];
+    free(reached);
+    return true;
 }
 
 static bool run_steps(fy_analysis *analysis) {
@@ -150,8 +163,7 @@ static bool run_steps(fy_analysis *analysis) {
     if (!list_uses(analysis) || !order_relations(analysis) || !fy_check_recursion(analysis))
         return false;
     classify(analysis);
-    mark_in_play(analysis);
-    return fy_check_keywords(analysis) && fy_check_missing(analysis);
+    return mark_in_play(analysis) && fy_check_keywords(analysis) && fy_check_missing(analysis);
 }
 
 void fy_analyse(fy_program *program, fy_diagnostics *diagnostics) {

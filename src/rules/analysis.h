@@ -36,6 +36,9 @@ static inline bool fy_use_recurs(const fy_analysis *analysis, const fy_use *use)
 /* Orders the relations and fills in their properties, reporting what makes the game invalid. */
 void fy_analyse(fy_program *program, fy_diagnostics *diagnostics);
 
+/* By relation index, whether one of these keywords leads to it. The caller frees it. NULL when memory runs out. */
+bool *fy_reachable_from(const fy_analysis *analysis, const fy_keyword *roots, size_t root_count);
+
 /* Its steps. Each is false when memory runs out. */
 bool fy_index_heads(fy_relation *relation, fy_arena *arena);
 /* Reports recursion through negation, and marks as impure the relations whose recursion may build terms. */

@@ -29,7 +29,7 @@ static const struct {
     {" random/13 random_between/3 random_member/2 random_permutation/2 random_select/3 maybe/012 ",
      "rules give the same answers every time: let a role named `random` make the choice as a move"},
     {" catch/3 throw/1 setup_call_cleanup/3 call_cleanup/2 assertion/1 must_be/2 is_of_type/2 repeat/0 freeze/2 when/2"
-     " tnot/1 copy_term/2 term_variables/2 numbervars/13 =@=/2 \\=@=/2 ?=/2 subsumes_term/2 unify_with_occurs_check/2"
+     " tnot/1 numbervars/13 =@=/2 \\=@=/2 ?=/2 subsumes_term/2 unify_with_occurs_check/2"
      " term_hash/2 variant_sha1/2 rational/1 sub_term/2 occurrences_of_term/3 mapargs/3 abs/2 truncate/2"
      " succ_or_zero/2 nth_integer_root_and_remainder/4 atom_to_term/3 normalize_space/2 text_concat/3 sformat/3"
      " sub_atom_icasechk/3 read_term_from_atom/3 string_lines/2 is_digit/1 is_alpha/1 is_upper/1 is_lower/1 gensym/2"
@@ -87,27 +87,26 @@ static void suggest(const fy_program *program, const fy_term *literal, fy_error 
         fy_suggest(error, "did you mean `%s/%u`?", fy_brief(nearest->name, program->syntax).text, nearest->arity);
 }
 
-/* An error where play can reach it. `in_play` is also true of a query. */
-static void report_lack(fy_diagnostics *diagnostics, fy_span span, bool in_play, const char *subject,
-                        const char *help) {
-    fy_suggest(in_play ? fy_report_error(diagnostics, span, "ferry does not have %s", subject)
-                       : fy_report_warning(diagnostics, "unsupported-built-in", span,
-                                           "ferry does not have %s, but play never calls this rule", subject),
+/* An error where play, a drawing or a query needs it. */
+static void report_lack(fy_diagnostics *diagnostics, fy_span span, bool needed, const char *subject, const char *help) {
+    fy_suggest(needed ? fy_report_error(diagnostics, span, "ferry does not have %s", subject)
+                      : fy_report_warning(diagnostics, "unsupported-built-in", span,
+                                          "ferry does not have %s, but play never calls this rule", subject),
                "%s", help);
 }
 
-static void report_built_in(fy_diagnostics *diagnostics, fy_span span, bool in_play, const fy_term *literal,
+static void report_built_in(fy_diagnostics *diagnostics, fy_span span, bool needed, const fy_term *literal,
                             const char *help) {
     if (fy_term_is(literal, "call", 1)) {
-        fy_suggest(in_play ? fy_report_error(diagnostics, span, "this goal is known only in play")
-                           : fy_report_warning(diagnostics, "unsupported-built-in", span,
-                                               "this goal is known only in play, but play never calls this rule"),
+        fy_suggest(needed ? fy_report_error(diagnostics, span, "this goal is known only in play")
+                          : fy_report_warning(diagnostics, "unsupported-built-in", span,
+                                              "this goal is known only in play, but play never calls this rule"),
                    "%s", help);
         return;
     }
     char subject[96];
     snprintf(subject, sizeof subject, "Prolog's `%s/%u`", fy_functor(literal)->name, literal->arity);
-    report_lack(diagnostics, span, in_play, subject, help);
+    report_lack(diagnostics, span, needed, subject, help);
 }
 
 void fy_report_unknown(const fy_program *program, const fy_term *literal, fy_span span, fy_diagnostics *diagnostics) {
@@ -120,15 +119,14 @@ void fy_report_unknown(const fy_program *program, const fy_term *literal, fy_spa
                                 fy_brief(fy_functor(literal), program->syntax).text, literal->arity));
 }
 
-static void check_call(const fy_analysis *analysis, const fy_use *use, bool *mentioned) {
+static void check_call(const fy_analysis *analysis, const fy_use *use, bool needed, bool *mentioned) {
     const fy_goal *goal = use->goal;
     const char *help = lack_of(analysis->program, goal->term);
-    bool in_play = use->rule->relation->in_play;
-    if (*mentioned && !(help && in_play))
+    if (*mentioned && !(help && needed))
         return;
     *mentioned = true;
     if (help) {
-        report_built_in(analysis->diagnostics, goal->span, in_play, goal->term, help);
+        report_built_in(analysis->diagnostics, goal->span, needed, goal->term, help);
         return;
     }
     fy_error *warning = fy_report_warning(
@@ -147,32 +145,34 @@ static const fy_term *lacking_function(const fy_term *expression) {
     return found;
 }
 
-static void check_expression(const fy_analysis *analysis, const fy_use *use, const fy_term *expression) {
+static void check_expression(const fy_analysis *analysis, const fy_use *use, bool needed, const fy_term *expression) {
     const fy_term *function = lacking_function(expression);
     if (!function)
         return;
     char subject[64];
     snprintf(subject, sizeof subject, "Prolog's arithmetic function `%s` with %u argument%s",
              fy_functor(function)->name, function->arity, function->arity == 1 ? "" : "s");
-    report_lack(analysis->diagnostics, use->goal->span, use->rule->relation->in_play, subject,
+    report_lack(analysis->diagnostics, use->goal->span, needed, subject,
                 "arithmetic here is on integers, and the same every time");
 }
 
 bool fy_check_missing(const fy_analysis *analysis) {
     bool *mentioned = FY_ALLOCATE(bool, analysis->program->relations.count);
-    if (!mentioned)
-        return false;
-    for (size_t i = 0; i < analysis->uses.count; i++) {
+    bool *drawn = fy_reachable_from(analysis, (const fy_keyword[]){FY_VIEW, FY_MOVE_LABEL}, 2);
+    bool complete = mentioned && drawn;
+    for (size_t i = 0; complete && i < analysis->uses.count; i++) {
         const fy_use *use = &analysis->uses.items[i];
+        bool needed = use->rule->relation->in_play || drawn[use->rule->relation->index];
         const fy_goal *goal = use->goal;
         if (goal->kind == FY_GOAL_CALL && !goal->relation->defined)
-            check_call(analysis, use, &mentioned[goal->relation->index]);
+            check_call(analysis, use, needed, &mentioned[goal->relation->index]);
         if (goal->kind == FY_GOAL_AGGREGATE && goal->aggregate != FY_BAG_OF && goal->aggregate != FY_SET_OF)
-            check_expression(analysis, use, goal->term->args[0]);
+            check_expression(analysis, use, needed, goal->term->args[0]);
         for (uint32_t arg = 0; goal->kind == FY_GOAL_BUILTIN && arg < goal->term->arity; arg++)
             if (goal->builtin->expressions >> arg & 1)
-                check_expression(analysis, use, goal->term->args[arg]);
+                check_expression(analysis, use, needed, goal->term->args[arg]);
     }
     free(mentioned);
-    return true;
+    free(drawn);
+    return complete;
 }

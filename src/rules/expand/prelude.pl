@@ -129,12 +129,14 @@ group_pairs_by_key([Key-Value | Pairs], Groups) :-
 transpose_pairs(Pairs, Turned) =>
     pairs_keys_values(Pairs, Keys, Values), pairs_keys_values(Swapped, Values, Keys), keysort(Swapped, Turned).
 
-transpose(Rows, Columns) :-
-    length(Rows, Height),
-    (   Height =:= 0 -> Columns = []
-    ;   Rows = [First | _], length(First, Width), forall(member(Other, Rows), length(Other, Width)),
-        findall(Column, ( between(1, Width, At), findall(X, ( member(Row, Rows), nth1(At, Row, X) ), Column) ), Columns)
-    ).
+transpose([], []).
+transpose([Row | Rows], Columns) :- '$columns'(Row, [Row | Rows], Columns).
+
+'$columns'([], Rows, []) :- maplist(=([]), Rows).
+'$columns'([_ | More], Rows, [Column | Columns]) :- '$firsts'(Rows, Column, Rests), '$columns'(More, Rests, Columns).
+
+'$firsts'([], [], []).
+'$firsts'([[X | Rest] | Rows], [X | Xs], [Rest | Rests]) :- '$firsts'(Rows, Xs, Rests).
 
 % Ordered sets: sorted lists without repeats.
 
@@ -177,6 +179,17 @@ ord_symdiff(Left, Right, Odd) => ord_union(Left, Right, All), intersection(Left,
 % Numbers, terms and text.
 
 divmod(Dividend, Divisor, Quotient, Rest) => Quotient is Dividend div Divisor, Rest is Dividend mod Divisor.
+
+copy_term(Term, Copy) => findall(Term, true, [Copy]).
+
+term_variables(Term, Variables) => '$variables'(Term, [], Backwards), reverse(Backwards, Variables).
+
+'$variables'(Term, Old, New) :-
+    (   ground(Term) -> New = Old
+    ;   nonvar(Term) -> Term =.. [_ | Arguments], foldl('$variables', Arguments, Old, New)
+    ;   member(Seen, Old), Seen == Term -> New = Old
+    ;   New = [Term | Old]
+    ).
 
 compound_name_arguments(Term, Name, Arguments) => Term =.. [Name | Arguments], compound(Term).
 
