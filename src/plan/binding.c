@@ -106,6 +106,8 @@ static bool assess_not(fy_draft *draft, fy_subgoal *subgoal) {
         return false;
     if (inner->goal->kind == FY_GOAL_IS_FREE)
         subgoal->outlook.blank = inner->outlook.blank;
+    else if (fy_overlap(subgoal->mentions, setting.partial))
+        fy_note_need(draft, subgoal);
     if (inner->outlook.certainty != FY_SOMETIMES)
         subgoal->outlook.certainty = inner->outlook.certainty == FY_NEVER_HOLDS ? FY_ALWAYS_HOLDS : FY_NEVER_HOLDS;
     subgoal->outlook.solutions = draft->planner->relaxed ? 0.99 : 0.7;

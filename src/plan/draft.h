@@ -70,6 +70,13 @@ typedef struct fy_subgoal {
     bool merges; /* Solutions that agree on what is still live become one after it. */
 } fy_subgoal;
 
+/* Whether a rule's goals seem to have been written to wait for their variables, rather than to run on holes. */
+typedef enum {
+    FY_NO_DOUBT,
+    FY_SOME_DOUBT,  /* A goal that needs values is given blanks, though it may fill them first. */
+    FY_GRAVE_DOUBT, /* A goal that runs with its variables free is endless, or needs them. */
+} fy_doubt;
+
 typedef struct {
     fy_planner *planner;
     const fy_procedure *procedure;
@@ -77,10 +84,12 @@ typedef struct {
     uint32_t first_own_slot; /* The rule's variables follow the pattern's. */
     fy_subgoal body;
     const fy_term **answer;
-    fy_variables answered;       /* The variables of the answer. */
-    bool open;                   /* Partial terms are allowed. */
-    bool uses_holes, uses_dif;   /* Its steps do. */
-    uint32_t slot_count;         /* With those that its steps add. */
+    fy_variables answered;      /* The variables of the answer. */
+    bool open;                  /* Partial terms are allowed. */
+    bool uses_holes, uses_dif;  /* Its steps do. */
+    bool needs_values, endless; /* As of a procedure. */
+    fy_doubt doubt;      /* Found with partial terms. The more there is, the more freely goals pass those that wait. */
+    uint32_t slot_count; /* With those that its steps add. */
     float variety[FY_MAX_SLOTS]; /* An estimate of how many values each slot takes. */
     fy_blame blame;              /* For the latest assessment that failed. */
     fy_arena arena;
@@ -100,6 +109,8 @@ bool fy_blame_unbound(fy_draft *draft, fy_span span, fy_variables needed, fy_var
 
 /* partial.c */
 bool fy_assess_partial(fy_draft *draft, fy_subgoal *subgoal);
+/* Notes that a subgoal tests or computes with variables that may be holes. */
+void fy_note_need(fy_draft *draft, const fy_subgoal *subgoal);
 /* Whether an assessed subgoal is dif/2 on terms that may have holes, or a call that does little else. */
 bool fy_is_constraint(const fy_subgoal *subgoal);
 /* Of an aggregate whose inner goal has been assessed. */

@@ -103,14 +103,15 @@ static bool needs_shape(const schedule *self, const fy_subgoal *later) {
             continue;
         shaped = fy_union(shaped, fy_overlap(earlier->mentions, shaped) ? earlier->mentions : earlier->shapes);
         shaped = fy_without(shaped, self->so_far.bound);
-        matters |= self->keeps_order && earlier->goal->kind != FY_GOAL_BUILTIN &&
+        matters |= self->draft->doubt == FY_NO_DOUBT && self->keeps_order && earlier->goal->kind != FY_GOAL_BUILTIN &&
                    earlier->goal->kind != FY_GOAL_UNIFY && fy_overlap(earlier->shapes, later->mentions);
     }
     return matters && fy_overlap(shaped, later->mentions);
 }
 
 static bool is_held_back(const schedule *self, const fy_subgoal *subgoal) {
-    if (!self->draft->open && self->draft->planner->program->syntax == FY_SYNTAX_PROLOG && needs_shape(self, subgoal))
+    if (!self->draft->open && self->draft->doubt < FY_GRAVE_DOUBT &&
+        self->draft->planner->program->syntax == FY_SYNTAX_PROLOG && needs_shape(self, subgoal))
         return true;
     for (const fy_subgoal *earlier = self->start; earlier < subgoal; earlier++)
         if (!earlier->placed && must_precede(self, earlier, subgoal))

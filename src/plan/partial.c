@@ -24,6 +24,22 @@ static void settle(fy_subgoal *subgoal, fy_variables touched, fy_variables groun
     outlook->cost += COST;
 }
 
+static bool is_fresh(const fy_setting *setting, const fy_term *term) {
+    return term->kind == FY_VARIABLE && !fy_has(&setting->bound, term->variable) &&
+           !fy_has(&setting->partial, term->variable);
+}
+
+static void raise_doubt(fy_draft *draft, fy_doubt doubt) {
+    draft->doubt = FY_MAX(draft->doubt, doubt);
+}
+
+void fy_note_need(fy_draft *draft, const fy_subgoal *subgoal) {
+    const fy_setting *setting = &subgoal->setting;
+    draft->needs_values = true;
+    if (!fy_overlap(subgoal->mentions, fy_without(setting->partial, setting->blank)))
+        raise_doubt(draft, FY_SOME_DOUBT);
+}
+
 static bool assess_unify(fy_subgoal *subgoal) {
     const fy_variables nothing = {0}, all = subgoal->mentions, bound = subgoal->setting.bound;
     const fy_term *const *sides = subgoal->term->args;
@@ -39,6 +55,8 @@ static bool assess_unify(fy_subgoal *subgoal) {
 static bool assess_distinct(fy_draft *draft, fy_subgoal *subgoal) {
     const fy_setting *setting = &subgoal->setting;
     fy_variables ready = fy_union(setting->bound, setting->partial);
+    if (fy_within(subgoal->mentions, ready))
+        fy_note_need(draft, subgoal);
     return fy_within(subgoal->mentions, ready) ||
            fy_blame_unbound(draft, subgoal->goal->span, subgoal->mentions, ready);
 }
@@ -67,39 +85,83 @@ static bool has_shape(const fy_subgoal *subgoal, const fy_partial_form *form) {
         size_t length;
         const fy_term *end =
             form->lists >> i & 1 ? fy_list_end(subgoal->term->args[i], &length) : subgoal->term->args[i];
-        bool is_free = end->kind == FY_VARIABLE && !fy_has(&setting->bound, end->variable) &&
-                       !fy_has(&setting->partial, end->variable);
-        shapeless |= (unsigned)is_free << i;
+        shapeless |= (unsigned)is_fresh(setting, end) << i;
     }
     unsigned needed = form->lists | form->subjects ? form->lists | form->subjects : ARG1;
     const uint8_t *modes = subgoal->goal->builtin->modes;
     for (size_t i = 0; i < FY_COUNT(subgoal->goal->builtin->modes) && modes[i]; i++)
         if ((modes[i] & needed & shapeless) == 0)
             return true;
-    /* These try ever longer lists, which ends if only one solution is wanted. */
-    bool deepens =
-        setting->committed && (fy_term_is(subgoal->term, "length", 2) || fy_term_is(subgoal->term, "member", 2));
-    return deepens || (form->sizes && fy_within(fy_variables_in(subgoal->term, form->sizes), FY_USABLE(setting)));
+    return form->sizes && fy_within(fy_variables_in(subgoal->term, form->sizes), FY_USABLE(setting));
+}
+
+/* These try ever longer lists, which ends if only one solution is wanted. */
+static bool may_guess(const fy_subgoal *subgoal) {
+    return subgoal->setting.committed &&
+           (fy_term_is(subgoal->term, "length", 2) || fy_term_is(subgoal->term, "member", 2));
+}
+
+/* Whether it only gives new names to parts of one blank list, and so fills nothing in. */
+static bool only_selects(const fy_subgoal *subgoal, const fy_partial_form *form) {
+    const fy_setting *setting = &subgoal->setting;
+    unsigned others = 0;
+    for (uint32_t i = 0; i < form->arity; i++) {
+        const fy_term *arg = subgoal->term->args[i];
+        if ((form->sizes >> i & 1) || is_fresh(setting, arg))
+            continue;
+        if (++others > 1 || arg->kind != FY_VARIABLE || !fy_has(&setting->blank, arg->variable))
+            return false;
+    }
+    return form->lists != 0;
 }
 
 static bool assess_builtin(fy_draft *draft, fy_subgoal *subgoal) {
     const fy_setting *setting = &subgoal->setting;
     const fy_partial_form *form = fy_partial_form_of(subgoal->goal->builtin);
-    if (!(form ? has_shape(subgoal, form) : has_mode_within(subgoal, FY_USABLE(setting))))
-        return fy_blame_blank(draft, subgoal->goal->span,
-                              fy_variables_in(subgoal->term, subgoal->goal->builtin->modes[0]), FY_USABLE(setting),
-                              setting->partial);
-    fy_variables blank = fy_variables_in(subgoal->term, form && form->sizes ? form->makes : 0);
-    bool grounds_all = !form || has_mode_within(subgoal, setting->bound);
-    settle(subgoal, subgoal->mentions, grounds_all ? subgoal->mentions : fy_variables_in(subgoal->term, form->sizes),
-           blank);
+    if (!(form ? has_shape(subgoal, form) : has_mode_within(subgoal, FY_USABLE(setting)))) {
+        fy_variables needed = fy_variables_in(subgoal->term, subgoal->goal->builtin->modes[0]);
+        if (!may_guess(subgoal))
+            return fy_blame_blank(draft, subgoal->goal->span, needed, FY_USABLE(setting), setting->partial);
+        bool deepens = fy_term_is(subgoal->term, "length", 2); /* That is how Prolog looks for the shortest list. */
+        raise_doubt(draft, deepens ? FY_SOME_DOUBT : FY_GRAVE_DOUBT);
+        draft->endless |= !deepens;
+    }
+    bool runs_anyway = has_mode_within(subgoal, setting->bound);
+    if (!runs_anyway && (!form || form->arity == 1))
+        fy_note_need(draft, subgoal);
+    fy_variables grounded = !form || runs_anyway ? subgoal->mentions : fy_variables_in(subgoal->term, form->sizes);
+    settle(subgoal, subgoal->mentions, grounded, fy_variables_in(subgoal->term, form && form->sizes ? form->makes : 0));
+    if (form && only_selects(subgoal, form))
+        subgoal->outlook.blank = fy_common(fy_union(setting->blank, subgoal->mentions), subgoal->outlook.partial);
     return true;
+}
+
+/* Whether an open procedure calls itself with nothing but its own inputs. */
+static bool repeats_call(const fy_draft *draft, const fy_call_site *site) {
+    const fy_procedure *callee = site->callee;
+    bool same = callee == draft->procedure && !strchr(callee->mode, FY_PARTIAL);
+    for (uint32_t i = 0; same && i + 1 < callee->input_count; i++)
+        same = site->parts[callee->inputs[i]]->kind == FY_VARIABLE &&
+               site->parts[callee->inputs[i]]->variable == callee->inputs[i];
+    return same;
+}
+
+static void inherit_doubt(fy_draft *draft, const fy_subgoal *call, const fy_call_site *site) {
+    const fy_procedure *callee = site->callee;
+    bool all_free = !fy_overlap(call->mentions, call->setting.partial);
+    draft->endless |= callee->endless || (!callee->relation->pure && repeats_call(draft, site));
+    if (callee->needs_values)
+        fy_note_need(draft, call);
+    if (all_free && (callee->endless || (callee->needs_values && strchr(callee->mode, FY_PARTIAL))))
+        raise_doubt(draft, FY_GRAVE_DOUBT);
 }
 
 static bool assess_call(fy_draft *draft, fy_subgoal *subgoal) {
     fy_call_site site;
     if (!fy_assess_site(draft, subgoal, &site))
         return false;
+    if (site.callee->openness)
+        inherit_doubt(draft, subgoal, &site);
     fy_variables grounded = {0}, blank = {0};
     for (uint32_t slot = 0; site.callee->mode[slot]; slot++) {
         fy_openness left = site.callee->openness ? site.callee->openness[slot] : FY_GROUND;

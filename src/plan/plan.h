@@ -101,6 +101,8 @@ struct fy_procedure {
     fy_scope scope;
     fy_openness *openness; /* By slot, if it is open. It only rises, as rules are planned. */
     bool uses_holes;       /* It or something that it calls does. */
+    bool needs_values;     /* It tests or computes with what may be a hole. */
+    bool endless;          /* It lists ever larger partial terms. */
     bool uses_dif;         /* Likewise, on terms that may have holes. */
 
     /* It is either an index over stored rows, or derived by rules from `first` on. */

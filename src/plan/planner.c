@@ -77,7 +77,8 @@ static void estimate_variety(fy_draft *draft) {
             draft->variety[slot] = USUAL_VARIETY;
 }
 
-static bool assess_body(fy_draft *draft) {
+static bool assess_body(fy_draft *draft, bool open) {
+    draft->open = open;
     const fy_procedure *procedure = draft->procedure;
     fy_setting setting = {.live = draft->answered, .ordered = procedure->ordered};
     setting.counting = procedure->listing == FY_PROOFS ? FY_COUNTED_BY_CALLER : FY_UNCOUNTED;
@@ -98,19 +99,26 @@ static bool allows_holes(const fy_planner *planner) {
     return planner->program->syntax == FY_SYNTAX_PROLOG && !planner->ground_only;
 }
 
-/* Ground terms are much faster, so partial ones are the last resort. */
+/* Ground terms are much faster, so they are tried first, in an order that nobody could tell from Prolog's. Partial
+ * terms come next. But if the rule seems to count on its tests waiting, then any order on ground terms is better. */
 static bool assess_rule(fy_draft *draft) {
     estimate_variety(draft);
-    draft->open = strchr(draft->procedure->mode, FY_PARTIAL);
-    bool safe = assess_body(draft);
-    if (safe || draft->open || !allows_holes(draft->planner))
-        return safe;
+    if (strchr(draft->procedure->mode, FY_PARTIAL))
+        return assess_body(draft, true);
+    if (assess_body(draft, false))
+        return true;
+    if (!allows_holes(draft->planner))
+        return false;
     fy_blame first = draft->blame;
-    draft->open = true;
-    safe = assess_body(draft);
-    if (!safe && draft->blame.is_blank && first.rule) /* The first attempt has found what left it so. */
-        draft->blame = first;
-    return safe;
+    bool safe = assess_body(draft, true);
+    bool runs = safe || (draft->blame.in_head && draft->blame.rule == draft->rule);
+    fy_blame blame = draft->blame.is_blank && first.rule ? first : draft->blame; /* The first found what left it so. */
+    if (!runs)
+        draft->doubt = FY_GRAVE_DOUBT;
+    if (draft->doubt != FY_NO_DOUBT && assess_body(draft, false))
+        return true;
+    draft->blame = blame;
+    return safe && (draft->open || assess_body(draft, true));
 }
 
 /* A procedure's plan as it grows, clause by clause. */
@@ -161,6 +169,8 @@ static bool append_rule(clause_list *list, const fy_rule *rule) {
         procedure->slot_count = FY_MAX(procedure->slot_count, draft.slot_count);
         procedure->uses_holes |= draft.uses_holes;
         procedure->uses_dif |= draft.uses_dif;
+        procedure->needs_values |= draft.open && draft.needs_values;
+        procedure->endless |= draft.open && draft.endless;
         if (procedure->openness)
             fy_note_openness(&draft, procedure);
         list->closed = always_cuts(&draft.body);
@@ -215,6 +225,8 @@ static bool append_source(clause_list *list, fy_procedure *source) {
     fy_require_plan(list->planner, source);
     procedure->slot_count = (uint32_t)strlen(source->mode);
     procedure->uses_holes = source->uses_holes;
+    procedure->needs_values = source->needs_values;
+    procedure->endless = source->endless;
     for (uint32_t slot = 0; procedure->openness && slot < procedure->slot_count; slot++)
         fy_raise_openness(list->planner, procedure, slot, source->openness[slot]);
     procedure->first = fy_compile_forwarding(list->planner, procedure, source, procedure->relation->rules.items[0]);
