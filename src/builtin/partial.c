@@ -240,7 +240,7 @@ fy_status fy_solve_partial(fy_partial_call *partial) {
     if (mode_within(partial->builtin, ground))
         return solve_with(partial, ground);
     unsigned usable = partial->form ? shaped_arguments(partial) : ground, mode = mode_within(partial->builtin, usable);
-    if (mode)
+    if (partial->form && mode)
         return solve_with(partial, mode | (partial->form->sizes & ground));
     if (partial->form && partial->form->make)
         return partial->form->make(partial);
