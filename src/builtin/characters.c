@@ -88,13 +88,17 @@ static UChar32 closing_bracket(UChar32 code) {
     return is_ascii_in(code, "([{") ? u_charMirror(code) : NO_VALUE;
 }
 
+static UChar32 opening_bracket(UChar32 code) {
+    return is_ascii_in(code, ")]}") ? u_charMirror(code) : NO_VALUE;
+}
+
 typedef struct {
     const char *name;
     bool (*holds)(UChar32 code); /* Of a type with no argument, unless it is a list of `members`. */
     const char *members;
     UChar32 (*value)(UChar32 code);   /* Of a type with one. */
-    bool is_weight;                   /* The value is a number, and otherwise a character. */
-    UChar32 (*inverse)(UChar32 code); /* A value that is known may also be one that this takes back to the character. */
+    UChar32 (*inverse)(UChar32 code); /* If the value is a character and not a weight, the one that has it. */
+    bool only_ascii;
 } character_type;
 
 static const character_type types[] = {
@@ -102,10 +106,10 @@ static const character_type types[] = {
     {"alpha", .holds = is_alpha},
     {"csym", .holds = is_csym},
     {"csymf", .holds = is_csymf},
-    {"ascii", .holds = is_ascii},
+    {"ascii", .holds = is_ascii, .only_ascii = true},
     {"white", .members = " \t"},
     {"cntrl", .holds = is_cntrl},
-    {"digit", .holds = is_digit},
+    {"digit", .holds = is_digit, .only_ascii = true},
     {"space", .holds = is_space},
     {"print", .holds = is_print},
     {"graph", .holds = is_graph},
@@ -116,51 +120,63 @@ static const character_type types[] = {
     {"newline", .members = "\n"},
     {"period", .members = ".?!"},
     {"quote", .members = "'\"`"},
-    {"upper", .value = lower_of_upper},
-    {"lower", .value = upper_of_lower},
+    {"upper", .value = lower_of_upper, .inverse = upper_of_lower},
+    {"lower", .value = upper_of_lower, .inverse = lower_of_upper},
     {"to_lower", .value = u_toupper, .inverse = u_tolower},
     {"to_upper", .value = u_tolower, .inverse = u_toupper},
-    {"paren", .value = closing_bracket},
-    {"digit", .value = digit_weight, .is_weight = true},
-    {"xdigit", .value = hex_weight, .is_weight = true},
-    {"decimal", .value = decimal_weight, .is_weight = true},
+    {"paren", .value = closing_bracket, .inverse = opening_bracket},
+    {"digit", .value = digit_weight, .only_ascii = true},
+    {"xdigit", .value = hex_weight, .only_ascii = true},
+    {"decimal", .value = decimal_weight},
 };
 
 static bool is_member(const character_type *type, UChar32 code) {
     return type->members ? is_ascii_in(code, type->members) : type->holds(code);
 }
 
-static fy_status test_type(fy_builtin_call *call, UChar32 code) {
+static const fy_term *character_term(const fy_builtin_call *call, UChar32 code, bool as_code) {
+    return as_code ? fy_integer(call->terms, code) : fy_character_atom(call->terms, (uint32_t)code);
+}
+
+/* The type is known. So is the character, unless `code` is NO_VALUE. */
+static fy_status match_type(fy_builtin_call *call, UChar32 code, bool as_codes) {
     const fy_term *asked = call->args[1];
-    for (const character_type *type = types; type < types + FY_COUNT(types); type++) {
-        if (!fy_term_is(asked, type->name, type->value != NULL))
-            continue;
-        if (!type->value)
-            return fy_answer_if(call, is_member(type, code));
-        const fy_term *given = asked->args[0];
-        if (type->is_weight)
-            return fy_answer_if(call,
-                                given->kind == FY_INTEGER && given->value >= 0 && given->value == type->value(code));
+    const character_type *type = types, *end = types + FY_COUNT(types);
+    while (type < end && !fy_term_is(asked, type->name, type->value != NULL))
+        type++;
+    if (type == end)
+        return fy_wrong_type(call, "a type of character, such as alpha or digit(Weight)", asked);
+    const fy_term *given = type->value ? asked->args[0] : asked;
+    if (type->inverse) {
         uint32_t other;
         FY_TRY(fy_character_code(call, given, &other));
-        return fy_answer_if(call, type->value(code) == (UChar32)other ||
-                                      (type->inverse && type->inverse((UChar32)other) == code));
+        UChar32 inverse = type->inverse((UChar32)other);
+        if (code != NO_VALUE)
+            return fy_answer_if(call, type->value(code) == (UChar32)other || inverse == code);
+        return inverse == NO_VALUE ? FY_OK : fy_answer_at(call, 0, character_term(call, inverse, as_codes));
     }
-    return fy_wrong_type(call, "a type of character, such as alpha or digit(Weight)", asked);
+    if (type->value && (given->kind != FY_INTEGER || given->value < 0))
+        return FY_OK;
+    UChar32 last = code != NO_VALUE ? code : type->members || type->only_ascii ? 0x7F : UCHAR_MAX_VALUE;
+    for (UChar32 each = code != NO_VALUE ? code : 1; each <= last; each++)
+        if (fy_is_scalar((uint32_t)each) && (type->value ? type->value(each) == given->value : is_member(type, each)) &&
+            !call->yield(call, FY_SOLUTION(call->args[0] ? call->args[0] : character_term(call, each, as_codes))))
+            break;
+    return FY_OK;
 }
 
 static fy_status classify(fy_builtin_call *call, bool as_codes) {
+    if (!call->args[0])
+        return match_type(call, NO_VALUE, as_codes);
     uint32_t code;
     FY_TRY(fy_character_code(call, call->args[0], &code));
     if (call->args[1])
-        return test_type(call, (UChar32)code);
+        return match_type(call, (UChar32)code, as_codes);
     for (const character_type *type = types; type < types + FY_COUNT(types); type++) {
         UChar32 value = type->value ? type->value((UChar32)code) : 0;
         if (type->value ? value == NO_VALUE : !is_member(type, (UChar32)code))
             continue;
-        const fy_term *argument = type->value && !type->is_weight && !as_codes
-                                      ? fy_character_atom(call->terms, (uint32_t)value)
-                                      : fy_integer(call->terms, value);
+        const fy_term *argument = character_term(call, value, as_codes || !type->inverse);
         const fy_term *found =
             fy_compound(call->terms, fy_atom(call->terms, type->name), type->value != NULL, &argument);
         if (!call->yield(call, FY_SOLUTION(NULL, found)))
@@ -219,8 +235,8 @@ static fy_status string_lower(fy_builtin_call *call) {
 }
 
 const fy_builtin fy_character_builtins[] = {
-    {"char_code", 2, {ARG1, ARG2}, 0, char_code},   {"char_type", 2, {ARG1}, 0, char_type},
-    {"code_type", 2, {ARG1}, 0, code_type},         {"upcase_atom", 2, {ARG1}, 0, upcase_atom},
+    {"char_code", 2, {ARG1, ARG2}, 0, char_code},   {"char_type", 2, {ARG1, ARG2}, 0, char_type},
+    {"code_type", 2, {ARG1, ARG2}, 0, code_type},   {"upcase_atom", 2, {ARG1}, 0, upcase_atom},
     {"downcase_atom", 2, {ARG1}, 0, downcase_atom}, {"string_upper", 2, {ARG1}, 0, string_upper},
     {"string_lower", 2, {ARG1}, 0, string_lower},   {0},
 };

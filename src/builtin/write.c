@@ -104,7 +104,7 @@ static void write_prefix(writer *to, const fy_term *term, const fy_operator *ope
     write_constant(to, term->functor);
     size_t before = to->out->length;
     write_operand(to, term->args[0], operation->priority - (operation->fixity != FY_FY));
-    char first = to->out->length > before ? to->out->bytes[before] : ' ';
+    char first = fy_text_string(to->out)[before];
     if (first != '(' && first != '{' && !(first >= '0' && first <= '9' && strcmp(operation->name, "-") == 0))
         return;
     fy_text_add_char(to->out, ' ');
