@@ -7,7 +7,8 @@
 
 typedef struct {
     fy_builder *builder;
-    const fy_node *lambda;
+    const fy_node *whole, *lambda;
+    bool early; /* The lambda is within a passed goal whose other parts may yet bind its variables. */
     /* Of the variables that may or may not have values, as those of the head do: */
     fy_variables awaited;     /* These are shared, so they must have one. */
     const fy_node *undecided; /* This is also a parameter, so either may be meant. */
@@ -30,8 +31,13 @@ static bool is_shared(closer *self, const fy_node *variable) {
         return true;
     const fy_open_rule *rule = &self->builder->rule;
     uint32_t number = fy_variable_number(self->builder, variable->symbol);
+    if (self->early && fy_spend(self->builder, self->whole->depth) &&
+        fy_count_variable(self->whole, variable->symbol) > fy_count_variable(self->lambda, variable->symbol))
+        return true;
     if (number == rule->variable_count)
         return false;
+    if (self->early)
+        return fy_has(&rule->bound, number) || fy_has(&rule->perhaps_bound, number);
     if (fy_has(&rule->bound, number))
         return true;
     if (fy_has(&rule->perhaps_bound, number) && fy_count_variable(head, variable->symbol) > 0)
@@ -52,24 +58,28 @@ static const fy_node *close_part(closer *self, const fy_node *node) {
     return parts ? fy_remake_node(self->builder, node, node->count, parts) : NULL;
 }
 
-/* A lambda within a control construct is left for later, when it is known what the goals before it bind. */
-static const fy_node *close_lambdas(closer *self, const fy_node *goal, int use) {
+/* Within a control construct, only the variables that are surely a lambda's own are replaced. It is closed later, when
+ * it is known what the goals before it bind. */
+static const fy_node *close_lambdas(closer *self, const fy_node *goal, int use, bool early) {
     fy_builder *builder = self->builder;
-    if (goal->count == 0 || goal->closed || (fy_is_control_construct(builder, goal, use) && !fy_node_named(goal, ":")))
+    if (goal->count == 0 || goal->closed)
         return goal;
+    early |= fy_is_control_construct(builder, goal, use) && !fy_node_named(goal, ":");
     bool is_lambda = fy_is_lambda(goal);
     const fy_node **parts = FY_NEW(&builder->expansion->arena, const fy_node *, goal->count);
     for (uint32_t i = 0; parts && i < goal->count; i++) {
         int part_use = is_lambda ? FY_AS_DATA : fy_use_of(builder, goal, use, i);
         self->lambda = goal;
+        self->early = early;
         if (is_lambda && i < 2)
             parts[i] = close_part(self, goal->children[i]);
         else
-            parts[i] = part_use == FY_AS_DATA ? goal->children[i] : close_lambdas(self, goal->children[i], part_use);
+            parts[i] =
+                part_use == FY_AS_DATA ? goal->children[i] : close_lambdas(self, goal->children[i], part_use, early);
     }
     fy_node *closed = parts ? fy_remake_node(builder, goal, goal->count, parts) : NULL;
     if (closed)
-        closed->closed = is_lambda;
+        closed->closed = is_lambda && !early;
     return closed;
 }
 
@@ -90,8 +100,8 @@ static const fy_goal *lower_both_ways(fy_builder *builder, const fy_node *node, 
 }
 
 const fy_goal *fy_lower_closed(fy_builder *builder, const fy_node *node, fy_goal_lowering *lower) {
-    closer self = {.builder = builder};
-    const fy_node *closed = fy_spend(builder, node->count) ? close_lambdas(&self, node, 0) : NULL;
+    closer self = {.builder = builder, .whole = node};
+    const fy_node *closed = fy_spend(builder, node->count) ? close_lambdas(&self, node, 0, false) : NULL;
     if (!closed)
         return NULL;
     if (self.undecided)

@@ -148,14 +148,14 @@ ord_empty(Set) => Set = [].
 
 ord_seteq(Left, Right) => Left == Right.
 
-ord_memberchk(X, Set) => '$known'(X), memberchk(X, Set).
+ord_memberchk(X, Set) => ( '$known'(X) -> memberchk(X, Set) ).
 
 ord_add_element(Set, X, Larger) => sort([X | Set], Larger).
 
 ord_del_element(Set, X, Smaller) => subtract(Set, [X], Smaller).
 
 ord_selectchk(X, Set, Rest) =>
-    ( var(Set) -> \+ memberchk(X, Rest), sort([X | Rest], Set) ; '$known'(X), selectchk(X, Set, Rest) ).
+    ( var(Set) -> \+ memberchk(X, Rest), sort([X | Rest], Set) ; '$known'(X) -> selectchk(X, Set, Rest) ).
 
 ord_subset(Part, Whole) => subset(Part, Whole).
 
