@@ -390,7 +390,7 @@ static uint32_t divide_up(uint32_t dividend, uint32_t divisor) {
 static uint32_t lay_out_line(fy_writer *writer, uint32_t first) {
     fy_range sentence = sentence_at(writer, first);
     shared_line line = line_at(writer, sentence);
-    uint32_t share = line.facts ? divide_up(line.count, divide_up(line.width, FY_LINE_WIDTH)) : line.count;
+    uint32_t share = line.facts ? divide_up(line.count, divide_up(FY_MAX(line.width, 1U), FY_LINE_WIDTH)) : line.count;
     /* A line of KIF that starts with a bare word is probably prose, whose comment mark is wrong or missing. */
     bool prose = is_kif(writer) && sentence.end == first + 1;
     lay_out_sentence(writer, sentence);
