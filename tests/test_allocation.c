@@ -96,7 +96,7 @@ static const sample passing = {
     "A to B :- way(_, G), step(G, A, B), phrase(word, []).\n"
     "legal(p, L) :- maplist([X, Y]>>(X to Y), [1], M), format(atom(L), \"~w~4|\", [M]), atom_number('0x1', _).\n"
     "terminal :- true(done). next(done). goal(p, 100).",
-    "step([X, Y]>>sub_atom(X, _, 1, _, Y), ab, C), split_string(C, \",\", \"\", _)", 2, NULL, 0};
+    "step([X, Y]>>sub_atom(X, _, 1, _, Y), ab, C), split_string(C, \",\", \"\", _)", 2, NULL, 1};
 static const sample walk = {LONG_WALK_PROLOG, NULL, 0, "on", 70};
 static const sample misspelt = {.rules = "role(a).\ninit(x)\nlegal(a, go(X).\n"};
 static const sample unsound = {.rules = "(role a) (<= p (not q)) (<= q (not p)) (<= (legal a ?m) p rol)"};
