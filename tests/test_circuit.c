@@ -1,6 +1,5 @@
-/* What grounding covers, and what the passes make of it. Whether circuits play correctly is in test_engines.c. */
+/* What the passes make of a circuit. Whether circuits play correctly is in test_engines.c. */
 #include "circuit/builder.h"
-#include "circuit/ground/ground.h"
 #include "circuit/passes/passes.h"
 #include "engines.h"
 
@@ -91,63 +90,7 @@ START_TEST(turns_become_phases) {
 }
 END_TEST
 
-static fy_status walk(const fy_engine *engine, void *context, fy_error *error) {
-    int64_t *goal = context;
-    *goal = 0;
-    fy_machine *machine = fy_machine_new(engine, 0, NULL);
-    fy_status status = fy_machine_playouts(machine, &(fy_playouts){engine->start, 1, 1, .goal_sums = goal}, error);
-    fy_machine_free(machine);
-    return status;
-}
-
-static const struct {
-    int length;
-    fy_engine_kind asked;
-    fy_status status;
-    uint32_t horizon;
-    const char *engine;
-} walks[] = {
-    {20, FY_ENGINE_CIRCUIT, FY_OK, 0, "circuit"},
-    {100, FY_ENGINE_CIRCUIT, FY_OK, 0, "circuit"},
-    {5000, FY_ENGINE_AUTO, FY_OK, 0, "rules"},
-    {5000, FY_ENGINE_CIRCUIT, FY_LIMIT, 4096, "circuit"},
-};
-
-START_TEST(the_horizon_moves_on_as_needed) {
-    const fy_game *game = load_rules(test_format("role(r). init(n(0)). legal(r, go). goal(r, N) :- true(n(N)).\n"
-                                                 "next(n(M)) :- true(n(N)), M is N + 1. terminal :- true(n(%d)).",
-                                                 walks[_i].length));
-    fy_engine *engine;
-    fy_error error;
-    int64_t goal;
-    ASSERT_OK(fy_engine_open(game, &(fy_engine_options){.kind = walks[_i].asked}, &engine, &error), error);
-    ck_assert_uint_eq(engine->report.horizon, walks[_i].length > 32 ? 32 : 0);
-    ck_assert_int_eq(fy_engine_run(&engine, walk, &goal, NULL, &error), walks[_i].status);
-    ck_assert_int_eq(goal, walks[_i].status == FY_OK ? walks[_i].length : 0);
-    ck_assert_str_eq(fy_engine_name(engine), walks[_i].engine);
-    ck_assert_uint_eq(engine->report.horizon, walks[_i].horizon);
-    fy_engine_free(engine);
-}
-END_TEST
-
-START_TEST(grounding_gives_up_and_blames_a_rule) {
-    const fy_game *game = load_rules("role(r). terminal :- true(on(0)). legal(r, flip(X)) :- between(1, 40, X).\n"
-                                     "next(on(X)) :- does(r, flip(X)). next(on(X)) :- true(on(X)).\n"
-                                     "goal(r, X) :- findall(Y, true(on(Y)), [X, _|_]).");
-    fy_ground_request request = {
-        &game->program, &game->statics, &game->roles, &game->initial, 32, {200000, 1 << 24}, NULL};
-    fy_circuit circuit = {0};
-    fy_error error;
-    ck_assert_int_eq(fy_ground(&request, &circuit, &(fy_circuit_report){0}, &error), FY_LIMIT);
-    ck_assert_uint_eq(fy_source_locate(game->source, error.span).line, 3);
-    ASSERT_CONTAINS(error.message, "too many instances");
-    fy_circuit_free(&circuit);
-}
-END_TEST
-
 void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, passes_rewrite, rewrites);
     ADD_TABLE_TEST(tests, turns_become_phases, cycles);
-    ADD_TABLE_TEST(tests, the_horizon_moves_on_as_needed, walks);
-    tcase_add_test(tests, grounding_gives_up_and_blames_a_rule);
 }

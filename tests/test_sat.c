@@ -2,7 +2,7 @@
 #include "harness.h"
 
 #include "base/random.h"
-#include "search/bounds/sat.h"
+#include "circuit/sat.h"
 
 enum { VARIABLES = 10, CLAUSES = 60, WIDTH = 3 };
 

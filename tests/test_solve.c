@@ -29,7 +29,7 @@ static const struct {
     {"a proven best below 100", LOOP "road(1, 2). prize(2, p, 40). prize(3, p, 100).", "", 1, "[40],", ""},
     {"a counter that does not matter", LOOP STEPS "road(1, 2). prize(2, p, 40). prize(3, p, 100).", "", 1, PROVEN, ""},
     {"no end", LOOP "prize(3, p, 100).", "", 1, "\"goals\":null", ""},
-    {"no time", COUNTING(-1), "--seconds 0.1", 4, "\"end\":\"time\"", "the time limit of 0.1 s was reached"},
+    {"no time", COUNTING(-1), "--seconds 1", 4, "\"end\":\"time\"", "the time limit of 1 s was reached"},
     {"no memory", SWITCHES(40) "legal(p, quit). next(over) :- does(p, quit). terminal :- true(over).", "--memory 1", 4,
      "\"end\":\"memory\"", "the memory limit was reached"},
     {"a won game", TAKING(4), "", 0, "[100,0],\"line\":[[\"(take 1)\",\"wait\"],[\"wait\",\"(take 1)\"],", ""},
@@ -196,11 +196,11 @@ START_TEST(a_game_too_large_for_the_table_is_played_out) {
 }
 END_TEST
 
-/* Relaxed, the path can be any list, so grounding fills what memory it is given. */
+/* Relaxed, the path can be any number, so grounding fills what memory it is given. */
 START_TEST(a_failed_grounding_leaves_room_for_the_search) {
-    write_text("game.gdl", "role(p). init(path([])). legal(p, go(X)) :- between(1, 4, X).\n"
-                           "next(path([X|T])) :- does(p, go(X)), true(path(T)).\n"
-                           "terminal :- true(path([1, 2, 3])). goal(p, 100).");
+    write_text("game.gdl", "role(p). init(path(0)). legal(p, go(X)) :- between(1, 4, X).\n"
+                           "next(path(N)) :- does(p, go(X)), true(path(M)), N is (31 * M + X) mod 1000003.\n"
+                           "terminal :- true(path(1026)). goal(p, 100).");
     run_result result = run_ferry(NULL, "solve game.gdl --json --memory 40M");
     ASSERT_EXIT(result, 0);
     ASSERT_CONTAINS(result.err, "without a circuit");

@@ -34,7 +34,7 @@ static fy_status open_engine(ferry_machine *machine, const fy_term *origin, fy_e
     fy_api_drop_lanes(machine);
     machine->lanes_origin = origin;
     FY_TRY(list_facts(machine, origin, error));
-    return fy_session_need_engine(&machine->session, &machine->terms, false, error);
+    return fy_session_need_best_engine(&machine->session, &machine->terms, error);
 }
 
 /* States of one origin. */

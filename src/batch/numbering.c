@@ -43,7 +43,8 @@ static fy_status number_by_circuit(fy_numbering *numbering, const fy_engine_opti
                                    fy_error *error) {
     fy_budget budget = options->budget ? *options->budget : (fy_budget){0};
     budget.memory = 0;
-    fy_engine_options demand = {FY_ENGINE_CIRCUIT, options->isa, .start = &numbering->start, .budget = &budget};
+    fy_engine_options demand = {FY_ENGINE_CIRCUIT, options->isa, .whole_facts = true, .start = &numbering->start,
+                                .budget = &budget};
     FY_TRY(fy_engine_open(numbering->game, &demand, &numbering->engine, error));
     FY_TRY(cover(&numbering->engine, depth, &budget, error));
     return list_circuit(numbering) ? FY_OK : fy_out_of_memory(error);

@@ -68,14 +68,15 @@ typedef enum { FY_CONE_LEGAL, FY_CONE_GOAL, FY_CONE_NEXT, FY_CONE_COUNT } fy_con
 typedef struct {
     FY_VECTOR(fy_gate) gates;
     fy_u32_vector inputs;
-    FY_VECTOR(fy_circuit_fact) facts; /* In the standard order. */
+    FY_VECTOR(fy_circuit_fact) facts; /* In the standard order. Some may be pieces: see ground/split.h. */
     FY_VECTOR(fy_circuit_move) moves; /* By role, then in the standard order. */
     FY_VECTOR(fy_circuit_goal) goals; /* By role, then ascending. */
     FY_VECTOR(fy_circuit_feedback) feedbacks;
     size_t roles;
     fy_wire terminal;
-    /* High when that cone's answer cannot be trusted: the next state has a fact beyond the horizon, or a rule may have
-     * raised an error. */
+    /* High when that cone's answer cannot be trusted: the state or a legal move is beyond what was grounded, or a rule
+     * may have raised an error. A cone that is left to the evaluator has FY_HIGH. So the gates prove something about
+     * all play only if these are FY_LOW. */
     fy_wire escapes[FY_CONE_COUNT];
 } fy_circuit;
 

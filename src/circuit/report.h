@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "circuit/circuit.h"
 
-enum { FY_MAX_STAGES = 16 };
+enum { FY_MAX_STAGES = 24 };
 
 typedef struct {
     const char *name;
@@ -20,7 +20,10 @@ typedef struct {
     size_t phases;             /* The length of the cycle of turns that playouts are specialised for. */
     size_t step_operations;    /* Vector operations for one move of random play, the choice of it aside. */
     size_t machine_code_bytes; /* 0 if the kernel interprets. */
-    fy_error refusal;          /* Why there is no circuit, if its status is not FY_OK. */
+    /* Each of these says nothing while its status is FY_OK. */
+    fy_error refusal;  /* Why there is no circuit. */
+    fy_error deferral; /* Why one of its cones is left to the evaluator. */
+    fy_error border;   /* What lies beyond its horizon. */
 } fy_circuit_report;
 
 /* A stage is timed from the first of these calls to the second, which also measures `circuit` unless it is NULL. */

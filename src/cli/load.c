@@ -34,8 +34,16 @@ fy_exit fy_show_diagnostics(const fy_source *source, const fy_diagnostics *diagn
     return fy_exit_for(diagnostics->status);
 }
 
-static void remark(const char *message) {
-    fy_remark("%s", message);
+static void remark(const char *message, const fy_source *source, const fy_error *reason) {
+    if (!reason || reason->span.end == 0) {
+        fy_remark("%s%s%s", message, reason ? ": " : "", reason ? reason->message : "");
+        return;
+    }
+    fy_remark("%s%s", message, reason->status == FY_INVALID ? ", since play can raise an error" : "");
+    fy_text text = {0};
+    fy_render_diagnostic(&text, source, &(fy_diagnostic){.severity = FY_NOTE, .detail = *reason},
+                         fy_use_colour(stderr));
+    show(&text);
 }
 
 fy_settings fy_settings_from(const fy_options *options) {

@@ -1,5 +1,6 @@
 /* Aggregates. In play the solutions fold to one value. On a relaxed game each solution only might hold, so the fold
  * carries every value that it could have reached, with the condition for each. */
+#include "eval/adder.h"
 #include "eval/frame.h"
 
 enum { MOST_OUTCOMES = 1 << 14 }; /* Each solution that only might hold can double the number of lists. */
@@ -125,16 +126,38 @@ static fy_flow fold_into_all(fy_frame *frame, const fy_step *step, outcome solut
     merge_equal(eval->formula, totals, step->aggregate == FY_BAG_OF ? compare_hashes : compare_outcomes);
     if (totals->count > MOST_OUTCOMES) {
         fy_fail(&eval->failure, FY_LIMIT, step->span, "this aggregate might have more than %d results", MOST_OUTCOMES);
+        fy_suggest(&eval->failure, "count or test the solutions with aggregate_all or forall, instead of listing them");
         return FY_FAILED;
     }
     eval->steps += 64 * totals->count;
     return fy_checkpoint(eval, step);
 }
 
+/* Sets *totals by the adder, unless the sum is too wide for it. */
+static fy_flow add_up(fy_frame *frame, const fy_step *step, const fy_row *first, outcomes *totals) {
+    fy_eval *eval = frame->eval;
+    fy_amounts amounts = {0}, sums = {0};
+    bool room = true;
+    for (const fy_row *row = first; row && room; row = row->next)
+        room = FY_PUSH(&amounts, (fy_amount){step->aggregate == FY_SUM_OF ? row->terms[0]->value : 1, row->condition});
+    room = room && (!fy_can_add_up(&amounts) || fy_add_up(eval->formula, &amounts, &sums, &eval->steps));
+    for (size_t i = 0; room && i < sums.count; i++) {
+        const fy_term *value = fy_integer(eval->planner.program->terms, sums.items[i].value);
+        room = value && FY_PUSH(totals, (outcome){value, sums.items[i].when});
+    }
+    free(amounts.items);
+    free(sums.items);
+    return room ? FY_MORE : fy_no_memory(eval);
+}
+
 /* From the last solution to the first, since that is how lists are built. */
 static fy_flow fold_solutions(fy_frame *frame, const fy_step *step, const fy_row *first, outcomes *totals) {
     fy_terms *terms = frame->eval->planner.program->terms;
     bool from_zero = step->aggregate == FY_COUNT_OF || step->aggregate == FY_SUM_OF;
+    if (from_zero && frame->eval->formula && add_up(frame, step, first, totals) == FY_FAILED)
+        return FY_FAILED;
+    if (totals->count > 0)
+        return FY_MORE;
     outcome empty = {from_zero ? fy_integer(terms, 0) : fy_nil(terms), FY_ALWAYS};
     outcomes solutions = {0};
     bool listed = empty.value && FY_PUSH(totals, empty);
@@ -165,8 +188,10 @@ fy_flow fy_aggregate(fy_frame *frame, const fy_step *step, fy_condition when) {
     for (size_t i = 0; flow == FY_MORE && i < totals.count; i++) {
         outcome total = totals.items[i];
         fy_empty_slots(frame, step);
-        if ((!is_numeric(step->aggregate) || total.value->kind == FY_INTEGER) &&
-            fy_match(step->terms[0], total.value, frame->slots))
+        if (is_numeric(step->aggregate) && total.value->kind != FY_INTEGER)
+            continue;
+        total.when = fy_both(frame->eval->formula, total.when, fy_matches(frame, step->terms[0], total.value));
+        if (total.when != FY_NEVER)
             flow = fy_run(frame, step->next, fy_both(frame->eval->formula, when, total.when));
     }
     free(totals.items);

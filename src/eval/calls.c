@@ -51,13 +51,6 @@ static bool merges_repeats(const fy_eval *eval, const fy_procedure *procedure) {
     return !fy_is_counted(procedure->listing) && (!procedure->ordered || !eval->formula);
 }
 
-static fy_condition stored_condition(const fy_eval *eval, const fy_term_vector *rows, size_t row) {
-    if (!eval->formula || (rows != &eval->facts && rows != &eval->moves))
-        return FY_ALWAYS;
-    size_t input = rows == &eval->facts ? row : eval->facts.count + row;
-    return fy_is_sketch(eval->formula) ? FY_PERHAPS : (fy_condition)(2 * (1 + input));
-}
-
 /* Answers every call of a stored procedure at once. */
 static fy_flow build_index(fy_eval *eval, fy_procedure *procedure, fy_table *table) {
     if (procedure->ordered && procedure->rows == &eval->facts && !eval->facts_in_order) {
@@ -80,7 +73,7 @@ static fy_flow build_index(fy_eval *eval, fy_procedure *procedure, fy_table *tab
         for (uint32_t i = 0; i < procedure->output_count; i++)
             picked[i] = values[procedure->outputs[i]];
         if (!call || !fy_table_add(table, eval->formula, call, picked, procedure->output_count, may_repeat,
-                                   stored_condition(eval, procedure->rows, row)))
+                                   fy_stored_condition(eval, procedure->rows, row)))
             return fy_no_memory(eval);
     }
     procedure->indexed_at = table->clearings + 1;

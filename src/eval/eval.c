@@ -26,9 +26,19 @@ fy_eval *fy_eval_new(const fy_program *program, const fy_statics *statics) {
     return NULL;
 }
 
+static void forget_places(fy_eval *eval) {
+    if (!eval->places)
+        return;
+    fy_forget_from(eval, FY_STATIC); /* Even a static relation may have been asked about one. */
+    fy_places_free(eval->places);
+    free(eval->places);
+    eval->places = NULL;
+}
+
 void fy_eval_free(fy_eval *eval) {
     if (!eval)
         return;
+    forget_places(eval);
     fy_planner_free(&eval->planner);
     for (int scope = 0; scope < FY_SCOPE_COUNT; scope++)
         fy_table_free(&eval->tables[scope]);
@@ -70,6 +80,17 @@ void fy_eval_relax(fy_eval *eval, fy_formula *formula) {
     forget_plans(eval);
 }
 
+fy_status fy_eval_use_places(fy_eval *eval, fy_error *error) {
+    if (!(eval->places = FY_ALLOCATE(fy_places, 1)))
+        return fy_out_of_memory(error);
+    *eval->places = (fy_places){eval->planner.program->terms, eval->formula, .steps = &eval->steps};
+    return fy_places_index(eval->places, &eval->facts) ? FY_OK : fy_out_of_memory(error);
+}
+
+fy_places *fy_eval_places(const fy_eval *eval) {
+    return eval->places;
+}
+
 /* Fills `rows` with terms of a keyword: name(last), or name(first, last). */
 static fy_status set_rows(fy_eval *eval, fy_keyword keyword, const fy_term *const *firsts, const fy_term *const *lasts,
                           size_t count, fy_error *error) {
@@ -105,6 +126,7 @@ static void replan_if_outgrown(fy_eval *eval, size_t facts) {
 
 fy_status fy_eval_set_state(fy_eval *eval, const fy_term *const *facts, size_t count, fy_error *error) {
     fy_forget_if_crowded(eval);
+    forget_places(eval);
     fy_forget_from(eval, FY_PER_STATE);
     eval->moves.count = 0;
     eval->facts_in_order = eval->formula != NULL;

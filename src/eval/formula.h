@@ -30,6 +30,11 @@ static inline bool fy_is_sketch(const fy_formula *formula) {
     return formula->nodes.count == 0;
 }
 
+/* That fact or move `index`, counted from 0, holds. */
+static inline fy_condition fy_input(const fy_formula *formula, size_t index) {
+    return fy_is_sketch(formula) ? FY_PERHAPS : (fy_condition)(2 * (1 + index));
+}
+
 static inline fy_condition fy_unless(fy_condition condition) {
     return condition ^ 1;
 }

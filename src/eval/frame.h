@@ -7,6 +7,7 @@
 #include "base/stack.h"
 #include "eval/eval.h"
 #include "eval/fact_index.h"
+#include "eval/places.h"
 #include "eval/table.h"
 #include "eval/unifier.h"
 #include "plan/plan.h"
@@ -47,6 +48,7 @@ struct fy_eval {
     fy_fact_index fact_index; /* It has all of the facts, or none. */
     fy_table tables[FY_SCOPE_COUNT];
     fy_formula *formula; /* NULL unless the game is relaxed. */
+    fy_places *places;   /* NULL unless its facts are split, too. */
 
     const fy_term **slots, **top; /* A stack of frames' slots. The space above `top` is scratch. */
     FY_VECTOR(fy_unfinished) unfinished;
@@ -57,6 +59,7 @@ struct fy_eval {
     fy_floor floor;
 
     fy_eval_limits limits;
+    bool overran;
     uint64_t steps, steps_at_start, next_check;
     size_t term_bytes_at_start;
     const fy_budget *budget;
@@ -124,6 +127,10 @@ bool fy_offer_best(fy_frame *frame, const fy_term *const *outputs, fy_condition 
 /* Leaves a finished call with only its best answers, in the standard order. */
 bool fy_keep_best(fy_eval *eval, const fy_procedure *procedure, fy_row *call);
 
+/* If the facts are split, a step that meets places is run by the second of these, with all that follows it. */
+bool fy_meets_places(const fy_frame *frame, const fy_step *step);
+fy_flow fy_run_on_places(fy_frame *frame, const fy_step *step, fy_condition when);
+
 fy_flow fy_aggregate(fy_frame *frame, const fy_step *step, fy_condition when);
 fy_flow fy_aggregate_solution(fy_frame *frame, const fy_step *found, fy_condition when);
 
@@ -138,6 +145,19 @@ fy_flow fy_too_deep(fy_eval *eval, const fy_step *step);
 static inline fy_flow fy_no_memory(fy_eval *eval) {
     fy_out_of_memory(&eval->failure);
     return FY_FAILED;
+}
+
+static inline fy_condition fy_stored_condition(const fy_eval *eval, const fy_term_vector *rows, size_t row) {
+    if (!eval->formula || (rows != &eval->facts && rows != &eval->moves))
+        return FY_ALWAYS;
+    return fy_input(eval->formula, rows == &eval->facts ? row : eval->facts.count + row);
+}
+
+/* When a pattern over the frame's slots matches a value. */
+static inline fy_condition fy_matches(const fy_frame *frame, const fy_term *pattern, const fy_term *value) {
+    if (frame->eval->places)
+        return fy_match_when(frame->eval->places, pattern, value, frame->slots);
+    return fy_match(pattern, value, frame->slots) ? FY_ALWAYS : FY_NEVER;
 }
 
 static inline const fy_term *fy_value(const fy_frame *frame, const fy_term *term) {

@@ -1,12 +1,13 @@
 /* Stops a derivation that would go on for ever, and names the rule that was at work. */
 #include "eval/frame.h"
+#include "eval/relaxed.h"
 
 enum {
     STEPS_BETWEEN_CHECKS = 1 << 13,
     SHORT_LIST = 100,
     ENDLESS_LIST = 200000,
     STEPS_PER_ROW = 4,        /* A new row misses the cache, where a step that only looks things up seldom does. */
-    BYTES_PER_CONDITION = 96, /* By the time that it has become gates and then code. */
+    BYTES_PER_CONDITION = 48, /* By the time that it has become gates and then code. */
 };
 
 static size_t bytes_in_use(const fy_eval *eval) {
@@ -80,6 +81,7 @@ fy_flow fy_checkpoint(fy_eval *eval, const fy_step *step) {
         return FY_MORE;
     eval->next_check = eval->steps + STEPS_BETWEEN_CHECKS;
     if (check_limits(eval, step->rule->head_span) != FY_OK) {
+        eval->overran = true;
         fy_suggest(&eval->failure, "%s", remedy(eval));
         return FY_FAILED;
     }
@@ -88,6 +90,11 @@ fy_flow fy_checkpoint(fy_eval *eval, const fy_step *step) {
 
 void fy_eval_set_limits(fy_eval *eval, fy_eval_limits limits) {
     eval->limits = limits;
+    eval->overran = false;
+}
+
+bool fy_eval_overran(const fy_eval *eval) {
+    return eval->overran;
 }
 
 void fy_eval_set_budget(fy_eval *eval, const fy_budget *budget) {

@@ -1,4 +1,5 @@
 core_sources += files(
+  'adder.c',
   'aggregate.c',
   'best.c',
   'calls.c',
@@ -7,6 +8,8 @@ core_sources += files(
   'formula.c',
   'limits.c',
   'partial.c',
+  'place_steps.c',
+  'places.c',
   'proofs.c',
   'questions.c',
   'safety.c',

@@ -150,6 +150,8 @@ static inline fy_flow run_steps(fy_frame *frame, const fy_step *step, fy_conditi
     fy_formula *formula = frame->eval->formula;
     fy_flow flow = FY_MORE;
     while (step && when != FY_NEVER && flow == FY_MORE) {
+        if (formula && frame->eval->places && fy_meets_places(frame, step))
+            return fy_run_on_places(frame, step, when);
         const fy_step *next = step->next;
         switch (step->kind) {
         case FY_STEP_CALL: {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { FIRST_CAPACITY = 128 };
+enum { FIRST_CAPACITY = 128, LOOKAHEAD = 32 };
 
 bool fy_table_grow(fy_table *table) {
     size_t capacity = table->capacity ? 4 * table->capacity : FIRST_CAPACITY;
@@ -11,6 +11,7 @@ bool fy_table_grow(fy_table *table) {
         return false;
     for (size_t i = 0; i < table->capacity; i++) {
         fy_row *row = table->slots[i];
+        __builtin_prefetch(table->slots[(i + LOOKAHEAD) & (table->capacity - 1)]);
         if (!row)
             continue;
         size_t slot = row->hash;

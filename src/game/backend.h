@@ -3,6 +3,7 @@
 #define FY_GAME_BACKEND_H
 
 #include "base/random.h"
+#include "game/handover.h"
 #include "game/machine.h"
 #include "kernel/code.h"
 
@@ -32,6 +33,7 @@ struct fy_engine_inside {
     fy_engine_options options; /* With `origin` for a start, and no budget. */
     fy_term_vector origin;
     uint64_t *start;
+    fy_handover *handover; /* Of a gradual engine, until it is known whether there will be a circuit. */
 };
 
 struct fy_machine {
@@ -42,8 +44,10 @@ struct fy_machine {
 
     /* A position on the evaluator, which every machine needs now and then. */
     fy_eval *eval;
-    fy_term_vector facts, moves;
-    fy_int_vector scores;
+    fy_term_vector facts, moves, answers;
+    fy_int_vector scores, goals;
+    uint64_t reported_steps;
+    uint64_t random_moves, moves_by_rules; /* All that its playouts have made, and those made on the evaluator. */
 };
 
 /* Of an engine on the circuit, for those who keep their games bit-sliced. */
@@ -57,5 +61,17 @@ fy_status fy_open_wary_backend(fy_engine *engine, const fy_engine *whole, const 
 /* Points the machine's evaluator at a state and, unless it is NULL, a joint move. */
 fy_status fy_machine_look_at(fy_machine *machine, const uint64_t *state, const fy_move *joint_move, fy_error *error);
 fy_status fy_machine_suppose(fy_machine *machine, const fy_move *joint_move, fy_error *error);
+
+/* Fill in part of entry `index` of a survey from the state that the evaluator looks at: whether it is terminal, with
+ * its moves; and its goals. FY_HORIZON if the engine lacks one of the moves. */
+fy_status fy_survey_moves_by_rules(fy_machine *machine, size_t index, fy_survey *survey, fy_error *error);
+fy_status fy_survey_goals_by_rules(fy_machine *machine, size_t index, fy_survey *survey, fy_error *error);
+/* Finishes on the evaluator a random game from `playouts->starts[start]` that has come to `state` in `length` moves.
+ * Only the further moves are added to the results. */
+fy_status fy_play_out_by_rules(fy_machine *machine, fy_playouts *playouts, size_t start, const uint64_t *state,
+                               uint64_t length, fy_error *error);
+
+/* Plays random games by surveying and advancing batches, for a circuit whose kernel cannot do without the evaluator. */
+fy_status fy_play_in_batches(fy_machine *machine, fy_playouts *playouts, fy_error *error);
 
 #endif

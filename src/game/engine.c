@@ -1,26 +1,43 @@
+#include "circuit/ground/ground.h"
 #include "circuit/wary_moves.h"
 #include "game/backend.h"
 
 #include <string.h>
 
 enum {
-    FIRST_HORIZON = 32,
     FARTHEST_HORIZON = 4096,
+    LEAST_SHARED_MEMORY = 256 << 20,
     MOST_WARY_COST = 12, /* Of a random move, in plain ones. */
 };
 
-static fy_status choose_backend(fy_engine *engine, uint32_t horizon, const fy_budget *budget, fy_error *error) {
+/* A job and the builder each need room, so with little memory the circuit is built first. */
+static bool has_room_for_both(const fy_budget *budget) {
+    return !budget || budget->memory == 0 || budget->memory >= LEAST_SHARED_MEMORY;
+}
+
+static fy_status begin_on_rules(fy_engine *engine, const fy_budget *budget, fy_error *error) {
+    fy_engine_options options = engine->inside->options;
+    options.budget = budget;
+    FY_NEED(engine->inside->handover = fy_handover_new(engine->game, &options), error);
+    return fy_open_rules_backend(engine, error);
+}
+
+/* With a `reason`, it does not try for a circuit. */
+static fy_status choose_backend(fy_engine *engine, uint32_t horizon, const fy_error *reason, const fy_budget *budget,
+                                fy_error *error) {
     const fy_engine_options *options = &engine->inside->options;
     bool optional = options->kind == FY_ENGINE_AUTO;
     if (options->kind == FY_ENGINE_RULES || (optional && options->brief))
         return fy_open_rules_backend(engine, error);
+    if (optional && options->gradual && horizon == FY_FIRST_HORIZON && has_room_for_both(budget))
+        return begin_on_rules(engine, budget, error);
     fy_error *refusal = &engine->report.refusal;
     fy_terms_mark mark = fy_terms_now(engine->game->terms);
     fy_budget building = budget ? *budget : (fy_budget){0};
     if (optional && !options->alone) /* If it fails, its terms stay, and the evaluator needs room too. */
         building.cap.bytes /= 2;
-    if (horizon == 0 || horizon > FARTHEST_HORIZON)
-        fy_fail(refusal, FY_LIMIT, FY_NOWHERE, "play goes beyond what a circuit can cover");
+    if (reason)
+        *refusal = *reason;
     else if (fy_open_circuit_backend(engine, horizon, &building, refusal) == FY_OK)
         return FY_OK;
     if (options->alone)
@@ -28,7 +45,8 @@ static fy_status choose_backend(fy_engine *engine, uint32_t horizon, const fy_bu
     /* What is stopped while there is still time has run out of memory, and the evaluator may need less. */
     if (fy_budget_explain(budget, refusal->status, refusal) == FY_STOPPED && !fy_budget_spent(budget))
         refusal->status = FY_LIMIT;
-    if (optional && refusal->status == FY_LIMIT)
+    /* An error in the rules is reported if the job comes to it. */
+    if (optional && (refusal->status == FY_LIMIT || refusal->status == FY_INVALID))
         return fy_open_rules_backend(engine, error);
     *error = *refusal;
     return error->status;
@@ -68,9 +86,9 @@ static fy_status add_wary(fy_engine *engine, const fy_budget *budget, fy_error *
     return too_large ? FY_OK : status;
 }
 
-/* Builds an engine that covers play from `options->start`, and stands at `here`. */
-static fy_status build(const fy_game *game, const fy_engine_options *options, uint32_t horizon,
-                       const fy_term_vector *here, fy_engine **result, fy_error *error) {
+/* Builds an engine that covers play from `options->start`. */
+static fy_status build(const fy_game *game, const fy_engine_options *options, uint32_t horizon, const fy_error *reason,
+                       fy_engine **result, fy_error *error) {
     fy_engine *engine = new_engine(game);
     if (!engine || !FY_ASSIGN(&engine->inside->origin, options->start)) {
         fy_engine_free(engine);
@@ -80,9 +98,10 @@ static fy_status build(const fy_game *game, const fy_engine_options *options, ui
     engine->inside->options.start = &engine->inside->origin;
     engine->inside->options.budget = NULL;
 
-    fy_status status = choose_backend(engine, horizon, options->budget, error);
+    fy_status status = choose_backend(engine, horizon, reason, options->budget, error);
+    engine->inside->options.meter = NULL;
     if (status == FY_OK)
-        status = start_at(engine, here, error);
+        status = start_at(engine, options->start, error);
     if (status == FY_OK && options->wary)
         status = add_wary(engine, options->budget, error);
     if (status == FY_OK)
@@ -97,12 +116,13 @@ fy_status fy_engine_open(const fy_game *game, const fy_engine_options *options, 
     if (!complete.start)
         complete.start = &game->initial;
     *engine = NULL;
-    return build(game, &complete, FIRST_HORIZON, complete.start, engine, error);
+    return build(game, &complete, FY_FIRST_HORIZON, NULL, engine, error);
 }
 
 void fy_engine_free(fy_engine *engine) {
     if (!engine)
         return;
+    fy_handover_free(engine->inside->handover);
     fy_engine_free(engine->wary);
     if (engine->inside->backend)
         engine->inside->backend->free_engine(engine->inside->data);
@@ -116,28 +136,56 @@ const fy_term_vector *fy_engine_origin(const fy_engine *engine) {
     return &engine->inside->origin;
 }
 
-fy_status fy_engine_widen(fy_engine **engine, const fy_budget *budget, fy_error *error) {
-    fy_engine *narrow = *engine;
+static size_t atom_count(const fy_engine *engine) {
+    return engine->circuit->facts.count + engine->circuit->moves.count;
+}
+
+/* Doubles the horizon, unless that adds nothing. */
+static fy_status build_wider(const fy_engine *narrow, const fy_budget *budget, fy_engine **wider, fy_error *error) {
     fy_engine_options options = narrow->inside->options;
     options.budget = budget;
-    fy_term_vector here = {0};
-    fy_status status = fy_engine_unpack(narrow, narrow->start, &here, error);
-    uint32_t horizon = narrow->report.horizon;
-    if (status == FY_OK) {
-        do
-            status = build(narrow->game, &options, horizon *= 2, &here, engine, error);
-        while (status == FY_HORIZON);
+    uint32_t horizon = 2 * narrow->report.horizon;
+    if (horizon > 0 && horizon <= FARTHEST_HORIZON) {
+        FY_TRY(build(narrow->game, &options, horizon, NULL, wider, error));
+        if (!(*wider)->circuit || atom_count(*wider) != atom_count(narrow))
+            return FY_OK;
+        fy_engine_free(*wider);
     }
-    free((void *)here.items);
-    if (status == FY_OK)
-        fy_engine_free(narrow);
-    return status;
+    fy_error reason = narrow->report.border;
+    if (reason.status == FY_OK)
+        fy_fail(&reason, FY_LIMIT, FY_NOWHERE, "play has come to a state that the circuit cannot answer for");
+    return build(narrow->game, &options, 0, &reason, wider, error);
+}
+
+fy_status fy_engine_widen(fy_engine **engine, const fy_budget *budget, fy_error *error) {
+    fy_engine *wider = NULL;
+    fy_handover *handover = (*engine)->inside->handover;
+    FY_TRY(handover ? fy_handover_take(handover, budget, &wider, error) : build_wider(*engine, budget, &wider, error));
+    if (wider) {
+        fy_engine_free(*engine);
+        *engine = wider;
+    }
+    return FY_OK;
+}
+
+/* Drops the handover if it has failed. */
+static void note_refusal(fy_engine *engine) {
+    if (engine->inside->handover && fy_handover_failed(engine->inside->handover, &engine->report.refusal)) {
+        fy_handover_free(engine->inside->handover);
+        engine->inside->handover = NULL;
+    }
 }
 
 fy_status fy_engine_run(fy_engine **engine, fy_engine_job *job, void *context, const fy_budget *budget,
                         fy_error *error) {
     for (;;) {
+        fy_handover *handover = (*engine)->inside->handover;
+        if (handover)
+            fy_handover_begin_job(handover, budget);
         fy_status status = job(*engine, context, error);
+        if (handover)
+            fy_handover_end_job(handover);
+        note_refusal(*engine);
         if (status != FY_HORIZON)
             return status;
         FY_TRY(fy_engine_widen(engine, budget, error));

@@ -14,11 +14,14 @@ typedef enum { FY_ENGINE_AUTO, FY_ENGINE_RULES, FY_ENGINE_CIRCUIT } fy_engine_ki
 typedef struct {
     fy_engine_kind kind;
     fy_isa isa;
-    bool brief;                  /* The job visits few states, so FY_ENGINE_AUTO does not build a circuit. */
-    bool wary;                   /* Also builds `engine->wary`, where that costs little enough. */
+    bool brief;       /* The job visits few states, so FY_ENGINE_AUTO does not build a circuit. */
+    bool gradual;     /* FY_ENGINE_AUTO begins on the evaluator, and fy_engine_run moves on when it pays. */
+    bool whole_facts; /* Each bit of a circuit's state must be a fact of the game, and none a piece of one. */
+    bool wary;        /* Also builds `engine->wary`, where that costs little enough. */
     const fy_term_vector *start; /* The facts to start from, or NULL for the initial state. Copied. */
     bool alone; /* No other thread uses the game meanwhile, so the terms of a grounding that fails can be freed. */
-    const fy_budget *budget; /* Stops the building, and nothing later. */
+    const fy_budget *budget;       /* Stops the building, and nothing later. */
+    struct fy_ground_meter *meter; /* If not NULL, shows the budget's callback how far building has come. */
 } fy_engine_options;
 
 typedef uint32_t fy_move;
@@ -52,8 +55,8 @@ void fy_engine_free(fy_engine *engine);
 const fy_term_vector *fy_engine_origin(const fy_engine *engine);
 
 /* After FY_HORIZON, replaces *engine by one that covers more: a circuit with a farther horizon or, failing that and
- * unless a circuit was asked for, the evaluator. Free its machines first. Packed states and move numbers do not carry
- * over; terms and the start do. On failure *engine is unchanged. */
+ * unless a circuit was asked for, the evaluator; or by the circuit that a gradual one has built. Free its machines
+ * first. Packed states and move numbers do not carry over; terms and the start do. On failure *engine is unchanged. */
 fy_status fy_engine_widen(fy_engine **engine, const fy_budget *budget, fy_error *error);
 
 /* Runs `job`, and again from its beginning on a wider *engine for as long as it returns FY_HORIZON. */

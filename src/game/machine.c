@@ -26,7 +26,9 @@ void fy_machine_free(fy_machine *machine) {
     fy_eval_free(machine->eval);
     free((void *)machine->facts.items);
     free((void *)machine->moves.items);
+    free((void *)machine->answers.items);
     free(machine->scores.items);
+    free(machine->goals.items);
     free(machine);
 }
 

@@ -1,12 +1,7 @@
 /* The state machine on the evaluator. A state is interned as one term, and packed as that term's number. A move is
  * the number of its term. */
 #include "game/backend.h"
-
-typedef struct {
-    fy_term_vector answers;
-    fy_u32_vector ids;
-    int goals[]; /* By role. */
-} workspace;
+#include "kernel/kernel.h"
 
 static void free_engine(void *data) {
     fy_terms_free(data);
@@ -66,68 +61,49 @@ static bool find_move(const fy_engine *engine, size_t role, const fy_term *term,
     return role < engine->roles;
 }
 
+/* Room for the numbers of a state's facts. */
 static void *new_machine(fy_machine *machine) {
-    return calloc(1, sizeof(workspace) + machine->engine->roles * sizeof(int));
+    (void)machine;
+    return FY_ALLOCATE(fy_u32_vector, 1);
 }
 
 static void free_machine(void *data) {
-    workspace *space = data;
-    if (!space)
-        return;
-    free((void *)space->answers.items);
-    free(space->ids.items);
-    free(space);
+    if (data)
+        free(((fy_u32_vector *)data)->items);
+    free(data);
 }
 
-static fy_status ask(fy_machine *machine, fy_keyword keyword, const fy_term *role, fy_error *error) {
-    return fy_eval_ask(machine->eval, keyword, role, &((workspace *)machine->data)->answers, error);
-}
-
-static fy_status best_goal(fy_machine *machine, size_t role, int *goal, fy_error *error) {
-    fy_int_vector *scores = &machine->scores;
-    FY_TRY(fy_eval_scores(machine->eval, FY_GOAL, machine->engine->game->roles.items[role], scores, error));
-    *goal = scores->count ? scores->items[scores->count - 1] : 0;
-    return FY_OK;
-}
-
-static fy_status list_moves(fy_machine *machine, size_t role, fy_u32_vector *moves, fy_error *error) {
-    fy_term_vector *legal = &((workspace *)machine->data)->answers;
-    FY_TRY(ask(machine, FY_LEGAL, machine->engine->game->roles.items[role], error));
-    fy_terms_sort(legal->items, legal->count);
-    for (size_t i = 0; i < legal->count; i++)
-        if (!FY_PUSH(moves, legal->items[i]->id))
-            return fy_out_of_memory(error);
-    return FY_OK;
+/* FY_HORIZON once there is a circuit to move to. */
+static fy_status report_work(fy_machine *machine, fy_error *error) {
+    enum { STEPS_A_REPORT = 1 << 14 };
+    fy_handover *handover = machine->engine->inside->handover;
+    uint64_t steps = handover && machine->eval ? fy_eval_steps(machine->eval) - machine->reported_steps : 0;
+    if (steps < STEPS_A_REPORT)
+        return FY_OK;
+    machine->reported_steps += steps;
+    return fy_handover_work(handover, steps) ? fy_escaped(error) : FY_OK;
 }
 
 static fy_status survey(fy_machine *machine, const uint64_t *states, size_t count, fy_survey *out, fy_error *error) {
-    const workspace *space = machine->data;
-    for (size_t i = 0, place = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
+        FY_TRY(report_work(machine, error));
         FY_TRY(fy_machine_look_at(machine, &states[i], NULL, error));
-        FY_TRY(ask(machine, FY_TERMINAL, NULL, error));
-        out->terminal.items[i] = space->answers.count > 0;
-        for (size_t role = 0; role < machine->engine->roles; role++, place++) {
-            if (out->terminal.items[i]) {
-                FY_TRY(best_goal(machine, role, &out->goals.items[place], error));
-                out->goal_counts.items[place] = (uint32_t)machine->scores.count;
-            } else {
-                FY_TRY(list_moves(machine, role, &out->moves, error));
-            }
-            out->first_move.items[place + 1] = (uint32_t)out->moves.count;
-        }
+        FY_TRY(fy_survey_moves_by_rules(machine, i, out, error));
+        if (out->terminal.items[i])
+            FY_TRY(fy_survey_goals_by_rules(machine, i, out, error));
     }
     return FY_OK;
 }
 
 static fy_status advance(fy_machine *machine, const uint64_t *states, const fy_move *joint_moves, size_t count,
                          uint64_t *children, fy_error *error) {
-    workspace *space = machine->data;
     for (size_t i = 0; i < count; i++) {
+        FY_TRY(report_work(machine, error));
         if (i == 0 || states[i] != states[i - 1]) /* Siblings share what was derived from their parent. */
             FY_TRY(fy_machine_look_at(machine, &states[i], NULL, error));
         FY_TRY(fy_machine_suppose(machine, joint_moves + i * machine->engine->roles, error));
-        FY_TRY(ask(machine, FY_NEXT, NULL, error));
-        if (!intern_state(machine->engine, &space->answers, &space->ids, &children[i]))
+        FY_TRY(fy_eval_ask(machine->eval, FY_NEXT, NULL, &machine->answers, error));
+        if (!intern_state(machine->engine, &machine->answers, machine->data, &children[i]))
             return fy_out_of_memory(error);
     }
     return FY_OK;
@@ -139,54 +115,13 @@ static fy_status goals(fy_machine *machine, const uint64_t *state, size_t role, 
     return fy_eval_scores(machine->eval, FY_GOAL, machine->engine->game->roles.items[role], values, error);
 }
 
-/* Makes a random joint move, unless some role has none. */
-static fy_status play_at_random(fy_machine *machine, bool *stuck, fy_error *error) {
-    const fy_term_vector *roles = &machine->engine->game->roles;
-    const fy_term_vector *answers = &((workspace *)machine->data)->answers;
-    for (size_t role = 0; role < roles->count; role++) {
-        FY_TRY(ask(machine, FY_LEGAL, roles->items[role], error));
-        *stuck = answers->count == 0;
-        if (*stuck)
-            return FY_OK;
-        machine->moves.items[role] = answers->items[fy_random_below(&machine->random, (uint32_t)answers->count)];
-    }
-    FY_TRY(fy_eval_set_moves(machine->eval, roles->items, machine->moves.items, roles->count, error));
-    FY_TRY(ask(machine, FY_NEXT, NULL, error));
-    return fy_eval_set_state(machine->eval, answers->items, answers->count, error);
-}
-
-static fy_status play_out(fy_machine *machine, fy_playouts *playouts, size_t start, fy_error *error) {
-    const fy_term_vector *terminal = &((workspace *)machine->data)->answers;
-    size_t roles = machine->engine->roles;
-    uint64_t length = 0;
-    bool ended = false, stuck = false;
-    FY_TRY(fy_machine_look_at(machine, &playouts->starts[start], NULL, error));
-    for (; !stuck; length += !stuck) {
-        FY_TRY(ask(machine, FY_TERMINAL, NULL, error));
-        ended = terminal->count > 0;
-        if (ended || (playouts->max_length && length == playouts->max_length))
-            break;
-        FY_TRY(play_at_random(machine, &stuck, error));
-    }
-    int *scores = ((workspace *)machine->data)->goals;
-    for (size_t role = 0; role < roles; role++)
-        FY_TRY(best_goal(machine, role, &scores[role], error));
-    for (size_t role = 0; role < roles; role++) /* Only now, so that a game that is stopped counts for nothing. */
-        fy_record_goal(playouts, start * roles + role, scores[role], 1);
-    playouts->played++;
-    playouts->unfinished += !ended;
-    playouts->stuck += stuck;
-    playouts->moves += length;
-    playouts->lane_steps += length;
-    return FY_OK;
-}
-
 static fy_status playouts(fy_machine *machine, fy_playouts *request, fy_error *error) {
-    if (!FY_RESIZE(&machine->moves, machine->engine->roles))
-        return fy_out_of_memory(error);
-    for (size_t start = 0; start < request->count; start++)
-        for (uint64_t game = 0; game < request->games; game++)
-            FY_TRY(play_out(machine, request, start, error));
+    for (size_t start = 0; start < request->count; start++) {
+        for (uint64_t game = 0; game < request->games; game++) {
+            FY_TRY(report_work(machine, error));
+            FY_TRY(fy_play_out_by_rules(machine, request, start, &request->starts[start], 0, error));
+        }
+    }
     return FY_OK;
 }
 

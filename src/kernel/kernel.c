@@ -24,7 +24,7 @@ fy_isa fy_widest_isa(void) {
 bool fy_lanes_open(fy_lanes *lanes, const fy_code *code, uint64_t seed) {
     const fy_kernel *kernel = fy_kernel_for(code->isa);
     size_t slot_bytes = kernel->lanes / 8, bytes = (code->slot_count * slot_bytes + 63) / 64 * 64;
-    *lanes = (fy_lanes){code, kernel, aligned_alloc(64, bytes), {seed}};
+    *lanes = (fy_lanes){code, kernel, aligned_alloc(64, bytes), .random = {seed}};
     if (!lanes->slots)
         return false;
     memset(lanes->slots, 0, bytes);

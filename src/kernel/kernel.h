@@ -20,9 +20,18 @@ typedef struct {
     /* Record i, or record `picks[i]`, goes into lane i; and lane i comes out as record i. */
     void (*load)(const fy_lanes *lanes, fy_packing packing, const uint64_t *records, const uint32_t *picks);
     void (*store)(const fy_lanes *lanes, fy_packing packing, uint64_t *records);
-    /* FY_HORIZON if a game escapes. */
+    /* FY_HORIZON if a game escapes, and cannot be handed to `lanes->relief`. */
     fy_status (*play)(fy_lanes *lanes, fy_playouts *playouts, const fy_budget *budget, fy_error *error);
 } fy_kernel;
+
+/* Takes over a random game at a state that the circuit cannot answer for. */
+typedef struct {
+    /* Adds the rest of the game to the results. It has had `length` moves, if there is a longest length. */
+    fy_status (*finish)(void *context, fy_playouts *playouts, size_t start, const uint64_t *state, uint64_t length,
+                        fy_error *error);
+    void *context;
+    uint64_t *state; /* Room for one. */
+} fy_relief;
 
 /* One thread's slots. */
 struct fy_lanes {
@@ -30,6 +39,7 @@ struct fy_lanes {
     const fy_kernel *kernel;
     uint64_t *slots;
     fy_random random;
+    const fy_relief *relief; /* May be NULL. */
 };
 
 /* The instruction set must be available. */

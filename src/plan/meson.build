@@ -8,4 +8,5 @@ core_sources += files(
   'order.c',
   'partial.c',
   'planner.c',
+  'project.c',
 )

@@ -135,7 +135,8 @@ typedef struct {
 
     bool ground_only; /* A rule that needs partial terms is unsafe. */
     fy_map procedures;
-    fy_map trials; /* By relation: how many of its procedures were planned on the chance of being used. */
+    fy_map projections; /* By rule: what project.h makes of it. */
+    fy_map trials;      /* By relation: how many of its procedures were planned on the chance of being used. */
     FY_VECTOR(fy_procedure *) fresh, postponed; /* Met during the current request. */
     bool misled;                                /* One that was presumed safe is not. */
     uint32_t depth;

@@ -1,6 +1,7 @@
 /* Keeps the procedures, and plans each from its rules. A recursive call is presumed safe while its procedure is being
  * planned; if that proves wrong, whatever was planned meanwhile is planned again. */
 #include "plan/draft.h"
+#include "plan/project.h"
 
 #include <math.h>
 #include <string.h>
@@ -107,7 +108,7 @@ static bool assess_rule(fy_draft *draft) {
         return assess_body(draft, true);
     if (assess_body(draft, false))
         return true;
-    if (!allows_holes(draft->planner))
+    if (!allows_holes(draft->planner) || fy_is_projection(draft->planner, draft->rule))
         return false;
     fy_blame first = draft->blame;
     bool safe = assess_body(draft, true);
@@ -182,6 +183,13 @@ static bool append_rule(clause_list *list, const fy_rule *rule) {
     return safe && !fy_planner_failed(list->planner);
 }
 
+/* The parts of a projected rule may each need what another binds, where the rule as written does not. */
+static bool append_projected(clause_list *list, const fy_rule *rule) {
+    bool is_set = list->procedure->listing == FY_ANSWERS && !list->procedure->ordered && !list->procedure->openness;
+    const fy_rule *projected = list->planner->relaxed && is_set ? fy_project(list->planner, rule) : rule;
+    return (projected != rule && append_rule(list, projected)) || append_rule(list, rule);
+}
+
 static bool append_table(clause_list *list, const fy_rule *const *facts, size_t count) {
     fy_planner *planner = list->planner;
     const fy_procedure *procedure = list->procedure;
@@ -209,7 +217,7 @@ static bool append_rules(clause_list *list, const fy_rule *const *rules, size_t 
                rules[i + facts]->head->ground)
             facts++;
         bool as_table = facts >= SHORTEST_TABLE;
-        if (!(as_table ? append_table(list, rules + i, facts) : append_rule(list, rules[i])))
+        if (!(as_table ? append_table(list, rules + i, facts) : append_projected(list, rules[i])))
             return false;
         i += as_table ? facts : 1;
     }
@@ -365,6 +373,7 @@ fy_status fy_plan(fy_planner *planner, const fy_request *request, fy_procedure *
 
 void fy_planner_free(fy_planner *planner) {
     fy_map_free(&planner->procedures);
+    fy_map_free(&planner->projections);
     fy_map_free(&planner->trials);
     free((void *)planner->fresh.items);
     free((void *)planner->postponed.items);

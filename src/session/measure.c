@@ -151,13 +151,13 @@ static fy_status measure(const fy_engine *engine, void *context, fy_error *error
 /* A circuit that takes too long to build would leave no time to measure anything, so the evaluator stands in. */
 fy_status fy_session_prepare_to_measure(fy_session *session, fy_error *error) {
     const fy_budget *budget = &session->budget;
-    fy_status status = fy_session_need_engine(session, fy_history_now(&session->history), false, error);
+    fy_status status = fy_session_need_best_engine(session, fy_history_now(&session->history), error);
     if (status != FY_STOPPED || session->settings.engine != FY_ENGINE_AUTO ||
         (budget->cancelled && budget->cancelled(budget->context)))
         return status;
     if (session->settings.remark)
         session->settings.remark(
-            "playing on the evaluator, since there was no time to build a circuit; allow more --seconds");
+            "playing on the evaluator, since there was no time to build a circuit; allow more --seconds", NULL, NULL);
     fy_engine_options options = {.kind = FY_ENGINE_RULES, .start = fy_history_now(&session->history)};
     return fy_engine_open(session->game, &options, &session->engine, error);
 }

@@ -6,20 +6,28 @@
 static fy_engine_options engine_options(const fy_session *session, const fy_term_vector *origin) {
     return (fy_engine_options){.kind = session->settings.engine,
                                .isa = session->settings.isa,
+                               .gradual = true,
                                .start = fy_terms_same(origin, &session->game->initial) ? NULL : origin,
                                /* The player may be at work in the background. */
                                .alone = !session->settings.game_shared && !session->player,
                                .budget = &session->budget};
 }
 
+/* Why some or all of the game is played on the evaluator, if a circuit was tried. */
+static const fy_error *shortfall(const fy_engine *engine) {
+    return engine->circuit ? &engine->report.deferral : &engine->report.refusal;
+}
+
 static void remark_on_fallback(const fy_session *session) {
-    const fy_error *refusal = &session->engine->report.refusal;
-    if (!session->settings.remark || session->engine->kind != FY_ENGINE_RULES || refusal->status == FY_OK)
+    const fy_circuit *circuit = session->engine->circuit;
+    const fy_error *reason = shortfall(session->engine);
+    if (!session->settings.remark || reason->status == FY_OK)
         return;
-    fy_text message = {0};
-    fy_text_format(&message, "playing on the evaluator, without a circuit: %s", refusal->message);
-    session->settings.remark(fy_text_string(&message));
-    fy_text_free(&message);
+    const char *message = !circuit ? "playing on the evaluator, without a circuit"
+                          : circuit->escapes[FY_CONE_LEGAL] == FY_HIGH
+                              ? "the circuit leaves `legal` and `terminal` to the evaluator"
+                              : "the circuit leaves `goal` to the evaluator";
+    session->settings.remark(message, session->game->source, reason);
 }
 
 void fy_session_drop_engine(fy_session *session) {
@@ -27,21 +35,36 @@ void fy_session_drop_engine(fy_session *session) {
     session->engine = NULL;
 }
 
-fy_status fy_session_need_engine(fy_session *session, const fy_term_vector *origin, bool brief, fy_error *error) {
-    if (session->engine && fy_terms_same(origin, fy_engine_origin(session->engine)))
-        return FY_OK;
+static fy_status open_engine(fy_session *session, const fy_engine_options *options, fy_error *error) {
     fy_session_drop_engine(session);
-    fy_engine_options options = engine_options(session, origin);
-    options.brief = brief;
-    FY_TRY(fy_engine_open(session->game, &options, &session->engine, error));
+    FY_TRY(fy_engine_open(session->game, options, &session->engine, error));
     remark_on_fallback(session);
     return FY_OK;
 }
 
+static bool has_engine_at(const fy_session *session, const fy_term_vector *origin) {
+    return session->engine && fy_terms_same(origin, fy_engine_origin(session->engine));
+}
+
+fy_status fy_session_need_engine(fy_session *session, const fy_term_vector *origin, bool brief, fy_error *error) {
+    fy_engine_options options = engine_options(session, origin);
+    options.brief = brief;
+    return has_engine_at(session, origin) ? FY_OK : open_engine(session, &options, error);
+}
+
+fy_status fy_session_need_best_engine(fy_session *session, const fy_term_vector *origin, fy_error *error) {
+    fy_engine_options options = engine_options(session, origin);
+    options.gradual = false;
+    bool settled = has_engine_at(session, origin) && (session->engine->circuit || options.kind == FY_ENGINE_RULES ||
+                                                      session->engine->report.refusal.status != FY_OK);
+    return settled ? FY_OK : open_engine(session, &options, error);
+}
+
 fy_status fy_session_run(fy_session *session, fy_engine_job *job, void *context, fy_error *error) {
-    bool was_circuit = session->engine->kind == FY_ENGINE_CIRCUIT;
+    fy_engine_kind kind = session->engine->kind;
+    fy_status known = shortfall(session->engine)->status;
     fy_status status = fy_engine_run(&session->engine, job, context, &session->budget, error);
-    if (was_circuit)
+    if (known == FY_OK || session->engine->kind != kind)
         remark_on_fallback(session);
     return status;
 }

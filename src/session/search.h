@@ -7,6 +7,8 @@
 
 /* Makes `session->engine` one that was opened at `origin`, unless it is already. `brief` is as in fy_engine_options. */
 fy_status fy_session_need_engine(fy_session *session, const fy_term_vector *origin, bool brief, fy_error *error);
+/* Likewise, but it builds a circuit at once, rather than when a job has earned one. */
+fy_status fy_session_need_best_engine(fy_session *session, const fy_term_vector *origin, fy_error *error);
 /* As fy_engine_run, on that engine. */
 fy_status fy_session_run(fy_session *session, fy_engine_job *job, void *context, fy_error *error);
 void fy_session_drop_engine(fy_session *session);

@@ -15,7 +15,8 @@ typedef struct {
     uint64_t seed;
     double step_seconds; /* If set, each turn of a reload or a save has this long, in place of the budget's deadline. */
     bool game_shared;    /* Other threads may be using the game, so none of its terms can be freed. */
-    void (*remark)(const char *message); /* Hears when the evaluator stands in for a circuit. May be NULL. */
+    /* Hears when the evaluator stands in for a circuit, and the reason unless that is NULL. May itself be NULL. */
+    void (*remark)(const char *message, const fy_source *source, const fy_error *reason);
 } fy_settings;
 
 /* A zeroed session has no game. It must stay where it is once it has one. */

@@ -3,6 +3,7 @@
 
 typedef struct {
     fy_domain *domain;
+    uint32_t horizon;
     fy_terms *states;     /* Each is one term, whose arguments are its facts. */
     fy_term_vector queue; /* Every state met, in order. */
     fy_map met;
@@ -14,6 +15,11 @@ static fy_status ask(exploration *self, fy_keyword keyword, const fy_term *role,
                      fy_error *error) {
     FY_TRY(fy_domain_ration(self->domain, error));
     return fy_eval_ask(self->domain->eval, keyword, role, answers, error);
+}
+
+/* A line ends where a rule raises an error. A job that comes there will report it. */
+static fy_status unless_invalid(fy_status status) {
+    return status == FY_INVALID ? FY_OK : status;
 }
 
 static fy_status meet(exploration *self, fy_term_vector *facts, fy_error *error) {
@@ -34,8 +40,8 @@ static fy_status play_from(exploration *self, size_t role, fy_error *error) {
     const fy_term_vector *roles = self->domain->request->roles;
     if (role == roles->count) {
         FY_TRY(fy_eval_set_moves(self->domain->eval, roles->items, self->joint_move.items, roles->count, error));
-        FY_TRY(ask(self, FY_NEXT, NULL, &self->answers, error));
-        return meet(self, &self->answers, error);
+        fy_status status = ask(self, FY_NEXT, NULL, &self->answers, error);
+        return status == FY_OK ? meet(self, &self->answers, error) : unless_invalid(status);
     }
     for (size_t i = 0; i < self->legal[role].count; i++) {
         self->joint_move.items[role] = self->legal[role].items[i];
@@ -46,6 +52,7 @@ static fy_status play_from(exploration *self, size_t role, fy_error *error) {
 
 static fy_status visit(exploration *self, const fy_term *state, bool at_horizon, fy_error *error) {
     const fy_term_vector *roles = self->domain->request->roles;
+    FY_TRY(fy_domain_ration(self->domain, error));
     FY_TRY(fy_eval_set_state(self->domain->eval, state->args, state->arity, error));
     FY_TRY(ask(self, FY_TERMINAL, NULL, &self->answers, error));
     if (self->answers.count > 0)
@@ -61,19 +68,20 @@ static fy_status visit(exploration *self, const fy_term *state, bool at_horizon,
 }
 
 static fy_status explore(exploration *self, fy_error *error) {
-    FY_TRY(meet(self, &self->domain->facts, error));
+    if (!FY_ASSIGN(&self->answers, self->domain->request->start))
+        return fy_out_of_memory(error);
+    FY_TRY(meet(self, &self->answers, error));
     for (size_t next = 0, depth = 0; next < self->queue.count; depth++)
         for (size_t end = self->queue.count; next < end; next++)
-            FY_TRY(visit(self, self->queue.items[next], depth == self->domain->request->horizon, error));
-    self->domain->exact = !self->domain->cut_short;
+            FY_TRY(unless_invalid(visit(self, self->queue.items[next], depth == self->horizon, error)));
     return FY_OK;
 }
 
-fy_status fy_domain_explore(fy_domain *domain, fy_error *error) {
+fy_status fy_domain_explore(fy_domain *domain, uint32_t horizon, fy_error *error) {
     size_t roles = domain->request->roles->count;
     if (roles > FY_MAX_NESTING)
-        return fy_fail(error, FY_LIMIT, FY_NOWHERE, "it has too many roles");
-    exploration self = {domain, fy_terms_new(), .legal = FY_ALLOCATE(fy_term_vector, roles)};
+        return fy_fail(error, FY_LIMIT, FY_NOWHERE, "there are too many roles for a circuit");
+    exploration self = {domain, horizon, fy_terms_new(), .legal = FY_ALLOCATE(fy_term_vector, roles)};
     bool ready = self.states && self.legal && FY_RESIZE(&self.joint_move, roles);
     fy_status status = ready ? explore(&self, error) : fy_out_of_memory(error);
     for (size_t role = 0; self.legal && role < roles; role++)
@@ -84,5 +92,6 @@ fy_status fy_domain_explore(fy_domain *domain, fy_error *error) {
     free((void *)self.joint_move.items);
     fy_map_free(&self.met);
     fy_terms_free(self.states);
+    fy_domain_release(domain);
     return status;
 }

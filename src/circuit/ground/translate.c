@@ -1,7 +1,6 @@
 /* Turns a formula into gates, depth first. An edge back to a node that is still being translated is recursion in the
  * rules: it becomes a feedback, and the feedbacks of one strongly connected component make one loop. */
-#include "circuit/builder.h"
-#include "circuit/ground/domain.h"
+#include "circuit/ground/wiring.h"
 
 #define UNSEEN 0U
 #define FINISHED UINT32_MAX
@@ -20,7 +19,7 @@ typedef struct {
 
 typedef struct {
     const fy_formula *formula;
-    fy_gate_builder builder;
+    fy_gate_builder *builder;
     uint8_t *uses; /* By node, up to 2. */
     mark *marks;
     uint32_t discovered, loops;
@@ -29,7 +28,7 @@ typedef struct {
 } translation;
 
 static void push(translation *self, fy_u32_vector *vector, uint32_t item) {
-    self->builder.failed |= !FY_PUSH(vector, item);
+    self->builder->failed |= !FY_PUSH(vector, item);
 }
 
 static void count_use(translation *self, fy_condition condition) {
@@ -38,9 +37,9 @@ static void count_use(translation *self, fy_condition condition) {
         push(self, &self->waiting, node);
 }
 
-static void count_uses(translation *self, fy_circuit *circuit) {
-    for (size_t i = 0; i < fy_output_count(circuit); i++)
-        count_use(self, *fy_output(circuit, i));
+static void count_uses(translation *self, const fy_u32_vector *roots) {
+    for (size_t i = 0; i < roots->count; i++)
+        count_use(self, roots->items[i]);
     while (self->waiting.count > 0) {
         fy_conjunction node = self->formula->nodes.items[self->waiting.items[--self->waiting.count]];
         count_use(self, node.left);
@@ -50,10 +49,10 @@ static void count_uses(translation *self, fy_circuit *circuit) {
 
 /* Lists the node's inputs, looking through the conjunctions that only it uses. */
 static void enter(translation *self, uint32_t node) {
-    size_t base = self->builder.stack.count;
+    size_t base = self->builder->stack.count;
     self->marks[node] = (mark){++self->discovered, NO_WIRE};
     push(self, &self->unfinished, node);
-    self->builder.failed |=
+    self->builder->failed |=
         !FY_PUSH(&self->path, (visit){node, self->discovered, base, base, self->open_feedbacks.count});
     for (push(self, &self->waiting, node); self->waiting.count > 0;) {
         fy_conjunction inner = self->formula->nodes.items[self->waiting.items[--self->waiting.count]];
@@ -62,7 +61,7 @@ static void enter(translation *self, uint32_t node) {
             if (sides[i] % 2 == 0 && sides[i] / 2 > self->formula->inputs && self->uses[sides[i] / 2] == 1)
                 push(self, &self->waiting, sides[i] / 2);
             else
-                fy_push_wire(&self->builder, sides[i]);
+                fy_push_wire(self->builder, sides[i]);
         }
     }
 }
@@ -75,17 +74,17 @@ static bool is_inverted(const translation *self, uint32_t node) {
 static fy_wire wire_for(translation *self, fy_condition condition) {
     uint32_t node = condition / 2;
     if (self->marks[node].wire == NO_WIRE) {
-        push(self, &self->open_feedbacks, (uint32_t)self->builder.circuit->feedbacks.count);
-        self->marks[node].wire = fy_add_feedback(&self->builder, (fy_circuit_feedback){0}) ^ is_inverted(self, node);
+        push(self, &self->open_feedbacks, (uint32_t)self->builder->circuit->feedbacks.count);
+        self->marks[node].wire = fy_add_feedback(self->builder, (fy_circuit_feedback){0}) ^ is_inverted(self, node);
     }
     return self->marks[node].wire ^ (condition % 2);
 }
 
 static void leave(translation *self) {
-    fy_circuit *circuit = self->builder.circuit;
+    fy_circuit *circuit = self->builder->circuit;
     visit done = self->path.items[--self->path.count];
     mark *own = &self->marks[done.node];
-    fy_wire wire = fy_pop_and(&self->builder, done.first_input);
+    fy_wire wire = fy_pop_and(self->builder, done.first_input);
     if (own->wire != NO_WIRE)
         circuit->feedbacks.items[circuit->gates.items[fy_wire_node(own->wire)].index].source =
             wire ^ is_inverted(self, done.node);
@@ -104,43 +103,42 @@ static void leave(translation *self) {
 }
 
 static void translate_from(translation *self, uint32_t root) {
-    for (enter(self, root); self->path.count > 0 && !self->builder.failed;) {
+    for (enter(self, root); self->path.count > 0 && !self->builder->failed;) {
         visit *current = &self->path.items[self->path.count - 1];
-        if (current->next_input == self->builder.stack.count) {
+        if (current->next_input == self->builder->stack.count) {
             leave(self);
             continue;
         }
-        fy_condition input = self->builder.stack.items[current->next_input];
+        fy_condition input = self->builder->stack.items[current->next_input];
         if (self->marks[input / 2].order == UNSEEN) {
             enter(self, input / 2);
             continue;
         }
         current->oldest_reached = FY_MIN(current->oldest_reached, self->marks[input / 2].order);
-        self->builder.stack.items[current->next_input++] = wire_for(self, input);
+        self->builder->stack.items[current->next_input++] = wire_for(self, input);
     }
 }
 
-bool fy_translate(const fy_formula *formula, fy_circuit *circuit) {
-    translation self = {formula, .uses = FY_ALLOCATE(uint8_t, formula->nodes.count),
+void fy_translate(const fy_formula *formula, const fy_wire *inputs, fy_u32_vector *conditions,
+                  fy_gate_builder *builder) {
+    translation self = {formula, builder, .uses = FY_ALLOCATE(uint8_t, formula->nodes.count),
                         .marks = FY_ALLOCATE(mark, formula->nodes.count)};
-    fy_start_building(&self.builder, circuit);
-    if (self.uses && self.marks) {
+    builder->failed |= !self.uses || !self.marks;
+    if (!builder->failed) {
         for (size_t node = 0; node <= formula->inputs; node++)
-            self.marks[node] = (mark){FINISHED, fy_wire_of(node)};
-        count_uses(&self, circuit);
-        for (size_t i = 0; i < fy_output_count(circuit) && !self.builder.failed; i++) {
-            fy_wire *output = fy_output(circuit, i);
+            self.marks[node] = (mark){FINISHED, node ? inputs[node - 1] : FY_LOW};
+        count_uses(&self, conditions);
+        for (size_t i = 0; i < conditions->count && !builder->failed; i++) {
+            fy_wire *output = &conditions->items[i];
             if (self.marks[*output / 2].order == UNSEEN)
                 translate_from(&self, *output / 2);
             *output = wire_for(&self, *output);
         }
     }
-    bool whole = fy_finish_building(&self.builder) && self.uses && self.marks;
     free(self.uses);
     free(self.marks);
     free(self.path.items);
     free(self.unfinished.items);
     free(self.open_feedbacks.items);
     free(self.waiting.items);
-    return whole;
 }

@@ -144,11 +144,41 @@ static fy_vector out_of_moves(const table *self) {
     return equal;
 }
 
+static uint64_t length_in(const table *self, size_t word, int bit) {
+    uint64_t last_step = 0, mask = ((uint64_t)1 << self->length_bits) - 1;
+    for (unsigned i = 0; i < self->length_bits; i++)
+        last_step |= (self->last_step[i][word] >> bit & 1) << i;
+    return self->request->max_length - ((last_step - self->steps) & mask);
+}
+
+static fy_status hand_over(table *self, const fy_phase_code *code, size_t word, int bit, fy_error *error) {
+    const fy_relief *relief = self->lanes->relief;
+    const fy_vector *facts = fy_slots(self->lanes) + self->code->first_fact;
+    memcpy(relief->state, code->fixed_high, self->starts.words * sizeof *relief->state);
+    for (size_t fact = 0; fact < self->starts.bits; fact++)
+        relief->state[fact / 64] |= (facts[fact][word] >> bit & 1) << fact % 64 & ~code->fixed[fact / 64];
+    size_t start = self->request->count > 1 ? self->owners[64 * word + (size_t)bit] : 0;
+    return relief->finish(relief->context, self->request, start, relief->state, length_in(self, word, bit), error);
+}
+
+/* To drop the games that escape would favour the others. */
+static fy_status relieve(table *self, const fy_phase_code *code, fy_error *error) {
+    fy_vector escaped = fy_slots(self->lanes)[FY_SLOT_ESCAPES + FY_CONE_LEGAL] & self->active;
+    if (!self->lanes->relief)
+        return fy_escaped(error);
+    self->active &= ~escaped;
+    for (size_t word = 0; word < FY_WORDS; word++)
+        for (uint64_t bits = escaped[word]; bits; bits &= bits - 1)
+            FY_TRY(hand_over(self, code, word, __builtin_ctzll(bits), error));
+    return FY_OK;
+}
+
 static fy_status step(table *self, size_t phase, fy_error *error) {
     const fy_phase_code *code = &self->code->phases[phase];
     fy_vector *slots = fy_slots(self->lanes);
     fy_run_routine(self->lanes, code->survey);
-    fy_vector escaped = slots[FY_SLOT_ESCAPES + FY_CONE_LEGAL] & self->active;
+    if (fy_any(slots[FY_SLOT_ESCAPES + FY_CONE_LEGAL] & self->active))
+        FY_TRY(relieve(self, code, error));
     fy_vector unended = self->active & ~slots[FY_SLOT_TERMINAL], in_time = unended & ~out_of_moves(self),
               going = in_time;
     self->steps++;
@@ -170,11 +200,10 @@ static fy_status step(table *self, size_t phase, fy_error *error) {
         self->request->stuck += fy_population(in_time & ~going);
     }
     self->active = going;
-    if (fy_any(going)) {
-        fy_run_routine(self->lanes, code->advance);
-        escaped |= slots[FY_SLOT_ESCAPES + FY_CONE_NEXT] & going;
-    }
-    return fy_any(escaped) ? fy_escaped(error) : FY_OK;
+    if (!fy_any(going))
+        return FY_OK;
+    fy_run_routine(self->lanes, code->advance);
+    return fy_any(slots[FY_SLOT_ESCAPES + FY_CONE_NEXT] & going) ? fy_escaped(error) : FY_OK;
 }
 
 /* What a refill costs, in steps of one lane. It is put off until idle lanes have wasted that much. */

@@ -2,7 +2,7 @@
 #ifndef FY_SEARCH_BOUNDS_ENCODE_H
 #define FY_SEARCH_BOUNDS_ENCODE_H
 
-#include "search/bounds/sat.h"
+#include "circuit/sat.h"
 
 /* `literals` is by node. */
 static inline fy_wire fy_literal_of(const fy_wire *literals, fy_wire wire) {

@@ -1,6 +1,6 @@
-#include "search/bounds/sat.h"
+#include "circuit/sat.h"
 
-#include "search/bounds/exceptions.h"
+#include "circuit/exceptions.h"
 
 #include <ccadical.h>
 #include <limits.h>

@@ -1,6 +1,6 @@
 /* A C++ library reports a failed allocation by throwing, which C cannot catch. */
-#ifndef FY_SEARCH_BOUNDS_EXCEPTIONS_H
-#define FY_SEARCH_BOUNDS_EXCEPTIONS_H
+#ifndef FY_CIRCUIT_EXCEPTIONS_H
+#define FY_CIRCUIT_EXCEPTIONS_H
 
 #include <stdbool.h>
 

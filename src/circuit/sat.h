@@ -1,6 +1,6 @@
 /* CaDiCaL, with literals that are numbered as wires are, so that FY_LOW and FY_HIGH are constants. */
-#ifndef FY_SEARCH_BOUNDS_SAT_H
-#define FY_SEARCH_BOUNDS_SAT_H
+#ifndef FY_CIRCUIT_SAT_H
+#define FY_CIRCUIT_SAT_H
 
 #include "base/budget.h"
 #include "circuit/circuit.h"

@@ -1,7 +1,7 @@
 #include <new>
 
 extern "C" {
-#include "search/bounds/exceptions.h"
+#include "circuit/exceptions.h"
 }
 
 bool fy_call_catching(void (*call)(void *context), void *context) {
