@@ -49,6 +49,19 @@ START_TEST(the_true_domain_is_found_and_proven) {
 }
 END_TEST
 
+/* The part about the move stands apart from the score. A relation with so many rules has an index of their heads. */
+START_TEST(a_projected_rule_keeps_its_meaning) {
+    const char *rules = "(role r) (init (score 1)) (init (score 2)) (hop a b) (hop b c) (quiet a b)\n"
+                        "(<= (legal r (go ?x ?y)) (hop ?x ?y))\n"
+                        "(<= (next (score ?n)) (does r (go ?x ?y)) (quiet ?x ?y) (true (score ?n)))\n";
+    for (int i = 0; i < 40; i++)
+        rules = test_format("%s(<= (next (mark %d)) (true (score %d)))\n", rules, i, i);
+    fy_engine *engine = open_circuit(rules);
+    ck_assert_uint_eq(compare(&engine, 4, 1), 0);
+    fy_engine_free(engine);
+}
+END_TEST
+
 #define ROW "role(r). init(row([3, 1, 4, 1, 5, 2, 6])). terminal :- true(row([6, 5|_])).\n"
 #define SWAPS                                                                                                          \
     ROW "legal(r, swap(I)) :- between(1, 6, I).\n"                                                                     \
@@ -308,6 +321,7 @@ END_TEST
 
 void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, the_true_domain_is_found_and_proven, bounded);
+    tcase_add_test(tests, a_projected_rule_keeps_its_meaning);
     ADD_TABLE_TEST(tests, a_list_is_held_place_by_place, lists);
     tcase_add_loop_test(tests, a_wrong_guess_gives_no_wrong_answer, 0, FY_COUNT(surprises));
     tcase_add_test(tests, a_game_may_come_back_from_beyond_the_horizon);

@@ -7,7 +7,7 @@ enum {
     SHORT_LIST = 100,
     ENDLESS_LIST = 200000,
     STEPS_PER_ROW = 4,        /* A new row misses the cache, where a step that only looks things up seldom does. */
-    BYTES_PER_CONDITION = 48, /* By the time that it has become gates and then code. */
+    BYTES_PER_CONDITION = 32, /* By the time that it has become a gate. */
 };
 
 static size_t bytes_in_use(const fy_eval *eval) {

@@ -7,11 +7,12 @@
 
 #include <string.h>
 
-static const fy_eval_limits usual_limits = {.steps = 200000000, .bytes = (size_t)1536 << 20};
+static const fy_eval_limits usual_limits = {.steps = 200000000, .bytes = (size_t)1792 << 20};
 
 enum {
     LEAST_BUDGET = 16 << 20, /* One below this is meant for a search, and the process itself is hardly smaller. */
     STEPS_PER_WIRE = 8,
+    BYTES_PER_WIRE = 96, /* While gates become code. */
     FEW_MOVES = 4096,
     EVALUATOR_SLOWNESS = 1000, /* In random play. */
     OPTIONAL_SHARES = 4,       /* The terms of a grounding that fails stay, and the evaluator needs room beside them. */
@@ -392,8 +393,12 @@ static fy_status compile(fy_engine *engine, compiled_game *compiled, uint32_t ho
                                  .whole_facts = options->whole_facts};
     request.limits = grounding_limits(options->kind == FY_ENGINE_CIRCUIT, budget);
     FY_TRY(fy_ground(&request, &compiled->circuit, &compiled->splits, &engine->report, error));
+    size_t wires = compiled->circuit.inputs.count + compiled->circuit.gates.count;
+    if (wires > request.limits.bytes / BYTES_PER_WIRE)
+        return fy_fail(error, FY_LIMIT, FY_NOWHERE, "its %zu wires would take more than %zu MiB to compile", wires,
+                       request.limits.bytes >> 20);
     if (options->meter) /* What is still to do does not count its steps, so they are paid in advance. */
-        options->meter->steps += STEPS_PER_WIRE * (compiled->circuit.inputs.count + compiled->circuit.gates.count);
+        options->meter->steps += STEPS_PER_WIRE * wires;
     FY_TRY(fy_simplify(&compiled->circuit, &engine->report, budget, error));
     fy_stage *stage = fy_begin_stage(&engine->report, "find phases");
     bool found = fy_find_phases(&compiled->circuit, &compiled->phases);

@@ -134,6 +134,7 @@ static bool extract(projection *self, const group *chosen) {
     helper->relation.name = fy_functor(head);
     helper->relation.arity = head->arity;
     helper->relation.rules = (fy_rule_vector){helper->rules, 1, 1};
+    helper->relation.heads.keys = NULL;
     helper->relation.heads.count = 0;
     helper->relation.scope = scope_of(body);
     helper->call = (fy_goal){.kind = FY_GOAL_CALL, .span = taken[0]->span, .term = head, .relation = &helper->relation};
