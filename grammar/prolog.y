@@ -16,6 +16,7 @@
 %code {
 #include "parser.h"
 #include "syntax/expression.h"
+#include "syntax/files/directives.h"
 #include "syntax/notation.h"
 }
 
@@ -40,6 +41,7 @@ clauses
             YYACCEPT;
         fy_read_notation(reader, $term);
         fy_reader_sentence(reader, $term);
+        fy_read_named_files(reader, $term);
     }
     ;
 

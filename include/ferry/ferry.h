@@ -42,8 +42,8 @@ typedef enum {
 typedef struct {
     ferry_status status;
     uint32_t line, column; /* In the rules, from 1. Line 0 means no location. */
-    char message[512];
-    char help[256]; /* The fix, or "" if none is known. */
+    char message[512];     /* If that is in any file but the first, it begins "in FILE: ". */
+    char help[256];        /* The fix, or "" if none is known. */
 } ferry_error;
 
 typedef enum { FERRY_SEVERITY_ERROR, FERRY_SEVERITY_WARNING, FERRY_SEVERITY_NOTE } ferry_severity;
@@ -52,6 +52,7 @@ typedef struct {
     ferry_severity severity; /* A note belongs to the entry before it. */
     const char *code;        /* Such as "undefined-relation", or "". */
     ferry_error detail;
+    const char *file; /* The path that the location is in, or a name in angle brackets for text in memory. */
 } ferry_diagnostic;
 
 /* All that loading had to say about the rules. */
@@ -71,12 +72,25 @@ typedef enum { FERRY_SYNTAX_DETECT, FERRY_SYNTAX_PROLOG, FERRY_SYNTAX_KIF, FERRY
 
 /* Parses and checks `size` bytes of rules, which are not retained and need not end in NUL. On failure *game is NULL
  * and *error is the first error. `report` may be NULL; otherwise *report is set, whether the rules load or not, and is
- * NULL only when memory ran out. */
+ * NULL only when memory ran out. Rules in memory can read no file. */
 FERRY_API ferry_status ferry_game_load(const char *text, size_t size, ferry_syntax syntax, ferry_game **game,
                                        ferry_report **report, ferry_error *error);
-/* The same from a file. The path "-" is standard input. */
+/* The same from a file, and any that it includes. The path "-" is standard input. */
 FERRY_API ferry_status ferry_game_load_file(const char *path, ferry_syntax syntax, ferry_game **game,
                                             ferry_report **report, ferry_error *error);
+
+/* A file, or if `path` is NULL then `size` bytes of text. */
+typedef struct {
+    const char *path;
+    const char *text;
+    size_t size;
+} ferry_input;
+
+/* The same from `count` inputs in one syntax, such as rules and a level. Unless `start` is NULL it holds one line of
+ * the match format, and the game begins at that line's "state" instead of init's. */
+FERRY_API ferry_status ferry_game_load_inputs(const ferry_input *rules, size_t count, const ferry_input *start,
+                                              ferry_syntax syntax, ferry_game **game, ferry_report **report,
+                                              ferry_error *error);
 FERRY_API void ferry_game_free(ferry_game *game);
 
 /* ---- Terms ---- */

@@ -2,6 +2,7 @@
 #include "api/objects.h"
 #include "syntax/parse.h"
 #include "syntax/print.h"
+#include "json/match.h"
 
 static const fy_syntax syntaxes[] = {
     [FERRY_SYNTAX_DETECT] = FY_SYNTAX_DETECT,
@@ -10,8 +11,32 @@ static const fy_syntax syntaxes[] = {
     [FERRY_SYNTAX_INFIX] = FY_SYNTAX_INFIX,
 };
 
-static ferry_status load(fy_rule_input input, ferry_syntax syntax, ferry_game **game, ferry_report **report,
-                         ferry_error *error) {
+static fy_input input_of(const ferry_input *input) {
+    return (fy_input){input->path, input->text, input->size};
+}
+
+static fy_status load(fy_rule_file *file, const ferry_input *rules, size_t count, const ferry_input *start,
+                      ferry_syntax syntax) {
+    if ((size_t)syntax >= FY_COUNT(syntaxes))
+        return fy_report_error(&file->diagnostics, FY_NOWHERE, "there is no syntax %d", (int)syntax)->status;
+    if (count == 0)
+        return fy_report_error(&file->diagnostics, FY_NOWHERE, "there are no rules to load")->status;
+    fy_input *inputs = FY_ALLOCATE(fy_input, count + 1);
+    if (!inputs)
+        return fy_report_out_of_memory(&file->diagnostics);
+    for (size_t i = 0; i < count; i++)
+        inputs[i] = input_of(&rules[i]);
+    fy_status status = fy_rule_file_load(file, &(fy_rule_input){inputs, count, syntaxes[syntax]}, NULL);
+    if (status == FY_OK && start) {
+        inputs[count] = input_of(start);
+        status = fy_record_start(file, &inputs[count]);
+    }
+    free(inputs);
+    return status;
+}
+
+ferry_status ferry_game_load_inputs(const ferry_input *rules, size_t count, const ferry_input *start,
+                                    ferry_syntax syntax, ferry_game **game, ferry_report **report, ferry_error *error) {
     fy_error cause;
     if (report)
         *report = NULL;
@@ -20,16 +45,9 @@ static ferry_status load(fy_rule_input input, ferry_syntax syntax, ferry_game **
         return fy_api_result(NULL, fy_out_of_memory(&cause), &cause, error);
 
     fy_rule_file *file = &(*game)->file;
-    if ((size_t)syntax < FY_COUNT(syntaxes)) {
-        input.syntax = syntaxes[syntax];
-        fy_rule_file_load(file, &input, NULL);
-    } else if (fy_source_decode(&file->source, input.path ? input.path : "<rules>", "", 0, &file->diagnostics) ==
-               FY_OK) {
-        fy_report_error(&file->diagnostics, FY_NOWHERE, "there is no syntax %d", (int)syntax);
-    }
-    (*game)->rules = file->game;
     fy_status status =
-        file->game && file->diagnostics.status == FY_OK ? FY_OK : fy_api_first_error(&file->diagnostics, &cause);
+        load(file, rules, count, start, syntax) == FY_OK ? FY_OK : fy_api_first_error(&file->diagnostics, &cause);
+    (*game)->rules = file->game;
     if (report && status != FY_MEMORY) {
         *report = fy_api_report(&file->source, &file->diagnostics);
         status = *report ? status : fy_out_of_memory(&cause);
@@ -44,12 +62,12 @@ static ferry_status load(fy_rule_input input, ferry_syntax syntax, ferry_game **
 
 ferry_status ferry_game_load(const char *text, size_t size, ferry_syntax syntax, ferry_game **game,
                              ferry_report **report, ferry_error *error) {
-    return load((fy_rule_input){.text = text, .size = size}, syntax, game, report, error);
+    return ferry_game_load_inputs(&(ferry_input){.text = text, .size = size}, 1, NULL, syntax, game, report, error);
 }
 
 ferry_status ferry_game_load_file(const char *path, ferry_syntax syntax, ferry_game **game, ferry_report **report,
                                   ferry_error *error) {
-    return load((fy_rule_input){.path = path}, syntax, game, report, error);
+    return ferry_game_load_inputs(&(ferry_input){.path = path}, 1, NULL, syntax, game, report, error);
 }
 
 void ferry_game_free(ferry_game *game) {

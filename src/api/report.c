@@ -7,6 +7,7 @@
 struct ferry_report {
     FY_VECTOR(ferry_diagnostic) entries;
     fy_text text;
+    fy_arena files;
 };
 
 static const ferry_status public_statuses[] = {
@@ -25,9 +26,12 @@ static const ferry_severity public_severities[] = {
 };
 
 static ferry_error public_error(const fy_source *source, const fy_error *cause) {
-    fy_location where = cause->span.end > 0 ? fy_source_locate(source, cause->span) : (fy_location){0, 0};
+    fy_location where = cause->span.end > 0 ? fy_source_locate(source, cause->span) : (fy_location){0};
     ferry_error error = {.status = public_statuses[cause->status], .line = where.line, .column = where.column};
-    snprintf(error.message, sizeof error.message, "%s", cause->message);
+    fy_error placed = *cause;
+    if (where.part > 0)
+        fy_fail(&placed, cause->status, cause->span, "in %s: %s", where.file, cause->message);
+    snprintf(error.message, sizeof error.message, "%s", placed.message);
     snprintf(error.help, sizeof error.help, "%s", cause->help);
     return error;
 }
@@ -59,9 +63,16 @@ ferry_report *fy_api_report(const fy_source *source, const fy_diagnostics *diagn
     }
     for (size_t i = 0; i < report->entries.count; i++) {
         const fy_diagnostic *entry = &diagnostics->list.items[i];
+        const char *name = fy_source_locate(source, entry->detail.span).file;
+        const char *file = name ? fy_arena_string(&report->files, name, strlen(name)) : "";
+        if (!file) {
+            ferry_report_free(report);
+            return NULL;
+        }
         report->entries.items[i] = (ferry_diagnostic){.severity = public_severities[entry->severity],
                                                       .code = entry->code ? entry->code : "",
-                                                      .detail = public_error(source, &entry->detail)};
+                                                      .detail = public_error(source, &entry->detail),
+                                                      .file = file};
     }
     return report;
 }
@@ -79,5 +90,6 @@ void ferry_report_free(ferry_report *report) {
         return;
     free(report->entries.items);
     fy_text_free(&report->text);
+    fy_arena_free(&report->files);
     free(report);
 }

@@ -5,6 +5,8 @@
 #include "cli/limits/interrupt.h"
 #include "cli/output/inputs.h"
 #include "syntax/render.h"
+#include "json/match.h"
+#include "json/reports.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -54,24 +56,45 @@ fy_settings fy_settings_from(const fy_options *options) {
                          .remark = remark};
 }
 
-static fy_status load_path(fy_rule_file *file, const char *path, const fy_options *options) {
-    fy_error error;
-    *file = (fy_rule_file){0};
-    if (fy_protect_input(path, &error) != FY_OK)
-        return fy_report(&file->diagnostics, &error);
+static fy_status load_inputs(fy_rule_file *file, fy_input *rules, const char *path, const fy_options *options) {
+    size_t count = 0;
+    rules[count++].path = path;
+    for (size_t i = 0; i < options->with.count; i++)
+        rules[count++].path = options->with.items[i];
+    for (size_t i = 0; i < options->define.count; i++)
+        rules[count++] = (fy_input){.text = options->define.items[i], .size = strlen(options->define.items[i])};
     fy_budget budget = fy_budget_from(options, 0);
     budget.deadline = fy_budget_with_grace(&budget).deadline;
-    return fy_rule_file_load(file, &(fy_rule_input){.path = path, .syntax = (fy_syntax)options->syntax}, &budget);
+    FY_TRY(fy_rule_file_load(file, &(fy_rule_input){rules, count, (fy_syntax)options->syntax}, &budget));
+    return options->start ? fy_record_start(file, &(fy_input){.path = options->start}) : FY_OK;
+}
+
+/* Which files are read is known only afterwards. They are protected whether they loaded or not. */
+static fy_status load_path(fy_rule_file *file, const char *path, const fy_options *options, bool *output_is_input) {
+    fy_error error;
+    *file = (fy_rule_file){0};
+    *output_is_input = fy_protect_input(path, &error) != FY_OK;
+    if (*output_is_input)
+        return fy_report(&file->diagnostics, &error);
+    fy_input *rules = FY_ALLOCATE(fy_input, 1 + options->with.count + options->define.count);
+    fy_status status = rules ? load_inputs(file, rules, path, options) : fy_report_out_of_memory(&file->diagnostics);
+    free(rules);
+    for (size_t i = 0; i < file->source.more.count && !*output_is_input; i++) {
+        const fy_source_part *part = &file->source.more.items[i];
+        *output_is_input = part->identity.is_file && fy_protect_input(part->name, &error) != FY_OK;
+    }
+    return *output_is_input ? fy_report(&file->diagnostics, &error) : status;
 }
 
 /* A file of the user's own comes before a bundled game of the same name. */
-static fy_status load_path_or_bundled(fy_rule_file *file, const char *name, const fy_options *options) {
+static fy_status load_path_or_bundled(fy_rule_file *file, const char *name, const fy_options *options,
+                                      bool *output_is_input) {
     if (strcmp(name, "-") == 0 || fy_is_file(name))
-        return load_path(file, name, options);
+        return load_path(file, name, options, output_is_input);
     fy_bundled_games catalog;
     fy_bundled_games_open(&catalog);
     const fy_bundled_game *bundled = fy_bundled_games_find(&catalog, name);
-    fy_status status = load_path(file, bundled ? bundled->path : name, options);
+    fy_status status = load_path(file, bundled ? bundled->path : name, options, output_is_input);
     if (status != FY_OK && !bundled && file->diagnostics.list.count > 0 && access(name, F_OK) != 0)
         fy_bundled_games_suggest(&catalog, name, &file->diagnostics.list.items[0].detail);
     fy_bundled_games_free(&catalog);
@@ -79,9 +102,12 @@ static fy_status load_path_or_bundled(fy_rule_file *file, const char *name, cons
 }
 
 fy_exit fy_load_named(fy_rule_file *file, const char *name, const fy_options *options, fy_warning_policy policy) {
-    fy_status status = load_path_or_bundled(file, name, options);
+    bool output_is_input = false;
+    fy_status status = load_path_or_bundled(file, name, options, &output_is_input);
     if (status != FY_OK || policy == FY_SHOW_WARNINGS)
         fy_show_diagnostics(&file->source, &file->diagnostics);
+    if (status != FY_OK && options->json && !output_is_input)
+        return fy_json_print(fy_json_load_failure(&file->source, &file->diagnostics), fy_exit_for(status));
     return fy_exit_for(status);
 }
 

@@ -11,7 +11,8 @@ typedef enum { FY_SHOW_WARNINGS, FY_HIDE_WARNINGS } fy_warning_policy;
 
 fy_settings fy_settings_from(const fy_options *options);
 
-/* `name` is a path, "-" for standard input, or the name of a bundled game. Free *file whatever the result. */
+/* `name` is a path, "-" for standard input, or the name of a bundled game. The options may add rules and a start. Free
+ * *file whatever the result. */
 fy_exit fy_load_named(fy_rule_file *file, const char *name, const fy_options *options, fy_warning_policy policy);
 
 /* A command's work at the session's position. It starts its own budget. */

@@ -18,8 +18,9 @@ typedef struct {
     fy_converter converter;
     fy_diagnostics *diagnostics;
     const fy_term_vector *roles;
-    fy_tree tree;             /* For its comments. */
-    fy_diagnostics reparsing; /* Repeats what loading has said. */
+    const fy_term_vector *start; /* The position that takes the place of init's, or NULL. */
+    fy_tree tree;                /* For its comments. */
+    fy_diagnostics reparsing;    /* Repeats what loading has said. */
     size_t comments_written;
     uint32_t position; /* In the source: the end of what has been written. */
     uint32_t reported; /* The end of the latest goal that could not be expressed. */
@@ -41,6 +42,11 @@ static int lines_before(const writer *to, uint32_t offset) {
 static void place_item(writer *to, item_kind kind, fy_span span) {
     enum { FACTS_WIDTH = 100 };
     fy_text *out = to->converter.out;
+    const fy_source *source = to->converter.source;
+    if (span.end > 0 && fy_source_part_at(source, span.start) != fy_source_part_at(source, to->position)) {
+        to->position = span.start; /* Each file's rules stand apart. */
+        to->last = to->last == NOTHING ? NOTHING : LONG_RULE;
+    }
     int lines = span.start >= to->position ? lines_before(to, span.start) : 1;
     bool fits = out->length - to->line_start + to->item.length < FACTS_WIDTH;
     bool beside = lines == 0 && (kind == COMMENT ? to->last != COMMENT : kind == FACT && to->last == FACT && fits);
@@ -86,11 +92,12 @@ static void write_comment(writer *to, fy_span span) {
 static void write_comments_before(writer *to, fy_span rule) {
     for (; to->comments_written < to->tree.comments.count; to->comments_written++) {
         fy_span comment = to->tree.comments.items[to->comments_written];
-        if (comment.start >= rule.end)
+        if (rule.end != UINT32_MAX && !fy_source_precedes(to->converter.source, comment.start, rule.end))
             return;
-        if (comment.start > rule.start && to->position < rule.start && to->last != NOTHING)
+        bool within = comment.start > rule.start && comment.start < rule.end;
+        if (within && to->position < rule.start && to->last != NOTHING)
             fy_text_add(to->converter.out, lines_before(to, rule.start) == 2 ? "\n" : "");
-        if (comment.start > rule.start)
+        if (within)
             to->position = comment.end;
         write_comment(to, comment);
     }
@@ -153,6 +160,8 @@ static void write_rules(writer *to, size_t first, size_t end) {
         to->converter.target == FY_SYNTAX_KIF && (!roles->only_facts || roles->rules.count != to->roles->count);
     for (size_t i = first; i < end && !to->converter.out_of_memory; i++) {
         const fy_rule *rule = program->rules.items[i];
+        if (to->start && rule->relation == program->keywords[FY_INIT])
+            continue;
         if (!rule->relation->library && !rule->relation->specialised) /* Otherwise its caller is refused. */
             (lists_roles && rule->relation == roles ? write_roles : write_rule)(to, rule);
     }
@@ -218,6 +227,19 @@ static void write_stand_in(writer *to, const fy_relation *keyword) {
         write_clause(to, clause, FY_NOWHERE);
 }
 
+static void write_start(writer *to) {
+    fy_converter *converter = &to->converter;
+    fy_relation *init = converter->program->relations.items[FY_INIT]; /* The keywords come first. */
+    fy_span line = fy_source_get(converter->source, converter->source->more.count).span;
+    write_heading(to, "The position to begin at.");
+    for (size_t i = 0; i < to->start->count && !converter->out_of_memory; i++) {
+        fy_rule fact = {FY_APPLY(converter, "init", to->start->items[i]), .relation = init, .span = line,
+                        .head_span = line};
+        if (fact.head)
+            write_rule(to, &fact);
+    }
+}
+
 static void write_game(writer *to) {
     fy_converter *converter = &to->converter;
     const fy_program *program = converter->program;
@@ -232,6 +254,8 @@ static void write_game(writer *to) {
         program->operator_style ? program->keywords[FY_LEGAL]->rules.items[0]->index : program->rules.count;
     write_rules(to, 0, written);
     write_comments_before(to, (fy_span){UINT32_MAX, UINT32_MAX});
+    if (to->start)
+        write_start(to);
     if (program->operator_style) {
         write_heading(to, "The role in control moves, and a fact persists until it is deleted.");
         write_rules(to, written, program->rules.count);
@@ -249,14 +273,25 @@ fy_status fy_convert(const fy_game *game, fy_syntax target, fy_text *out, fy_dia
     const fy_program *program = &game->program;
     writer to = {{program, game->source, target, &dialects[target], .out = out},
                  .diagnostics = diagnostics,
-                 .roles = &game->roles};
+                 .roles = &game->roles,
+                 .start = game->start_given ? &game->initial : NULL};
+    const fy_rule *caller = to.start ? fy_first_caller(program, program->keywords[FY_INIT]) : NULL;
+    if (caller) {
+        fy_suggest(fy_report_error(diagnostics, caller->span,
+                                   "this rule asks for `init`, so another start cannot take its place"),
+                   "leave out --start, or give those facts a relation of their own");
+        return diagnostics->status;
+    }
     /* The normal form of Prolog's control constructs and of infix's operations is not what their author wrote. */
-    if (target == program->syntax && target != FY_SYNTAX_KIF)
+    bool copies = target == program->syntax && target != FY_SYNTAX_KIF;
+    if (copies && game->source->more.count == 0)
         fy_text_add_bytes(out, game->source->text, game->source->size);
-    else if (fy_parse_rules(game->source, program->syntax, game->terms, &to.tree, &to.reparsing) == FY_OK)
-        write_game(&to);
-    else
+    else if (fy_parse_rules(game->source, program->syntax, game->terms, &to.tree, &to.reparsing) != FY_OK)
         to.converter.out_of_memory = true; /* It has been parsed before. */
+    else if (copies)
+        fy_join_files(game, &to.tree, out);
+    else
+        write_game(&to);
     fy_diagnostics_free(&to.reparsing);
     fy_tree_free(&to.tree);
     fy_text_free(&to.item);

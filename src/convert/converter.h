@@ -45,6 +45,7 @@ void fy_name_relations(fy_converter *converter);
 const fy_term *fy_relation_name(const fy_converter *converter, const fy_relation *relation);
 const fy_term *fy_fresh_name(fy_converter *converter, const char *stem);
 const fy_term *fy_helper_name(fy_converter *converter, const char *purpose);
+const fy_rule *fy_first_caller(const fy_program *program, const fy_relation *relation); /* NULL if there is none. */
 /* Whether it is a keyword that KIF allows only in heads, and some rule calls it. */
 bool fy_needs_stand_in(const fy_converter *converter, const fy_relation *relation);
 void fy_name_variables(fy_converter *converter, const fy_rule *rule, fy_clause clause);
@@ -74,6 +75,9 @@ const fy_term *fy_apply(fy_converter *converter, const char *name, size_t arity,
 
 /* standard.c */
 fy_clause fy_standard_kif(fy_converter *converter, fy_clause clause);
+
+/* join.c: the text of all the files as one, in their own syntax. */
+void fy_join_files(const fy_game *game, const fy_tree *tree, fy_text *out);
 
 /* layout.c */
 void fy_write_clause(const fy_converter *converter, fy_clause clause, fy_text *out);

@@ -1,6 +1,7 @@
 core_sources += files(
   'convert.c',
   'declarations.c',
+  'join.c',
   'layout.c',
   'naming.c',
   'order.c',

@@ -125,15 +125,19 @@ static bool calls(const fy_goal *goal, const fy_relation *relation) {
     return goal && goal->kind == FY_GOAL_CALL && goal->relation == relation;
 }
 
+const fy_rule *fy_first_caller(const fy_program *program, const fy_relation *relation) {
+    for (size_t i = 0; i < program->rules.count; i++)
+        if (calls(program->rules.items[i]->body, relation))
+            return program->rules.items[i];
+    return NULL;
+}
+
 bool fy_needs_stand_in(const fy_converter *converter, const fy_relation *relation) {
     const fy_program *program = converter->program;
     const fy_relation *const *keywords = program->keywords;
     bool only_in_heads = relation == keywords[FY_INIT] || relation == keywords[FY_NEXT] ||
                          relation == keywords[FY_BASE] || relation == keywords[FY_INPUT];
-    for (size_t i = 0; only_in_heads && converter->target == FY_SYNTAX_KIF && i < program->rules.count; i++)
-        if (calls(program->rules.items[i]->body, relation))
-            return true;
-    return false;
+    return only_in_heads && converter->target == FY_SYNTAX_KIF && fy_first_caller(program, relation);
 }
 
 /* Other engines know a keyword by its name alone, so they would take role/2 for a role. */

@@ -31,11 +31,14 @@ void fy_word_rule(fy_explainer *self, const fy_rule *rule) {
     if (self->cited.end == 0)
         self->cited = rule->span;
     /* An operation's effect is implied too, but from a part of a sentence that the author would call its rule. */
-    if (rule->implied && !rule->relation->specialised && rule->head_span.start == rule->span.start)
+    if (rule->implied && !rule->relation->specialised && rule->head_span.start == rule->span.start) {
         fy_text_add(&self->words, "implied rule");
-    else
-        fy_text_format(&self->words, "%s at line %u", rule->body ? "rule" : "fact",
-                       fy_source_locate(self->question->game->source, rule->span).line);
+        return;
+    }
+    fy_location place = fy_source_locate(self->question->game->source, rule->span);
+    fy_text_format(&self->words, "%s at line %u", rule->body ? "rule" : "fact", place.line);
+    if (place.part > 0)
+        fy_text_format(&self->words, " of %s", place.file);
 }
 
 static void word_filled_in(fy_explainer *self, const fy_term *term, fy_instance instance) {

@@ -3,10 +3,11 @@
 #include "eval/prepare.h"
 #include "syntax/parse.h"
 
-static fy_status read_program(fy_game *game, fy_syntax syntax, const fy_budget *budget, fy_diagnostics *diagnostics) {
+static fy_status read_program(fy_game *game, fy_source *source, fy_syntax syntax, const fy_budget *budget,
+                              fy_diagnostics *diagnostics) {
     fy_error error;
     fy_tree tree = {0};
-    fy_status status = fy_parse_rules(game->source, syntax, game->terms, &tree, diagnostics);
+    fy_status status = fy_parse_files(source, syntax, game->terms, &tree, diagnostics);
     if (status == FY_OK && fy_budget_check(budget, &error) != FY_OK)
         status = fy_report(diagnostics, &error);
     if (status == FY_OK)
@@ -44,26 +45,28 @@ static fy_status find_start(fy_game *game, const fy_budget *budget, fy_error *er
     return status;
 }
 
-static fy_status load(fy_game *game, fy_syntax syntax, const fy_budget *budget, fy_diagnostics *diagnostics) {
+static fy_status load(fy_game *game, fy_source *source, fy_syntax syntax, const fy_budget *budget,
+                      fy_diagnostics *diagnostics) {
     fy_error error;
-    FY_TRY(read_program(game, syntax, budget, diagnostics));
+    FY_TRY(read_program(game, source, syntax, budget, diagnostics));
     if (fy_statics_derive(&game->statics, &game->program, budget, &error) != FY_OK)
         return fy_report(diagnostics, &error);
     FY_TRY(fy_check_safety(&game->program, &game->statics, budget, diagnostics));
     return find_start(game, budget, &error) == FY_OK ? FY_OK : fy_report(diagnostics, &error);
 }
 
-fy_status fy_game_load(const fy_source *source, fy_syntax syntax, fy_game **game, fy_diagnostics *diagnostics) {
+fy_status fy_game_load(fy_source *source, fy_syntax syntax, fy_game **game, fy_diagnostics *diagnostics) {
     return fy_game_load_within(source, syntax, NULL, game, diagnostics);
 }
 
-fy_status fy_game_load_within(const fy_source *source, fy_syntax syntax, const fy_budget *budget, fy_game **game,
+fy_status fy_game_load_within(fy_source *source, fy_syntax syntax, const fy_budget *budget, fy_game **game,
                               fy_diagnostics *diagnostics) {
     *game = FY_ALLOCATE(fy_game, 1);
     if (!*game)
         return fy_report_out_of_memory(diagnostics);
     **game = (fy_game){.source = source, .terms = fy_terms_new()};
-    fy_status status = (*game)->terms ? load(*game, syntax, budget, diagnostics) : fy_report_out_of_memory(diagnostics);
+    fy_status status =
+        (*game)->terms ? load(*game, source, syntax, budget, diagnostics) : fy_report_out_of_memory(diagnostics);
     if (status != FY_OK) {
         fy_game_free(*game);
         *game = NULL;

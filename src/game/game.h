@@ -12,13 +12,14 @@ typedef struct {
     fy_statics statics;
     fy_term_vector roles;   /* In file order. */
     fy_term_vector initial; /* In the standard order. */
+    bool start_given;       /* `initial` is the user's own position, and not that of init. */
 } fy_game;
 
-/* Parses and checks the rules. `source` is borrowed, and must outlive the game. On failure *game is NULL. Warnings may
- * be reported either way. */
-fy_status fy_game_load(const fy_source *source, fy_syntax syntax, fy_game **game, fy_diagnostics *diagnostics);
+/* Parses and checks the rules. `source` gains the files that they name. It is borrowed, and must outlive the game. On
+ * failure *game is NULL. Warnings may be reported either way. */
+fy_status fy_game_load(fy_source *source, fy_syntax syntax, fy_game **game, fy_diagnostics *diagnostics);
 /* The same, or FY_STOPPED if the budget runs out first. */
-fy_status fy_game_load_within(const fy_source *source, fy_syntax syntax, const fy_budget *budget, fy_game **game,
+fy_status fy_game_load_within(fy_source *source, fy_syntax syntax, const fy_budget *budget, fy_game **game,
                               fy_diagnostics *diagnostics);
 void fy_game_free(fy_game *game);
 

@@ -2,27 +2,50 @@
 
 #include <float.h>
 
-static json_t *json_located(const fy_game *game, json_t *object, const fy_error *detail) {
-    fy_location where = fy_source_locate(game->source, detail->span);
+static json_t *json_located(const fy_source *source, json_t *object, const fy_error *detail) {
+    fy_location where = fy_source_locate(source, detail->span);
+    object = fy_json_set(object, "file", fy_json_text(where.file ? where.file : ""));
     object = fy_json_set(object, "line", json_integer(where.line));
     object = fy_json_set(object, "column", json_integer(where.column));
     return fy_json_set(object, "message", fy_json_text(detail->message));
 }
 
-json_t *fy_json_finding(const fy_game *game, const fy_finding *finding) {
-    const fy_diagnostic *diagnostic = &finding->diagnostic;
-    json_t *object = json_pack("{ss ss}", "code", diagnostic->code, "severity",
-                               diagnostic->severity == FY_ERROR ? "error" : "warning");
-    object = json_located(game, object, &diagnostic->detail);
-    object =
-        fy_json_set(object, "moves", fy_json_line(game, finding->line.items, finding->line.count / game->roles.count));
-    object = fy_json_set(object, "shortest", finding->played ? json_boolean(finding->shortest) : json_null());
+/* Takes over `moves` and `shortest`. */
+static json_t *json_diagnostic(const fy_source *source, const fy_diagnostic *diagnostic, json_t *moves,
+                               json_t *shortest, const fy_diagnostic *notes, size_t note_count) {
+    const char *code = diagnostic->code                          ? diagnostic->code
+                       : diagnostic->detail.status == FY_INVALID ? "cannot-load"
+                                                                 : "limit";
+    json_t *object =
+        json_pack("{ss ss}", "code", code, "severity", diagnostic->severity == FY_ERROR ? "error" : "warning");
+    object = json_located(source, object, &diagnostic->detail);
+    object = fy_json_set(object, "moves", moves);
+    object = fy_json_set(object, "shortest", shortest);
     object =
         fy_json_set(object, "help", *diagnostic->detail.help ? fy_json_text(diagnostic->detail.help) : json_null());
-    json_t *notes = json_array();
-    for (size_t i = 0; i < finding->notes.count; i++)
-        notes = fy_json_append(notes, json_located(game, json_object(), &finding->notes.items[i].detail));
-    return fy_json_set(object, "notes", notes);
+    json_t *array = json_array();
+    for (size_t i = 0; i < note_count; i++)
+        array = fy_json_append(array, json_located(source, json_object(), &notes[i].detail));
+    return fy_json_set(object, "notes", array);
+}
+
+json_t *fy_json_finding(const fy_game *game, const fy_finding *finding) {
+    return json_diagnostic(game->source, &finding->diagnostic,
+                           fy_json_line(game, finding->line.items, finding->line.count / game->roles.count),
+                           finding->played ? json_boolean(finding->shortest) : json_null(), finding->notes.items,
+                           finding->notes.count);
+}
+
+json_t *fy_json_load_failure(const fy_source *source, const fy_diagnostics *diagnostics) {
+    json_t *findings = json_array();
+    const fy_diagnostic *entries = diagnostics->list.items;
+    for (size_t first = 0, end = 1; first < diagnostics->list.count; first = end++) {
+        while (end < diagnostics->list.count && entries[end].severity == FY_NOTE)
+            end++;
+        findings = fy_json_append(findings, json_diagnostic(source, &entries[first], json_array(), json_null(),
+                                                            entries + first + 1, end - first - 1));
+    }
+    return json_pack("{so}", "findings", findings);
 }
 
 static json_t *json_ratio(double part, double whole) {

@@ -125,3 +125,33 @@ fy_status fy_record_parse(fy_match_line *line, const fy_game *game, const char *
     json_decref(object);
     return status;
 }
+
+static fy_status read_start(fy_game *game, const char *text, fy_error *error) {
+    json_error_t problem;
+    json_t *object = json_loads(text, JSON_DISABLE_EOF_CHECK, &problem);
+    const char *rest = object ? text + problem.position : "";
+    fy_status status = FY_INVALID;
+    if (!json_is_array(json_object_get(object, "state"))) {
+        MALFORMED(error, "not a JSON object with a \"state\"%s%s", object ? "" : ": ", object ? "" : problem.text);
+        fy_suggest(error, "a start is one position, such as {\"state\":[\"(at 1 1)\",\"(step 0)\"]}");
+    } else if (rest[strspn(rest, " \t\n")]) {
+        MALFORMED(error, "this holds more than one position");
+        fy_suggest(error, "keep the one line to begin at; 'tail -n 1' gives the last");
+    } else {
+        status = read_terms(game, object, "state", &game->initial, error);
+    }
+    json_decref(object);
+    fy_terms_make_set(&game->initial);
+    game->start_given = true;
+    return status;
+}
+
+fy_status fy_record_start(fy_rule_file *file, const fy_input *line) {
+    FY_TRY(fy_source_add(&file->source, line, "<start>", FY_PART_DATA, FY_NOWHERE, &file->diagnostics));
+    uint32_t start = fy_source_get(&file->source, file->source.more.count).span.start;
+    fy_error error;
+    if (read_start(file->game, file->source.text + start, &error) == FY_OK)
+        return FY_OK;
+    error.span = (fy_span){start, start + 1};
+    return fy_report(&file->diagnostics, &error);
+}

@@ -8,6 +8,8 @@
 #include "json/values.h"
 
 json_t *fy_json_finding(const fy_game *game, const fy_finding *finding);
+/* What loading had to say, as findings. */
+json_t *fy_json_load_failure(const fy_source *source, const fy_diagnostics *diagnostics);
 json_t *fy_json_check_report(const fy_game *game, const fy_check_report *report);
 
 /* An array of the reasons at the top, each with those beneath it. */

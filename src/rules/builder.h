@@ -24,8 +24,10 @@ typedef struct {
     fy_program *growing; /* The same program, or NULL while a query is lowered. */
     fy_arena *arena;
     fy_diagnostics *diagnostics;
-    fy_map state_facts;    /* Of an operator-style game: the kinds of fact that are queried bare, by fy_signature. */
-    const fy_term *module; /* The name that a Prolog file gives itself, if any. */
+    fy_map state_facts;      /* Of an operator-style game: the kinds of fact that are queried bare, by fy_signature. */
+    const fy_term *module;   /* The name that a Prolog file gives itself, if any. */
+    fy_map loaded_modules;   /* The names that its other files give themselves. */
+    const fy_source *source; /* NULL for a query. */
     const fy_node *unknown_library; /* One that the file imports and ferry lacks. */
     struct fy_expansion *expansion; /* NULL unless the syntax is Prolog. */
     fy_open_rule rule;

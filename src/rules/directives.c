@@ -24,6 +24,8 @@ bool fy_is_library(const fy_node *name) {
 }
 
 bool fy_is_own_module(const fy_builder *builder, const fy_node *name) {
+    if (is_atom(name) && fy_map_find(&builder->loaded_modules, FY_KEY(name->symbol)))
+        return true;
     return is_atom(name) && (builder->module ? name->symbol == builder->module : fy_node_named(name, "user"));
 }
 
@@ -66,10 +68,14 @@ static void check_interface(fy_builder *builder, const fy_node *node) {
 }
 
 static void module(fy_builder *builder, const fy_node *goal) {
-    if (builder->module || !is_atom(goal->children[0]))
+    if (is_atom(goal->children[0]) && fy_source_part_at(builder->source, goal->span.start) > 0) {
+        if (!fy_map_insert(&builder->loaded_modules, FY_KEY(goal->children[0]->symbol)))
+            fy_report_out_of_memory(builder->diagnostics);
+    } else if (builder->module || !is_atom(goal->children[0])) {
         refuse(builder, goal, "a file is one module, which is named by an atom", "remove this directive");
-    else
+    } else {
         builder->module = goal->children[0]->symbol;
+    }
     check_interface(builder, goal->children[1]);
 }
 
@@ -78,7 +84,9 @@ static void import(fy_builder *builder, const fy_node *file) {
         for (uint32_t i = 0; i + 1 < file->count; i++)
             import(builder, file->children[i]);
     } else if (!fy_node_has_form(file, "library", 1)) {
-        refuse(builder, file, "ferry does not load other files", "copy the rules of that file into this one");
+        if (!file->loaded)
+            refuse(builder, file, "rules that do not come from a file cannot read one",
+                   "save these rules in a file, or give the other one with --with");
     } else if (!fy_is_library(file->children[0])) {
         builder->unknown_library = file;
     }
@@ -129,6 +137,8 @@ static const struct {
     {"use_module", 1, use_module},
     {"use_module", 2, use_module},
     {"ensure_loaded", 1, use_module},
+    {"consult", 1, use_module},
+    {"include", 1, use_module}, /* The parser has read the files. */
     {"dynamic", 1, declaration},
     {"dynamic", 2, declaration},
     {"thread_local", 1, declaration},
@@ -149,7 +159,9 @@ void fy_run_directive(fy_builder *builder, const fy_node *goal) {
             return;
         }
     }
-    if (fy_node_named(goal, ",")) {
+    if (goal->kind == FY_NODE_LIST) {
+        import(builder, goal);
+    } else if (fy_node_named(goal, ",")) {
         for (uint32_t i = 0; i < goal->count; i++)
             fy_run_directive(builder, goal->children[i]);
     } else if (fy_require_literal(builder, goal, "a directive")) {

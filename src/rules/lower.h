@@ -39,6 +39,9 @@ void fy_run_directive(fy_builder *builder, const fy_node *goal);
 bool fy_is_own_module(const fy_builder *builder, const fy_node *name);
 bool fy_is_library(const fy_node *name);
 
+/* files.c: refuses a relation that two separately loaded files define. */
+void fy_check_files(fy_builder *builder, const fy_tree *tree);
+
 /* tables.c: what follows `:- table`. */
 void fy_lower_table(fy_builder *builder, const fy_node *specification);
 

@@ -7,6 +7,7 @@ core_sources += files(
   'components.c',
   'cuts.c',
   'directives.c',
+  'files.c',
   'goals.c',
   'heads.c',
   'keywords.c',

@@ -55,7 +55,9 @@ fy_status fy_program_build(fy_program *program, const fy_tree *tree, fy_terms *t
     program->query_relations = FY_NEW(&program->arena, _Atomic(uint32_t), 1);
     if (!program->query_relations || !fy_adopt_notation(terms, tree) || !add_keywords(&builder))
         return fy_report_out_of_memory(diagnostics);
+    builder.source = tree->source;
     fy_lower_sentences(&builder, tree);
+    fy_map_free(&builder.loaded_modules);
     fy_map_free(&builder.state_facts);
     if (!publish_keywords(&builder))
         return fy_report_out_of_memory(diagnostics);

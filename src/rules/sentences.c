@@ -163,6 +163,7 @@ static bool define_relations(fy_builder *builder, const fy_tree *tree) {
     if (!define_heads(builder, tree, false))
         return false;
     check_modules(builder, tree);
+    fy_check_files(builder, tree);
     return define_heads(builder, tree, true);
 }
 

@@ -5,9 +5,8 @@
 #include "game/game.h"
 
 typedef struct {
-    const char *path; /* "-" is standard input. NULL for the text. */
-    const char *text;
-    size_t size;
+    const fy_input *rules; /* At least one. The first decides the syntax. */
+    size_t count;
     fy_syntax syntax;
 } fy_rule_input;
 

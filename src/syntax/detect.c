@@ -76,15 +76,15 @@ static evidence gather(const char *text) {
     return seen;
 }
 
-fy_syntax fy_detect_syntax(const fy_source *source) {
-    const char *first = source->text + strspn(source->text, BLANKS);
+fy_syntax fy_detect_syntax(const char *text) {
+    const char *first = text + strspn(text, BLANKS);
     while (*first == '%' || starts(first, "#!/") || starts(first, "/*")) {
         first = skip_aside(first);
         first += strspn(first, BLANKS);
     }
     if (*first == ';' || *first == '(')
         return FY_SYNTAX_KIF;
-    evidence seen = gather(source->text);
+    evidence seen = gather(text);
     seen.prolog += starts(first, ":-");
     if (seen.kif > seen.necks)
         return FY_SYNTAX_KIF;
@@ -93,7 +93,7 @@ fy_syntax fy_detect_syntax(const fy_source *source) {
     return seen.infix == 0 && seen.stops > 0 ? FY_SYNTAX_PROLOG : FY_SYNTAX_INFIX;
 }
 
-fy_status fy_refuse_markup(const fy_source *source, fy_diagnostics *diagnostics) {
+fy_status fy_refuse_markup(const fy_source *source, uint32_t start, fy_diagnostics *diagnostics) {
     static const char page_help[] = "download the raw file rather than the page that shows it";
     static const struct {
         const char *start, *what, *help;
@@ -110,7 +110,7 @@ fy_status fy_refuse_markup(const fy_source *source, fy_diagnostics *diagnostics)
         {"```", "a Markdown code block", "remove the lines of backquotes around the rules"},
         {"{\"", "JSON", "a game's rules are written in Prolog style, KIF or infix"},
     };
-    uint32_t first = (uint32_t)strspn(source->text, BLANKS);
+    uint32_t first = start + (uint32_t)strspn(source->text + start, BLANKS);
     for (size_t i = 0; i < FY_COUNT(markups); i++) {
         uint32_t length = (uint32_t)strlen(markups[i].start);
         if (strncasecmp(source->text + first, markups[i].start, length) != 0)

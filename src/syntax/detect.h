@@ -5,9 +5,9 @@
 #include "syntax/source.h"
 #include "syntax/tree.h"
 
-fy_syntax fy_detect_syntax(const fy_source *source);
+fy_syntax fy_detect_syntax(const char *text);
 
 /* Reports a text that is a web page, or the like, rather than rules. */
-fy_status fy_refuse_markup(const fy_source *source, fy_diagnostics *diagnostics);
+fy_status fy_refuse_markup(const fy_source *source, uint32_t start, fy_diagnostics *diagnostics);
 
 #endif

@@ -93,7 +93,8 @@ static bool is_infix_rule(const fy_node *sentence) {
 static bool looks_like_condition(const fy_source *source, const fy_node *rule, const fy_node *sentence) {
     const char *gap = source->text + rule->span.end;
     uint32_t indentation = fy_indentation(source, sentence->span.start);
-    return is_infix_rule(rule) && !is_infix_rule(sentence) && gap[strspn(gap, " \t")] != '.' &&
+    bool same_file = fy_source_part_at(source, rule->span.start) == fy_source_part_at(source, sentence->span.start);
+    return same_file && is_infix_rule(rule) && !is_infix_rule(sentence) && gap[strspn(gap, " \t")] != '.' &&
            (indentation == FY_MID_LINE || indentation > fy_indentation(source, rule->span.start));
 }
 

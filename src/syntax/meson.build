@@ -3,6 +3,8 @@ core_sources += files(
   'detect.c',
   'expression.c',
   'faults.c',
+  'files/directives.c',
+  'files/parts.c',
   'hybrids.c',
   'names.c',
   'notation.c',

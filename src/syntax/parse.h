@@ -5,7 +5,11 @@
 #include "syntax/source.h"
 #include "syntax/tree.h"
 
-/* Parses a rule file, recovering from errors so as to report several. Free *tree whatever the result. */
+/* Parses rules, recovering from errors so as to report several, and adds the files that they name to the source. Only
+ * a part that is itself a file may name one. Free *tree whatever the result. */
+fy_status fy_parse_files(fy_source *source, fy_syntax syntax, fy_terms *terms, fy_tree *tree,
+                         fy_diagnostics *diagnostics);
+/* The same, but it reads no file: it follows a directive only to a part that the source has already. */
 fy_status fy_parse_rules(const fy_source *source, fy_syntax syntax, fy_terms *terms, fy_tree *tree,
                          fy_diagnostics *diagnostics);
 

@@ -35,7 +35,7 @@ void *fy_reader_allocate(fy_reader *reader, void *old, size_t size) {
 }
 
 size_t fy_reader_feed(fy_reader *reader, char *buffer, size_t room) {
-    size_t count = FY_MIN(room, reader->source->size - reader->fed);
+    size_t count = FY_MIN(room, fy_source_get(reader->source, reader->part).span.end - reader->fed);
     memcpy(buffer, reader->source->text + reader->fed, count);
     reader->fed += (uint32_t)count;
     return count;

@@ -69,6 +69,8 @@ struct fy_reader {
     fy_diagnostics *diagnostics;
     bool phrases;            /* Typed at a prompt, rather than a file of rules. */
     fy_token_vector *tokens; /* Where to list them, or NULL. */
+    fy_source *growing;      /* `source`, if the files that it names are yet to be read; otherwise NULL. */
+    size_t part;             /* Of the source: the one that is being read. */
 
     void *scanner;
     uint32_t fed;  /* How much of the text the scanner has been given. */
@@ -95,6 +97,9 @@ struct fy_reader {
     fy_arena scratch; /* For flex and bison. */
     jmp_buf abandon;
 };
+
+/* Reads another part into the same tree, with a reader of its own. */
+fy_status fy_parse_part(const fy_reader *outer, size_t part);
 
 static inline const char *fy_reader_text(const fy_reader *reader, fy_span span) {
     return reader->source->text + span.start;

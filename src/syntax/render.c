@@ -75,8 +75,9 @@ static const char *character_start(const char *at) {
 
 /* The source line, or as much as fits around the span's start, and a caret under the span. */
 static void add_snippet(fy_text *out, const fy_source *source, fy_span span, uint32_t line, bool colour) {
-    const char *line_start = source->text + source->line_starts.items[line - 1];
-    const char *start = character_start(source->text + span.start);
+    const char *start = character_start(source->text + span.start), *line_start = start;
+    while (line_start > source->text && line_start[-1] != '\n')
+        line_start--;
     const char *line_end = start + strcspn(start, "\n");
     bool cut_before = line_end - line_start > BYTES_SHOWN && start - line_start > BYTES_BEFORE;
     const char *first = cut_before ? character_start(start - BYTES_BEFORE) : line_start;
@@ -100,7 +101,7 @@ static void add_snippet(fy_text *out, const fy_source *source, fy_span span, uin
 }
 
 static void add_heading(fy_text *out, const fy_source *source, fy_location where, fy_severity severity, bool colour) {
-    const char *name = source && source->name ? source->name : "ferry";
+    const char *name = where.file ? where.file : source && source->name ? source->name : "ferry";
     set_style(out, bold, colour);
     fy_render_harmless(out, name, strlen(name));
     if (where.line != 0)
@@ -113,7 +114,7 @@ static void add_heading(fy_text *out, const fy_source *source, fy_location where
 
 void fy_render_diagnostic(fy_text *out, const fy_source *source, const fy_diagnostic *diagnostic, bool colour) {
     const fy_error *detail = &diagnostic->detail;
-    fy_location where = source ? fy_source_locate(source, detail->span) : (fy_location){0, 0};
+    fy_location where = source ? fy_source_locate(source, detail->span) : (fy_location){0};
     add_heading(out, source, where, diagnostic->severity, colour);
     fy_render_harmless(out, detail->message, strlen(detail->message));
     if (diagnostic->code)
@@ -137,11 +138,11 @@ void fy_render_diagnostics(fy_text *out, const fy_source *source, const fy_diagn
         told_of_memory |= diagnostics->list.items[i].detail.status == FY_MEMORY;
     }
     if (diagnostics->omitted > 0) {
-        add_heading(out, source, (fy_location){0, 0}, FY_NOTE, colour);
+        add_heading(out, source, (fy_location){0}, FY_NOTE, colour);
         fy_text_add(out, "there is more to report; put these right first\n");
     }
     if (diagnostics->status == FY_MEMORY && !told_of_memory) {
-        add_heading(out, source, (fy_location){0, 0}, FY_ERROR, colour);
+        add_heading(out, source, (fy_location){0}, FY_ERROR, colour);
         fy_text_add(out, "out of memory\n");
     }
 }

@@ -1,7 +1,6 @@
 #include "syntax/source.h"
 
 #include "syntax/decode.h"
-#include "syntax/unicode.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -113,6 +112,7 @@ static fy_status refuse_unreadable(int failure, fy_diagnostics *diagnostics) {
 fy_status fy_source_read_bytes(fy_source *source, const char *path, fy_text *bytes, fy_diagnostics *diagnostics) {
     bool standard_input = strcmp(path, "-") == 0;
     FY_TRY(take_name(source, standard_input ? "<stdin>" : path, diagnostics));
+    source->identity = fy_identify_file(path);
     int failure = standard_input ? read_all(STDIN_FILENO, bytes) : read_file(path, bytes);
     if (bytes->failed)
         return fy_report_out_of_memory(diagnostics);
@@ -129,25 +129,11 @@ fy_status fy_source_read(fy_source *source, const char *path, fy_diagnostics *di
 }
 
 void fy_source_free(fy_source *source) {
+    for (size_t i = 0; i < source->more.count; i++)
+        free(source->more.items[i].name);
+    free(source->more.items);
     free(source->name);
     free(source->text);
     free(source->line_starts.items);
     *source = (fy_source){0};
-}
-
-fy_location fy_source_locate(const fy_source *source, fy_span span) {
-    if (span.end == 0 || span.start > source->size || source->line_starts.count == 0)
-        return (fy_location){0, 0};
-    size_t line = 0;
-    for (size_t beyond = source->line_starts.count; beyond - line > 1;) {
-        size_t middle = (line + beyond) / 2;
-        if (source->line_starts.items[middle] <= span.start)
-            line = middle;
-        else
-            beyond = middle;
-    }
-    uint32_t column = 1;
-    for (uint32_t at = source->line_starts.items[line]; at < span.start; at++)
-        column += !fy_utf8_continues(source->text[at]);
-    return (fy_location){(uint32_t)line + 1, column};
 }

@@ -13,6 +13,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/map.h"
+#include "syntax/source.h"
 #include "syntax/term.h"
 
 typedef enum { FY_SYNTAX_DETECT, FY_SYNTAX_PROLOG, FY_SYNTAX_KIF, FY_SYNTAX_INFIX } fy_syntax;
@@ -31,6 +32,7 @@ typedef struct fy_node {
     uint32_t count;
     uint16_t depth; /* Of nesting below it: at most FY_MAX_NESTING. */
     bool chain;     /* Written as a chain of connectives, which KIF's (& a b c) and Prolog's ';'(a, b, c) are not. */
+    bool loaded;    /* It names a file in a directive, and that has been read. */
     fy_span span;
     /* These three are set only in the copies that lowering makes. */
     bool library; /* It is from the prelude, and so names the prelude's relation rather than the game's. */
@@ -46,6 +48,7 @@ typedef struct {
     FY_VECTOR(fy_span) comments; /* In order, with their markers. */
     fy_map operators;            /* Those that Prolog has declared: from an atom's id to a fy_operator_set. */
     fy_quoting quoting;
+    const fy_source *source; /* Of a tree of rules. Borrowed. */
     fy_arena arena;
 } fy_tree;
 

@@ -61,7 +61,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     fy_diagnostics diagnostics = {0};
     fy_game *game = NULL;
     if (fy_source_decode(&source, "input", (const char *)bytes, size, &diagnostics) == FY_OK) {
-        fy_detect_syntax(&source);
+        fy_detect_syntax(source.text);
         fy_game_load(&source, FUZZ_SYNTAX, &game, &diagnostics);
     }
     for (fy_syntax target = FY_SYNTAX_PROLOG; game && target <= FY_SYNTAX_INFIX; target++)

@@ -11,6 +11,10 @@ static bool takes_choice(const fy_command *command) {
     return strchr(command->operands, '|') != NULL;
 }
 
+static bool takes_path(const fy_option *option) {
+    return option->kind == FY_OPTION_PATH || option->kind == FY_OPTION_PATHS;
+}
+
 /* "one|two" as "one two". */
 static void print_choices(const char *choices) {
     for (; *choices; choices++)
@@ -32,7 +36,7 @@ static void print_bash_values(void) {
             printf(" | -%c", option->letter);
         printf(") words='");
         print_choices(option->kind == FY_OPTION_CHOICE ? option->value : "");
-        printf("' files=%s options= ;;\n", option->kind == FY_OPTION_PATH ? "yes" : "");
+        printf("' files=%s options= ;;\n", takes_path(option) ? "yes" : "");
     }
     puts("    esac");
 }
@@ -91,8 +95,8 @@ static void print_zsh_text(const char *text) {
 }
 
 static void print_zsh_option(const fy_option *option) {
-    printf(" \\\n            '%s--%s%s[", option->kind == FY_OPTION_WORDS ? "*" : "", option->name,
-           option->value ? "=" : "");
+    printf(" \\\n            '%s--%s%s[", option->kind == FY_OPTION_WORDS || option->kind == FY_OPTION_PATHS ? "*" : "",
+           option->name, option->value ? "=" : "");
     print_zsh_text(option->help);
     putchar(']');
     if (option->value && option->kind == FY_OPTION_CHOICE) {
@@ -100,7 +104,7 @@ static void print_zsh_option(const fy_option *option) {
         print_choices(option->value);
         putchar(')');
     } else if (option->value) {
-        printf(":%s:%s", option->name, option->kind == FY_OPTION_PATH ? "_files" : " ");
+        printf(":%s:%s", option->name, takes_path(option) ? "_files" : " ");
     }
     putchar('\'');
 }

@@ -95,6 +95,7 @@ static fy_status store(const fy_option *option, const char *word, fy_options *op
     case FY_OPTION_CHOICE:
         return parse_choice(what, word, option, field, error);
     case FY_OPTION_WORDS:
+    case FY_OPTION_PATHS:
         return FY_PUSH((fy_word_vector *)field, word) ? FY_OK : fy_out_of_memory(error);
     default:
         *(const char **)field = word;
@@ -248,6 +249,8 @@ fy_status fy_parse_arguments(char *const *arguments, const fy_command **command,
 
 void fy_options_free(fy_options *options) {
     free(options->operands.items);
+    free(options->with.items);
+    free(options->define.items);
     free(options->ignore.items);
     free(options->players.items);
 }

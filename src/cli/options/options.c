@@ -35,6 +35,9 @@ const fy_option fy_option_table[] = {
 
     {NULL, "json", NULL, "print one JSON object", STORED(json, FLAG)},
     {NULL, "syntax", "prolog|kif|infix", "override detection", STORED(syntax, CHOICE), .least = FY_SYNTAX_PROLOG},
+    {NULL, "with", "FILE", "more rules, such as a level (may be repeated)", STORED(with, PATHS)},
+    {NULL, "define", "TEXT", "more rules, as text (may be repeated)", STORED(define, WORDS)},
+    {NULL, "start", "FILE", "begin at the state in a line of the match format", STORED(start, PATH)},
     {NULL, "engine", "auto|rules|circuit", "what plays the game (default: auto)", STORED(engine, CHOICE)},
     {NULL, "threads", "N", "how many to use (default: every usable core)", STORED(threads, NUMBER), .least = 1,
      .most = 1024},

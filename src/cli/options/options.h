@@ -14,7 +14,9 @@ typedef struct {
 
     /* Every command takes these. */
     bool json, help, version;
-    int syntax;      /* An fy_syntax. */
+    int syntax; /* An fy_syntax. */
+    fy_word_vector with, define;
+    const char *start;
     int engine;      /* An fy_engine_kind. */
     int threads;     /* Every core, unless given. */
     uint64_t seed;   /* 1, unless given. */
@@ -52,6 +54,7 @@ typedef enum {
     FY_OPTION_WORD,    /* const char * */
     FY_OPTION_PATH,    /* const char * */
     FY_OPTION_WORDS,   /* fy_word_vector: may be repeated */
+    FY_OPTION_PATHS,   /* Likewise. */
 } fy_option_kind;
 
 typedef struct {

@@ -1,7 +1,10 @@
 #include "cli/repl/arguments.h"
 #include "base/spelling.h"
+#include "cli/options/arguments.h"
+#include "cli/repl/commands.h"
 #include "syntax/parse.h"
 
+#include <histedit.h>
 #include <string.h>
 #include <strings.h>
 
@@ -77,15 +80,13 @@ void fy_repl_resolve_path(const fy_repl *repl, const char *name, size_t length, 
 
 static const char *unquoted(const fy_repl *repl, size_t *length) {
     const char *name = repl->argument;
-    *length = strlen(name);
     if (*length <= 2 || !strchr("'\"", name[0]) || name[*length - 1] != name[0])
         return name;
     *length -= 2;
     return name + 1;
 }
 
-fy_status fy_repl_read_path(fy_repl *repl, fy_text *path) {
-    size_t length = 0;
+fy_status fy_repl_read_path(fy_repl *repl, size_t length, fy_text *path) {
     const char *name = unquoted(repl, &length);
     fy_repl_resolve_path(repl, name, length, path);
     return path->failed ? fy_out_of_memory(&repl->error) : FY_OK;
@@ -111,4 +112,38 @@ void fy_repl_notice_unknown(fy_repl *repl, const fy_term *term) {
     if (nearest)
         fy_text_format(&repl->out, " Did you mean %s?", fy_repl_brief(repl, nearest).text);
     fy_text_add_char(&repl->out, '\n');
+}
+
+static fy_status parse_words(fy_repl *repl, Tokenizer *tokenizer, const char *text, size_t most_operands,
+                             fy_options *options) {
+    int count = 0;
+    const char **words = NULL;
+    if (tok_str(tokenizer, text, &count, &words) != 0)
+        return FY_REFUSE(repl, "a quotation mark is not closed");
+    FY_TRY(fy_parse_options((char *const *)words, repl->command->name, options, &repl->error));
+    if (options->help || options->version)
+        return FY_REFUSE(repl, "try 'help %s'", repl->command->name);
+    if (options->operands.count > most_operands)
+        return FY_REFUSE(repl, "unexpected argument '%s'", options->operands.items[most_operands]);
+    if (repl->command->run != fy_repl_load && (options->with.count > 0 || options->define.count > 0 || options->start))
+        return FY_REFUSE(repl, "--with, --define and --start are options of 'load'");
+    return FY_OK;
+}
+
+fy_status fy_repl_with_options(fy_repl *repl, const char *text, size_t most_operands, fy_repl_option_user *use) {
+    fy_options options = *repl->options;
+    options.operands = options.with = options.define = (fy_word_vector){0};
+    options.start = NULL;
+    options.json = false;
+    Tokenizer *tokenizer = tok_init(NULL);
+    FY_NEED(tokenizer, &repl->error);
+    fy_status status = parse_words(repl, tokenizer, text, most_operands, &options);
+    repl->session.settings = fy_settings_from(&options);
+    if (status == FY_OK)
+        status = use(repl, &options);
+    else if (status == FY_INVALID)
+        repl->verdict = FY_EXIT_USAGE;
+    fy_options_free(&options);
+    tok_end(tokenizer);
+    return status;
 }

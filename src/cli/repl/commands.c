@@ -48,8 +48,10 @@ const fy_repl_command fy_repl_commands[] = {
      .details = "Any position can be made, even one that play cannot reach. Undo takes an edit back."},
     {"unset", "FACT...", FY_TAKES_FACTS, fy_repl_unset, "remove facts from the position",
      .details = "Undo takes an edit back."},
-    {"load", "FILE", FY_TAKES_FILE, fy_repl_load, "start on another rule file or a bundled game",
-     .details = "If it cannot be loaded, the game in hand stays.", .without_game = true},
+    {"load", "FILE [OPTIONS]", FY_TAKES_FILE, fy_repl_load, "start on another rule file or a bundled game",
+     .details = "It takes --with, --define and --start, and reload keeps them. If it cannot be loaded, the game in "
+                "hand stays.",
+     .without_game = true},
     {"reload", "", FY_TAKES_NOTHING, fy_repl_reload, "read the rules again and replay the moves",
      .details = "If the file is broken, the game in hand stays. Moves that are no longer legal are kept, and the next "
                 "reload tries them again."},

@@ -78,7 +78,7 @@ static fy_status restore_from(fy_repl *repl, const char *path) {
 
 static fy_status with_path(fy_repl *repl, fy_status (*use)(fy_repl *, const char *)) {
     fy_text path = {0};
-    fy_status status = fy_repl_read_path(repl, &path);
+    fy_status status = fy_repl_read_path(repl, strlen(repl->argument), &path);
     if (status == FY_OK)
         status = use(repl, path.bytes);
     fy_text_free(&path);

@@ -12,7 +12,9 @@ typedef struct {
 } fy_listed_move;
 
 typedef struct {
-    char *path; /* As it was given. */
+    const char *path;   /* As it was given. */
+    fy_options options; /* Those that it was loaded with. */
+    fy_arena words;     /* Of those two. */
     fy_rule_file file;
     fy_names names;
 } fy_repl_rules;

@@ -8,44 +8,15 @@
 #include "cli/repl/show.h"
 #include "session/solve.h"
 
-#include <histedit.h>
 #include <limits.h>
 #include <string.h>
 
 enum { HINT_SECONDS = 3, SOLVE_SECONDS = 10, EXPECT_SECONDS = 60 };
 
-typedef fy_status search_command(fy_repl *repl, fy_options *options);
-
-static fy_status parse_words(fy_repl *repl, Tokenizer *tokenizer, size_t most_operands, fy_options *options) {
-    int count = 0;
-    const char **words = NULL;
-    if (tok_str(tokenizer, repl->argument, &count, &words) != 0)
-        return FY_REFUSE(repl, "a quotation mark is not closed");
-    FY_TRY(fy_parse_options((char *const *)words, repl->command->name, options, &repl->error));
-    if (options->help || options->version)
-        return FY_REFUSE(repl, "try 'help %s'", repl->command->name);
-    if (options->operands.count > most_operands)
-        return FY_REFUSE(repl, "unexpected argument '%s'", options->operands.items[most_operands]);
-    return FY_OK;
-}
-
-/* The REPL's own options are the defaults. */
-static fy_status with_options(fy_repl *repl, size_t most_operands, search_command *run) {
-    fy_options options = *repl->options;
-    options.operands = (fy_word_vector){0};
-    options.json = false;
-    Tokenizer *tokenizer = tok_init(NULL);
-    FY_NEED(tokenizer, &repl->error);
+static fy_status with_options(fy_repl *repl, size_t most_operands, fy_repl_option_user *search) {
     fy_terms_mark mark = fy_terms_now(repl->game->terms);
-    fy_status status = parse_words(repl, tokenizer, most_operands, &options);
-    repl->session.settings = fy_settings_from(&options);
-    if (status == FY_OK)
-        status = run(repl, &options);
-    else if (status == FY_INVALID)
-        repl->verdict = FY_EXIT_USAGE;
+    fy_status status = fy_repl_with_options(repl, repl->argument, most_operands, search);
     fy_session_end_search(&repl->session, &mark);
-    fy_options_free(&options);
-    tok_end(tokenizer);
     return status;
 }
 

@@ -48,8 +48,8 @@ fy_status fy_refuse_ambiguous(fy_position *position, fy_error *error) {
         fy_fail(error, FY_INVALID, low_rule,
                 "the rules are ambiguous: the game can end with several goals for %s, %d by the rule at %s:%u:%u and "
                 "%d by the rule at %s:%u:%u",
-                fy_brief(name, game->program.syntax).text, low, game->source->name, first.line, first.column, high,
-                game->source->name, other.line, other.column);
+                fy_brief(name, game->program.syntax).text, low, first.file, first.line, first.column, high, other.file,
+                other.line, other.column);
         fy_suggest(error,
                    "add a condition, so that each ending gives a role one goal; `check` shows a line to this one");
         return FY_INVALID;
