@@ -22,6 +22,7 @@ topics = [
   'grounding',
   'handover',
   'host',
+  'includes',
   'install',
   'library',
   'match',

@@ -78,7 +78,7 @@ static const struct {
     {"role(r).\n:- initialization(main).", "f:2:4: error: ferry does not run the directive `initialization/1`", ""},
     {"role(r).\nq(1) => true.", "f:2:1: error: a rule with `=>` cannot be a fact", "Guard, !"},
     {"role(r).\nq(A), A > 0 => true.", "f:2:1: error: a rule with `=>` cannot be a fact", ""},
-    {"role(r).\n:- use_module(board).", "f:2:15: error: ferry does not load other files", ""},
+    {"role(r).\n:- use_module(board).", "f:2:15: error: rules that do not come from a file cannot read one", ""},
     {"role(r).\n:- use_module(library(lists), [last/2 as end]).", "f:2:32: error: ferry cannot import a relation", ""},
     {"role(r).\n:- use_module(library(ugraphs)).\nterminal :- edges([], []).",
      "f:3:13: error: `edges/2` is not defined", "f:2:15: note: ferry does not have this library"},

@@ -39,7 +39,8 @@ struct ferry_reason {
     uint32_t line;      /* Of the rule that it names, or 0. */
     bool is_goal;       /* Otherwise it is a heading or a note, and neither holds nor fails. */
     bool holds;
-    bool unfinished; /* There is more to say about it: explain its text to go on. */
+    bool unfinished;  /* There is more to say about it: explain its text to go on. */
+    const char *file; /* That `line` is in, as in a diagnostic. */
 };
 
 typedef struct {

@@ -136,7 +136,8 @@ static bool copy_reasons(fy_arena *arena, const fy_source *source, const fy_reas
                                .line = reason->rule.end > 0 ? fy_source_locate(source, reason->rule).line : 0,
                                .is_goal = reason->is_goal,
                                .holds = reason->holds,
-                               .unfinished = reason->unfinished};
+                               .unfinished = reason->unfinished,
+                               .file = fy_source_locate(source, reason->rule).file};
         *link = copy;
         link = &copy->next;
         if (!copy_reasons(arena, source, reason->first_child, &copy->first_child))

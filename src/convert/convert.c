@@ -43,11 +43,11 @@ static void place_item(writer *to, item_kind kind, fy_span span) {
     enum { FACTS_WIDTH = 100 };
     fy_text *out = to->converter.out;
     const fy_source *source = to->converter.source;
-    if (span.end > 0 && fy_source_part_at(source, span.start) != fy_source_part_at(source, to->position)) {
-        to->position = span.start; /* Each file's rules stand apart. */
-        to->last = to->last == NOTHING ? NOTHING : LONG_RULE;
-    }
     int lines = span.start >= to->position ? lines_before(to, span.start) : 1;
+    if (span.end > 0 && fy_source_part_at(source, span.start) != fy_source_part_at(source, to->position)) {
+        to->position = span.start;
+        lines = 2; /* Each file's rules stand apart. */
+    }
     bool fits = out->length - to->line_start + to->item.length < FACTS_WIDTH;
     bool beside = lines == 0 && (kind == COMMENT ? to->last != COMMENT : kind == FACT && to->last == FACT && fits);
     bool apart = lines == 2 || to->last == LONG_RULE || (kind == LONG_RULE && to->last != COMMENT);
