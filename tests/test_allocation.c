@@ -416,10 +416,30 @@ static fy_status format_rules(const fy_game *game, bool *right, fy_error *error)
     return status;
 }
 
+static fy_status load_files(const fy_game *game, bool *right, fy_error *error) {
+    long paused = countdown;
+    countdown = 0;
+    write_text("main.pl", ":- include(part), use_module(board).\n");
+    write_text("part.pl", game->source->text);
+    write_text("board.pl", ":- module(board, [size/1]).\nsize(2).\n");
+    countdown = paused;
+    const char *position = "{\"state\":[\"here\"]}";
+    ferry_input rules[] = {{.path = "main.pl"}, {.text = "more.", .size = 5}};
+    ferry_input start = {.text = position, .size = strlen(position)};
+    ferry_game *loaded;
+    ferry_report *report;
+    ferry_status status = ferry_game_load_inputs(rules, 2, &start, FERRY_SYNTAX_DETECT, &loaded, &report, NULL);
+    *right = status == FERRY_OK && ferry_game_roles(loaded).count == 1;
+    ferry_game_free(loaded);
+    ferry_report_free(report);
+    return status == FERRY_ERR_MEMORY ? fy_out_of_memory(error) : FY_OK;
+}
+
 static const struct {
     const char *rules;
     fy_status (*run)(const fy_game *game, bool *right, fy_error *error);
 } workbench_jobs[] = {
+    {"role(p). legal(p, a). goal(p, 0). terminal.", load_files},
     {faulty, check_faulty},
     {faulty, draw_faulty},
     {RICH_PROLOG, explain_rich},

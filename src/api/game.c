@@ -11,8 +11,8 @@ static const fy_syntax syntaxes[] = {
     [FERRY_SYNTAX_INFIX] = FY_SYNTAX_INFIX,
 };
 
-static fy_input input_of(const ferry_input *input) {
-    return (fy_input){input->path, input->text, input->size};
+static fy_text_input input_of(const ferry_input *input) {
+    return (fy_text_input){input->path, input->text, input->size};
 }
 
 static fy_status load(fy_rule_file *file, const ferry_input *rules, size_t count, const ferry_input *start,
@@ -21,7 +21,7 @@ static fy_status load(fy_rule_file *file, const ferry_input *rules, size_t count
         return fy_report_error(&file->diagnostics, FY_NOWHERE, "there is no syntax %d", (int)syntax)->status;
     if (count == 0)
         return fy_report_error(&file->diagnostics, FY_NOWHERE, "there are no rules to load")->status;
-    fy_input *inputs = FY_ALLOCATE(fy_input, count + 1);
+    fy_text_input *inputs = FY_ALLOCATE(fy_text_input, count + 1);
     if (!inputs)
         return fy_report_out_of_memory(&file->diagnostics);
     for (size_t i = 0; i < count; i++)

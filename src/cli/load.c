@@ -56,17 +56,17 @@ fy_settings fy_settings_from(const fy_options *options) {
                          .remark = remark};
 }
 
-static fy_status load_inputs(fy_rule_file *file, fy_input *rules, const char *path, const fy_options *options) {
+static fy_status load_inputs(fy_rule_file *file, fy_text_input *rules, const char *path, const fy_options *options) {
     size_t count = 0;
     rules[count++].path = path;
     for (size_t i = 0; i < options->with.count; i++)
         rules[count++].path = options->with.items[i];
     for (size_t i = 0; i < options->define.count; i++)
-        rules[count++] = (fy_input){.text = options->define.items[i], .size = strlen(options->define.items[i])};
+        rules[count++] = (fy_text_input){.text = options->define.items[i], .size = strlen(options->define.items[i])};
     fy_budget budget = fy_budget_from(options, 0);
     budget.deadline = fy_budget_with_grace(&budget).deadline;
     FY_TRY(fy_rule_file_load(file, &(fy_rule_input){rules, count, (fy_syntax)options->syntax}, &budget));
-    return options->start ? fy_record_start(file, &(fy_input){.path = options->start}) : FY_OK;
+    return options->start ? fy_record_start(file, &(fy_text_input){.path = options->start}) : FY_OK;
 }
 
 /* Which files are read is known only afterwards. They are protected whether they loaded or not. */
@@ -76,7 +76,7 @@ static fy_status load_path(fy_rule_file *file, const char *path, const fy_option
     *output_is_input = fy_protect_input(path, &error) != FY_OK;
     if (*output_is_input)
         return fy_report(&file->diagnostics, &error);
-    fy_input *rules = FY_ALLOCATE(fy_input, 1 + options->with.count + options->define.count);
+    fy_text_input *rules = FY_ALLOCATE(fy_text_input, 1 + options->with.count + options->define.count);
     fy_status status = rules ? load_inputs(file, rules, path, options) : fy_report_out_of_memory(&file->diagnostics);
     free(rules);
     for (size_t i = 0; i < file->source.more.count && !*output_is_input; i++) {

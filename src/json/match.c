@@ -146,7 +146,7 @@ static fy_status read_start(fy_game *game, const char *text, fy_error *error) {
     return status;
 }
 
-fy_status fy_record_start(fy_rule_file *file, const fy_input *line) {
+fy_status fy_record_start(fy_rule_file *file, const fy_text_input *line) {
     FY_TRY(fy_source_add(&file->source, line, "<start>", FY_PART_DATA, FY_NOWHERE, &file->diagnostics));
     uint32_t start = fy_source_get(&file->source, file->source.more.count).span.start;
     fy_error error;

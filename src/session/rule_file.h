@@ -5,7 +5,7 @@
 #include "game/game.h"
 
 typedef struct {
-    const fy_input *rules; /* At least one. The first decides the syntax. */
+    const fy_text_input *rules; /* At least one. The first decides the syntax. */
     size_t count;
     fy_syntax syntax;
 } fy_rule_input;

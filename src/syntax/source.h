@@ -44,7 +44,7 @@ typedef struct {
     const char *path; /* "-" is standard input. */
     const char *text;
     size_t size;
-} fy_input;
+} fy_text_input;
 
 typedef struct {
     uint32_t line, column; /* From 1, in characters. Line 0 means no location. */
@@ -62,8 +62,8 @@ void fy_source_free(fy_source *source);
 
 /* Appends a part, which moves `text`. `name` is for bytes in memory. What keeps it from being read is reported at
  * `named_at`, if that is somewhere. */
-fy_status fy_source_add(fy_source *source, const fy_input *input, const char *name, fy_part_kind kind, fy_span named_at,
-                        fy_diagnostics *diagnostics);
+fy_status fy_source_add(fy_source *source, const fy_text_input *input, const char *name, fy_part_kind kind,
+                        fy_span named_at, fy_diagnostics *diagnostics);
 
 /* Parts are numbered from 0, up to and including `more.count`. */
 fy_source_part fy_source_get(const fy_source *source, size_t part);

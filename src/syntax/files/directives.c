@@ -105,7 +105,7 @@ static void add_file(fy_reader *reader, fy_node *name, fy_part_kind kind) {
         fy_reader_out_of_memory(reader);
     if (!found)
         return;
-    fy_input input = {.path = reader->spelling.bytes};
+    fy_text_input input = {.path = reader->spelling.bytes};
     fy_file_identity file = fy_identify_file(input.path);
     name->loaded = true;
     if ((kind == FY_PART_LOADED && fy_source_has_file(reader->source, file)) || !admits(reader, name, file))

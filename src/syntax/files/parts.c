@@ -44,8 +44,8 @@ static fy_status append(fy_source *source, fy_source *file, fy_source_part part,
     return FY_OK;
 }
 
-fy_status fy_source_add(fy_source *source, const fy_input *input, const char *name, fy_part_kind kind, fy_span named_at,
-                        fy_diagnostics *diagnostics) {
+fy_status fy_source_add(fy_source *source, const fy_text_input *input, const char *name, fy_part_kind kind,
+                        fy_span named_at, fy_diagnostics *diagnostics) {
     fy_source file;
     fy_diagnostics reading = {0};
     fy_status status = input->path ? fy_source_read(&file, input->path, &reading)
