@@ -1,12 +1,15 @@
-/* Whatever is called proven, sure or shortest, against backward induction. It uses only the program and the public
- * library, as a user would. */
+/* Whatever is called proven, sure or shortest, against backward induction. It uses the program and the public
+ * library, as a user would, except to force the proof search on games that are too small to need it. */
 #include "graph_game.h"
 #include "harness.h"
+#include "puzzles.h"
+#include "search/core/breadth_first.h"
+#include "search/proof/value.h"
 
 #include <ferry/ferry.h>
 #include <jansson.h>
 
-enum { SOLVED_GAMES = 200, DRAWN_GAMES = 32, PLAYED_GAMES = 40, THINKING_POLLS = 40 };
+enum { SOLVED_GAMES = 200, DRAWN_GAMES = 32, PLAYED_GAMES = 40, PROVEN_GAMES = 120, THINKING_POLLS = 40 };
 
 #define CLAIM(holds) ck_assert_msg(holds, "%s, in this game:\n%.3000s", #holds, game->rules)
 #define CALL(call) ck_assert_msg((call) == FERRY_OK, "%s failed", #call)
@@ -199,9 +202,70 @@ START_TEST(a_proven_move_keeps_the_value_of_best_play) {
 }
 END_TEST
 
+static const graph_node *node_at(const graph_game *game, const fy_engine *engine, const uint64_t *state) {
+    fy_term_vector facts = {0};
+    fy_error error;
+    ASSERT_OK(fy_engine_unpack(engine, state, &facts, &error), error);
+    size_t at = 0;
+    while (!fy_term_is(facts.items[at], "at", 1))
+        at++;
+    const graph_node *node = &game->nodes[facts.items[at]->args[0]->value];
+    free((void *)facts.items);
+    return node;
+}
+
+static void check_proof(const graph_game *game, const graph_node *root, const fy_proven_value *proof) {
+    for (int role = 0; root->goals_settle && role < 2; role++)
+        CLAIM(proof->bounds[role].least <= root->value.goals[role] &&
+              root->value.goals[role] <= proof->bounds[role].most);
+    if (!proof->proven)
+        return;
+    CLAIM(root->goals_settle && proof->bounds[0].least == proof->bounds[0].most &&
+          proof->bounds[1].least == proof->bounds[1].most);
+    CLAIM(proof->ends || root->value.goals[0] == root->value.goals[1]);
+    const graph_node *end = root;
+    for (size_t ply = 0; 2 * ply < proof->line.count; ply++) {
+        end = &game->nodes[proof->line.items[2 * ply + (size_t)end->owner]->args[0]->value];
+        CLAIM(same_goals(end, root));
+    }
+    CLAIM(proof->ends == end->terminal && proof->exact == (proof->fewest_moves > 0));
+    CLAIM(!proof->exact || proof->line.count == 2 * (size_t)root->value.distance);
+}
+
+/* One prover is asked about every state, so whatever a cycle had wrongly left in its table would be found there. With
+ * little memory the table is a few entries. */
+START_TEST(proof_search_claims_only_what_is_so) {
+    const graph_game game = random_graph_game(2 * (uint64_t)_i);
+    const fy_engine *engine = engine_for(load_rules(game.rules), _i % 4 ? FY_ENGINE_CIRCUIT : FY_ENGINE_RULES);
+    fy_prover_options options = {1 + (unsigned)_i % 2, (uint64_t)_i, _i % 7 ? 1 << 20 : 100, .builds_wary = _i % 3};
+    fy_prover prover;
+    fy_exploration all;
+    fy_proven_value proof = {0};
+    fy_error error;
+    ASSERT_OK(fy_prover_start(&prover, engine, &options, NULL, &error), error);
+    ASSERT_OK(fy_exploration_start(&all, engine, &(fy_exploration_options){0}, &error), error);
+    while (!fy_exploration_complete(&all))
+        ASSERT_OK(fy_exploration_step(&all, &error), error);
+    for (uint32_t i = 0; fy_prover_applies(&prover.endings) && i < all.count; i++) {
+        const uint64_t *state = fy_exploration_state(&all, i);
+        const graph_node *root = node_at(&game, engine, state);
+        if (root->edge_count == 0)
+            continue;
+        ASSERT_OK(fy_prove_value(&prover, state, &(fy_proof_limits){0}, NULL, true, &proof, &error), error);
+        check_proof(&game, root, &proof);
+        ck_assert(proof.proven || !(prover.zero_sum || fy_endings_decisive(&prover.endings, root->value.goals)) ||
+                  !root->goals_settle || prover.seen.other_sums);
+    }
+    free((void *)proof.line.items);
+    fy_exploration_free(&all);
+    fy_prover_free(&prover);
+}
+END_TEST
+
 void test_cases(TCase *tests) {
     tcase_add_loop_test(tests, solve_claims_only_what_is_so, 0, SOLVED_GAMES);
     tcase_add_loop_test(tests, sure_edges_have_the_value_and_distance_of_best_play, PLAYED_GAMES,
                         PLAYED_GAMES + DRAWN_GAMES);
+    tcase_add_loop_test(tests, proof_search_claims_only_what_is_so, 0, PROVEN_GAMES);
     tcase_add_loop_test(tests, a_proven_move_keeps_the_value_of_best_play, 0, PLAYED_GAMES);
 }

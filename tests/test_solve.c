@@ -4,6 +4,7 @@
 
 #include "game/line.h"
 #include "search/bounds/endings.h"
+#include "search/proof/ranking.h"
 #include "search/puzzle/attempt.h"
 #include "search/solve/solve.h"
 
@@ -190,9 +191,10 @@ START_TEST(an_interrupted_search_gives_its_best_line) {
 END_TEST
 
 START_TEST(a_game_too_large_for_the_table_is_played_out) {
-    write_text("game.gdl", TAKING(20));
-    run_result result = run_ferry(NULL, "solve game.gdl --json --memory 1K --seconds 1");
-    ASSERT_CONTAINS(result.out, "\"method\":\"self-play\"");
+    write_text("game.gdl", TAKING(20) "role(c). legal(c, nod). legal(c, wink). goal(c, 0).");
+    run_result result = run_ferry(NULL, "solve game.gdl --memory 1K --seconds 1");
+    ASSERT_CONTAINS(result.out, "The value of the game is not known. This sample game of self-play ends with ");
+    ck_assert(!strstr(result.out, "utility"));
 }
 END_TEST
 
@@ -207,7 +209,42 @@ START_TEST(a_failed_grounding_leaves_room_for_the_search) {
 }
 END_TEST
 
+/* Whoever takes the last counter from five heaps wins: too many states for the small table. */
+#define NIM(LAST)                                                                                                      \
+    "role(a). role(b). other(a, b). other(b, a). init(turn(a)).\n"                                                     \
+    "init(heap(H, N)) :- member(H-N, [1-3, 2-4, 3-5, 4-6, 5-" #LAST "]).\n"                                            \
+    "legal(R, leave(H, M)) :- true(turn(R)), true(heap(H, N)), between(0, 6, M), M < N.\n"                             \
+    "legal(R, wait) :- other(R, O), true(turn(O)). next(turn(O)) :- true(turn(R)), other(R, O).\n"                     \
+    "next(heap(H, M)) :- does(_, leave(H, M)). next(heap(H, N)) :- true(heap(H, N)), \\+ does(_, leave(H, _)).\n"      \
+    "terminal :- \\+ (true(heap(_, N)), N > 0).\n"                                                                     \
+    "goal(R, 0) :- true(turn(R)). goal(R, 100) :- other(R, O), true(turn(O)).\n"
+
+/* The mover loses just when the heaps' exclusive or is 0, and then the game lasts until every counter is taken. */
+START_TEST(proves_a_game_beyond_the_small_table) {
+    write_text("game.gdl", _i % 2 ? NIM(4) : NIM(5));
+    run_result result =
+        run_ferry(NULL, test_format("solve game.gdl --json --shortest --engine circuit --threads %d", 1 + _i / 2));
+    ASSERT_CONTAINS(result.out, _i % 2 ? "\"goal_bounds\":[[0,0],[100,100]],\"move_bounds\":[22,22]"
+                                       : "\"goal_bounds\":[[100,100],[0,0]],\"move_bounds\":[23,23]");
+    ASSERT_CONTAINS(result.out, "\"method\":\"proof search\"");
+}
+END_TEST
+
+START_TEST(hints_by_proof_where_the_table_is_too_small) {
+    const fy_engine *engine = engine_for(load_rules(NIM(5)), FY_ENGINE_CIRCUIT);
+    fy_ranking ranking = {0};
+    fy_error error;
+    ASSERT_OK(fy_rank_with_proofs(engine, 0, 100, &(fy_graph_options){0}, &ranking, &error), error);
+    ck_assert_uint_eq(ranking.moves.count, 23);
+    for (size_t i = 0; i < ranking.moves.count; i++) /* One counter from any of the three odd heaps wins. */
+        ck_assert(ranking.moves.items[i].value.proven && ranking.moves.items[i].value.utility == (i < 3 ? 100 : 0));
+    free(ranking.moves.items);
+}
+END_TEST
+
 void test_cases(TCase *tests) {
+    tcase_add_loop_test(tests, proves_a_game_beyond_the_small_table, 0, 4);
+    tcase_add_test(tests, hints_by_proof_where_the_table_is_too_small);
     ADD_TABLE_TEST(tests, answers_alike_on_both_engines, solves);
     tcase_add_test(tests, shows_people_each_move_with_its_state_and_utility);
     ADD_TABLE_TEST(tests, a_heuristic_wins_its_kind_of_puzzle, attempts);

@@ -5,7 +5,8 @@
 #include "circuit/passes/rewrite.h"
 
 enum {
-    MOST_WORK = 8 << 20, /* Pairs of moves, times the circuit's size. */
+    MOST_WORK = 8 << 20,  /* Pairs of moves, times the circuit's size. */
+    MOST_GATES = 1 << 18, /* Of a phase. One that would make more keeps all its moves. */
     ENDLESS_GOAL = 50,
     UNKNOWN = FY_HIGH + 1,
 };
@@ -202,12 +203,15 @@ static void foresee_phase(seer *self, const fy_wire *values) {
     for (size_t move = 0; move < self->game->moves.count; move++) {
         if (!is_option(self, self->now, mover, move))
             continue;
+        size_t gates = self->builder.circuit->gates.count;
         imagine(self, self->now, move, self->after_move);
         self->winning[move] = has_won(self, self->after_move, mover);
         self->safe[move] =
             self->game->roles > 2
                 ? FY_HIGH
                 : fy_not(either(self, has_won(self, self->after_move, 1 - mover), is_beatable(self, mover)));
+        if ((self->builder.circuit->gates.count - gates) * self->game->moves.count / self->game->roles > MOST_GATES)
+            return;
     }
     prefer(self, in_phase, mover, self->winning);
     prefer(self, in_phase, mover, self->safe);

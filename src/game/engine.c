@@ -71,7 +71,7 @@ static fy_engine *new_engine(const fy_game *game) {
     return NULL;
 }
 
-static fy_status add_wary(fy_engine *engine, const fy_budget *budget, fy_error *error) {
+fy_status fy_engine_open_wary(const fy_engine *engine, const fy_budget *budget, fy_engine **result, fy_error *error) {
     if (!engine->circuit || !fy_can_foresee(engine->circuit))
         return FY_OK;
     fy_engine *wary = new_engine(engine->game);
@@ -79,7 +79,7 @@ static fy_status add_wary(fy_engine *engine, const fy_budget *budget, fy_error *
         return fy_out_of_memory(error);
     fy_status status = fy_open_wary_backend(wary, engine, budget, error);
     if (status == FY_OK && wary->report.step_operations <= MOST_WARY_COST * engine->report.step_operations)
-        engine->wary = wary;
+        *result = wary;
     else
         fy_engine_free(wary);
     bool too_large = fy_budget_explain(budget, status, error) == FY_STOPPED && !fy_budget_spent(budget);
@@ -103,7 +103,7 @@ static fy_status build(const fy_game *game, const fy_engine_options *options, ui
     if (status == FY_OK)
         status = start_at(engine, options->start, error);
     if (status == FY_OK && options->wary)
-        status = add_wary(engine, options->budget, error);
+        status = fy_engine_open_wary(engine, options->budget, &engine->wary, error);
     if (status == FY_OK)
         *result = engine;
     else

@@ -51,6 +51,9 @@ typedef struct fy_engine {
 fy_status fy_engine_open(const fy_game *game, const fy_engine_options *options, fy_engine **engine, fy_error *error);
 void fy_engine_free(fy_engine *engine);
 
+/* Builds what `engine->wary` would be, for the caller to free. Leaves *result alone if there is none. */
+fy_status fy_engine_open_wary(const fy_engine *engine, const fy_budget *budget, fy_engine **result, fy_error *error);
+
 /* The facts that the engine was opened at. `start` is the same, packed. */
 const fy_term_vector *fy_engine_origin(const fy_engine *engine);
 

@@ -16,6 +16,7 @@ fy_edge fy_solution_edge(const fy_solution *solution, size_t ply, size_t role) {
 
 void fy_solution_free(fy_solution *solution) {
     free(solution->goals.items);
+    free(solution->goal_bounds.items);
     free((void *)solution->lines.items);
     *solution = (fy_solution){0};
 }

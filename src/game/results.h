@@ -7,6 +7,10 @@
 
 enum { FY_DRAW = 50, FY_WIN = 100 };
 
+typedef struct {
+    int least, most;
+} fy_goal_range;
+
 /* Where best play leads. */
 typedef enum {
     FY_ENDS,      /* To a terminal state, whose goals are the utilities. */
@@ -47,6 +51,9 @@ typedef struct {
 
 #define FY_ANY_DEPTH UINT32_MAX
 
+/* The method whose line, unless it is proven, says nothing of best play. */
+#define FY_SELF_PLAY "self-play"
+
 typedef struct {
     const char *method;
     uint64_t states;
@@ -79,6 +86,10 @@ typedef struct {
     bool all;           /* `lines` has every shortest line. */
     bool exhausted;     /* Every reachable state was visited. */
     bool simultaneous;  /* Roles were seen to choose at the same time. */
+
+    FY_VECTOR(fy_goal_range) goal_bounds; /* By role: on the goals of best play. None if no search gave any. */
+    uint32_t fewest_moves, most_moves;    /* On the length of best play. 0 if unknown. */
+
     uint64_t states;
     uint32_t depth;     /* Every line of this many moves was considered. */
     const char *method; /* The one that found the line. */

@@ -12,6 +12,26 @@ static json_t *json_lines(const fy_game *game, const fy_solution *solution) {
     return lines;
 }
 
+static json_t *json_goal_bounds(const fy_solution *solution) {
+    size_t roles = solution->proven ? solution->goals.count : solution->goal_bounds.count;
+    json_t *bounds = roles > 0 ? json_array() : json_null();
+    for (size_t role = 0; role < roles; role++) {
+        fy_goal_range range = solution->proven
+                                  ? (fy_goal_range){solution->goals.items[role], solution->goals.items[role]}
+                                  : solution->goal_bounds.items[role];
+        bounds = fy_json_append(bounds, json_pack("[ii]", range.least, range.most));
+    }
+    return bounds;
+}
+
+static json_t *json_move_bounds(const fy_solution *solution) {
+    if (solution->length_proven)
+        return json_pack("[II]", (json_int_t)solution->length, (json_int_t)solution->length);
+    return solution->fewest_moves > 0
+               ? json_pack("[II]", (json_int_t)solution->fewest_moves, (json_int_t)solution->most_moves)
+               : json_null();
+}
+
 json_t *fy_json_solution(const fy_engine *engine, const fy_solution *solution, bool all) {
     const fy_game *game = engine->game;
     json_t *goals = solution->found ? fy_json_integers(solution->goals.items, solution->goals.count) : json_null();
@@ -21,6 +41,8 @@ json_t *fy_json_solution(const fy_engine *engine, const fy_solution *solution, b
                   "shortest", solution->shortest, "length_proven", solution->length_proven, "engine",
                   fy_engine_name(engine), "states", (json_int_t)solution->states, "depth", (json_int_t)solution->depth,
                   "method", solution->method, "end", end_names[solution->end]);
+    result = fy_json_set(result, "goal_bounds", json_goal_bounds(solution));
+    result = fy_json_set(result, "move_bounds", json_move_bounds(solution));
     if (!all)
         return result;
     result = fy_json_set(result, "lines", json_lines(game, solution));

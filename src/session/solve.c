@@ -1,6 +1,6 @@
 #include "session/solve.h"
 
-#include "search/graph/rank.h"
+#include "search/proof/ranking.h"
 #include "search/solve/solve.h"
 #include "session/search.h"
 
@@ -27,7 +27,7 @@ typedef struct {
 
 static fy_status rank(const fy_engine *engine, void *context, fy_error *error) {
     hint_job *job = context;
-    return fy_rank_moves(engine, job->role, HINT_STATES, &job->options, job->ranking, error);
+    return fy_rank_with_proofs(engine, job->role, HINT_STATES, &job->options, job->ranking, error);
 }
 
 fy_status fy_session_hint(fy_session *session, size_t role, fy_ranking *ranking, fy_error *error) {

@@ -14,7 +14,7 @@ typedef struct {
 
 /* Replaces *solution. A spent budget is no failure: the solution is then the best so far. */
 fy_status fy_session_solve(fy_session *session, fy_solve_request request, fy_solution *solution, fy_error *error);
-/* What each of a role's moves is worth, by deepening the graph table. */
+/* What each of a role's moves is worth. */
 fy_status fy_session_hint(fy_session *session, size_t role, fy_ranking *ranking, fy_error *error);
 
 #endif

@@ -22,6 +22,11 @@ typedef struct {
     bool boards;                    /* Some state needs lines of its own. */
 } printer;
 
+/* Whether the line of a game only shows one way in which it may go. */
+static bool is_sample(const fy_solution *solution) {
+    return solution->found && !solution->proven && strcmp(solution->method, FY_SELF_PLAY) == 0;
+}
+
 typedef fy_status visitor(void *context, const fy_replayed_move *move, fy_error *error);
 
 static size_t width_of(const fy_text *text) {
@@ -84,6 +89,8 @@ static fy_status show_move(void *context, const fy_replayed_move *move, fy_error
     FY_TRY(label_move(self, move, error));
     fy_text_format(&self->out, "%*zu. ", INDENT - 2, move->ply + 1);
     add_column(self, self->move_width);
+    if (is_sample(solution))
+        return show_state(self, move->after, "", error);
     fy_text note = {0};
     for (size_t role = 0; role < solution->goals.count; role++)
         fy_text_format(&note, "%s%.10g", role == 0 ? "utility " : "/",
@@ -177,6 +184,20 @@ static const char *standing(const fy_game *game, const fy_solution *solution) {
                               : "Proven: no goal is better.";
 }
 
+static void show_bounds(printer *self) {
+    const fy_solution *solution = self->solution;
+    if (solution->goals.count > 1 && solution->proven && !solution->length_proven && solution->fewest_moves > 0)
+        fy_text_format(&self->out, "Best play takes at least %u move%s, and at most %u; --shortest searches on.\n",
+                       solution->fewest_moves, fy_plural(solution->fewest_moves), solution->most_moves);
+    for (size_t role = 0; !solution->proven && role < solution->goal_bounds.count; role++) {
+        fy_goal_range range = solution->goal_bounds.items[role];
+        fy_text_add(&self->out, role == 0 ? "Proven so far: best play gives " : ", and ");
+        fy_print_term(&self->out, self->game->roles.items[role], self->game->program.syntax, NULL);
+        fy_text_format(&self->out, " from %d to %d%s", range.least, range.most,
+                       role + 1 == solution->goal_bounds.count ? ".\n" : "");
+    }
+}
+
 static void summarise(printer *self) {
     const fy_solution *solution = self->solution;
     fy_text *out = &self->out;
@@ -186,7 +207,10 @@ static void summarise(printer *self) {
                                                         : "Best play never reaches the end of the game.\n");
         return;
     }
-    fy_text_add(out, solution->goals.count == 1 ? "Goal " : "Goals ");
+    fy_text_add(out, is_sample(solution)
+                         ? "The value of the game is not known. This sample game of self-play ends with "
+                     : solution->goals.count == 1 ? "Goal "
+                                                  : "Goals ");
     for (size_t role = 0; role < solution->goals.count; role++) {
         fy_text_format(out, "%s%d", role > 0 ? ", " : "", solution->goals.items[role]);
         if (solution->goals.count > 1) {
@@ -235,6 +259,7 @@ fy_exit fy_print_solution(const fy_session *session, const fy_solution *solution
         status = FY_OK;
     }
     summarise(&self);
+    show_bounds(&self);
     fy_reason_text reason = fy_why_search_ended(solution, options);
     if (reason.text[0])
         fy_text_format(&self.out, "%c%s.\n", toupper(reason.text[0]), reason.text + 1);

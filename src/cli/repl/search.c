@@ -187,7 +187,8 @@ fy_status fy_repl_expect_solution(fy_repl *repl) {
     fy_terms_mark mark = fy_terms_now(repl->game->terms);
     fy_solution solution = {0};
     fy_status status =
-        fy_session_solve(&repl->session, (fy_solve_request){.depth = FY_ANY_DEPTH}, &solution, &repl->error);
+        fy_session_solve(&repl->session, (fy_solve_request){.depth = FY_ANY_DEPTH, .shortest = length != FY_NOT_GIVEN},
+                         &solution, &repl->error);
     if (status == FY_OK)
         status = judge_solution(repl, &solution, goal, length);
     fy_solution_free(&solution);

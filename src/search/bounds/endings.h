@@ -8,10 +8,6 @@
 
 #include <limits.h>
 
-typedef struct {
-    int least, most;
-} fy_goal_range;
-
 #define FY_ANY_GOAL ((fy_goal_range){-INT_MAX, INT_MAX})
 
 static inline void fy_goal_range_include(fy_goal_range *range, int goal) {

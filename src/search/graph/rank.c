@@ -13,6 +13,10 @@ static int best_first(const void *left, const void *right) {
     return order ? order : fy_term_compare(first->move, second->move);
 }
 
+void fy_ranking_sort(fy_ranking *ranking) {
+    FY_SORT(&ranking->moves, best_first);
+}
+
 static fy_status record(const fy_graph *graph, size_t role, fy_ranking *ranking, fy_error *error) {
     size_t count = fy_graph_move_count(graph, 0, role);
     FY_NEED(FY_RESIZE(&ranking->moves, count), error);
@@ -24,7 +28,7 @@ static fy_status record(const fy_graph *graph, size_t role, fy_ranking *ranking,
         ranking->moves.items[i] =
             (fy_edge){fy_engine_move_term(graph->exploration.engine, fy_graph_moves(graph, edges[i])[role]),
                       fy_graph_valuation(graph, role, edges[i])};
-    FY_SORT(&ranking->moves, best_first);
+    fy_ranking_sort(ranking);
     ranking->depth = graph->exploration.depth;
     ranking->states = graph->nodes.count;
     free(edges);

@@ -7,6 +7,7 @@
 #include "search/alphabeta/minimax.h"
 #include "search/graph/rank.h"
 #include "search/mcts/mcts.h"
+#include "search/proof/value.h"
 #include "search/solve/solve.h"
 
 #include <assert.h>
@@ -19,6 +20,7 @@ enum {
     /* The work for a move when there is no deadline. */
     UNTIMED_MOVES_A_LANE = 20000,
     UNTIMED_STATES = 50000,
+    UNTIMED_PROOF_A_LANE = 500,
     UNTIMED_SOLVE_SECONDS = 2,
     SHORTCUT_STATES_A_LANE = 1000,
 };
@@ -39,6 +41,7 @@ struct fy_player {
     fy_u64_vector state;
     fy_mcts *mcts;
     fy_minimax *minimax;
+    fy_prover prover;
 };
 
 /* Each way of thinking is about `self->state`, and leaves the choice alone if it finds nothing. */
@@ -80,6 +83,7 @@ static void use_engine(fy_player *self, fy_engine *engine) {
         return;
     fy_mcts_free(self->mcts);
     fy_minimax_free(self->minimax);
+    fy_prover_free(&self->prover);
     self->mcts = NULL;
     self->minimax = NULL;
     self->engine = engine;
@@ -141,6 +145,28 @@ static fy_status think_by_sampling(fy_player *self, question *asked, fy_error *e
     fy_minimax_limits brief = {found.best.value.distance, SHORTCUT_STATES_A_LANE * FY_MAX(self->engine->lanes, 10U),
                                &asked->budget};
     return brief.depth > 1 && !self->simultaneous ? think_in_turns(self, asked, true, brief, error) : FY_OK;
+}
+
+/* It gets a fifth of the time. Its table stays, so a proof that is too large for one move may come at a later one. */
+static fy_status think_by_proof(fy_player *self, question *asked, fy_error *error) {
+    fy_prover *prover = &self->prover;
+    fy_prover_options options = {self->options.threads, self->options.seed,
+                                 memory_for(&asked->budget, 4, MAX_TREE_BYTES), .tolerant = true};
+    fy_status status = prover->engine ? FY_OK : fy_prover_start(prover, self->engine, &options, NULL, error);
+    if (status != FY_OK || !fy_prover_applies(&prover->endings) || prover->seen.simultaneous)
+        return status;
+    uint64_t before = prover->work;
+    fy_budget share = fy_budget_share(&asked->budget, 0.2), longer = fy_budget_share(&asked->budget, 0.7);
+    fy_proof_limits limits = {&share,
+                              .most_work = asked->timed ? 0 : before + fy_prover_work(prover, UNTIMED_PROOF_A_LANE)};
+    fy_proven_value proof = {0};
+    status = fy_prove_value(prover, self->state.items, &limits, &longer, false, &proof, error);
+    asked->choice.work += prover->work - before;
+    if (proof.proven && proof.line.count > 0)
+        asked->choice.best =
+            (fy_edge){proof.line.items[asked->role], fy_proof_valuation(prover, &proof, asked->role, 0)};
+    free((void *)proof.line.items);
+    return status == FY_STOPPED ? FY_OK : status;
 }
 
 static fy_status think_on_table(fy_player *self, question *asked, fy_error *error) {
@@ -231,6 +257,10 @@ static fy_status think_on_engine(fy_player *self, question *asked, fy_error *err
     bool alone = self->game->roles.count == 1, guided = self->game->program.keywords[FY_UTILITY]->rules.count > 0;
     if (kind == FY_PLAYER_AUTO && alone)
         return think_alone(self, asked, error);
+    if (kind == FY_PLAYER_AUTO && self->game->roles.count == 2)
+        FY_TRY(think_by_proof(self, asked, error));
+    if (asked->choice.best.value.proven)
+        return FY_OK;
     if (kind == FY_PLAYER_MCTS || (kind == FY_PLAYER_AUTO && !guided))
         return think_by_sampling(self, asked, error);
     if (!alone && !self->simultaneous)

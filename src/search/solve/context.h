@@ -20,6 +20,9 @@ typedef struct {
     fy_endings endings;
     bool ambiguous; /* An ending with several goals for a role has been tolerated. */
     int goal_bound; /* In a puzzle, no goal is higher. */
+    unsigned proof_turns;
+    bool proof_unfinished; /* The proof search could go on. */
+    bool suits_table;      /* It has seen something that the graph table deals with better. */
 } fy_solve_context;
 
 /* Makes `context->line` the solution's one line, whether or not it is better. */
@@ -43,6 +46,6 @@ fy_status fy_solve_list_best_play(fy_solve_context *context, const fy_graph *gra
 /* A row of the table in solve.c. It improves the solution and sets its `end`, or gives FY_STOPPED if the budget ends
  * it. */
 typedef fy_status fy_solver(fy_solve_context *context, fy_error *error);
-fy_solver fy_solve_puzzle, fy_solve_on_table, fy_solve_by_self_play;
+fy_solver fy_solve_puzzle, fy_solve_on_small_table, fy_solve_by_proof, fy_solve_on_table, fy_solve_by_self_play;
 
 #endif

@@ -4,10 +4,14 @@
 /* With no time limit to keep to, the table stops at this many edges, so that the result is repeatable. */
 enum { CIRCUIT_EDGES = 32 << 20, EVALUATOR_EDGES = 4 << 20 };
 
+/* Enough for tic-tac-toe, and on a circuit a matter of milliseconds. */
+enum { SMALL_EDGES = 20000 };
+
 typedef struct {
     fy_solve_context *context;
     fy_budget budget;
     size_t max_edges;
+    uint64_t earlier_states;
     fy_graph graph;
 } tabulation;
 
@@ -26,7 +30,7 @@ static fy_status grow(tabulation *self, fy_error *error) {
             return fy_fail(error, FY_LIMIT, FY_NOWHERE, "the table is full");
         uint32_t depth = exploration->depth;
         FY_TRY(fy_exploration_step(exploration, error));
-        solution->states = exploration->count;
+        solution->states = self->earlier_states + exploration->count;
         solution->depth = exploration->depth;
         fy_solve_report(self->context, "the graph table");
         bool decides_length = solution->found && exploration->depth + 1 >= solution->length;
@@ -55,8 +59,9 @@ static fy_status read_table(tabulation *self, fy_error *error) {
     fy_solution *solution = self->context->solution;
     const fy_graph *graph = &self->graph;
     const fy_graph_node *start = &graph->nodes.items[0];
+    if (solution->proven && !start->proven)
+        return FY_OK;
     FY_TRY(fy_solve_record_best_play(self->context, graph, error));
-    solution->states = graph->nodes.count;
     solution->proven = solution->found && start->proven;
     solution->length_proven = solution->found && start->exact;
     solution->endless = !solution->found && start->proven;
@@ -84,13 +89,13 @@ static fy_status consult_table(tabulation *self, fy_error *error) {
     return solution->found && context->options->all ? fy_solve_list_best_play(context, graph, error) : FY_OK;
 }
 
-fy_status fy_solve_on_table(fy_solve_context *context, fy_error *error) {
+static fy_status tabulate(fy_solve_context *context, size_t max_edges, fy_error *error) {
     const fy_solve_options *options = context->options;
     bool limited = options->depth != FY_ANY_DEPTH;
-    /* Half of the time is kept for self-play. */
-    tabulation self = {context, fy_budget_share(&context->budget, limited ? 1 : 0.5), .max_edges = SIZE_MAX};
-    if (!limited && !context->timed)
-        self.max_edges = context->engine->circuit ? CIRCUIT_EDGES : EVALUATOR_EDGES;
+    /* Half of the time is kept for the solvers that follow. */
+    tabulation self = {context, fy_budget_share(&context->budget, limited || context->solution->found ? 1 : 0.5),
+                       max_edges, .earlier_states = context->solution->states};
+    context->solution->states++;
     /* An estimate may read a fact that nothing else does. */
     fy_fact_filter filter = limited ? (fy_fact_filter){0} : fy_relevance_filter(&context->relevance);
     fy_graph_options graphing = {.threads = options->threads,
@@ -101,7 +106,7 @@ fy_status fy_solve_on_table(fy_solve_context *context, fy_error *error) {
     fy_status status = fy_graph_start(&self.graph, context->engine, &graphing, error);
     if (status == FY_OK)
         status = consult_table(&self, error);
-    context->solution->simultaneous = self.graph.simultaneous;
+    context->solution->simultaneous |= self.graph.simultaneous;
     context->ambiguous |= self.graph.ambiguous;
     if (status == FY_LIMIT && self.graph.exploration.full) {
         context->solution->end = FY_TOO_LARGE;
@@ -109,4 +114,14 @@ fy_status fy_solve_on_table(fy_solve_context *context, fy_error *error) {
     }
     fy_graph_free(&self.graph);
     return status;
+}
+
+fy_status fy_solve_on_small_table(fy_solve_context *context, fy_error *error) {
+    return tabulate(context, SMALL_EDGES, error);
+}
+
+fy_status fy_solve_on_table(fy_solve_context *context, fy_error *error) {
+    if (context->timed || context->options->depth != FY_ANY_DEPTH)
+        return tabulate(context, SIZE_MAX, error);
+    return tabulate(context, context->engine->circuit ? CIRCUIT_EDGES : EVALUATOR_EDGES, error);
 }

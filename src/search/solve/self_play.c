@@ -54,7 +54,7 @@ static fy_status record(self_play *self, fy_error *error) {
     for (size_t role = 0; role < self->context->engine->roles; role++)
         FY_TRY(fy_position_goal(&self->position, role, &self->goals[role], error));
     solution->proven = self->proven && !solution->simultaneous;
-    return fy_solve_record(self->context, "self-play", self->goals, error);
+    return fy_solve_record(self->context, FY_SELF_PLAY, self->goals, error);
 }
 
 static bool playable(const fy_position *position) {
@@ -69,7 +69,7 @@ static fy_status play_out(self_play *self, fy_error *error) {
     fy_eval_set_budget(self->position.eval, &self->grace);
     FY_TRY(fy_position_set(&self->position, &self->context->start, error));
     for (size_t ply = 0; ply < LONGEST_GAME && playable(&self->position); ply++) {
-        fy_solve_report(self->context, "self-play");
+        fy_solve_report(self->context, FY_SELF_PLAY);
         FY_TRY(play_joint_move(self, error));
     }
     return self->position.terminal ? record(self, error) : FY_OK;

@@ -1,19 +1,38 @@
 #include "search/solve/solve.h"
 
 #include "search/core/ambiguity.h"
+#include "search/proof/prover.h"
 #include "search/solve/context.h"
 
 static bool is_puzzle(const fy_solve_context *context) {
     return context->engine->roles == 1;
 }
 
-static bool is_game(const fy_solve_context *context) {
-    return context->engine->roles > 1;
+static bool is_open_game(const fy_solve_context *context) {
+    return context->engine->roles > 1 && context->solution->end != FY_SEARCH_FINISHED;
+}
+
+static bool suits_proof(const fy_solve_context *context) {
+    return is_open_game(context) && context->options->depth == FY_ANY_DEPTH && fy_prover_applies(&context->endings) &&
+           !context->solution->simultaneous;
+}
+
+/* Only the table lists lines, and gives the length of a game that nobody wins outright. */
+static bool suits_table(const fy_solve_context *context) {
+    const fy_solution *solution = context->solution;
+    if (context->proof_turns == 0)
+        return is_open_game(context);
+    if (solution->proven)
+        return context->options->all || (context->options->shortest && !solution->length_proven);
+    return context->suits_table;
+}
+
+static bool suits_more_proof(const fy_solve_context *context) {
+    return suits_proof(context) && context->suits_table && context->proof_unfinished && !context->solution->proven;
 }
 
 static bool lacks_line(const fy_solve_context *context) {
-    return is_game(context) && context->options->depth == FY_ANY_DEPTH && !context->solution->found &&
-           context->solution->end != FY_SEARCH_FINISHED;
+    return is_open_game(context) && context->options->depth == FY_ANY_DEPTH && !context->solution->found;
 }
 
 /* Each that applies has its turn, in this order, and sees what those before it have found. */
@@ -21,9 +40,8 @@ static const struct {
     bool (*applies)(const fy_solve_context *context);
     fy_solver *run;
 } solvers[] = {
-    {is_puzzle, fy_solve_puzzle},
-    {is_game, fy_solve_on_table},
-    {lacks_line, fy_solve_by_self_play},
+    {is_puzzle, fy_solve_puzzle},     {suits_proof, fy_solve_on_small_table}, {suits_proof, fy_solve_by_proof},
+    {suits_table, fy_solve_on_table}, {suits_more_proof, fy_solve_by_proof},  {lacks_line, fy_solve_by_self_play},
 };
 
 /* A spent budget is no failure, only the reason why the solution is no better. */
@@ -44,7 +62,8 @@ static fy_status excuse(const fy_solve_context *context, fy_status status, fy_er
 static fy_status run_solvers(const fy_engine *engine, void *argument, fy_error *error) {
     fy_solve_context *context = argument;
     context->engine = engine;
-    context->solution->states = 0;
+    context->solution->states = context->proof_turns = 0;
+    context->solution->end = FY_TOO_LARGE; /* Until a solver says otherwise. */
     fy_endings_free(&context->endings);
     FY_NEED(fy_endings_find(&context->endings, engine) && FY_RESIZE(&context->root, engine->state_words), error);
     FY_TRY(fy_engine_pack(engine, context->start.items, context->start.count, context->root.items, error));
@@ -88,8 +107,10 @@ static fy_status finish(fy_solve_context *context, fy_status status, fy_error *e
     status = excuse(context, status, error);
     if (status == FY_OK && solution->found)
         status = confirm(context, error);
-    if (context->ambiguous || !context->endings.provable)
+    if (context->ambiguous || !context->endings.provable) {
         solution->proven = solution->length_proven = solution->shortest = solution->endless = false;
+        solution->goal_bounds.count = solution->fewest_moves = solution->most_moves = 0;
+    }
     fy_endings_free(&context->endings);
     fy_position_free(&context->position);
     free((void *)context->start.items);

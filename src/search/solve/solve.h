@@ -7,7 +7,7 @@
 typedef struct {
     uint32_t depth;   /* The most moves in a line, or FY_ANY_DEPTH. */
     bool all;         /* Find every shortest line. */
-    bool shortest;    /* Spend the whole budget, if need be, to prove that a puzzle's line is a shortest one. */
+    bool shortest;    /* Spend the whole budget, if need be, to prove the length of the line too. */
     bool tolerant;    /* An ending with several goals for a role is no error, though nothing is proven after it. */
     unsigned threads; /* 0 counts as 1. */
     uint64_t seed;
