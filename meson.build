@@ -119,6 +119,7 @@ core_dependency = declare_dependency(link_with: core, include_directories: inclu
 # The front end: everything of the program but main, so that tests can link it too.
 front_sources = []
 subdir('src/net')
+subdir('src/lsp')
 subdir('src/cli')
 
 front_dependencies = [core_dependency, dependency('libedit'), curl, microhttpd]

@@ -25,6 +25,7 @@ topics = [
   'includes',
   'install',
   'library',
+  'lsp',
   'match',
   'picture',
   'player',

@@ -26,7 +26,7 @@ static fy_status load(fy_rule_file *file, const ferry_input *rules, size_t count
         return fy_report_out_of_memory(&file->diagnostics);
     for (size_t i = 0; i < count; i++)
         inputs[i] = input_of(&rules[i]);
-    fy_status status = fy_rule_file_load(file, &(fy_rule_input){inputs, count, syntaxes[syntax]}, NULL);
+    fy_status status = fy_rule_file_load(file, &(fy_rule_input){inputs, count, .syntax = syntaxes[syntax]}, NULL);
     if (status == FY_OK && start) {
         inputs[count] = input_of(start);
         status = fy_record_start(file, &inputs[count]);

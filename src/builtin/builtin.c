@@ -9,14 +9,30 @@ static const fy_builtin *find_in(const fy_builtin *family, const char *name, siz
     return NULL;
 }
 
+static const fy_builtin *const prolog[] = {fy_number_builtins,    fy_term_builtins,  fy_list_builtins,
+                                           fy_set_builtins,       fy_text_builtins,  fy_substring_builtins,
+                                           fy_character_builtins, fy_format_builtins};
+
+/* A syntax's families in turn, and then NULL. */
+static const fy_builtin *family_at(fy_syntax syntax, size_t index) {
+    if (syntax == FY_SYNTAX_INFIX)
+        return index == 0 ? fy_infix_builtins : NULL;
+    return syntax == FY_SYNTAX_PROLOG && index < FY_COUNT(prolog) ? prolog[index] : NULL;
+}
+
 const fy_builtin *fy_builtin_find(fy_syntax syntax, const char *name, size_t arity) {
-    static const fy_builtin *const prolog[] = {fy_number_builtins,    fy_term_builtins,  fy_list_builtins,
-                                               fy_set_builtins,       fy_text_builtins,  fy_substring_builtins,
-                                               fy_character_builtins, fy_format_builtins};
-    const fy_builtin *found = syntax == FY_SYNTAX_INFIX ? find_in(fy_infix_builtins, name, arity) : NULL;
-    for (size_t i = 0; syntax == FY_SYNTAX_PROLOG && !found && i < FY_COUNT(prolog); i++)
-        found = find_in(prolog[i], name, arity);
+    const fy_builtin *found = NULL;
+    for (size_t i = 0; !found && family_at(syntax, i); i++)
+        found = find_in(family_at(syntax, i), name, arity);
     return found;
+}
+
+const fy_builtin *fy_builtin_at(fy_syntax syntax, size_t index) {
+    for (size_t i = 0; family_at(syntax, i); i++)
+        for (const fy_builtin *row = family_at(syntax, i); row->name; row++)
+            if (index-- == 0)
+                return row;
+    return NULL;
 }
 
 bool fy_offer(fy_builtin_call *call, const fy_term *const *solution, fy_status *status) {

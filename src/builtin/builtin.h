@@ -39,6 +39,9 @@ typedef struct {
 /* The built-in that `syntax` knows by this name, or NULL. */
 const fy_builtin *fy_builtin_find(fy_syntax syntax, const char *name, size_t arity);
 
+/* Each of them in turn, and then NULL. */
+const fy_builtin *fy_builtin_at(fy_syntax syntax, size_t index);
+
 /* Evaluates an integer expression, whose variables are in `call->bindings`. Reads neither `args` nor `yield`. */
 fy_status fy_arithmetic(const fy_builtin_call *call, const fy_term *expression, int64_t *value);
 

@@ -69,13 +69,18 @@ static fy_status play(const fy_checker *checker, fy_engine **engine, fy_error *e
     return FY_OK;
 }
 
+void fy_check_by_reading(const fy_game *game, const fy_term_vector *start, const fy_diagnostics *warnings,
+                         fy_findings *findings) {
+    if (warnings)
+        fy_findings_import(findings, warnings);
+    fy_lint_relations(game, findings);
+    fy_lint_terms(game, start, findings);
+    fy_lint_variables(game, findings);
+}
+
 fy_status fy_check(const fy_game *game, const fy_check_options *options, fy_check_report *report, fy_error *error) {
     *report = (fy_check_report){.roles = FY_ALLOCATE(fy_role_figures, game->roles.count)};
-    if (options->warnings)
-        fy_findings_import(&report->findings, options->warnings);
-    fy_lint_relations(game, &report->findings);
-    fy_lint_terms(game, options->engine.start, &report->findings);
-    fy_lint_variables(game, &report->findings);
+    fy_check_by_reading(game, options->engine.start, options->warnings, &report->findings);
 
     fy_checker checker = {.game = game, .options = options, .report = report};
     fy_engine *engine = NULL;

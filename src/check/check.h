@@ -60,6 +60,10 @@ typedef struct {
     const char *engine;
 } fy_check_report;
 
+/* The findings that need no play. `start` and `warnings` are as in the options. */
+void fy_check_by_reading(const fy_game *game, const fy_term_vector *start, const fy_diagnostics *warnings,
+                         fy_findings *findings);
+
 /* A spent budget is no failure: the report says how far it got. Free *report whatever the result. */
 fy_status fy_check(const fy_game *game, const fy_check_options *options, fy_check_report *report, fy_error *error);
 void fy_check_report_free(fy_check_report *report);

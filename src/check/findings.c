@@ -110,6 +110,14 @@ void fy_findings_merge(fy_findings *findings, fy_findings *others) {
     fy_findings_free(others);
 }
 
+const char *fy_finding_code(const fy_diagnostic *diagnostic) {
+    if (diagnostic->code)
+        return diagnostic->code;
+    if (diagnostic->severity != FY_ERROR)
+        return codes[FY_FROM_LOADING];
+    return diagnostic->detail.status == FY_INVALID ? "cannot-load" : "limit";
+}
+
 void fy_findings_import(fy_findings *findings, const fy_diagnostics *warnings) {
     fy_finding *latest = &findings->discarded;
     for (size_t i = 0; i < warnings->list.count; i++) {
@@ -118,8 +126,7 @@ void fy_findings_import(fy_findings *findings, const fy_diagnostics *warnings) {
             findings->failed |= !FY_PUSH(&latest->notes, diagnostic);
             continue;
         }
-        if (!diagnostic.code)
-            diagnostic.code = codes[FY_FROM_LOADING];
+        diagnostic.code = fy_finding_code(&diagnostic);
         latest = keep(findings, (fy_finding){.kind = FY_FROM_LOADING, .diagnostic = diagnostic});
     }
     findings->omitted += warnings->omitted;

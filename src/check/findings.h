@@ -66,6 +66,8 @@ void fy_set_witness(fy_findings *findings, fy_finding *finding, fy_witness witne
 
 /* Moves all of `others` into `findings`, and frees it. */
 void fy_findings_merge(fy_findings *findings, fy_findings *others);
+/* Its own code, or one for whatever else loading reports. */
+const char *fy_finding_code(const fy_diagnostic *diagnostic);
 void fy_findings_import(fy_findings *findings, const fy_diagnostics *warnings);
 
 void fy_findings_sort(fy_findings *findings);

@@ -65,7 +65,7 @@ static fy_status load_inputs(fy_rule_file *file, fy_text_input *rules, const cha
         rules[count++] = (fy_text_input){.text = options->define.items[i], .size = strlen(options->define.items[i])};
     fy_budget budget = fy_budget_from(options, 0);
     budget.deadline = fy_budget_with_grace(&budget).deadline;
-    FY_TRY(fy_rule_file_load(file, &(fy_rule_input){rules, count, (fy_syntax)options->syntax}, &budget));
+    FY_TRY(fy_rule_file_load(file, &(fy_rule_input){rules, count, .syntax = (fy_syntax)options->syntax}, &budget));
     return options->start ? fy_record_start(file, &(fy_text_input){.path = options->start}) : FY_OK;
 }
 

@@ -9,6 +9,7 @@ front_sources += files(
   'commands/games.c',
   'commands/graph.c',
   'commands/help.c',
+  'commands/lsp.c',
   'commands/match.c',
   'commands/new.c',
   'commands/perft.c',

@@ -13,9 +13,7 @@ static json_t *json_located(const fy_source *source, json_t *object, const fy_er
 /* Takes over `moves` and `shortest`. */
 static json_t *json_diagnostic(const fy_source *source, const fy_diagnostic *diagnostic, json_t *moves,
                                json_t *shortest, const fy_diagnostic *notes, size_t note_count) {
-    const char *code = diagnostic->code                          ? diagnostic->code
-                       : diagnostic->detail.status == FY_INVALID ? "cannot-load"
-                                                                 : "limit";
+    const char *code = fy_finding_code(diagnostic);
     json_t *object =
         json_pack("{ss ss}", "code", code, "severity", diagnostic->severity == FY_ERROR ? "error" : "warning");
     object = json_located(source, object, &diagnostic->detail);

@@ -147,6 +147,9 @@ const fy_relation *fy_program_relation(const fy_program *program, const fy_term 
 /* Appends the rules whose heads may unify with `literal`, in file order. False when memory runs out. */
 bool fy_rules_matching(const fy_relation *relation, const fy_term *literal, fy_rule_vector *rules);
 
+/* The text of each paragraph of the prelude in turn, which begins with the name that it defines, and then NULL. */
+const char *fy_prelude_at(size_t index);
+
 /* Lowers a goal typed at a prompt into *query, a rule of no relation whose head lists the named variables that the goal
  * binds. Everything is allocated in `arena`. A relation that the program lacks is an error here. */
 fy_status fy_program_query(const fy_program *program, const fy_node *goal, fy_arena *arena, fy_rule *query,

@@ -3,8 +3,7 @@
 fy_status fy_rule_file_load(fy_rule_file *file, const fy_rule_input *input, const fy_budget *budget) {
     *file = (fy_rule_file){0};
     const fy_text_input *first = input->rules;
-    FY_TRY(first->path ? fy_source_read(&file->source, first->path, &file->diagnostics)
-                       : fy_source_decode(&file->source, "<rules>", first->text, first->size, &file->diagnostics));
+    FY_TRY(fy_source_open(&file->source, first, "<rules>", input->unsaved, &file->diagnostics));
     /* A file that is given twice is read once, or its facts would count double. */
     for (const fy_text_input *more = first + 1; more < first + input->count; more++)
         if (!more->path || !fy_source_has_file(&file->source, fy_identify_file(more->path)))

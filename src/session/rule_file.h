@@ -8,6 +8,7 @@ typedef struct {
     const fy_text_input *rules; /* At least one. The first decides the syntax. */
     size_t count;
     fy_syntax syntax;
+    fy_unsaved_files unsaved;
 } fy_rule_input;
 
 /* The game points into it, so it must stay where it is. Threads may share it. */

@@ -128,6 +128,22 @@ fy_status fy_source_read(fy_source *source, const char *path, fy_diagnostics *di
     return status;
 }
 
+fy_status fy_source_open(fy_source *source, const fy_text_input *input, const char *name, fy_unsaved_files unsaved,
+                         fy_diagnostics *diagnostics) {
+    if (!input->path)
+        return fy_source_decode(source, name, input->text, input->size, diagnostics);
+    const fy_text *text = unsaved.text_of ? unsaved.text_of(unsaved.context, input->path) : NULL;
+    if (!text) {
+        FY_TRY(fy_source_read(source, input->path, diagnostics));
+    } else {
+        FY_TRY(fy_source_decode(source, input->path, fy_text_string(text), text->length, diagnostics));
+        source->identity = fy_identify_file(input->path);
+        source->identity.is_file = true; /* Even before it is first saved. */
+    }
+    source->unsaved = unsaved;
+    return FY_OK;
+}
+
 void fy_source_free(fy_source *source) {
     for (size_t i = 0; i < source->more.count; i++)
         free(source->more.items[i].name);

@@ -30,6 +30,12 @@ typedef struct {
     bool unreadable;
 } fy_source_part;
 
+/* What an editor holds in place of the files on the disk. */
+typedef struct {
+    const fy_text *(*text_of)(const void *context, const char *path); /* It may give NULL, or be NULL. */
+    const void *context;
+} fy_unsaved_files;
+
 typedef struct {
     char *name; /* For messages. */
     char *text; /* Ends in NUL. */
@@ -37,6 +43,7 @@ typedef struct {
     fy_u32_vector line_starts;
     fy_file_identity identity;
     FY_VECTOR(fy_source_part) more; /* The parts after the first. */
+    fy_unsaved_files unsaved;
 } fy_source;
 
 /* A file, or else `size` bytes in memory. */
@@ -58,6 +65,9 @@ fy_status fy_source_decode(fy_source *source, const char *name, const char *byte
 fy_status fy_source_read(fy_source *source, const char *path, fy_diagnostics *diagnostics);
 /* The same, and leaves the file as it was saved in *bytes, which the caller frees. */
 fy_status fy_source_read_bytes(fy_source *source, const char *path, fy_text *bytes, fy_diagnostics *diagnostics);
+/* Either of the above. `name` is for bytes in memory. */
+fy_status fy_source_open(fy_source *source, const fy_text_input *input, const char *name, fy_unsaved_files unsaved,
+                         fy_diagnostics *diagnostics);
 void fy_source_free(fy_source *source);
 
 /* Appends a part, which moves `text`. `name` is for bytes in memory. What keeps it from being read is reported at

@@ -51,6 +51,13 @@ const fy_command fy_command_table[] = {
      .details = "Prints each file with standard spacing and indentation, in lines of up to 100 columns. Only blanks "
                 "change, and a file with a syntax error is left alone. --check and --write list the files that differ.",
      .example = "ferry fmt --write my_puzzle.gdl"},
+    {.name = "lsp",
+     .operands = "",
+     .run = fy_run_lsp,
+     .summary = "serve an editor, by the Language Server Protocol",
+     .details = "Speaks on standard input and output. It reports mistakes as you type, and what 'check' finds in play "
+                "when you save, for 10 seconds unless --seconds says otherwise.",
+     .example = "ferry lsp"},
     {.name = "convert",
      .operands = "FILE",
      .run = fy_run_convert,

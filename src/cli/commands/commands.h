@@ -26,7 +26,7 @@ fy_command_function fy_run_bench;
 fy_command_function fy_run_check;
 fy_command_function fy_run_completions;
 fy_command_function fy_run_convert;
-fy_command_function fy_run_fmt;
+fy_command_function fy_run_fmt, fy_run_lsp;
 fy_command_function fy_run_games;
 fy_command_function fy_run_graph;
 fy_command_function fy_run_help;

@@ -6,6 +6,10 @@
 
 static const char *const paragraphs[] = {FY_PRELUDE_PARAGRAPHS};
 
+const char *fy_prelude_at(size_t index) {
+    return index < FY_COUNT(paragraphs) ? paragraphs[index] : NULL;
+}
+
 static const char *find_paragraph(const char *name) {
     for (size_t i = 0; i < FY_COUNT(paragraphs); i++) {
         const char *start = paragraphs[i] + (paragraphs[i][0] == '\'');

@@ -49,26 +49,30 @@ static bool complete_path(fy_text *path) {
     return false;
 }
 
-/* Leaves the path in the reader's `spelling`, or reports why there is none. */
-static bool find_file(fy_reader *reader, const fy_node *name) {
-    fy_text *path = &reader->spelling;
-    fy_source_part namer = fy_source_get(reader->source, reader->part);
-    const char *slash = strrchr(namer.name, '/');
+bool fy_find_named_file(fy_text *path, const char *namer, const fy_node *name) {
+    const char *slash = strrchr(namer, '/');
     fy_text_truncate(path, 0);
     if (!spell_path(path, name) || path->length == 0) {
-        if (!path->failed)
-            fy_fault(reader, name->span, "write it in single quotes, as in 'levels/easy.pl'",
-                     "this is not the name of a file");
+        fy_text_truncate(path, 0);
         return false;
     }
     if (path->bytes[0] != '/') {
         fy_text_truncate(path, 0);
-        fy_text_add_bytes(path, namer.name, slash ? (size_t)(slash - namer.name) + 1 : 0);
+        fy_text_add_bytes(path, namer, slash ? (size_t)(slash - namer) + 1 : 0);
         spell_path(path, name);
     }
-    if (strcmp(fy_text_string(path), "-") != 0 && complete_path(path))
+    return strcmp(fy_text_string(path), "-") != 0 && complete_path(path);
+}
+
+/* Leaves the path in the reader's `spelling`, or reports why there is none. */
+static bool find_file(fy_reader *reader, const fy_node *name) {
+    fy_text *path = &reader->spelling;
+    if (fy_find_named_file(path, fy_source_get(reader->source, reader->part).name, name))
         return true;
-    if (!path->failed)
+    if (!path->failed && path->length == 0)
+        fy_fault(reader, name->span, "write it in single quotes, as in 'levels/easy.pl'",
+                 "this is not the name of a file");
+    else if (!path->failed)
         fy_fault(reader, name->span, "a path starts from the folder of the file that names it", "there is no file %s",
                  path->bytes);
     return false;

@@ -48,8 +48,7 @@ fy_status fy_source_add(fy_source *source, const fy_text_input *input, const cha
                         fy_span named_at, fy_diagnostics *diagnostics) {
     fy_source file;
     fy_diagnostics reading = {0};
-    fy_status status = input->path ? fy_source_read(&file, input->path, &reading)
-                                   : fy_source_decode(&file, name, input->text, input->size, &reading);
+    fy_status status = fy_source_open(&file, input, name, source->unsaved, &reading);
     fy_source_part part = {file.name, file.identity, kind, named_at, .unreadable = status != FY_OK};
     fy_error error;
     if (reading.status == FY_MEMORY) {
