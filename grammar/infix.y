@@ -11,7 +11,7 @@
 %param {fy_reader *reader}
 
 %code requires {
-#include "syntax/reader.h"
+#include "syntax/parser/reader.h"
 }
 %code {
 #include "parser.h"

@@ -2,7 +2,7 @@
 #ifndef FY_GRAMMAR_PARSER_H
 #define FY_GRAMMAR_PARSER_H
 
-#include "syntax/faults.h"
+#include "syntax/parser/faults.h"
 
 #include <string.h>
 

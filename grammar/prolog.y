@@ -11,13 +11,13 @@
 %param {fy_reader *reader}
 
 %code requires {
-#include "syntax/reader.h"
+#include "syntax/parser/reader.h"
 }
 %code {
 #include "parser.h"
-#include "syntax/expression.h"
+#include "syntax/parser/expression.h"
 #include "syntax/files/directives.h"
-#include "syntax/notation.h"
+#include "syntax/parser/notation.h"
 }
 
 %token END 0

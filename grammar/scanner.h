@@ -2,9 +2,9 @@
 #ifndef FY_GRAMMAR_SCANNER_H
 #define FY_GRAMMAR_SCANNER_H
 
-#include "syntax/faults.h"
+#include "syntax/parser/faults.h"
 #include "syntax/names.h"
-#include "syntax/tokens.h"
+#include "syntax/parser/tokens.h"
 
 /* Flex scans a token afresh at each refill, so refills must grow with the buffer, or a huge token takes for ever. */
 #define YY_READ_BUF_SIZE INT32_MAX

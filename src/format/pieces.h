@@ -3,7 +3,7 @@
 #ifndef FY_FORMAT_PIECES_H
 #define FY_FORMAT_PIECES_H
 
-#include "syntax/reader.h"
+#include "syntax/parser/reader.h"
 
 enum { FY_LINE_WIDTH = 100 };
 

@@ -1,8 +1,8 @@
 #include "syntax/parse.h"
 
-#include "syntax/detect.h"
-#include "syntax/faults.h"
-#include "syntax/hybrids.h"
+#include "syntax/parser/detect.h"
+#include "syntax/parser/faults.h"
+#include "syntax/parser/hybrids.h"
 
 static const struct {
     const char *name;

@@ -2,8 +2,8 @@
  * converts and formats it. What the converter writes must parse, and formatting twice must change nothing. */
 #include "convert/convert.h"
 #include "format/format.h"
-#include "syntax/detect.h"
 #include "syntax/parse.h"
+#include "syntax/parser/detect.h"
 #include "syntax/render.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "syntax/files/directives.h"
 
-#include "syntax/faults.h"
+#include "syntax/parser/faults.h"
 
 #include <sys/stat.h>
 

@@ -2,7 +2,7 @@
 #ifndef FY_SYNTAX_FILES_DIRECTIVES_H
 #define FY_SYNTAX_FILES_DIRECTIVES_H
 
-#include "syntax/reader.h"
+#include "syntax/parser/reader.h"
 
 /* The argument of a goal that names the files to read, or NULL if it is no such goal. */
 fy_node *fy_files_named_by(fy_node *goal);

@@ -1,9 +1,9 @@
 /* Prolog's operators, whose priorities a file may set. The grammar finds operands and operators in the order written,
  * and these functions group them, with a stack of the operators that still wait for a right operand. */
-#ifndef FY_SYNTAX_EXPRESSION_H
-#define FY_SYNTAX_EXPRESSION_H
+#ifndef FY_SYNTAX_PARSER_EXPRESSION_H
+#define FY_SYNTAX_PARSER_EXPRESSION_H
 
-#include "syntax/reader.h"
+#include "syntax/parser/reader.h"
 
 void fy_expression_start(fy_reader *reader);
 /* `span` takes in the operand's brackets. */

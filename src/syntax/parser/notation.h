@@ -1,8 +1,8 @@
 /* The Prolog directives that change how the text after them is read: op/3, and the flag double_quotes. */
-#ifndef FY_SYNTAX_NOTATION_H
-#define FY_SYNTAX_NOTATION_H
+#ifndef FY_SYNTAX_PARSER_NOTATION_H
+#define FY_SYNTAX_PARSER_NOTATION_H
 
-#include "syntax/reader.h"
+#include "syntax/parser/reader.h"
 
 /* Acts on `sentence` if it is such a directive. */
 void fy_read_notation(fy_reader *reader, const fy_node *sentence);

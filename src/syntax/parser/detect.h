@@ -1,6 +1,6 @@
 /* Tells the syntaxes apart by content. */
-#ifndef FY_SYNTAX_DETECT_H
-#define FY_SYNTAX_DETECT_H
+#ifndef FY_SYNTAX_PARSER_DETECT_H
+#define FY_SYNTAX_PARSER_DETECT_H
 
 #include "syntax/source.h"
 #include "syntax/tree.h"

@@ -1,8 +1,8 @@
 /* Says what is wrong with a text that does not parse, in terms of what its author probably did. */
-#ifndef FY_SYNTAX_FAULTS_H
-#define FY_SYNTAX_FAULTS_H
+#ifndef FY_SYNTAX_PARSER_FAULTS_H
+#define FY_SYNTAX_PARSER_FAULTS_H
 
-#include "syntax/reader.h"
+#include "syntax/parser/reader.h"
 
 /* Reports an error, unless the reader is skipping. `help` may be NULL. */
 void fy_fault(fy_reader *reader, fy_span span, const char *help, const char *format, ...) FY_PRINTF(4);

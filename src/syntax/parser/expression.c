@@ -1,6 +1,6 @@
-#include "syntax/expression.h"
+#include "syntax/parser/expression.h"
 
-#include "syntax/faults.h"
+#include "syntax/parser/faults.h"
 
 enum { POWER_PRIORITY = 200 };
 

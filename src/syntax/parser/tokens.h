@@ -1,10 +1,10 @@
 /* The tokens whose reading takes more than a pattern. Each function works on the reader's latest match, and where that
  * is wrong it reports so and still gives a node, so that parsing goes on. */
-#ifndef FY_SYNTAX_TOKENS_H
-#define FY_SYNTAX_TOKENS_H
+#ifndef FY_SYNTAX_PARSER_TOKENS_H
+#define FY_SYNTAX_PARSER_TOKENS_H
 
 #include "syntax/operators.h"
-#include "syntax/reader.h"
+#include "syntax/parser/reader.h"
 
 /* A constant or a variable, folded to lower case. */
 fy_node *fy_kif_word(fy_reader *reader, fy_node_kind kind);

@@ -1,6 +1,6 @@
-#include "syntax/hybrids.h"
+#include "syntax/parser/hybrids.h"
 
-#include "syntax/faults.h"
+#include "syntax/parser/faults.h"
 
 #include <string.h>
 

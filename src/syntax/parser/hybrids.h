@@ -1,6 +1,6 @@
 /* Text that parses, but probably not as its author meant, because it has the habits of another syntax. */
-#ifndef FY_SYNTAX_HYBRIDS_H
-#define FY_SYNTAX_HYBRIDS_H
+#ifndef FY_SYNTAX_PARSER_HYBRIDS_H
+#define FY_SYNTAX_PARSER_HYBRIDS_H
 
 #include "syntax/source.h"
 #include "syntax/tree.h"

@@ -2,8 +2,8 @@
  *
  * Whatever a reader allocates is in an arena or in the reader itself. So when memory runs out or nesting passes its
  * limit, these functions leave by longjmp, as flex must anyway, and no grammar action has anything to check. */
-#ifndef FY_SYNTAX_READER_H
-#define FY_SYNTAX_READER_H
+#ifndef FY_SYNTAX_PARSER_READER_H
+#define FY_SYNTAX_PARSER_READER_H
 
 #include "syntax/operators.h"
 #include "syntax/source.h"

@@ -1,7 +1,7 @@
-#include "syntax/notation.h"
+#include "syntax/parser/notation.h"
 
-#include "syntax/faults.h"
 #include "syntax/parse.h"
+#include "syntax/parser/faults.h"
 
 /* The position of the atom `node` among `names`, or `count`. */
 static size_t position_of(const fy_node *node, const char *const *names, size_t count) {

@@ -1,7 +1,7 @@
-#include "syntax/reader.h"
+#include "syntax/parser/reader.h"
 
-#include "syntax/faults.h"
 #include "syntax/names.h"
+#include "syntax/parser/faults.h"
 
 #include <string.h>
 

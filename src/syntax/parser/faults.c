@@ -1,7 +1,7 @@
-#include "syntax/faults.h"
+#include "syntax/parser/faults.h"
 
 #include "syntax/names.h"
-#include "syntax/tokens.h"
+#include "syntax/parser/tokens.h"
 #include "syntax/unicode.h"
 
 #include <stdarg.h>

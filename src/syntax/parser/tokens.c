@@ -1,8 +1,8 @@
-#include "syntax/tokens.h"
+#include "syntax/parser/tokens.h"
 
-#include "syntax/faults.h"
 #include "syntax/names.h"
-#include "syntax/notation.h"
+#include "syntax/parser/faults.h"
+#include "syntax/parser/notation.h"
 #include "syntax/unicode.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "syntax/detect.h"
+#include "syntax/parser/detect.h"
 
 #include "syntax/names.h"
 
