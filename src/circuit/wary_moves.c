@@ -5,8 +5,10 @@
 #include "circuit/passes/rewrite.h"
 
 enum {
-    MOST_WORK = 8 << 20,  /* Pairs of moves, times the circuit's size. */
-    MOST_GATES = 1 << 18, /* Of a phase. One that would make more keeps all its moves. */
+    MOST_WORK = 8 << 20, /* Pairs of moves, times the circuit's size. */
+    /* A phase that looks set to make more keeps all its moves. Connect four and breakthrough make under 9,000, and
+     * othello at 4 by 4, whose wary moves take a second to build and cost too much to keep, 127,000. */
+    MOST_GATES = 1 << 15,
     ENDLESS_GOAL = 50,
     UNKNOWN = FY_HIGH + 1,
 };
