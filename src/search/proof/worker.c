@@ -8,8 +8,8 @@
 
 #include "search/core/ambiguity.h"
 
-/* Guesses. */
-enum { SWEEP_ROUNDS = 16, BUSY_WORK = 2000 };
+/* Guesses. A node is old once that many have been made after it. */
+enum { SWEEP_ROUNDS = 16, OLD_AGE = 2000 };
 
 static const uint32_t no_repeat = UINT32_MAX;
 
@@ -37,7 +37,7 @@ static void release(fy_proof_worker *self, fy_proof_node *node) {
     for (uint32_t i = 0; i < node->started; i++)
         if (node->options.items[i].child)
             release(self, node->options.items[i].child);
-    if (node->work >= BUSY_WORK && is_busy(self, node->hash))
+    if (node->announced && is_busy(self, node->hash))
         atomic_store_explicit(busy_slot(self, node->hash), 0, memory_order_relaxed);
     if (node->parent) {
         node->parent->work += node->work;
@@ -61,7 +61,7 @@ static fy_status add_leaf(fy_proof_worker *self, fy_proof_node *parent, const ui
     node->hash = hash;
     node->ply = parent ? parent->ply + 1 : 0;
     node->work = node->options.count = node->started = node->failed = 0;
-    node->shared = false;
+    node->shared = node->announced = false;
     node->repeats = no_repeat;
     *(parent ? &parent->options.items[node->place].child : &self->root) = node;
     self->live[hash % FY_LIVE_SLOTS]++;
@@ -298,20 +298,18 @@ static fy_status play_batch(fy_proof_worker *self, fy_error *error) {
     return FY_OK;
 }
 
-/* Tells the other threads which large states this one is at, and takes up the first that they have finished. */
+/* Tells the other threads which old states this one is at, and takes up the first that they have finished. */
 static fy_status sweep(fy_proof_worker *self, fy_proof_node *node, bool *changed) {
     fy_guarantee known;
     if (node->parent && recall(self, node->state, node->hash, node->ply, &known)) {
         *changed = true;
         return proceed(self, node, (verdict){true, known, 0, no_repeat});
     }
-    if (node->work >= BUSY_WORK || (node->parent && node->parent->work >= BUSY_WORK)) {
-        node->work = FY_MAX(node->work, BUSY_WORK);
-        atomic_store_explicit(busy_slot(self, node->hash), node->hash, memory_order_relaxed);
-    }
+    node->announced = true;
+    atomic_store_explicit(busy_slot(self, node->hash), node->hash, memory_order_relaxed);
     for (uint32_t i = 0; !*changed && i < node->started; i++) {
         fy_proof_node *child = node->options.items[i].child;
-        if (child && child->serial + BUSY_WORK < self->serials)
+        if (child && child->serial + OLD_AGE < self->serials)
             FY_TRY(sweep(self, child, changed));
     }
     return FY_OK;

@@ -27,8 +27,9 @@ struct fy_proof_node {
     uint64_t hash, work;
     uint32_t ply;
     uint8_t mover;
-    bool hopeful; /* If the moves above it were well ordered, its mover will get its way. */
-    bool shared;  /* It is listed among the forks. */
+    bool hopeful;   /* If the moves above it were well ordered, its mover will get its way. */
+    bool shared;    /* It is listed among the forks. */
+    bool announced; /* It has been listed as busy. */
 
     FY_VECTOR(fy_open_move) options; /* Those before `started` have been. */
     fy_u64_vector children;          /* By choice. */
