@@ -78,6 +78,13 @@ static fy_status explore_to_horizon(grounding *self, fy_domain *domain, fy_error
     return wire_up(self, domain, !domain->cut_short, error);
 }
 
+/* Once a guess has failed to close, a game with few lines reaches a far horizon sooner by playing them. */
+static fy_status explore_further(grounding *self, fy_domain *domain, fy_error *error) {
+    if (self->request->horizon == FY_FIRST_HORIZON)
+        return fy_fail(error, FY_LIMIT, FY_NOWHERE, "a guess comes first");
+    return explore_to_horizon(self, domain, error);
+}
+
 static fy_status relax(grounding *self, fy_domain *domain, fy_error *error) {
     for (size_t i = 0; i < self->request->start->count; i++)
         if (!fy_domain_add_fact(domain, self->request->start->items[i]))
@@ -122,8 +129,9 @@ static const struct {
     rule_style style;
     unsigned thousandths; /* Of the allowed steps. */
 } ways[] = {
-    {relax, LOOKING_UP, 1000}, {explore_briefly, COMPUTING, 2}, {split_and_guess, ANY_RULES, 150},
-    {guess, COMPUTING, 450},   {guess, LOOKING_UP, 150},        {explore_to_horizon, ANY_RULES, 18},
+    {relax, LOOKING_UP, 1000},           {explore_briefly, COMPUTING, 2}, {split_and_guess, ANY_RULES, 150},
+    {explore_further, COMPUTING, 3},     {guess, COMPUTING, 450},         {guess, LOOKING_UP, 150},
+    {explore_to_horizon, ANY_RULES, 18},
 };
 
 /* The reason for failing is that of the first way that blames a rule, but for exploring, whose blame is by chance. */
@@ -142,7 +150,7 @@ static fy_status try_ways(grounding *self, fy_error *error) {
         fy_domain_free(&domain);
         if (status != FY_LIMIT && status != FY_INVALID)
             return status;
-        bool explores = ways[i].ground == explore_briefly || ways[i].ground == explore_to_horizon;
+        bool explores = ways[i].ground != relax && ways[i].ground != split_and_guess && ways[i].ground != guess;
         if (!explores && reason.span.end == 0)
             reason = *error;
         fy_circuit_free(self->circuit);

@@ -6,9 +6,11 @@
 enum {
     /* Relaxing is given up once it has found this many times more facts than play did. */
     MOST_EXCESS = 8,
-    FEW_FACTS = 256,
+    FEW_FACTS = 2048,
+    LONG_SAMPLE = 512, /* States. */
     STRIDE_GROWTH = 4,
-    MODEST_GROWTH = 4, /* From the first round. */
+    LONGEST_REACH = 256, /* In moves beyond the sample. Relaxing a counter takes time by the square. */
+    MODEST_GROWTH = 4,   /* From the first round. */
     /* A border may have this many facts and moves, and one for every few inside. Beyond that, play would soon leave. */
     SMALL_BORDER = 32,
     INSIDE_PER_BORDER = 3,
@@ -93,7 +95,7 @@ static bool is_too_various(guess *self, bool *various) {
     bool room = add_sample(&self->possible, &first_half);
     size_t early = self->possible.facts.count;
     room = room && add_sample(&self->possible, self->sample);
-    *various = half >= FEW_FACTS && 3 * (self->possible.facts.count - early) > 2 * half;
+    *various = 2 * half >= LONG_SAMPLE && 3 * (self->possible.facts.count - early) > 2 * half;
     return room;
 }
 
@@ -107,7 +109,7 @@ static fy_status begin(guess *self, fy_error *error) {
         most += (size_t)domain->splits.kinds.items[i].deepest * domain->facts.count;
     uint64_t allowed = domain->allowed;
     domain->allowed /= 3;
-    fy_status status = fy_domain_relax(domain, (fy_relaxing){domain->request->horizon, most, .gives_up = true}, error);
+    fy_status status = fy_domain_relax(domain, (fy_relaxing){FY_FIRST_HORIZON, most, .gives_up = true}, error);
     domain->allowed = allowed;
     if (status == FY_OK && !domain->cut_short)
         return copy_domain(&self->possible, domain) ? FY_OK : fy_out_of_memory(error);
@@ -120,10 +122,11 @@ static fy_status begin(guess *self, fy_error *error) {
  * so it is that of the latest round but the first whose border was small, and whose domain was modest if any was. */
 static fy_status play_rounds(guess *self, fy_circuit *circuit, fy_error *border, fy_error *error) {
     uint32_t horizon = self->domain->request->horizon, covered = 0;
+    uint32_t reach = FY_MIN(horizon, (uint32_t)LONGEST_REACH);
     unsigned large_borders = 0;
     size_t modest = (MODEST_GROWTH * self->possible.known.count + FY_FIRST_HORIZON) * (horizon / FY_FIRST_HORIZON);
     for (uint32_t stride = 0; large_borders < MOST_LARGE_BORDERS;
-         stride = FY_MIN(stride ? STRIDE_GROWTH * stride : 1, horizon - covered)) {
+         stride = FY_MIN(stride ? STRIDE_GROWTH * stride : 1, reach - covered)) {
         FY_TRY(play_round(self, stride, error));
         size_t inside = self->possible.known.count - self->newcomers;
         if (self->newcomers > SMALL_BORDER + inside / INSIDE_PER_BORDER) {
@@ -134,7 +137,7 @@ static fy_status play_rounds(guess *self, fy_circuit *circuit, fy_error *border,
                 return fy_out_of_memory(error);
         }
         covered += stride;
-        if (self->newcomers == 0 || covered == horizon)
+        if (self->newcomers == 0 || covered == reach)
             break;
     }
     return circuit->gates.count > 0 ? FY_OK : fy_domain_overflow(self->domain, error);
