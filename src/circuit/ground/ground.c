@@ -123,6 +123,18 @@ static fy_status split_and_guess(grounding *self, fy_domain *domain, fy_error *e
 
 typedef enum { ANY_RULES, LOOKING_UP, COMPUTING } rule_style;
 
+/* Patterns alone can make a list grow, so rules that start with one count as computing. */
+static rule_style style_of(const fy_ground_request *request) {
+    const fy_relation *const *keywords = request->program->keywords;
+    bool computes = !keywords[FY_LEGAL]->pure || !keywords[FY_NEXT]->pure;
+    for (size_t i = 0; i < request->start->count; i++) {
+        const fy_term *fact = request->start->items[i];
+        for (uint32_t arg = 0; arg < fact->arity; arg++)
+            computes |= fy_term_is(fact->args[arg], FY_CONS_NAME, 2) || fy_term_is(fact->args[arg], FY_NIL_NAME, 0);
+    }
+    return computes ? COMPUTING : LOOKING_UP;
+}
+
 /* Rules that compute often defeat relaxing, so for them it is only the first step of a guess. */
 static const struct {
     fy_status (*ground)(grounding *self, fy_domain *domain, fy_error *error);
@@ -136,8 +148,7 @@ static const struct {
 
 /* The reason for failing is that of the first way that blames a rule, but for exploring, whose blame is by chance. */
 static fy_status try_ways(grounding *self, fy_error *error) {
-    const fy_relation *const *keywords = self->request->program->keywords;
-    rule_style style = keywords[FY_LEGAL]->pure && keywords[FY_NEXT]->pure ? LOOKING_UP : COMPUTING;
+    rule_style style = style_of(self->request);
     fy_error reason = {0};
     for (size_t i = 0; i < FY_COUNT(ways); i++) {
         if (ways[i].style != ANY_RULES && ways[i].style != style)
