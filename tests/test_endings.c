@@ -81,9 +81,9 @@ static const struct {
     {TWO_GOALS, "solve", NULL, AMBIGUOUS, "Proven"},
     {TWO_GOALS, "graph", NULL, AMBIGUOUS, "digraph"},
     {TWO_GOALS, "play", "hint\n", AMBIGUOUS, "100 in 1"},
-    {COIN, "solve", NULL, "Chance and hidden information are not modelled", "is proven"},
+    {COIN, "solve", NULL, "Value ", "is proven"},
     {COIN, "graph --json", NULL, "\"sure\":false", "\"sure\":true"},
-    {COIN, "play", "expect solve 10\n", "the search cannot prove 10", "the best line"},
+    {COIN, "play", "expect solve 10\n", "but the value is", "the best line"},
     {TAKING(4) "sees(a, nothing).", "solve --json", NULL, "\"proven\":false,\"shortest\":false", "true"},
 };
 

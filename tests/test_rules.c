@@ -111,7 +111,6 @@ static const struct {
     {"role(r).\nview(1, 1, T) :- mark(T).\nmark(x) :- nl.", "f:3:12: error: ferry does not have Prolog's `nl/0`", ""},
     {"role(r).\nmove_label(m, T) :- T is sin(1).", "f:2:21: error: ferry does not have Prolog's arithmetic", ""},
     {"role(r).\nshow :- nl.", "f:2:9: warning: ferry does not have Prolog's `nl/0`, but play never calls", ""},
-    {"(role r)\n(sees r p)", "f:2:1: warning: `sees` is ignored", ""},
     {"role(r)\nlegal(go)\ngo :: p", "f:2:1: warning: `control/1` is not defined", ""},
 };
 
@@ -131,6 +130,7 @@ static const char *const sound[] = {
     "role(r). seen(a) :- does(r, x). seen(b) :- true(p). terminal :- seen(b).",
     "role(r). write(a). terminal :- write(_).",
     "role(r). :- dynamic extra/1, [more/2]. terminal :- extra(_) ; more(_, _).",
+    "(role r) (sees r p)",
     "role(r). sees(a, b). terminal :- sees(_, _).",
     "role(r). next(1, 2). legal(r, X) :- next(X, _).",
 };

@@ -67,6 +67,15 @@ static void finish_match(void) {
     ck_assert_str_eq(say("(INFO)"), AVAILABLE);
 }
 
+#define PEEP                                                                                                           \
+    "(role random) (role p) (init start) (side 1) (side 2) (<= (legal random ?s) (true start) (side ?s)) "             \
+    "(<= (legal random 0) (not (true start))) (<= (legal p Blink) (true start)) (<= (legal p Look) (true start)) "     \
+    "(<= (legal p (Call ?s)) (side ?s) (not (true start))) (<= (legal p Pass) (not (true start))) "                    \
+    "(<= (sees p ?s) (does p Look) (does random ?s)) (<= (next (coin ?s)) (does random ?s) (side ?s)) "                \
+    "(<= (next (got 60)) (does p Pass)) (<= (next (got 100)) (does p (Call ?s)) (true (coin ?s))) "                    \
+    "(<= (next (got 0)) (does p (Call ?s)) (not (true (coin ?s)))) (<= terminal (true (got ?g))) "                     \
+    "(<= (goal p ?g) (true (got ?g)))"
+
 static const struct {
     const char *message, *reply;
 } conversation[] = {
@@ -97,8 +106,18 @@ static const struct {
     {"(PLAY m.4 0 NIL NIL)", "Wait"},
     {"(PLAY m.4 1 Wait ((did East Wait) (did West (takeAway 2))))", "(takeAway 2)"},
     {"(PLAY m.4 ((did West Wait) (did East (takeAway 1))))", "Wait"},
-    {"(PLAY m.4 ())", "(error \"expected one move for each of 2 roles, not 0; percepts are understood only when they "
-                      "reveal every move\")"},
+    {"(PLAY m.4 ())", "(error \"expected one move for each of 2 roles, not 0\")"},
+    {"(ABORT m.4)", "aborted"},
+    /* Percepts, in the short form and the long. Looking shows the coin, and blinking does not. */
+    {"(START m.5 p (" PEEP ") 600 600)", "ready"},
+    {"(PLAY m.5 NIL)", "Look"},
+    {"(PLAY m.5 (2 ))", "(Call 2)"},
+    {"(STOP m.5 ())", "done"},
+    {"(START m.6 p (" PEEP ") 600 600)", "ready"},
+    {"(PLAY m.6 0 NIL NIL)", "Look"},
+    {"(PLAY m.6 1 BLINK ())", "Pass"},
+    {"(STOP m.6 2 PASS ())", "done"},
+    {"(START m.7 random (" PEEP ") 600 600)", "(error \"random stands for chance, and has no player\")"},
 };
 
 START_TEST(speaks_the_protocol) {

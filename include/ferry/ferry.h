@@ -213,6 +213,11 @@ typedef struct {
     size_t length;                 /* In joint moves. */
     const ferry_term *const *line; /* By ply, then role. */
     uint64_t states;               /* Visited. */
+
+    /* In a game with chance, percepts or simultaneous moves. Both arrays go by role, leaving out chance. */
+    const double *values;       /* The expected goals under the strategy that was found, or NULL if none was. */
+    double value_error;         /* None of those is farther than this from the game's value. Negative if not proven. */
+    const double *value_bounds; /* For each, the least and then the most that its value is proven to be; or NULL. */
 } ferry_solution;
 
 /* The best line from a state. A search that is cancelled or spends its budget gives the best so far. */
@@ -226,9 +231,52 @@ typedef struct {
 } ferry_choice;
 
 /* The best move found within the budget. The machine keeps its search for later positions of the same match.
- * FERRY_ERR_INVALID if the role has no legal move. */
+ * FERRY_ERR_INVALID if the role has no legal move or is chance, or if the game has percepts: the state would show more
+ * than the role knows. */
 FERRY_API ferry_status ferry_choose_move(ferry_machine *machine, const ferry_state *state, size_t role,
                                          const ferry_choice **choice, ferry_error *error);
+
+/* ---- Chance and hidden information ---- */
+
+/* The index of the role `random`, which picks uniformly among its legal moves, or SIZE_MAX. */
+FERRY_API size_t ferry_game_chance(const ferry_game *game);
+/* Whether a role is told only what `sees` gives it. Otherwise it is told (did Role Move) for every role. */
+FERRY_API bool ferry_game_has_percepts(const ferry_game *game);
+
+/* What a role is told after a legal joint move in a state. Sorted. */
+FERRY_API ferry_status ferry_percepts(ferry_machine *machine, const ferry_state *state,
+                                      const ferry_term *const *joint_move, size_t role, ferry_terms *percepts,
+                                      ferry_error *error);
+
+/* All that a role learns from one step. */
+typedef struct {
+    const ferry_term *move; /* Its own. */
+    ferry_terms percepts;   /* In any order. */
+} ferry_observation;
+
+/* As ferry_choose_move, for a game with chance or percepts, from the role's steps since the initial state. If no
+ * history that fits them is found within the budget, the move is a guess and may not be legal. */
+FERRY_API ferry_status ferry_choose_by_percepts(ferry_machine *machine, size_t role, const ferry_observation *steps,
+                                                size_t count, const ferry_choice **choice, ferry_error *error);
+
+/* What a role may know when it has a choice, and how it then plays. */
+typedef struct {
+    size_t role;
+    bool knows_state; /* Nothing is hidden, so it is given by `facts`. Otherwise it is given by `steps`. */
+    ferry_terms facts;
+    const ferry_observation *steps;
+    size_t step_count;
+    ferry_terms moves;
+    const double *probabilities; /* By move. */
+} ferry_information_set;
+
+/* The set is lent for the call, which may not use the machine. */
+typedef void ferry_strategy_visitor(void *context, const ferry_information_set *set);
+
+/* As ferry_solve, whose solution it replaces. If that has values, it then visits each information set. */
+FERRY_API ferry_status ferry_solve_strategy(ferry_machine *machine, const ferry_state *state,
+                                            ferry_strategy_visitor *visit, void *context,
+                                            const ferry_solution **solution, ferry_error *error);
 
 #ifdef __cplusplus
 }

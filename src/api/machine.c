@@ -68,6 +68,7 @@ void ferry_machine_free(ferry_machine *machine) {
     free(machine->moves.items);
     free(machine->terms.items);
     free(machine->values.items);
+    free(machine->percepts.items);
     free(machine->variables.items);
     free(machine->mean_goals.items);
     free(machine);

@@ -1,5 +1,6 @@
 core_sources += files(
   'batch.c',
+  'chance.c',
   'game.c',
   'machine.c',
   'play.c',

@@ -41,14 +41,15 @@ struct ferry_machine {
     const fy_term *lanes_origin;
 
     /* Working space, and what calls lend. */
-    fy_term_vector terms, moves, values;
+    fy_term_vector terms, moves, values, percepts;
     FY_VECTOR(const char *) variables;
     FY_VECTOR(double) mean_goals;
     fy_solution best;
     ferry_answers answers;
     ferry_tally tally;
     ferry_solution solution;
-    ferry_choice choice;
+    ferry_choice choice, blind_choice;
+    double value_bounds[4];             /* More than two players have none. */
     struct fy_api_workbench *workbench; /* Made when it is first needed. */
 };
 
@@ -66,6 +67,10 @@ fy_status fy_api_state(const ferry_game *game, const fy_term *origin, const fy_t
 
 /* The option of that name, or `otherwise` if it is not set. */
 uint32_t fy_api_depth(const ferry_machine *machine, uint32_t otherwise);
+
+fy_player_kind fy_api_player(const ferry_machine *machine);
+/* Fills in `best` and `solution`. */
+fy_status fy_api_solve(ferry_machine *machine, const ferry_state *state, bool strategy, fy_error *error);
 
 /* Starts a call's budget, and refuses another game's state or a role that there is not. */
 fy_status fy_api_begin(ferry_machine *machine, const ferry_state *state, size_t role, fy_error *error);

@@ -46,6 +46,22 @@ ferry_status ferry_next_state(ferry_machine *machine, const ferry_state *state, 
                          error);
 }
 
+static fy_status perceive(ferry_machine *machine, const ferry_state *state, const fy_term *const *joint_move,
+                          size_t role, fy_error *error) {
+    const fy_position *position = &machine->session.history.position;
+    FY_TRY(go_to(machine, state, role, error));
+    FY_TRY(fy_position_check(position, joint_move, NULL, error));
+    return fy_position_percepts(position, joint_move, role, &machine->percepts, error);
+}
+
+ferry_status ferry_percepts(ferry_machine *machine, const ferry_state *state, const ferry_term *const *joint_move,
+                            size_t role, ferry_terms *percepts, ferry_error *error) {
+    fy_error cause;
+    fy_status status = perceive(machine, state, joint_move, role, &cause);
+    *percepts = (ferry_terms){machine->percepts.items, status == FY_OK ? machine->percepts.count : 0};
+    return fy_api_result(machine->game->rules->source, status, &cause, error);
+}
+
 ferry_status ferry_goal(ferry_machine *machine, const ferry_state *state, size_t role, int *goal, ferry_error *error) {
     fy_error cause;
     fy_status status = go_to(machine, state, role, &cause);

@@ -1,6 +1,8 @@
 /* Playouts, solving and choosing a move, which run on whichever engine suits the game. */
 #include "api/objects.h"
 
+#include "search/player/agent.h"
+
 enum { DEFAULT_PLAYOUT_LENGTH = 10000 };
 
 static const fy_player_kind player_kinds[] = {
@@ -9,6 +11,10 @@ static const fy_player_kind player_kinds[] = {
     [FERRY_PLAYER_DEEPENING] = FY_PLAYER_DEEPENING,
     [FERRY_PLAYER_MCTS] = FY_PLAYER_MCTS,
 };
+
+fy_player_kind fy_api_player(const ferry_machine *machine) {
+    return player_kinds[machine->options[FERRY_OPTION_PLAYER]];
+}
 
 uint32_t fy_api_depth(const ferry_machine *machine, uint32_t otherwise) {
     uint64_t depth = machine->options[FERRY_OPTION_DEPTH];
@@ -110,12 +116,23 @@ ferry_status ferry_playouts(ferry_machine *machine, const ferry_state *const *st
     return fy_api_result(machine->game->rules->source, status, &cause, error);
 }
 
-static fy_status solve(ferry_machine *machine, const ferry_state *state, fy_error *error) {
+static void lend_values(ferry_machine *machine) {
+    const fy_expectation *found = &machine->best.expectation;
+    for (size_t player = 0; player < found->bounds.count; player++) {
+        machine->value_bounds[2 * player] = found->bounds.items[player].least;
+        machine->value_bounds[2 * player + 1] = found->bounds.items[player].most;
+    }
+    machine->solution.values = found->values.count > 0 ? found->values.items : NULL;
+    machine->solution.value_error = fy_expectation_has_error(found) ? found->error : -1;
+    machine->solution.value_bounds = found->bounds.count > 0 ? machine->value_bounds : NULL;
+}
+
+fy_status fy_api_solve(ferry_machine *machine, const ferry_state *state, bool strategy, fy_error *error) {
     FY_TRY(fy_api_begin(machine, state, 0, error));
     machine->positioned = false;
     FY_TRY(fy_history_start_at(&machine->session.history, &state->facts, error));
     fy_api_drop_lanes(machine);
-    fy_solve_request options = {.depth = fy_api_depth(machine, FY_ANY_DEPTH)};
+    fy_solve_request options = {.depth = fy_api_depth(machine, FY_ANY_DEPTH), .strategy = strategy};
     const fy_solution *best = &machine->best;
     FY_TRY(fy_session_solve(&machine->session, options, &machine->best, error));
     machine->solution = (ferry_solution){.found = best->found,
@@ -125,13 +142,14 @@ static fy_status solve(ferry_machine *machine, const ferry_state *state, fy_erro
                                          .length = best->length,
                                          .line = best->found ? best->lines.items : NULL,
                                          .states = best->states};
+    lend_values(machine);
     return FY_OK;
 }
 
 ferry_status ferry_solve(ferry_machine *machine, const ferry_state *state, const ferry_solution **solution,
                          ferry_error *error) {
     fy_error cause;
-    fy_status status = solve(machine, state, &cause);
+    fy_status status = fy_api_solve(machine, state, false, &cause);
     *solution = status == FY_OK ? &machine->solution : NULL;
     return fy_api_result(machine->game->rules->source, status, &cause, error);
 }
@@ -140,9 +158,16 @@ static fy_status choose(ferry_machine *machine, const ferry_state *state, size_t
     fy_decision choice;
     FY_TRY(fy_api_begin(machine, state, role, error));
     FY_TRY(list_facts(machine, state->origin, error));
-    FY_TRY(fy_session_need_player(&machine->session, player_kinds[machine->options[FERRY_OPTION_PLAYER]],
-                                  &machine->terms, error));
-    FY_TRY(fy_player_choose(machine->session.player, &state->facts, role, &machine->session.budget, &choice, error));
+    fy_session *session = &machine->session;
+    FY_TRY(fy_session_need_player(session, fy_api_player(machine), &machine->terms, error));
+    if (machine->game->rules->has_percepts) {
+        fy_fail(error, FY_INVALID, FY_NOWHERE, "the game has percepts, so a player may not be shown the state");
+        fy_suggest(error, "use ferry_choose_by_percepts");
+        return FY_INVALID;
+    }
+    FY_TRY(session->agent
+               ? fy_agent_choose_openly(session->agent, role, &state->facts, &session->budget, &choice, error)
+               : fy_player_choose(session->player, &state->facts, role, &session->budget, &choice, error));
     machine->choice = (ferry_choice){
         .move = choice.best.move, .value = choice.best.value.utility, .proven = choice.best.value.proven};
     return FY_OK;

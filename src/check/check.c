@@ -58,6 +58,9 @@ static fy_status explore(const fy_checker *checker, fy_engine **engine, fy_error
 
 static fy_status play(const fy_checker *checker, fy_engine **engine, fy_error *error) {
     FY_TRY(open_engine(checker, engine, error));
+    fy_secrets_check secrets = {checker, fy_checker_budget(checker, 0.3)};
+    if (checker->game->has_percepts && fy_player_count(checker->game) > 0)
+        FY_TRY(run(engine, fy_check_secrets, &secrets, &secrets.budget, error));
     FY_TRY(explore(checker, engine, error));
     fy_explored_end end = checker->report->explored.end;
     bool searching = end == FY_EXPLORED_OUT_OF_TIME || end == FY_EXPLORED_OUT_OF_MEMORY || end == FY_EXPLORED_TOO_WIDE;

@@ -32,6 +32,15 @@ typedef struct {
 
 fy_engine_job fy_check_exhaustively; /* Its context is a fy_exhaustive_check. */
 
+/* secrets.c: looks for a role that cannot tell its legal moves, in a game with percepts and a player. */
+
+typedef struct {
+    const fy_checker *checker;
+    fy_budget budget;
+} fy_secrets_check;
+
+fy_engine_job fy_check_secrets; /* Its context is a fy_secrets_check. */
+
 /* random_play.c: plays random games, checking each state. */
 
 typedef struct {

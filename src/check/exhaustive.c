@@ -34,7 +34,7 @@ static bool count_ending(explorer *self, const fy_discovery *discovery, size_t i
     bool won = false;
     for (uint32_t role = 0; role < roles; role++) {
         fy_role_figures *figures = &self->roles[role];
-        won |= goals[role] >= FY_WIN;
+        won |= goals[role] >= FY_WIN && role != self->checker->game->chance;
         if (goals[role] < FY_WIN || (figures->wins && figures->shortest_win < discovery->depth))
             continue;
         *figures = (fy_role_figures){.wins = true, .shortest_win = discovery->depth};

@@ -7,29 +7,22 @@
 enum { MOST_OF_A_KIND = 50 };
 
 static const char *const codes[FY_FINDING_KIND_COUNT] = {
-    [FY_NO_LEGAL_MOVE] = "no-legal-move",
-    [FY_NO_GOAL] = "no-goal",
-    [FY_MANY_GOALS] = "many-goals",
-    [FY_GOAL_OUT_OF_RANGE] = "goal-out-of-range",
-    [FY_UNWINNABLE] = "unwinnable",
-    [FY_RULE_ERROR] = "rule-error",
-    [FY_MAY_NOT_END] = "may-not-end",
-    [FY_UNUSED_RELATION] = "unused-relation",
-    [FY_UNUSED_RULE] = "unused-rule",
-    [FY_NEVER_TRUE] = "never-true",
-    [FY_SINGLETON_VARIABLE] = "singleton-variable",
-    [FY_ARITY_MISMATCH] = "arity-mismatch",
-    [FY_NOT_A_ROLE] = "not-a-role",
-    [FY_BAD_DECLARATION] = "bad-declaration",
-    [FY_UNDECLARED_MOVE] = "undeclared-move",
-    [FY_UNDECLARED_FACT] = "undeclared-fact",
-    [FY_ORDER_DEPENDENT] = "order-dependent",
+    [FY_NO_LEGAL_MOVE] = "no-legal-move",     [FY_NO_GOAL] = "no-goal",
+    [FY_MANY_GOALS] = "many-goals",           [FY_GOAL_OUT_OF_RANGE] = "goal-out-of-range",
+    [FY_UNWINNABLE] = "unwinnable",           [FY_RULE_ERROR] = "rule-error",
+    [FY_UNSEEN_LEGALITY] = "unseen-legality", [FY_MAY_NOT_END] = "may-not-end",
+    [FY_UNUSED_RELATION] = "unused-relation", [FY_UNUSED_RULE] = "unused-rule",
+    [FY_NEVER_TRUE] = "never-true",           [FY_SINGLETON_VARIABLE] = "singleton-variable",
+    [FY_ARITY_MISMATCH] = "arity-mismatch",   [FY_NOT_A_ROLE] = "not-a-role",
+    [FY_BAD_DECLARATION] = "bad-declaration", [FY_UNDECLARED_MOVE] = "undeclared-move",
+    [FY_UNDECLARED_FACT] = "undeclared-fact", [FY_ORDER_DEPENDENT] = "order-dependent",
     [FY_FROM_LOADING] = "load-warning",
 };
 
 static void release(fy_finding *finding) {
     free(finding->notes.items);
     free((void *)finding->line.items);
+    free((void *)finding->other_line.items);
 }
 
 /* Takes over what `finding` owns. */

@@ -12,6 +12,7 @@ typedef enum {
     FY_GOAL_OUT_OF_RANGE,
     FY_UNWINNABLE,
     FY_RULE_ERROR,
+    FY_UNSEEN_LEGALITY,
     /* The rest are warnings. */
     FY_MAY_NOT_END,
     FY_UNUSED_RELATION,
@@ -33,10 +34,11 @@ typedef struct {
     fy_diagnostic diagnostic;
     FY_VECTOR(fy_diagnostic) notes;
 
-    bool played;         /* It was met in play, at the end of `line`. */
-    bool shortest;       /* No shorter line shows it. */
-    fy_term_vector line; /* By ply, then role. */
-    uint64_t subject;    /* Findings of one kind that were met in play are the same if this is. */
+    bool played;               /* It was met in play, at the end of `line`. */
+    bool shortest;             /* No shorter line shows it. */
+    fy_term_vector line;       /* By ply, then role. */
+    fy_term_vector other_line; /* One that a role cannot tell from it, or none. */
+    uint64_t subject;          /* Findings of one kind that were met in play are the same if this is. */
 } fy_finding;
 
 /* A zeroed list is empty. */

@@ -20,6 +20,7 @@ static fy_brief_text name_of(const linter *self, const fy_term *term) {
 static void check_role(linter *self, const fy_relation *relation, const fy_term *literal, fy_span span) {
     const fy_relation *const *keywords = self->program->keywords;
     if (relation != keywords[FY_LEGAL] && relation != keywords[FY_GOAL] && relation != keywords[FY_DOES] &&
+        (self->program->calls_sees || relation != keywords[FY_SEES]) &&
         (relation->in_play || relation != keywords[FY_INPUT]) &&
         (self->program->syntax != FY_SYNTAX_PROLOG || relation != keywords[FY_UTILITY]))
         return;
@@ -99,7 +100,7 @@ static void report_arity(linter *self, const fy_relation *relation, const fy_rel
 /* Other engines read these, though ferry has no use for them. */
 static bool is_for_others(const linter *self, const fy_relation *relation) {
     bool action = self->program->syntax == FY_SYNTAX_INFIX && fy_term_is(relation->name, "action", 0);
-    return action || fy_term_is(relation->name, "sees", 0);
+    return action || fy_term_is(relation->name, "sees_xml", 0);
 }
 
 static void report_unused(linter *self, const fy_relation *relation) {

@@ -13,6 +13,7 @@ core_sources += files(
   'obstacle.c',
   'random_play.c',
   'rule_trials.c',
+  'secrets.c',
   'state_checks.c',
   'unwinnable.c',
 )

@@ -212,6 +212,8 @@ static fy_status check_role(fy_state_checker *checks, sight seen, size_t role, c
         return survey->first_move.items[slot] == survey->first_move.items[slot + 1]
                    ? report_fault(checks, seen, FY_NO_LEGAL_MOVE, role, error)
                    : check_moves(checks, seen, role, survey, error);
+    if (role == checks->engine->game->chance)
+        return FY_OK;
     if (survey->goal_counts.items[slot] == 0 && !checks->engine->game->program.operator_style)
         FY_TRY(report_fault(checks, seen, FY_NO_GOAL, role, error));
     if (survey->goal_counts.items[slot] > 1)

@@ -32,6 +32,7 @@ front_sources += files(
   'output/inputs.c',
   'output/picture.c',
   'output/solution.c',
+  'output/strategy.c',
   'output/tool.c',
   'repl/arguments.c',
   'repl/ask.c',
@@ -42,8 +43,10 @@ front_sources += files(
   'repl/load.c',
   'repl/matches.c',
   'repl/moves.c',
+  'repl/odds.c',
   'repl/prompt.c',
   'repl/run.c',
   'repl/search.c',
   'repl/show.c',
+  'repl/viewpoint.c',
 )

@@ -116,14 +116,15 @@ static void presume_given(fy_converter *converter, const fy_rule *rule, const fy
         presume_given(converter, rule, goal->parts[i]);
 }
 
-/* A greatest fixed point. Of a keyword, engines bind only the role of legal and goal. */
+/* A greatest fixed point. Of a keyword, engines bind only the role of legal, goal and sees. */
 static void find_given(fy_converter *converter) {
     const fy_program *program = converter->program;
     for (size_t i = 0; i < program->rules.count; i++)
         if (program->rules.items[i]->body)
             presume_given(converter, program->rules.items[i], program->rules.items[i]->body);
     for (int i = 0; i < FY_KEYWORD_COUNT; i++)
-        converter->given[program->keywords[i]->index] = i == FY_LEGAL || i == FY_GOAL;
+        converter->given[program->keywords[i]->index] =
+            i == FY_LEGAL || i == FY_GOAL || (i == FY_SEES && !program->calls_sees);
     for (bool struck = true; struck && !converter->out_of_memory;) {
         struck = false;
         for (size_t i = program->relations.count; i-- > 0;) {

@@ -54,6 +54,8 @@ static void inspect(inspection *self, const fy_rule *rule, size_t given) {
 
 /* How many leading arguments the engine binds when it calls the relation, or -1 if only rules call it. */
 static int given_by_engine(const inspection *self, const fy_program *program, const fy_relation *relation) {
+    if (relation == program->keywords[FY_SEES] && program->calls_sees)
+        return -1;
     for (int keyword = 0; keyword < FY_KEYWORD_COUNT; keyword++)
         if (relation == program->keywords[keyword])
             return keyword == FY_BASE || keyword == FY_INPUT ? -1 : relation->arity == 2;

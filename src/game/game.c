@@ -2,6 +2,7 @@
 
 #include "eval/prepare.h"
 #include "syntax/parse.h"
+#include "syntax/pattern.h"
 
 static fy_status read_program(fy_game *game, fy_source *source, fy_syntax syntax, const fy_budget *budget,
                               fy_diagnostics *diagnostics) {
@@ -30,6 +31,26 @@ static fy_status list_roles(fy_game *game, fy_eval *eval, fy_error *error) {
     return fy_fail(error, FY_INVALID, span, "the game has no role: no rule for `role` succeeds");
 }
 
+static size_t find_chance(const fy_game *game) {
+    for (size_t role = 0; role < game->roles.count; role++)
+        if (fy_term_is(game->roles.items[role], "random", 0))
+            return role;
+    return FY_NO_ROLE;
+}
+
+/* "sees" is also a natural name for a line of sight. It is taken for one if it speaks of no role, or if play calls it
+ * in a game without chance. */
+static bool has_percepts(const fy_game *game) {
+    if (game->program.calls_sees && game->chance == FY_NO_ROLE)
+        return false;
+    const fy_rule_vector *rules = &game->program.keywords[FY_SEES]->rules;
+    for (size_t i = 0; i < rules->count; i++)
+        for (size_t role = 0; role < game->roles.count; role++)
+            if (fy_may_unify(rules->items[i]->head->args[0], game->roles.items[role]))
+                return true;
+    return false;
+}
+
 static fy_status find_start(fy_game *game, const fy_budget *budget, fy_error *error) {
     FY_TRY(fy_budget_check(budget, error));
     fy_eval *eval = fy_eval_new(&game->program, &game->statics);
@@ -40,9 +61,11 @@ static fy_status find_start(fy_game *game, const fy_budget *budget, fy_error *er
     if (status == FY_OK)
         status = fy_eval_ask(eval, FY_INIT, NULL, &game->initial, error);
     fy_eval_free(eval);
-    if (status == FY_OK)
-        fy_terms_sort(game->initial.items, game->initial.count);
-    return status;
+    FY_TRY(status);
+    fy_terms_sort(game->initial.items, game->initial.count);
+    game->chance = find_chance(game);
+    game->has_percepts = has_percepts(game);
+    return FY_OK;
 }
 
 static fy_status load(fy_game *game, fy_source *source, fy_syntax syntax, const fy_budget *budget,
@@ -92,18 +115,4 @@ fy_eval *fy_game_evaluator(const fy_game *game) {
         return eval;
     fy_eval_free(eval);
     return NULL;
-}
-
-bool fy_has_chance_or_secrets(const fy_game *game) {
-    for (size_t role = 0; role < game->roles.count; role++)
-        if (fy_term_is(game->roles.items[role], "random", 0))
-            return true;
-    for (size_t i = 0; i < game->program.relations.count; i++) {
-        const fy_relation *relation = game->program.relations.items[i];
-        /* One that play calls is the author's own helper. */
-        if (relation->arity == 2 && relation->rules.count > 0 && !relation->in_play &&
-            fy_term_is(relation->name, "sees", 0))
-            return true;
-    }
-    return false;
 }

@@ -30,6 +30,12 @@ fy_status fy_machine_survey(fy_machine *machine, const uint64_t *states, size_t 
 fy_status fy_machine_advance(fy_machine *machine, const uint64_t *states, const fy_move *joint_moves, size_t count,
                              uint64_t *children, fy_error *error);
 
+/* What each role is told after joint move i in state i, by move and then role: a list of its percepts, as
+ * fy_position_percepts gives them, and the empty list for chance. Being interned, equal lists have equal addresses.
+ * This runs on the evaluator, whatever the engine, and is quickest when the moves of one state stand together. */
+fy_status fy_machine_percepts(fy_machine *machine, const uint64_t *states, const fy_move *joint_moves, size_t count,
+                              const fy_term **percepts, fy_error *error);
+
 /* Every goal that the rules give a role in one state, terminal or not, in ascending order. */
 fy_status fy_machine_goals(fy_machine *machine, const uint64_t *state, size_t role, fy_int_vector *goals,
                            fy_error *error);

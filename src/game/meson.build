@@ -8,7 +8,9 @@ core_sources += files(
   'handover.c',
   'line.c',
   'machine.c',
+  'percepts.c',
   'position.c',
   'results.c',
   'rules_backend.c',
+  'strategy.c',
 )

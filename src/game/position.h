@@ -33,6 +33,11 @@ fy_status fy_position_next(const fy_position *position, const fy_term *const *jo
 /* Checks a joint move and plays it. After any failure but that of the check, the position must be set again. */
 fy_status fy_position_play(fy_position *position, const fy_term *const *joint_move, fy_error *error);
 
+/* What a role would be told after this joint move, in the standard order: its answers to sees/2 or, in a game without
+ * percepts, did(Role, Move) for every role. Of the position, only `facts` is read. */
+fy_status fy_position_percepts(const fy_position *position, const fy_term *const *joint_move, size_t role,
+                               fy_term_vector *percepts, fy_error *error);
+
 bool fy_position_allows(const fy_position *position, size_t role, const fy_term *move);
 /* FY_INVALID, saying why, unless the role has a move. */
 fy_status fy_position_require_move(const fy_position *position, size_t role, fy_error *error);

@@ -15,6 +15,7 @@ fy_edge fy_solution_edge(const fy_solution *solution, size_t ply, size_t role) {
 }
 
 void fy_solution_free(fy_solution *solution) {
+    fy_expectation_free(&solution->expectation);
     free(solution->goals.items);
     free(solution->goal_bounds.items);
     free((void *)solution->lines.items);

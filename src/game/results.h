@@ -3,7 +3,7 @@
 #ifndef FY_GAME_RESULTS_H
 #define FY_GAME_RESULTS_H
 
-#include "syntax/term.h"
+#include "game/strategy.h"
 
 enum { FY_DRAW = 50, FY_WIN = 100 };
 
@@ -94,6 +94,9 @@ typedef struct {
     uint32_t depth;     /* Every line of this many moves was considered. */
     const char *method; /* The one that found the line. */
     fy_search_end end;
+
+    bool expected; /* The game has chance, secrets or simultaneous moves, and this is what it is worth. */
+    fy_expectation expectation;
 } fy_solution;
 
 static inline const fy_term *const *fy_solution_line(const fy_solution *solution, size_t line) {

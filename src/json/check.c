@@ -28,10 +28,14 @@ static json_t *json_diagnostic(const fy_source *source, const fy_diagnostic *dia
 }
 
 json_t *fy_json_finding(const fy_game *game, const fy_finding *finding) {
-    return json_diagnostic(game->source, &finding->diagnostic,
-                           fy_json_line(game, finding->line.items, finding->line.count / game->roles.count),
-                           finding->played ? json_boolean(finding->shortest) : json_null(), finding->notes.items,
-                           finding->notes.count);
+    json_t *object = json_diagnostic(game->source, &finding->diagnostic,
+                                     fy_json_line(game, finding->line.items, finding->line.count / game->roles.count),
+                                     finding->played ? json_boolean(finding->shortest) : json_null(),
+                                     finding->notes.items, finding->notes.count);
+    const fy_term_vector *other = &finding->other_line;
+    if (other->count == 0)
+        return object;
+    return fy_json_set(object, "other_moves", fy_json_line(game, other->items, other->count / game->roles.count));
 }
 
 json_t *fy_json_load_failure(const fy_source *source, const fy_diagnostics *diagnostics) {

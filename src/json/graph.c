@@ -1,5 +1,7 @@
 #include "json/reports.h"
 
+#include <math.h>
+
 static const char *const outcome_names[] = {[FY_ENDS] = "ends", [FY_ESTIMATED] = "estimate", [FY_ENDLESS] = "endless"};
 
 static const fy_round *last_round(const fy_chart *chart) {
@@ -22,11 +24,18 @@ static json_t *json_node(const fy_chart *chart, size_t node, const char *label) 
 static json_t *json_edge(const fy_chart *chart, size_t index, const char *label) {
     const fy_graph_edge *edge = &chart->graph.edges.items[index];
     const fy_edge_value *value = &last_round(chart)->values[index];
-    return json_pack("{sI so sI si sI ss ss sb sb}", "parent", (json_int_t)edge->parent, "move",
-                     fy_json_joint_move(chart->engine, fy_graph_moves(&chart->graph, index)), "child",
-                     (json_int_t)edge->child, "utility", (int)value->worth.utility, "distance",
-                     (json_int_t)value->worth.distance, "label", label, "outcome", outcome_names[value->worth.outcome],
-                     "sure", value->worth.exact, "on_line", value->on_line);
+    json_t *object = json_pack(
+        "{sI so sI si sI ss ss sb sb}", "parent", (json_int_t)edge->parent, "move",
+        fy_json_joint_move(chart->engine, fy_graph_moves(&chart->graph, index)), "child", (json_int_t)edge->child,
+        "utility", (int)value->worth.utility, "distance", (json_int_t)value->worth.distance, "label", label, "outcome",
+        outcome_names[value->worth.outcome], "sure", value->worth.exact, "on_line", value->on_line);
+    if (!chart->odds)
+        return object;
+    const fy_edge_odds *odds = &chart->odds[index];
+    object = fy_json_set(object, "utility", isnan(odds->utility) ? json_null() : json_real(odds->utility));
+    object = fy_json_set(object, "distance", json_null());
+    object = fy_json_set(object, "outcome", json_string("expected"));
+    return fy_json_set(object, "probability", json_real(1.0 / odds->rolls));
 }
 
 fy_status fy_json_chart(fy_chart *chart, json_t **report, fy_error *error) {

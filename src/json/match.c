@@ -14,6 +14,35 @@ static json_t *moves_or_goals(const fy_position *position, size_t role) {
     return fy_json_integers(goals->items, goals->count);
 }
 
+/* Whether a step may hide something from a role: by chance, by percepts, or by choices that are made at once. */
+static bool may_hide(const fy_position *position) {
+    size_t choosers = 0;
+    for (size_t role = 0; role < position->game->roles.count; role++)
+        choosers += position->legal[role].count > 1;
+    return choosers > 1 || fy_has_chance_or_secrets(position->game);
+}
+
+/* Releases *line on failure. */
+static fy_status add_percepts(json_t **line, const fy_position *position, const fy_term *const *does, fy_error *error) {
+    const fy_game *game = position->game;
+    fy_term_vector percepts = {0};
+    json_t *by_role = json_object();
+    fy_status status = FY_OK;
+    for (size_t player = 0; status == FY_OK && player < fy_player_count(game); player++) {
+        size_t role = fy_player_role(game, player);
+        if (game->has_percepts)
+            status = fy_position_percepts(position, does, role, &percepts, error);
+        json_t *name = fy_json_term(game, game->roles.items[role]);
+        by_role = fy_json_set(by_role, json_string_value(name), fy_json_term_set(game, percepts.items, percepts.count));
+        json_decref(name);
+    }
+    free((void *)percepts.items);
+    *line = fy_json_set(*line, "sees", by_role);
+    if (status != FY_OK)
+        json_decref(*line);
+    return status;
+}
+
 fy_status fy_record_position(fy_text *out, const fy_position *position, size_t match, size_t ply,
                              const fy_term *const *does, fy_error *error) {
     const fy_game *game = position->game;
@@ -28,6 +57,8 @@ fy_status fy_record_position(fy_text *out, const fy_position *position, size_t m
                              position->terminal, position->terminal ? "goals" : "legal", by_role);
     if (does)
         line = fy_json_set(line, "does", fy_json_terms(game, does, game->roles.count));
+    if (does && may_hide(position))
+        FY_TRY(add_percepts(&line, position, does, error));
     return fy_json_write(out, line, error);
 }
 

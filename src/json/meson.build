@@ -4,5 +4,6 @@ core_sources += files(
   'graph.c',
   'match.c',
   'results.c',
+  'strategy.c',
   'values.c',
 )

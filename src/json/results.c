@@ -1,5 +1,7 @@
 #include "json/results.h"
 
+#include "json/strategy.h"
+
 static const char *const end_names[] = {
     [FY_SEARCH_FINISHED] = "finished", [FY_DEPTH_REACHED] = "depth", [FY_TIME_SPENT] = "time",
     [FY_MEMORY_SPENT] = "memory",      [FY_CANCELLED] = "interrupt", [FY_TOO_LARGE] = "size",
@@ -43,6 +45,8 @@ json_t *fy_json_solution(const fy_engine *engine, const fy_solution *solution, b
                   "method", solution->method, "end", end_names[solution->end]);
     result = fy_json_set(result, "goal_bounds", json_goal_bounds(solution));
     result = fy_json_set(result, "move_bounds", json_move_bounds(solution));
+    if (solution->expected)
+        result = fy_json_add_expectation(result, &solution->expectation);
     if (!all)
         return result;
     result = fy_json_set(result, "lines", json_lines(game, solution));

@@ -5,7 +5,7 @@
 
 #include "game/position.h"
 #include "net/respell.h"
-#include "search/player/player.h"
+#include "search/player/agent.h"
 
 typedef struct {
     fy_source source;
@@ -14,9 +14,14 @@ typedef struct {
     size_t role;
     fy_position position;
     size_t ply;
-    fy_error broken; /* If its status is not FY_OK, the rules failed on a move, and the position is lost. */
-    fy_player *player;
-    fy_term_vector joint_move;
+    fy_error broken;   /* If its status is not FY_OK, the rules failed on a move, and the position is lost. */
+    fy_player *player; /* Once the match has started, one of these two is set. */
+    fy_agent *agent;
+    fy_term_vector joint_move; /* Or percepts. */
+
+    bool blind; /* The moves are not told, so `position` stays at the start, and this is all that is known: */
+    fy_knowledge knowledge;
+    const fy_term *sent; /* The reply to the latest PLAY, or NULL if there was none in time. */
 } fy_match_state;
 
 /* `lifetime` is borrowed, and stops any slow rule. Free *match, which may not be moved, whatever the result. */
@@ -24,8 +29,11 @@ fy_status fy_match_state_start(fy_match_state *match, const fy_message *start, c
                                const fy_budget *lifetime, fy_error *error);
 void fy_match_state_free(fy_match_state *match);
 
-/* Plays the moves of a PLAY or STOP. If they are malformed, illegal or out of order, nothing changes. */
-fy_status fy_match_state_advance(fy_match_state *match, fy_slice moves, fy_error *error);
+/* Takes in the moves or percepts of a PLAY or STOP. If they are malformed, illegal or out of order, nothing changes. */
+fy_status fy_match_state_advance(fy_match_state *match, fy_slice own_move, fy_slice moves, fy_error *error);
+
+fy_status fy_match_state_ponder(fy_match_state *match, const fy_budget *budget, fy_error *error);
+fy_status fy_match_state_choose(fy_match_state *match, const fy_budget *budget, fy_decision *choice, fy_error *error);
 
 /* Appends a move in the manager's spelling. */
 void fy_match_state_write_move(const fy_match_state *match, const fy_term *move, fy_text *out);

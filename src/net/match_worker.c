@@ -20,7 +20,7 @@ static const double shortest_clock = 0.2, stop_clock = 0.5;
 typedef struct request {
     struct request *next;
     fy_message_kind kind;
-    fy_text moves;
+    fy_text own_move, moves;
     double think_until;
 
     fy_text reply; /* The best so far. */
@@ -57,6 +57,7 @@ void fy_match_worker_log(const fy_match_worker_options *options, const char *for
 }
 
 static void free_request(request *asked) {
+    fy_text_free(&asked->own_move);
     fy_text_free(&asked->moves);
     fy_text_free(&asked->reply);
     free(asked);
@@ -83,7 +84,7 @@ static void ponder(fy_match_worker *self, double deadline) {
     fy_budget budget = budget_until(self, deadline, is_wanted);
     fy_error ignored;
     if (match->broken.status == FY_OK && !fy_budget_spent(&budget))
-        fy_player_ponder(match->player, &match->position.facts, match->role, &budget, &ignored);
+        fy_match_state_ponder(match, &budget, &ignored);
 }
 
 static void offer(fy_match_worker *self, request *asked, const fy_term *move) {
@@ -91,7 +92,8 @@ static void offer(fy_match_worker *self, request *asked, const fy_term *move) {
     fy_match_state_write_move(&self->match, move, &text);
     pthread_mutex_lock(&self->lock);
     fy_text older = asked->reply;
-    if (!text.failed) {
+    if (!text.failed && !asked->abandoned) {
+        self->match.sent = move;
         asked->reply = text;
         text = older;
     }
@@ -117,19 +119,24 @@ static fy_status begin(fy_match_worker *self, request *asked, fy_error *error) {
 
 static fy_status play(fy_match_worker *self, request *asked, fy_error *error) {
     fy_match_state *match = &self->match;
-    FY_TRY(fy_match_state_advance(match, fy_slice_of(&asked->moves), error));
-    FY_TRY(fy_position_require_move(&match->position, match->role, error));
-    offer(self, asked, match->position.legal[match->role].items[0]);
+    FY_TRY(fy_match_state_advance(match, fy_slice_of(&asked->own_move), fy_slice_of(&asked->moves), error));
+    if (!match->blind) {
+        FY_TRY(fy_position_require_move(&match->position, match->role, error));
+        offer(self, asked, match->position.legal[match->role].items[0]);
+    }
     fy_budget budget = budget_until(self, asked->think_until, has_ended);
     fy_decision choice;
-    if (fy_player_choose(match->player, &match->position.facts, match->role, &budget, &choice, error) != FY_OK) {
+    fy_status status = fy_match_state_choose(match, &budget, &choice, error);
+    if (status != FY_OK && match->blind)
+        return status;
+    if (status != FY_OK) {
         locate(match, error);
         fy_match_worker_log(self->options, "ply %zu: the search failed, so any move must do: %s", match->ply,
                             error->message);
         return FY_OK;
     }
     offer(self, asked, choice.best.move);
-    if (match->position.legal[match->role].count > 1)
+    if (match->blind ? fy_agent_advice(match->agent)->moves.count > 1 : match->position.legal[match->role].count > 1)
         fy_match_worker_log(self->options, "ply %zu: %s, %s %.0f, work %llu", match->ply, fy_text_string(&asked->reply),
                             choice.best.value.proven ? "proven" : "expecting", choice.best.value.utility,
                             (unsigned long long)choice.work);
@@ -138,7 +145,11 @@ static fy_status play(fy_match_worker *self, request *asked, fy_error *error) {
 
 static fy_status stop(fy_match_worker *self, request *asked, fy_error *error) {
     int goal;
-    FY_TRY(fy_match_state_advance(&self->match, fy_slice_of(&asked->moves), error));
+    FY_TRY(fy_match_state_advance(&self->match, fy_slice_of(&asked->own_move), fy_slice_of(&asked->moves), error));
+    if (self->match.blind) {
+        fy_match_worker_log(self->options, "ply %zu: stopped", self->match.ply);
+        return FY_OK;
+    }
     FY_TRY(fy_position_goal(&self->match.position, self->match.role, &goal, error));
     fy_match_worker_log(self->options, "ply %zu: stopped, with the goal %d", self->match.ply, goal);
     return FY_OK;
@@ -163,7 +174,7 @@ static void answer(fy_match_worker *self, request *asked) {
     fy_error error = {0};
     if (self->options->seconds > 0) /* For loading the rules and following the moves. */
         self->lifetime.deadline = fy_wall_seconds() + self->options->seconds + FY_GRACE_SECONDS;
-    bool idle = self->ended || (asked->kind != FY_START && !self->match.player);
+    bool idle = self->ended || (asked->kind != FY_START && !self->match.player && !self->match.agent);
     fy_status status = idle                      ? fy_fail(&error, FY_STOPPED, FY_NOWHERE, "the match is not in play")
                        : asked->kind == FY_START ? begin(self, asked, &error)
                        : asked->kind == FY_PLAY  ? play(self, asked, &error)
@@ -190,7 +201,7 @@ static void *run(void *context) {
     for (request *asked; (asked = take_request(self));) {
         answer(self, asked);
         /* The others have a clock's time to move, and a manager that has vanished is not worth more. */
-        if (!self->ended && self->match.player)
+        if (!self->ended && (self->match.player || self->match.agent))
             ponder(self, fy_wall_seconds() + 2 * self->play_clock);
     }
     fy_match_state_free(&self->match);
@@ -288,12 +299,14 @@ fy_status fy_match_worker_ask(fy_match_worker *worker, const fy_message *message
     request *asked = FY_ALLOCATE(request, 1);
     FY_NEED(asked, error);
     *asked = (request){.kind = message->kind, .think_until = received + clock - margin};
-    if (message->kind != FY_START)
+    if (message->kind != FY_START) {
+        fy_text_add_bytes(&asked->own_move, message->own_move.bytes, message->own_move.length);
         fy_text_add_bytes(&asked->moves, message->moves.bytes, message->moves.length);
+    }
 
     pthread_mutex_lock(&worker->lock);
     fy_status status;
-    if (asked->moves.failed) {
+    if (asked->own_move.failed || asked->moves.failed) {
         status = fy_out_of_memory(error);
     } else if (worker->ended || worker->waiting >= MAX_WAITING) {
         status = fy_fail(error, FY_LIMIT, FY_NOWHERE, "the match can take no more messages");

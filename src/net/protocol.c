@@ -119,7 +119,8 @@ static fy_status read_arguments(const fy_slice *arguments, size_t count, fy_mess
     }
     if (fits && (kind == FY_PLAY || kind == FY_STOP)) {
         message->moves = arguments[count - 1];
-        fits = message->moves.length <= MAX_MOVES_BYTES;
+        message->own_move = count == 4 ? arguments[2] : (fy_slice){"", 0};
+        fits = message->moves.length <= MAX_MOVES_BYTES && message->own_move.length <= MAX_MOVES_BYTES;
     }
     return fits ? FY_OK : MALFORMED(error, "expected %s", forms[kind].form);
 }

@@ -31,7 +31,8 @@ typedef struct {
     fy_slice id;
     fy_slice role, rules; /* The rules have no brackets around them. */
     double start_clock, play_clock;
-    fy_slice moves; /* One item: the last joint move, or percepts, or a symbol such as NIL for none. */
+    fy_slice moves;    /* One item: the last joint move, or percepts, or a symbol such as NIL for none. */
+    fy_slice own_move; /* Empty unless it comes with the percepts. */
 } fy_message;
 
 /* A blank text is INFO. */

@@ -60,19 +60,20 @@ static size_t seat_of(const fy_referee *self, size_t role) {
     return fy_referee_seat(self, self->games, role);
 }
 
-static fy_status call_one(void *context, unsigned role, fy_error *error) {
+static fy_status call_one(void *context, unsigned player, fy_error *error) {
     const round_of_calls *round = context;
+    size_t role = fy_player_role(round->referee->game, player);
     return round->call(&round->referee->seats[seat_of(round->referee, role)], round->view, role, error);
 }
 
 /* Clocks run at the same time. Without them, threads would only add the cost of starting them. */
 static fy_status call_all(fy_referee *self, const fy_match_view *view, fy_seat_call *call, fy_error *error) {
     round_of_calls round = {self, view, call};
-    unsigned roles = (unsigned)self->game->roles.count;
+    unsigned players = (unsigned)fy_player_count(self->game);
     if (self->clocks.play > 0 || self->clocks.start > 0)
-        return fy_parallel(roles, call_one, &round, error);
-    for (unsigned role = 0; role < roles; role++)
-        FY_TRY(call_one(&round, role, error));
+        return fy_parallel(players, call_one, &round, error);
+    for (unsigned player = 0; player < players; player++)
+        FY_TRY(call_one(&round, player, error));
     return FY_OK;
 }
 
@@ -85,15 +86,18 @@ static fy_status play_turn(fy_referee *self, fy_match_view *view, size_t ply, fy
     FY_NEED(FY_RESIZE(&self->moves, (ply + 1) * roles), error);
     const fy_term **joint_move = self->moves.items + ply * roles;
     for (size_t role = 0; role < roles; role++) {
-        const fy_seat *seat = &self->seats[seat_of(self, role)];
+        const fy_seat *seat = role == self->game->chance ? NULL : &self->seats[seat_of(self, role)];
         const fy_term_vector *legal = &self->position.legal[role];
-        joint_move[role] = seat->move;
-        if (seat->fault) {
-            joint_move[role] = legal->items[fy_random_below(&self->random, (uint32_t)legal->count)];
+        joint_move[role] =
+            seat && !seat->fault ? seat->move : legal->items[fy_random_below(&self->random, (uint32_t)legal->count)];
+        if (seat && seat->fault) {
             self->standings[seat_of(self, role)].faults[seat->fault]++;
             self->faulted(self->context, seat, ply);
         }
     }
+    for (size_t role = 0; self->game->has_percepts && role < roles; role++)
+        if (role != self->game->chance)
+            FY_TRY(fy_observe(&self->seats[seat_of(self, role)].knowledge, &self->position, joint_move, role, error));
     view->last_move = joint_move;
     return fy_position_play(&self->position, joint_move, error);
 }
@@ -103,7 +107,7 @@ static fy_status play_game(fy_referee *self, fy_match_view *view, fy_error *erro
     FY_TRY(call_all(self, view, fy_seat_start, error));
     FY_TRY(fy_budget_check(self->budget, error));
     for (size_t role = 0; role < roles; role++)
-        if (self->seats[seat_of(self, role)].fault)
+        if (role != self->game->chance && self->seats[seat_of(self, role)].fault)
             self->faulted(self->context, &self->seats[seat_of(self, role)], SIZE_MAX);
     for (size_t ply = 0; ply < FY_MAX_GAME_LENGTH && !self->position.terminal; ply++)
         FY_TRY(play_turn(self, view, ply, error));
@@ -114,7 +118,8 @@ static fy_status play_game(fy_referee *self, fy_match_view *view, fy_error *erro
 }
 
 static void score(fy_referee *self) {
-    for (size_t role = 0; role < self->goals.count; role++) {
+    for (size_t player = 0; player < fy_player_count(self->game); player++) {
+        size_t role = fy_player_role(self->game, player);
         fy_standing *standing = &self->standings[seat_of(self, role)];
         int goal = self->goals.items[role];
         standing->games++;
@@ -139,7 +144,8 @@ fy_status fy_referee_play(fy_referee *referee, fy_error *error) {
 
     char id[80];
     snprintf(id, sizeof id, "ferry.%lld.%ld.%zu", (long long)time(NULL), (long)getpid(), referee->games);
-    fy_match_view view = {id, referee->rules, referee->clocks, referee->budget, &referee->position, NULL};
+    fy_match_view view = {id,   referee->rules, referee->clocks, referee->budget, &referee->position,
+                          NULL, referee->form};
     fy_status status = play_game(referee, &view, error);
     fy_error ignored; /* The result stands whether or not the players hear of it. */
     call_all(referee, &view, fy_seat_finish, &ignored);

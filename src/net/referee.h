@@ -12,9 +12,10 @@ typedef struct {
     const fy_game *game;
     const fy_text *rules; /* As in fy_match_view, and so are the clocks. */
     fy_clocks clocks;
+    fy_percept_form form;
     const fy_budget *budget;
     const char *const *specs; /* By seat, as for fy_seat_open. */
-    size_t count;             /* Of seats: at least one for each role. */
+    size_t count;             /* Of seats: at least one for each role but chance. */
     fy_player_options player; /* For built-in players, each of which gets a seed of its own. */
     fy_random random;
     /* Hears of each fault, on the calling thread. `ply` is SIZE_MAX for a fault at the start. */
@@ -33,9 +34,9 @@ typedef struct {
     fy_position position;
 } fy_referee;
 
-/* Seats take the roles in rotation. */
+/* Seats take the players' roles in rotation. */
 static inline size_t fy_referee_seat(const fy_referee *referee, size_t game, size_t role) {
-    return (game + role) % referee->count;
+    return (game + role - (role > referee->game->chance)) % referee->count;
 }
 
 /* Call it before play. FY_INVALID if a spec names no player. */

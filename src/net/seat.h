@@ -2,15 +2,19 @@
 #ifndef FY_NET_SEAT_H
 #define FY_NET_SEAT_H
 
+#include "base/random.h"
 #include "game/position.h"
 #include "net/http_client.h"
 #include "net/respell.h"
-#include "search/player/player.h"
+#include "search/player/agent.h"
 #include "session/standing.h"
 
 typedef struct {
     double start, play; /* In seconds. At 0, a built-in player does not think ahead, or does a fixed amount of work. */
 } fy_clocks;
+
+/* Dresden's two: (PLAY id turn move (percepts)), and the older (PLAY id (percepts)). */
+typedef enum { FY_LONG_FORM, FY_SHORT_FORM } fy_percept_form;
 
 /* What a player is told about the game in hand. */
 typedef struct {
@@ -20,12 +24,16 @@ typedef struct {
     const fy_budget *budget;
     const fy_position *position;
     const fy_term *const *last_move; /* By role, or NULL at the start. */
+    fy_percept_form form;
 } fy_match_view;
 
 typedef struct {
     const char *spec;
-    fy_player *player; /* One of these two is NULL. */
+    fy_player *player; /* At most one of these three is set. With none, the seat moves at random. */
+    fy_agent *agent;
     fy_remote *remote;
+    fy_random random;
+    fy_knowledge knowledge; /* In a game with percepts, all that the agent or the remote player is given. */
     fy_respeller respeller;
     fy_text message, reply;
 

@@ -141,13 +141,16 @@ bool *fy_reachable_from(const fy_analysis *analysis, const fy_keyword *roots, si
 
 static bool mark_in_play(const fy_analysis *analysis) {
     static const fy_keyword roots[] = {FY_ROLE, FY_INIT, FY_LEGAL, FY_NEXT, FY_GOAL, FY_TERMINAL, FY_UTILITY};
+    fy_program *program = analysis->program;
     bool *reached = fy_reachable_from(analysis, roots, FY_COUNT(roots));
-    if (!reached)
-        return false;
-    for (size_t i = 0; i < analysis->program->relations.count; i++)
-        analysis->program->relations.items[i]->in_play = reached[i];
+    bool *perceived = fy_reachable_from(analysis, &(fy_keyword){FY_SEES}, 1);
+    bool room = reached && perceived;
+    program->calls_sees = room && reached[program->keywords[FY_SEES]->index];
+    for (size_t i = 0; room && i < program->relations.count; i++)
+        program->relations.items[i]->in_play = reached[i] || perceived[i];
     free(reached);
-    return true;
+    free(perceived);
+    return room;
 }
 
 static bool run_steps(fy_analysis *analysis) {

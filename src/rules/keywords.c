@@ -3,8 +3,6 @@
 
 #include "base/spelling.h"
 
-#include <string.h>
-
 static bool check_dependence(const fy_analysis *analysis) {
     static const char *const history = "record what the move did with `next`, and test that fact with `true`";
     static const struct {
@@ -79,19 +77,7 @@ static void check_arities(const fy_analysis *analysis) {
     }
 }
 
-static void check_sees(const fy_analysis *analysis) {
-    const fy_program *program = analysis->program;
-    for (size_t i = 0; i < program->relations.count; i++) {
-        const fy_relation *relation = program->relations.items[i];
-        if (relation->arity == 2 && relation->rules.count > 0 && !relation->in_play &&
-            strcmp(relation->name->name, "sees") == 0)
-            fy_report_warning(analysis->diagnostics, "hidden-information", relation->rules.items[0]->head_span,
-                              "`sees` is ignored: hidden information is not modelled, so every role sees everything");
-    }
-}
-
 bool fy_check_keywords(const fy_analysis *analysis) {
     check_arities(analysis);
-    check_sees(analysis);
     return check_dependence(analysis);
 }

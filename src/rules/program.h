@@ -111,6 +111,7 @@ typedef enum {
     FY_GOAL,       /* goal/2 */
     FY_TERMINAL,   /* terminal/0 */
     FY_UTILITY,    /* utility/2 */
+    FY_SEES,       /* sees/2 */
     FY_BASE,       /* base/1 */
     FY_INPUT,      /* input/2 */
     FY_VIEW,       /* view/3 */
@@ -122,6 +123,7 @@ typedef struct {
     fy_terms *terms; /* Borrowed. */
     fy_syntax syntax;
     bool operator_style;                           /* A role with no goal has the goal 0. */
+    bool calls_sees;                               /* Play does, so sees/2 may be a helper of the author's own. */
     fy_rule_vector rules;                          /* In file order. */
     FY_VECTOR(fy_relation *) relations;            /* Callees before their callers, except within a cycle. */
     const fy_relation *keywords[FY_KEYWORD_COUNT]; /* Never NULL, though they may have no rules. */

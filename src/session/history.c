@@ -53,6 +53,20 @@ size_t fy_history_moves_made(const fy_history *history) {
     return count;
 }
 
+size_t fy_history_origin(const fy_history *history) {
+    size_t turns = history->taken;
+    while (turns > 0 && history->turns.items[turns - 1].moves.count > 0)
+        turns--;
+    return turns;
+}
+
+void fy_history_exchange(fy_history *history, fy_term_vector *facts) {
+    fy_term_vector *now = history->taken > 0 ? &history->turns.items[history->taken - 1].facts : &history->start;
+    fy_term_vector kept = *now;
+    *now = *facts;
+    *facts = kept;
+}
+
 fy_term_vector fy_history_legal(const fy_history *history, size_t role) {
     return history->position.legal[role];
 }
@@ -62,7 +76,8 @@ fy_status fy_history_look(fy_history *history, fy_error *error) {
     FY_TRY(fy_position_set(&history->position, fy_history_now(history), error));
     for (size_t role = 0; role < history->game->roles.count; role++) {
         const fy_term_vector *legal = &history->position.legal[role];
-        FY_NEED(legal->count == 0 || FY_APPEND(&history->moves, legal->items, legal->count), error);
+        bool shown = legal->count > 0 && (!history->masked || role == history->viewer);
+        FY_NEED(!shown || FY_APPEND(&history->moves, legal->items, legal->count), error);
     }
     return FY_OK;
 }

@@ -18,7 +18,9 @@ typedef struct {
     FY_VECTOR(fy_history_step) turns;
     size_t taken;         /* The turns after these are waiting to be redone. */
     fy_position position; /* As of the latest fy_history_look. */
-    fy_term_vector moves; /* Likewise: the legal moves of all roles. */
+    fy_term_vector moves; /* Likewise: the legal moves of all roles, or if it is masked, of the viewer. */
+    bool masked;          /* Its client shows only what one role knows. */
+    size_t viewer;
 } fy_history;
 
 /* One position of a stored match. */
@@ -41,6 +43,10 @@ fy_status fy_history_start_at(fy_history *history, const fy_term_vector *facts, 
 const fy_term_vector *fy_history_facts(const fy_history *history, size_t turns);
 const fy_term_vector *fy_history_now(const fy_history *history);
 size_t fy_history_moves_made(const fy_history *history);
+/* The number of turns up to the latest edit, which is where everything since has followed from. */
+size_t fy_history_origin(const fy_history *history);
+/* Swaps the present position with other facts, for asking what would hold there. A second call puts it back. */
+void fy_history_exchange(fy_history *history, fy_term_vector *facts);
 
 /* Brings the evaluator and `position` to the present. */
 fy_status fy_history_look(fy_history *history, fy_error *error);

@@ -1,5 +1,6 @@
 core_sources += files(
   'ask.c',
+  'chance.c',
   'history.c',
   'measure.c',
   'names.c',

@@ -5,7 +5,8 @@
 #include "search/player/player.h"
 #include "session/session.h"
 
-/* Makes `session->player` one for the positions that follow from `origin`, unless it is already. */
+/* Makes `session->player`, or `session->agent`, one for the positions that follow from `origin`, unless it is already.
+ */
 fy_status fy_session_need_player(fy_session *session, fy_player_kind kind, const fy_term_vector *origin,
                                  fy_error *error);
 void fy_session_drop_player(fy_session *session);

@@ -9,7 +9,7 @@ static fy_engine_options engine_options(const fy_session *session, const fy_term
                                .gradual = true,
                                .start = fy_terms_same(origin, &session->game->initial) ? NULL : origin,
                                /* The player may be at work in the background. */
-                               .alone = !session->settings.game_shared && !session->player,
+                               .alone = !session->settings.game_shared && !session->player && !session->agent,
                                .budget = &session->budget};
 }
 

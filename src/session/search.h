@@ -22,11 +22,12 @@ fy_status fy_session_perft(fy_session *session, uint32_t depth, uint64_t *counts
 /* As fy_check, with the warnings of loading among the findings. Of *options, only the progress hook need be set. */
 fy_status fy_session_check(fy_session *session, fy_check_options options, fy_check_report *report, fy_error *error);
 
-/* The player's move for a role. It keeps what it has learnt for as long as the position is not edited. */
+/* The player's move for a role, or a roll for chance. It keeps what it has learnt for as long as the position is not
+ * edited. */
 fy_status fy_session_choose(fy_session *session, size_t role, const fy_term **move, fy_error *error);
 /* Whether the player has a role, and nobody else a choice. Look first. */
 bool fy_session_player_is_next(const fy_session *session);
-/* The first role with a choice, and for preference one that is played by hand. Look first. */
+/* The first role with a choice, and for preference one that is played by hand; or the viewer. Look first. */
 size_t fy_session_role_to_advise(const fy_session *session);
 
 #endif

@@ -3,7 +3,7 @@
 #include "session/player.h"
 
 void fy_session_free(fy_session *session) {
-    fy_player_free(session->player);
+    fy_session_drop_player(session);
     fy_engine_free(session->engine);
     fy_viewer_free(session->viewer);
     fy_history_free(&session->history);

@@ -30,12 +30,14 @@ typedef struct {
     fy_history history;
     size_t resume_at;        /* The turn that a reload could not get back to, or 0. */
     fy_term_vector supposed; /* The joint move that questions take to be under way, or none. */
-    bool *automatic;         /* By role: it has been handed to the player. */
+    bool *automatic;         /* By role: it has been handed to the player, or is chance and needs no asking. */
+    uint64_t rolls;          /* Of the dice, so far. */
 
     /* Made when they are first needed. */
     fy_viewer *viewer;
     fy_engine *engine;
     struct fy_player *player;
+    struct fy_agent *agent; /* Takes its place in a game with chance or secrets. */
     fy_term_vector player_origin;
 } fy_session;
 

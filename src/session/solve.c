@@ -11,6 +11,7 @@ fy_status fy_session_solve(fy_session *session, fy_solve_request request, fy_sol
     fy_solve_options options = {.depth = request.depth,
                                 .all = request.all,
                                 .shortest = request.shortest,
+                                .strategy = request.strategy,
                                 .threads = session->settings.threads,
                                 .seed = session->settings.seed,
                                 .budget = &session->budget,

@@ -6,8 +6,9 @@
 #include "session/session.h"
 
 typedef struct {
-    uint32_t depth;                                                     /* The most moves in a line, or FY_ANY_DEPTH. */
-    bool all, shortest;                                                 /* As the options of `ferry solve`. */
+    uint32_t depth;     /* The most moves in a line, or FY_ANY_DEPTH. */
+    bool all, shortest; /* As the options of `ferry solve`. */
+    bool strategy;      /* All of a strategy is wanted, and not only its start. */
     void (*progress)(void *context, const fy_solve_progress *progress); /* May be NULL. Called on this thread. */
     void *context;
 } fy_solve_request;

@@ -1,6 +1,7 @@
 #include "view/chart.h"
 
 #include "base/hash.h"
+#include "search/chance/prospects.h"
 #include "search/core/relevance.h"
 
 #include <strings.h>
@@ -21,7 +22,7 @@ fy_node_class fy_chart_class(const fy_chart *chart, const fy_round *round, size_
     if (!graph->nodes.items[node].terminal && !graph->nodes.items[node].stuck)
         return node < round->expanded ? FY_NODE_INNER : FY_NODE_FRONTIER;
     for (size_t role = 0; role < graph->roles; role++)
-        if (graph->goals.items[node * graph->roles + role] >= FY_WIN)
+        if (role != chart->engine->game->chance && graph->goals.items[node * graph->roles + role] >= FY_WIN)
             return FY_NODE_WIN;
     return FY_NODE_DEAD_END;
 }
@@ -179,10 +180,35 @@ static fy_status find_cycles(fy_chart *chart, fy_error *error) {
     return FY_OK;
 }
 
+static void read_odds(fy_chart *chart, const fy_prospects *prospects, uint32_t number) {
+    const fy_game *game = chart->engine->game;
+    const fy_graph_node *node = &chart->graph.nodes.items[number];
+    size_t mover = 0;
+    for (size_t player = fy_player_count(game); player-- > 0;)
+        mover = fy_graph_move_count(&chart->graph, number, fy_player_role(game, player)) > 1 ? player : mover;
+    uint32_t rolls = game->chance == FY_NO_ROLE ? 1 : fy_graph_move_count(&chart->graph, number, game->chance);
+    const uint64_t *state = fy_exploration_state(&chart->graph.exploration, number);
+    for (uint32_t choice = 0; choice < node->edge_count; choice++)
+        chart->odds[node->first_edge + choice] = (fy_edge_odds){rolls, fy_prospect(prospects, state, choice, mover)};
+}
+
+static fy_status find_odds(fy_chart *chart, fy_error *error) {
+    chart->odds = FY_NEW(&chart->arena, fy_edge_odds, chart->graph.edges.count);
+    FY_NEED(chart->odds, error);
+    fy_prospects prospects;
+    fy_status status = fy_prospects_find(&prospects, chart->engine, chart->options.budget, error);
+    for (uint32_t node = 0; status == FY_OK && node < chart->graph.nodes.count; node++)
+        read_odds(chart, &prospects, node);
+    fy_prospects_free(&prospects);
+    return status;
+}
+
 fy_status fy_chart_build(const fy_engine *engine, void *context, fy_error *error) {
     fy_chart *chart = context;
     chart->engine = engine;
     fy_status grown = grow(chart, error);
+    if (grown == FY_OK && fy_has_chance_or_secrets(engine->game))
+        grown = find_odds(chart, error);
     if (grown == FY_HORIZON) {
         fy_chart_free(chart);
         return grown;

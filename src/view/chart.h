@@ -22,6 +22,12 @@ typedef struct {
     bool on_line;       /* It is part of the winning line or, with several roles, of best play. */
 } fy_edge_value;
 
+/* What takes the place of that in a game with chance or secrets. */
+typedef struct {
+    uint32_t rolls; /* Chance makes its part of the move 1 time in this many. */
+    double utility; /* What the first player with a choice can expect, or else the first player. NAN if not known. */
+} fy_edge_odds;
+
 /* The table as it was after a round of deepening: its first so many nodes and edges. */
 typedef struct {
     uint32_t depth;
@@ -37,6 +43,7 @@ typedef struct {
     const fy_engine *engine;
     fy_graph graph;
     FY_VECTOR(fy_round) rounds;
+    fy_edge_odds *odds;              /* By edge, or NULL. */
     FY_VECTOR(fy_term_vector) facts; /* By node, less those that are ignored. */
     bool acyclic;
     bool ignored_any;       /* Some fact has one of the names. */

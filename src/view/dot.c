@@ -5,6 +5,8 @@
 #include "syntax/print.h"
 #include "syntax/unicode.h"
 
+#include <math.h>
+
 enum { LONGEST_TEXT = 120, LINE_WIDTH = 30, LARGE_GRAPH = 400 };
 
 static const char preamble[] =
@@ -165,6 +167,15 @@ static void add_value(writer *self, const fy_edge_value *value) {
     add_small(self->out, fy_text_string(&self->words));
 }
 
+static void add_odds(writer *self, const fy_edge_odds *odds) {
+    fy_text_truncate(&self->words, 0);
+    if (odds->rolls > 1)
+        fy_text_format(&self->words, "1/%u%s", odds->rolls, isnan(odds->utility) ? "" : ": ");
+    if (!isnan(odds->utility))
+        fy_text_format(&self->words, "%.10g", round(100 * odds->utility) / 100);
+    add_small(self->out, fy_text_string(&self->words));
+}
+
 /* The value's cell has room for any value, so that the label's size is the same in every round. */
 static fy_status add_edge(writer *self, size_t index, fy_error *error) {
     const fy_graph *graph = &self->chart->graph;
@@ -178,7 +189,10 @@ static fy_status add_edge(writer *self, size_t index, fy_error *error) {
                    edge->parent, edge->child);
     add_escaped(self->out, fy_text_string(&self->words));
     fy_text_add(self->out, " </TD></TR><TR><TD WIDTH=\"56\">");
-    add_value(self, value);
+    if (self->chart->odds)
+        add_odds(self, &self->chart->odds[index]);
+    else
+        add_value(self, value);
     fy_text_add(self->out, "</TD></TR></TABLE>>");
     if (!value)
         fy_text_add(self->out, ", style=invis");

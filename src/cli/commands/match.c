@@ -74,10 +74,13 @@ static fy_exit provide_for_remotes(match *self) {
 
 static fy_exit set_up(match *self) {
     const fy_options *options = self->options;
-    size_t roles = self->referee.game->roles.count;
+    size_t roles = fy_player_count(self->referee.game);
+    if (roles == 0)
+        return fy_usage_error("match", "this game has no role but chance, which takes no player");
     if (self->specs.count < roles)
-        return fy_usage_error("match", "this game has %zu role%s, so it needs as many players, such as%s", roles,
-                              roles == 1 ? "" : "s", roles == 1 ? " --player auto" : " --player auto --player random");
+        return fy_usage_error("match", "this game has %zu role%s%s, so it needs as many players, such as%s", roles,
+                              roles == 1 ? "" : "s", self->referee.game->chance == FY_NO_ROLE ? "" : " besides chance",
+                              roles == 1 ? " --player auto" : " --player auto --player random");
     fy_error error;
     if (fy_referee_seat_players(&self->referee, &error) != FY_OK)
         return error.status == FY_INVALID ? fy_usage_error("match", "%s", error.message) : fy_complain(&error);
@@ -100,8 +103,9 @@ static void list_game(const match *self) {
     size_t length = referee->moves.count / game->roles.count;
     printf("game %zu:", referee->games);
     for (size_t role = 0; role < game->roles.count; role++)
-        printf(" %s %d as %s,", self->specs.items[fy_referee_seat(referee, referee->games - 1, role)],
-               referee->goals.items[role], fy_brief(game->roles.items[role], game->program.syntax).text);
+        if (role != game->chance)
+            printf(" %s %d as %s,", self->specs.items[fy_referee_seat(referee, referee->games - 1, role)],
+                   referee->goals.items[role], fy_brief(game->roles.items[role], game->program.syntax).text);
     printf(" %s %zu move%s\n", referee->cut_short ? "unfinished after" : "in", length, length == 1 ? "" : "s");
     fflush(stdout);
 }
@@ -193,6 +197,7 @@ static fy_exit hold_match(fy_session *session, const fy_options *options) {
     self.referee = (fy_referee){.game = session->game,
                                 .rules = &self.rules,
                                 .clocks = {options->start_clock, options->clock},
+                                .form = (fy_percept_form)options->messages,
                                 .budget = &self.budget,
                                 .specs = self.specs.items,
                                 .count = self.specs.count,

@@ -26,6 +26,7 @@ typedef struct {
     /* Unless given, these are false, NULL, empty or 0, or as noted. */
     int depth; /* FY_NOT_GIVEN */
     bool all, shortest;
+    const char *strategy;
     int isa; /* An fy_isa. */
     bool verbose;
     bool strict;
@@ -38,6 +39,7 @@ typedef struct {
     int games;
     double clock, start_clock;
     const char *save;
+    int messages; /* An fy_percept_form. */
     bool quiet;
     const char *host;
     bool man;

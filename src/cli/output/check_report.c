@@ -47,6 +47,16 @@ static fy_status list_move(void *context, size_t ply, const fy_term *const *move
     return FY_OK;
 }
 
+static void show_moves(printer *self, const fy_term_vector *line) {
+    fy_error error;
+    fy_replay replay = {&self->position, self->start,        line->items, line->count / self->game->roles.count,
+                        .context = self, .arrive = list_move};
+    bool played = went_well(self, fy_replay_line(&replay, &error));
+    fy_text_add_char(&self->out, '\n');
+    if (played)
+        went_well(self, fy_draw_state(self->viewer, &self->position.facts, INDENT, &self->out, &error));
+}
+
 static void show_line(printer *self, const fy_finding *finding) {
     size_t length = finding->line.count / self->game->roles.count;
     fy_text_add(&self->out, " after: ");
@@ -56,13 +66,11 @@ static void show_line(printer *self, const fy_finding *finding) {
         add_count(&self->out, length, "move");
         fy_text_add(&self->out, finding->shortest ? ", the fewest that show it" : "; a shorter line may show it");
     }
-    fy_error error;
-    fy_replay replay = {&self->position, self->start,     finding->line.items,
-                        length,          .context = self, .arrive = list_move};
-    bool played = went_well(self, fy_replay_line(&replay, &error));
-    fy_text_add_char(&self->out, '\n');
-    if (played)
-        went_well(self, fy_draw_state(self->viewer, &self->position.facts, INDENT, &self->out, &error));
+    show_moves(self, &finding->line);
+    if (finding->other_line.count == 0)
+        return;
+    fy_text_add(&self->out, "   but: it is not after these, which look the same to it");
+    show_moves(self, &finding->other_line);
 }
 
 static void show_finding(printer *self, const fy_finding *finding) {
@@ -80,7 +88,7 @@ static void add_heading(printer *self, const char *heading) {
 }
 
 static void add_role(printer *self, size_t role, const char *heading) {
-    add_heading(self, role == 0 ? heading : "");
+    add_heading(self, role == fy_player_role(self->game, 0) ? heading : "");
     if (self->game->roles.count == 1)
         return;
     fy_print_term(&self->out, self->game->roles.items[role], self->game->program.syntax, NULL);
@@ -148,12 +156,14 @@ static void show_shortest_win(printer *self, const fy_role_figures *figures) {
 
 static void show_play(printer *self) {
     const fy_check_report *report = self->report;
-    for (size_t role = 0; role < self->game->roles.count; role++) {
+    for (size_t player = 0; player < fy_player_count(self->game); player++) {
+        size_t role = fy_player_role(self->game, player);
         add_role(self, role, "Shortest win");
         show_shortest_win(self, &report->roles[role]);
     }
     double games = (double)report->random_games;
-    for (size_t role = 0; games > 0 && role < self->game->roles.count; role++) {
+    for (size_t player = 0; games > 0 && player < fy_player_count(self->game); player++) {
+        size_t role = fy_player_role(self->game, player);
         add_role(self, role, "Random play");
         fy_text_format(&self->out, "wins %.3g%% of ", 100 * (double)report->roles[role].random_wins / games);
         add_count(&self->out, report->random_games, "game");

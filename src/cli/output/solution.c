@@ -1,6 +1,7 @@
 #include "cli/output/solution.h"
 
 #include "cli/load.h"
+#include "cli/output/strategy.h"
 #include "game/line.h"
 #include "syntax/print.h"
 #include "syntax/unicode.h"
@@ -168,9 +169,7 @@ static fy_status show_lines(printer *self, bool all, fy_error *error) {
     return self->out.failed || self->part.failed ? fy_out_of_memory(error) : FY_OK;
 }
 
-static const char *standing(const fy_game *game, const fy_solution *solution) {
-    if (fy_has_chance_or_secrets(game))
-        return "Chance and hidden information are not modelled, so this is not proven.";
+static const char *standing(const fy_solution *solution) {
     if (solution->goals.count > 1 && solution->simultaneous)
         return "Roles choose at the same time, so this is not proven.";
     if (solution->goals.count > 1 && solution->proven && !solution->length_proven)
@@ -218,8 +217,7 @@ static void summarise(printer *self) {
             fy_print_term(out, self->game->roles.items[role], self->game->program.syntax, NULL);
         }
     }
-    fy_text_format(out, " in %zu move%s. %s\n", solution->length, fy_plural(solution->length),
-                   standing(self->game, solution));
+    fy_text_format(out, " in %zu move%s. %s\n", solution->length, fy_plural(solution->length), standing(solution));
 }
 
 fy_reason_text fy_why_search_ended(const fy_solution *solution, const fy_options *options) {
@@ -258,14 +256,20 @@ fy_exit fy_print_solution(const fy_session *session, const fy_solution *solution
         list_bare_moves(&self, &error);
         status = FY_OK;
     }
-    summarise(&self);
+    if (!fy_has_chance_or_secrets(self.game))
+        summarise(&self);
     show_bounds(&self);
+    if (status == FY_OK && solution->expected) {
+        fy_text_add(&self.out, self.out.length > 0 ? "\n" : "");
+        status = fy_describe_expectation(self.game, &solution->expectation, &self.out, &error);
+    }
     fy_reason_text reason = fy_why_search_ended(solution, options);
     if (reason.text[0])
         fy_text_format(&self.out, "%c%s.\n", toupper(reason.text[0]), reason.text + 1);
     fy_text_format(&self.out, "Searched %s state%s on the %s engine", fy_grouped(solution->states).text,
                    fy_plural(solution->states), fy_engine_name(session->engine));
-    fy_text_format(&self.out, "%s%s.\n", solution->found ? "; found by " : "", solution->found ? solution->method : "");
+    const char *method = solution->found ? solution->method : solution->expectation.method;
+    fy_text_format(&self.out, "%s%s.\n", method ? "; found by " : "", method ? method : "");
     if (status == FY_OK)
         return fy_print_text(stdout, &self.out);
     fy_text_free(&self.out);

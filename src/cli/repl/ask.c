@@ -1,6 +1,7 @@
 /* Questions about the position: their answers, their reasons, and assertions. */
 #include "session/ask.h"
 #include "cli/repl/arguments.h"
+#include "cli/repl/chance.h"
 #include "cli/repl/commands.h"
 #include "cli/repl/moves.h"
 
@@ -20,6 +21,8 @@ static fy_status explain(fy_repl *repl, const fy_inquiry *asked, FILE *stream, f
 void fy_repl_explain_illegal(fy_repl *repl, size_t role, const fy_term *move) {
     fy_inquiry asked;
     fy_error ignored; /* The refusal stands without its reason. */
+    if (fy_repl_masked(repl))
+        return;
     if (fy_session_ask_legal(&repl->session, role, move, &asked, &ignored) == FY_OK)
         explain(repl, &asked, stderr, &repl->details, &ignored);
     fy_inquiry_free(&asked);

@@ -1,6 +1,7 @@
 /* The roles that have been handed to the player. */
 #include "cli/limits/interrupt.h"
 #include "cli/repl/arguments.h"
+#include "cli/repl/chance.h"
 #include "cli/repl/commands.h"
 #include "cli/repl/moves.h"
 #include "cli/repl/show.h"
@@ -12,7 +13,9 @@ enum { THINKING_SECONDS = 1, MOST_MOVES_UNATTENDED = 500 };
 
 fy_status fy_repl_choose(fy_repl *repl, size_t role, double deadline, const fy_term **move) {
     fy_repl_flush(repl);
-    fy_progress("%s is thinking", fy_repl_brief(repl, repl->game->roles.items[role]).text);
+    if (role != repl->game->chance)
+        fy_progress("%s is thinking",
+                    fy_repl_masked(repl) ? "the player" : fy_repl_brief(repl, repl->game->roles.items[role]).text);
     double enough = fy_wall_seconds() + (repl->options->seconds > 0 ? repl->options->seconds : THINKING_SECONDS);
     repl->session.budget.deadline = deadline > 0 ? FY_MIN(enough, deadline) : enough;
     fy_status status = fy_session_choose(&repl->session, role, move, &repl->error);
@@ -76,15 +79,18 @@ static fy_status hand_over(fy_repl *repl, fy_term_vector *named, bool *handed) {
     size_t role = 0;
     for (size_t i = 0; i < named->count; i++)
         FY_TRY(fy_repl_find_role(repl, fy_repl_brief(repl, named->items[i]).text, &role));
-    size_t count = 0;
+    size_t count = 0, chance = repl->game->chance;
+    bool *automatic = repl->session.automatic;
     for (role = 0; role < roles; role++) {
-        if (named->count == 0 || fy_terms_have(named, repl->game->roles.items[role]))
-            repl->session.automatic[role] = *handed;
-        if (repl->session.automatic[role])
+        bool out_of_sight = fy_repl_masked(repl) && role != repl->session.history.viewer;
+        if (named->count == 0 || fy_terms_have(named, repl->game->roles.items[role]) || (role == chance && *handed))
+            automatic[role] = *handed || out_of_sight;
+        if (automatic[role] && role != chance)
             fy_text_format(&repl->out, "%s%s", count++ > 0 ? ", " : "The player has ",
                            fy_repl_brief(repl, repl->game->roles.items[role]).text);
     }
-    fy_text_add(&repl->out, count > 0 ? ".\n" : "You have every role.\n");
+    fy_text_add(&repl->out, count > 0 ? "." : "You have every role.");
+    fy_text_add(&repl->out, chance != FY_NO_ROLE && automatic[chance] ? " The dice roll by themselves.\n" : "\n");
     return FY_OK;
 }
 

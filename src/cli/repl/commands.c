@@ -9,38 +9,46 @@ static fy_repl_action help, quit;
 
 const fy_repl_command fy_repl_commands[] = {
     {"state", "", FY_TAKES_NOTHING, fy_repl_state, "draw the position and list its facts",
-     .details = "The board comes from the game's view/3, or is guessed from the facts."},
+     .details = "The board comes from the game's view/3, or is guessed from the facts.", .discreet = true},
     {"legal", "[ROLE]", FY_TAKES_ROLE, fy_repl_legal, "number the legal moves",
-     .details = "A number from the latest listing plays that move."},
+     .details = "A number from the latest listing plays that move.", .discreet = true},
     {"history", "", FY_TAKES_NOTHING, fy_repl_history, "list the moves and edits so far",
-     .details = "Those that redo would take again are marked as undone."},
+     .details = "Those that redo would take again are marked as undone.", .discreet = true},
     {"move", "[MOVE...]", FY_TAKES_MOVES, fy_repl_move, "play a move for each role that has a choice",
      .details = "Give the moves in role order, as terms or as numbers from the latest listing. Roles with only one "
                 "legal move, and those handed to the player, may be left out. The word 'move' is needed only when a "
-                "move is spelt like a command."},
+                "move is spelt like a command. Chance's move is rolled, unless you give it.",
+     .discreet = true},
     {"undo", "[N]", FY_TAKES_NOTHING, fy_repl_undo, "take back a move or an edit",
-     .details = "Against the player, it takes back the replies too."},
+     .details = "Against the player, it takes back the replies too.", .discreet = true},
     {"redo", "[N]", FY_TAKES_NOTHING, fy_repl_redo, "take again what was undone",
-     .details = "A new move or edit discards whatever was waiting to be redone."},
+     .details = "A new move or edit discards whatever was waiting to be redone.", .discreet = true},
     {"restart", "", FY_TAKES_NOTHING, fy_repl_restart, "go back to the start",
-     .details = "The moves and edits are kept for redo."},
+     .details = "The moves and edits are kept for redo.", .discreet = true},
     {"hint", "[ROLE] [OPTIONS]", FY_TAKES_ROLE, fy_repl_hint, "rank the moves by utility and distance",
      .details = "'100 in 7' means that best play through the move scores 100 after 7 moves, that one included. It "
-                "searches for up to 3 seconds, or as long as --seconds says."},
+                "searches for up to 3 seconds, or as long as --seconds says.",
+     .discreet = true},
     {"solve", "[OPTIONS]", FY_TAKES_OPTIONS, fy_repl_solve, "find the best line from here",
      .details = "It takes the options of 'ferry solve', and searches for up to 10 seconds unless --seconds says "
                 "otherwise. Ctrl-C gives the best line so far."},
     {"auto", "[ROLE...|off]", FY_TAKES_ROLE, fy_repl_auto, "hand roles to the player, or take them back",
      .details = "With no role, the player takes them all. It thinks for up to a second a move. 'auto off' takes back "
-                "every role, and 'auto off ROLE' just that one."},
+                "every role, and 'auto off ROLE' just that one.",
+     .discreet = true},
+    {"as", "ROLE|off", FY_TAKES_ROLE, fy_repl_as, "play one role, and see only what it knows",
+     .details = "The player takes the other roles, and the dice roll by themselves. 'as off' shows everything again.",
+     .discreet = true},
     {"query", "GOAL", FY_TAKES_GOAL, fy_repl_query, "list every answer to a goal",
-     .details = "A goal is anything that could be the body of a rule."},
+     .details = "A goal is anything that could be the body of a rule.", .discreet = true},
     {"why", "GOAL", FY_TAKES_GOAL, fy_repl_why, "prove a goal that holds",
      .details = "It shows the rules that were used, down to the facts. A goal with variables is proved for its first "
-                "answer."},
+                "answer.",
+     .discreet = true},
     {"whynot", "GOAL", FY_TAKES_GOAL, fy_repl_whynot, "show what stops a goal",
      .details = "For each rule that might have given the goal, it shows the conditions that were met and the one that "
-                "was not, and follows that one down."},
+                "was not, and follows that one down.",
+     .discreet = true},
     {"suppose", "[MOVE...]", FY_TAKES_MOVES, fy_repl_suppose, "set a move under way, to ask about next",
      .details = "The move is not played, and need not be legal. Questions see it in does until the position changes, "
                 "or until 'suppose' is given alone."},
@@ -51,13 +59,14 @@ const fy_repl_command fy_repl_commands[] = {
     {"load", "FILE [OPTIONS]", FY_TAKES_FILE, fy_repl_load, "start on another rule file or a bundled game",
      .details = "It takes --with, --define and --start, and reload keeps them. If it cannot be loaded, the game in "
                 "hand stays.",
-     .without_game = true},
+     .without_game = true, .discreet = true},
     {"reload", "", FY_TAKES_NOTHING, fy_repl_reload, "read the rules again and replay the moves",
      .details = "If the file is broken, the game in hand stays. Moves that are no longer legal are kept, and the next "
                 "reload tries them again."},
     {"save", "FILE", FY_TAKES_FILE, fy_repl_save, "write the match so far",
      .details = "It is in the match format, edited positions included. If it cannot be written, any earlier file "
-                "stays whole."},
+                "stays whole.",
+     .discreet = true},
     {"restore", "FILE", FY_TAKES_FILE, fy_repl_restore, "read a match back",
      .details = "It must be a match of the game in hand. If it cannot be restored in full, nothing changes."},
     {"check", "[OPTIONS]", FY_TAKES_OPTIONS, fy_repl_check, "look for mistakes in play from here",
@@ -70,8 +79,8 @@ const fy_repl_command fy_repl_commands[] = {
                 "of the line, which may be left out.",
      .asserts = true},
     {"help", "[COMMAND]", FY_TAKES_COMMAND, help, "list the commands, or describe one",
-     .details = "Tab completes commands, moves, names and files.", .without_game = true},
-    {"quit", "", FY_TAKES_NOTHING, quit, "leave", .details = "So does Ctrl-D.", .without_game = true},
+     .details = "Tab completes commands, moves, names and files.", .without_game = true, .discreet = true},
+    {"quit", "", FY_TAKES_NOTHING, quit, "leave", .details = "So does Ctrl-D.", .without_game = true, .discreet = true},
     {0},
 };
 

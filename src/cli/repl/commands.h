@@ -26,6 +26,7 @@ typedef struct fy_repl_command {
     const char *details;
     bool without_game; /* It can run before one is loaded. */
     bool asserts;      /* A script counts it as a test. */
+    bool discreet;     /* It can keep to what one role knows. */
 } fy_repl_command;
 
 /* Ends with a row that has no name. */
@@ -38,6 +39,7 @@ fy_status fy_repl_refuse_command(fy_repl *repl, const char *word);
 fy_repl_action fy_repl_state, fy_repl_legal, fy_repl_history;                           /* show.c */
 fy_repl_action fy_repl_move, fy_repl_suppose;                                           /* moves.c */
 fy_repl_action fy_repl_auto;                                                            /* auto.c */
+fy_repl_action fy_repl_as;                                                              /* viewpoint.c */
 fy_repl_action fy_repl_undo, fy_repl_redo, fy_repl_restart, fy_repl_set, fy_repl_unset; /* edit.c */
 fy_repl_action fy_repl_query, fy_repl_why, fy_repl_whynot, fy_repl_expect;              /* ask.c */
 fy_repl_action fy_repl_hint, fy_repl_solve, fy_repl_check, fy_repl_graph;               /* search.c */

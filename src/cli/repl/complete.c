@@ -1,6 +1,7 @@
 #include "cli/repl/complete.h"
 
 #include "cli/bundled_games.h"
+#include "cli/repl/chance.h"
 #include "cli/repl/commands.h"
 
 #include <glob.h>
@@ -128,7 +129,7 @@ static void offer_arguments(fy_completions *self, fy_repl *repl, const fy_repl_c
         offer_terms(self, repl, &repl->rules->names.atoms);
         break;
     case FY_TAKES_FACTS:
-        offer_terms(self, repl, fy_history_now(&repl->session.history));
+        offer_terms(self, repl, fy_repl_masked(repl) ? &(fy_term_vector){0} : fy_history_now(&repl->session.history));
         break;
     case FY_TAKES_ROLE:
         offer_terms(self, repl, &repl->game->roles);

@@ -1,6 +1,7 @@
 /* Works out which role each typed move is for, plays it, and says why when it cannot. */
 #include "cli/repl/moves.h"
 #include "cli/repl/arguments.h"
+#include "cli/repl/chance.h"
 #include "cli/repl/commands.h"
 #include "cli/repl/show.h"
 
@@ -34,7 +35,8 @@ fy_status fy_repl_check_playable(fy_repl *repl) {
 }
 
 static bool is_open(const fy_repl *repl, size_t role) {
-    return !repl->session.automatic[role] && fy_history_legal(&repl->session.history, role).count != 1;
+    size_t moves = fy_history_legal(&repl->session.history, role).count;
+    return role == repl->game->chance ? moves == 0 : !repl->session.automatic[role] && moves != 1;
 }
 
 static bool has_same_form(const fy_term_vector *terms, const fy_term *term) {
@@ -76,7 +78,8 @@ static fy_status place_number(fy_repl *repl, fy_term_vector *joint, int64_t numb
     return FY_OK;
 }
 
-/* With a move for every role, or for every role that has to choose, they go in role order. */
+/* With a move for every role, or for every role that has to choose, they go in role order. A move more
+ * than that is for chance. */
 static fy_status place_moves(fy_repl *repl, const fy_term_vector *typed, fy_term_vector *joint) {
     size_t roles = repl->game->roles.count;
     size_t open = 0;
@@ -85,6 +88,11 @@ static fy_status place_moves(fy_repl *repl, const fy_term_vector *typed, fy_term
         joint->items[role] = NULL;
         open += is_open(repl, role);
     }
+    if (fy_repl_masked(repl) && typed->count > 1)
+        return fy_repl_refuse_to_peek(repl);
+    size_t dice = repl->game->chance;
+    bool forced = typed->count > open && dice != FY_NO_ROLE && fy_history_legal(&repl->session.history, dice).count > 1;
+    open += forced;
     if (typed->count > roles) {
         FY_REFUSE(repl, "that is %zu moves, but the game has %zu role%s", typed->count, roles, fy_plural(roles));
         fy_repl_suggest_term(repl, repl->argument, &repl->session.history.moves);
@@ -97,10 +105,12 @@ static fy_status place_moves(fy_repl *repl, const fy_term_vector *typed, fy_term
             FY_TRY(place_number(repl, joint, move->value));
             continue;
         }
-        while (role < roles && (joint->items[role] || (typed->count < roles && !is_open(repl, role))))
+        while (role < roles &&
+               (joint->items[role] || (typed->count < roles && !is_open(repl, role) && !(forced && role == dice))))
             role++;
         bool in_order = role < roles && (typed->count == roles || (typed->count == open && open > 1));
-        joint->items[in_order ? role : likeliest_role(repl, joint, move)] = move;
+        role = in_order ? role : likeliest_role(repl, joint, move);
+        joint->items[fy_repl_masked(repl) ? repl->session.history.viewer : role] = move;
     }
     return FY_OK;
 }

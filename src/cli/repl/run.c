@@ -1,5 +1,6 @@
 /* Runs a line: finds its command, and prints what came of it. */
 #include "cli/limits/interrupt.h"
+#include "cli/repl/chance.h"
 #include "cli/repl/commands.h"
 #include "syntax/render.h"
 
@@ -115,7 +116,10 @@ static fy_status dispatch(fy_repl *repl) {
     }
     if (!repl->game && !command->without_game)
         return FY_REFUSE(repl, "no game is loaded: use 'load FILE' first");
-    return command->run(repl);
+    if (fy_repl_masked(repl) && !command->discreet)
+        return fy_repl_refuse_to_peek(repl);
+    return fy_repl_masked(repl) && command->takes == FY_TAKES_GOAL ? fy_repl_ask_as_viewer(repl, command->run)
+                                                                   : command->run(repl);
 }
 
 /* A comment takes the whole line, or follows a command with a blank on each side of its mark. */

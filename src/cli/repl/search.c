@@ -3,12 +3,14 @@
 #include "cli/limits/interrupt.h"
 #include "cli/options/arguments.h"
 #include "cli/repl/arguments.h"
+#include "cli/repl/chance.h"
 #include "cli/repl/commands.h"
 #include "cli/repl/moves.h"
 #include "cli/repl/show.h"
 #include "session/solve.h"
 
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 
 enum { HINT_SECONDS = 3, SOLVE_SECONDS = 10, EXPECT_SECONDS = 60 };
@@ -72,7 +74,13 @@ static fy_status hint(fy_repl *repl, fy_options *options) {
     size_t role = fy_session_role_to_advise(session);
     if (options->operands.count > 0)
         FY_TRY(fy_repl_find_role(repl, options->operands.items[0], &role));
+    FY_TRY(fy_repl_require_viewer(repl, role));
     fy_progress("searching");
+    if (fy_has_chance_or_secrets(repl->game)) {
+        session->settings.remark = NULL;
+        session->budget = fy_budget_from(options, HINT_SECONDS);
+        return fy_repl_show_odds(repl, role);
+    }
     /* Unless --seconds sets a time for the whole hint, the search has its own once the engine is open. */
     fy_budget budget = fy_budget_from(options, 0);
     double patience = session->budget.deadline, deadline = fy_budget_with_grace(&budget).deadline;
@@ -142,7 +150,7 @@ static void describe_line(fy_repl *repl, const fy_solution *solution) {
     }
 }
 
-static fy_status judge_solution(fy_repl *repl, const fy_solution *solution, int goal, int length) {
+static fy_status judge_solution(fy_repl *repl, const fy_solution *solution, double goal, int length) {
     bool any_length = length == FY_NOT_GIVEN;
     bool settled = solution->endless || (any_length ? solution->proven : solution->length_proven);
     bool stopped = solution->end != FY_SEARCH_FINISHED;
@@ -163,20 +171,34 @@ static fy_status judge_solution(fy_repl *repl, const fy_solution *solution, int 
                      solution->goals.items[0], solution->length);
 }
 
-static fy_status read_expectation(fy_repl *repl, int *goal, int *length) {
+/* Values are shown to two decimals, so that is how near one must be. */
+static fy_status judge_value(fy_repl *repl, const fy_expectation *found, double value, int length) {
+    bool solved = fy_expectation_solved(found);
+    if (solved && length == FY_NOT_GIVEN && fabs(found->values.items[0] - value) <= found->error + 0.005)
+        return FY_OK;
+    repl->verdict = FY_EXIT_NO;
+    if (solved)
+        return FY_REFUSE(repl, "expected %s, but the value is %.2f%s", repl->argument, found->values.items[0],
+                         length == FY_NOT_GIVEN ? "" : ", and no single line is best play");
+    return FY_REFUSE(repl, "expected %s, but %s", repl->argument,
+                     found->obstacle ? found->obstacle : "the search was stopped before it could prove a value");
+}
+
+static fy_status read_expectation(fy_repl *repl, double *goal, int *length) {
     char words[4][16];
     int count = sscanf(repl->argument, "%15s %15s %15s %15s", words[0], words[1], words[2], words[3]);
     *length = FY_NOT_GIVEN;
     if (count != 1 && (count != 3 || strcmp(words[1], "in") != 0))
         return FY_REFUSE(repl, "usage: expect solve VALUE [in MOVES]");
-    bool negative = words[0][0] == '-';
-    FY_TRY(fy_parse_number("VALUE", words[0] + negative, 0, INT_MAX, goal, &repl->error));
-    *goal *= negative ? -1 : 1;
+    char *end;
+    *goal = strtod(words[0], &end);
+    if (*end || words[0][strspn(words[0], "-.0123456789")])
+        return FY_REFUSE(repl, "VALUE must be a number, not '%s'", words[0]);
     return count == 3 ? fy_parse_number("MOVES", words[2], 0, INT_MAX, length, &repl->error) : FY_OK;
 }
 
 fy_status fy_repl_expect_solution(fy_repl *repl) {
-    int goal = 0;
+    double goal = 0;
     int length = 0;
     if (read_expectation(repl, &goal, &length) != FY_OK) {
         repl->verdict = FY_EXIT_USAGE;
@@ -190,7 +212,8 @@ fy_status fy_repl_expect_solution(fy_repl *repl) {
         fy_session_solve(&repl->session, (fy_solve_request){.depth = FY_ANY_DEPTH, .shortest = length != FY_NOT_GIVEN},
                          &solution, &repl->error);
     if (status == FY_OK)
-        status = judge_solution(repl, &solution, goal, length);
+        status = solution.expected ? judge_value(repl, &solution.expectation, goal, length)
+                                   : judge_solution(repl, &solution, goal, length);
     fy_solution_free(&solution);
     fy_session_end_search(&repl->session, &mark);
     return status;

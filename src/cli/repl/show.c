@@ -1,5 +1,6 @@
 #include "cli/repl/show.h"
 #include "cli/repl/arguments.h"
+#include "cli/repl/chance.h"
 #include "cli/repl/commands.h"
 
 #include <string.h>
@@ -28,6 +29,7 @@ static bool anyone_has_a_choice(const fy_history *history) {
 }
 
 static fy_status list_moves(fy_repl *repl, size_t only) {
+    only = fy_repl_masked(repl) ? repl->session.history.viewer : only;
     size_t least = only == EVERY_ROLE && anyone_has_a_choice(&repl->session.history) ? 2 : 1;
     repl->listing.count = 0;
     for (size_t role = 0; role < repl->game->roles.count; role++) {
@@ -95,14 +97,18 @@ static void show_moves_of(fy_repl *repl, size_t role, bool asked) {
         show_choices(repl, name.text, &legal, first);
     else if (asked)
         fy_text_format(&repl->out, "%s can only play %s.\n", name.text, fy_repl_brief(repl, legal.items[0]).text);
+    if (role == repl->game->chance && legal.count > 1)
+        fy_text_format(&repl->out, "Each has odds of 1 in %zu. Any 'move' rolls, unless it names one of these.\n",
+                       legal.count);
 }
 
 static void show_result(fy_repl *repl) {
     const fy_position *position = &repl->session.history.position;
     fy_text_add(&repl->out, "Game over:");
-    for (size_t role = 0; role < repl->game->roles.count; role++) {
+    for (size_t player = 0; player < fy_player_count(repl->game); player++) {
+        size_t role = fy_player_role(repl->game, player);
         const fy_int_vector *goals = &position->goals[role];
-        fy_text_format(&repl->out, "%s %s scores %d", role > 0 ? "," : "",
+        fy_text_format(&repl->out, "%s %s scores %d", player > 0 ? "," : "",
                        fy_repl_brief(repl, repl->game->roles.items[role]).text,
                        goals->count > 0 ? goals->items[goals->count - 1] : 0);
         if (goals->count > 1)
@@ -119,6 +125,7 @@ static fy_status show_moves_or_result(fy_repl *repl, size_t only, bool asked) {
         show_result(repl);
         return FY_OK;
     }
+    only = fy_repl_masked(repl) ? repl->session.history.viewer : only;
     FY_TRY(list_moves(repl, only));
     for (size_t role = 0; role < repl->game->roles.count; role++)
         if (only == EVERY_ROLE || only == role)
@@ -126,8 +133,37 @@ static fy_status show_moves_or_result(fy_repl *repl, size_t only, bool asked) {
     return FY_OK;
 }
 
+static void show_facts(fy_repl *repl, const char *heading, const fy_term_vector *facts) {
+    fy_text *out = &repl->out;
+    size_t line = out->length;
+    fy_text_add(out, heading);
+    for (size_t i = 0; i < facts->count; i++) {
+        if (out->length - line + INDENT + strlen(fy_repl_brief(repl, facts->items[i]).text) > LINE_WIDTH) {
+            fy_text_add_char(out, '\n');
+            line = out->length;
+        }
+        fy_text_format(out, "%*s", INDENT, "");
+        add_term(repl, out, facts->items[i]);
+    }
+    fy_text_add_char(out, '\n');
+}
+
+static fy_status show_known_facts(fy_repl *repl) {
+    fy_term_vector facts = {0};
+    size_t possible = 0;
+    fy_status status = fy_repl_known_facts(repl, &facts, &possible);
+    if (facts.count > 0)
+        show_facts(repl, possible > 1 ? "You know:" : "You know all:", &facts);
+    else if (status == FY_OK && !repl->session.history.position.terminal)
+        fy_text_add(&repl->out, "'history' lists what you have seen.\n");
+    free((void *)facts.items);
+    return status;
+}
+
 /* A broken view must not stop play, so its error is shown and that is all. */
 static fy_status show_board_if_possible(fy_repl *repl) {
+    if (fy_repl_masked(repl))
+        return show_known_facts(repl);
     fy_status status = fy_session_draw(&repl->session, INDENT, &repl->out, &repl->error);
     if (status == FY_OK || status == FY_MEMORY)
         return status;
@@ -150,29 +186,14 @@ fy_status fy_repl_arrive(fy_repl *repl) {
     return show_moves_or_result(repl, EVERY_ROLE, false);
 }
 
-static void show_facts(fy_repl *repl, const fy_term_vector *facts) {
-    fy_text *out = &repl->out;
-    size_t line = out->length;
-    fy_text_add(out, "Facts:");
-    for (size_t i = 0; i < facts->count; i++) {
-        if (out->length - line + INDENT + strlen(fy_repl_brief(repl, facts->items[i]).text) > LINE_WIDTH) {
-            fy_text_add_char(out, '\n');
-            line = out->length;
-        }
-        fy_text_format(out, "%*s", INDENT, "");
-        add_term(repl, out, facts->items[i]);
-    }
-    fy_text_add_char(out, '\n');
-}
-
 fy_status fy_repl_state(fy_repl *repl) {
     fy_history *history = &repl->session.history;
     const fy_term_vector *facts = fy_history_now(history);
     const fy_view *view = NULL;
     FY_TRY(show_board_if_possible(repl));
     bool listed = fy_session_view(&repl->session, &view, &repl->error) == FY_OK && view->rows == 0;
-    if (!listed && facts->count > 0)
-        show_facts(repl, facts);
+    if (!listed && facts->count > 0 && !fy_repl_masked(repl))
+        show_facts(repl, "Facts:", facts);
     FY_TRY(fy_history_look(history, &repl->error));
     if (history->position.terminal)
         show_result(repl);
@@ -181,8 +202,10 @@ fy_status fy_repl_state(fy_repl *repl) {
 
 fy_status fy_repl_legal(fy_repl *repl) {
     size_t role = EVERY_ROLE;
-    if (*repl->argument)
+    if (*repl->argument) {
         FY_TRY(fy_repl_find_role(repl, repl->argument, &role));
+        FY_TRY(fy_repl_require_viewer(repl, role));
+    }
     return show_moves_or_result(repl, role, true);
 }
 
@@ -205,7 +228,9 @@ void fy_repl_describe_turn(fy_repl *repl, size_t index) {
     add_terms(repl, turn->removed.count > 0 ? ", set" : "set", &turn->added);
     if (turn->moves.count > 0)
         fy_text_format(&repl->out, "Move %zu: ", number);
-    for (size_t role = 0; role < turn->moves.count; role++) {
+    if (fy_repl_masked(repl))
+        fy_repl_describe_observation(repl, index);
+    for (size_t role = 0; role < turn->moves.count && !fy_repl_masked(repl); role++) {
         fy_text_add(&repl->out, role > 0 ? ", " : "");
         if (roles->count > 1 && roles->count == turn->moves.count)
             fy_text_format(&repl->out, "%s ", fy_repl_brief(repl, roles->items[role]).text);

@@ -27,7 +27,7 @@ static inline int fy_stuck_utility(size_t roles) {
 typedef struct {
     size_t roles;
     fy_goal_range *ranges; /* By role. They cover a missing goal, and play that never ends. */
-    bool provable;         /* False if the game has chance or hidden information, which no search models. */
+    bool provable;         /* False if the game has chance or hidden information, so that no line proves anything. */
 } fy_endings;
 
 /* Takes about one pass over the rules. Free *endings whatever the result. False when memory runs out. */

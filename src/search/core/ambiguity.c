@@ -37,7 +37,7 @@ fy_status fy_refuse_ambiguous(fy_position *position, fy_error *error) {
     const fy_game *game = position->game;
     for (size_t role = 0; role < game->roles.count; role++) {
         const fy_int_vector *goals = &position->goals[role];
-        if (goals->count < 2)
+        if (goals->count < 2 || role == game->chance)
             continue;
         const fy_term *name = game->roles.items[role];
         int low = goals->items[0], high = goals->items[goals->count - 1];

@@ -46,6 +46,7 @@ fy_status fy_solve_list_best_play(fy_solve_context *context, const fy_graph *gra
 /* A row of the table in solve.c. It improves the solution and sets its `end`, or gives FY_STOPPED if the budget ends
  * it. */
 typedef fy_status fy_solver(fy_solve_context *context, fy_error *error);
-fy_solver fy_solve_puzzle, fy_solve_on_small_table, fy_solve_by_proof, fy_solve_on_table, fy_solve_by_self_play;
+fy_solver fy_solve_puzzle, fy_solve_on_small_table, fy_solve_by_proof, fy_solve_on_table, fy_solve_in_expectation,
+    fy_solve_by_self_play;
 
 #endif

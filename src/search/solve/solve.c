@@ -5,11 +5,12 @@
 #include "search/solve/context.h"
 
 static bool is_puzzle(const fy_solve_context *context) {
-    return context->engine->roles == 1;
+    return context->engine->roles == 1 && !fy_has_chance_or_secrets(context->engine->game);
 }
 
 static bool is_open_game(const fy_solve_context *context) {
-    return context->engine->roles > 1 && context->solution->end != FY_SEARCH_FINISHED;
+    return context->engine->roles > 1 && !fy_has_chance_or_secrets(context->engine->game) &&
+           context->solution->end != FY_SEARCH_FINISHED;
 }
 
 static bool suits_proof(const fy_solve_context *context) {
@@ -31,6 +32,10 @@ static bool suits_more_proof(const fy_solve_context *context) {
     return suits_proof(context) && context->suits_table && context->proof_unfinished && !context->solution->proven;
 }
 
+static bool has_no_best_line(const fy_solve_context *context) {
+    return fy_has_chance_or_secrets(context->engine->game) || context->solution->simultaneous;
+}
+
 static bool lacks_line(const fy_solve_context *context) {
     return is_open_game(context) && context->options->depth == FY_ANY_DEPTH && !context->solution->found;
 }
@@ -40,8 +45,10 @@ static const struct {
     bool (*applies)(const fy_solve_context *context);
     fy_solver *run;
 } solvers[] = {
-    {is_puzzle, fy_solve_puzzle},     {suits_proof, fy_solve_on_small_table}, {suits_proof, fy_solve_by_proof},
-    {suits_table, fy_solve_on_table}, {suits_more_proof, fy_solve_by_proof},  {lacks_line, fy_solve_by_self_play},
+    {is_puzzle, fy_solve_puzzle},          {suits_proof, fy_solve_on_small_table},
+    {suits_proof, fy_solve_by_proof},      {suits_table, fy_solve_on_table},
+    {suits_more_proof, fy_solve_by_proof}, {has_no_best_line, fy_solve_in_expectation},
+    {lacks_line, fy_solve_by_self_play},
 };
 
 /* A spent budget is no failure, only the reason why the solution is no better. */

@@ -9,6 +9,7 @@ typedef struct {
     bool all;         /* Find every shortest line. */
     bool shortest;    /* Spend the whole budget, if need be, to prove the length of the line too. */
     bool tolerant;    /* An ending with several goals for a role is no error, though nothing is proven after it. */
+    bool strategy;    /* All of a strategy is wanted, and not only its start. */
     unsigned threads; /* 0 counts as 1. */
     uint64_t seed;
     const fy_budget *budget;
