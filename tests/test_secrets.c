@@ -24,13 +24,13 @@
     "terminal :- true(showed(_, _)). goal(a, G) :- won(G). "                                                           \
     "won(G) :- true(showed(a, S)), true(showed(b, T)), (S \\== T -> G = 0 ; S == heads -> G = 90 ; G = 30). "
 
-/* A prize is behind one of two doors, and p may listen for it as often as it likes, and hears right 2 times in 3. */
+/* A prize is behind one of two doors, and p may listen for it as often as it likes, and hears it 1 time in 3. */
 #define LISTENING                                                                                                      \
     "role(p). role(random). init(empty). door(l). door(r). legal(p, wait) :- true(empty). "                            \
     "legal(random, put(D)) :- true(empty), door(D). legal(random, N) :- true(prize(_)), between(1, 3, N). "            \
     "legal(p, M) :- true(prize(_)), member(M, [listen, l, r]). next(prize(D)) :- does(random, put(D)). "               \
     "next(prize(D)) :- true(prize(D)). next(took(D)) :- does(p, D), door(D). terminal :- true(took(_)). "              \
-    "sees(p, D) :- does(p, listen), true(prize(P)), door(D), (does(random, 1) -> D \\== P ; D == P). "                 \
+    "sees(p, D) :- does(p, listen), true(prize(D)), does(random, 1). "                                                 \
     "goal(p, 100) :- true(took(D)), true(prize(D)). goal(p, 0) :- true(took(D)), \\+ true(prize(D)). "
 
 static const struct {

@@ -39,7 +39,7 @@ static const struct {
     {"a quicker win that best play prevents",
      ROADS "role(a). role(b). owner(0, a). owner(2, b). road(0, 1). road(0, 2). road(2, 1). prize(1, b, 100).", "", 0,
      "\"proven\":true,\"shortest\":false", ""},
-    {"simultaneous choices", PENNIES, "", 1, "[[\"heads\",\"heads\"]],\"proven\":false", ""},
+    {"simultaneous choices", PENNIES, "", 0, "[[\"heads\",\"heads\"]],\"proven\":false", ""},
 };
 
 START_TEST(answers_alike_on_both_engines) {

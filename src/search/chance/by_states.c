@@ -2,6 +2,8 @@
  * stage. */
 #include "search/chance/methods.h"
 
+#include <math.h>
+
 fy_status fy_lay_out_by_state(fy_trial *trial, fy_error *error) {
     const fy_model *model = trial->model;
     fy_strategy *strategy = &trial->strategy;
@@ -28,7 +30,7 @@ fy_status fy_solve_stages_for(fy_trial *trial, fy_stages *game, fy_error *error)
         for (uint32_t move = 0; move < situation->move_count; move++) {
             fy_mixed_move *mixed = &strategy->moves.items[situation->first_move + move];
             fy_bounds bounds = fy_stages_move_bounds(game, stage, side, move);
-            double payoff = (bounds.least + bounds.most) / 2;
+            double payoff = bounds.most - bounds.least <= trial->tolerance ? (bounds.least + bounds.most) / 2 : NAN;
             mixed->probability = game->mixes[side].items[game->nodes.items[stage].first_move[side] + move];
             mixed->utility = side ? trial->sum - payoff : payoff;
         }

@@ -118,7 +118,7 @@ static fy_status solve_so_far(search *self, size_t edges, bool *finished, fy_err
     else
         FY_TRY(try_method(self, &trial, fy_solve_by_regret, "regret minimisation", error));
     /* Where play may go on and on, what lies beyond can cease to matter. But a small game is worth solving exactly. */
-    bool close = is_close(self->result, trial.tolerance) && edges > FIRST_EDGES;
+    bool close = is_close(self->result, edges > FIRST_EDGES ? trial.tolerance : trial.tolerance / 100);
     *finished = trial.confused || close || ((complete || deep) && !trial.cut);
     self->result->too_large = *finished && !complete && !close && !trial.confused;
     if (*finished && !close && complete && !trial.confused && !is_close(self->result, trial.tolerance))

@@ -6,9 +6,10 @@
 
 #include <math.h>
 
-#define SETTLED 1e-9 /* Bounds this close need no more work. */
+#define SETTLED 1e-9     /* Bounds this close need no more work. */
+#define NEAR_ENOUGH 1e-6 /* For the first stage, if others will not settle. */
 
-enum { SWEEPS_A_PASS = 100, IDLE_PASSES = 6, STAGES_A_POLL = 1024 };
+enum { SWEEPS_A_PASS = 100, IDLE_PASSES = 6, STAGES_A_POLL = 1024, FEW_STAGES = 4096 };
 
 bool fy_stages_add(fy_stages *game, uint32_t rows, uint32_t columns) {
     fy_stage_node node = {.moves = {rows, columns},
@@ -189,13 +190,17 @@ static fy_status iterate(iteration *self, fy_error *error) {
     enum { MOST_PASSES = 2000 }; /* Where both choose at once and play may not end, the bounds can meet very slowly. */
     FY_NEED(order_stages(self), error);
     for (size_t pass = 0, idle = 0; pass < MOST_PASSES && idle < IDLE_PASSES; pass++) {
+        fy_bounds before = fy_stages_bounds(self->game, 0);
         self->raised = false;
         FY_TRY(make_pass(self, error));
-        /* Stages that best play hardly reaches may take far longer to settle than the first. */
+        /* In a large game, stages that best play hardly reaches may take far longer to settle than the first. */
         fy_bounds first = fy_stages_bounds(self->game, 0);
-        if (!self->cyclic || is_settled(self->game) || (pass >= 2 && first.most - first.least < 100 * SETTLED))
+        double gap = first.most - first.least;
+        bool large = self->game->nodes.count > FEW_STAGES, near = large && gap < NEAR_ENOUGH;
+        if (!self->cyclic || is_settled(self->game) || (near && pass >= 2))
             break;
-        for (int side = 0; side < 2; side++)
+        bool stalled = !large || (!near && gap > (before.most - before.least) / 2);
+        for (int side = 0; stalled && side < 2; side++)
             FY_TRY(fy_stages_allow_endless_play(self->game, side, pass, self->budget, &self->raised, error));
         idle = self->raised ? 0 : idle + 1;
     }
