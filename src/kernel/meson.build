@@ -29,11 +29,3 @@ foreach name, width : widths
     pic: true,
   )
 endforeach
-
-# The passes that serve only the code for random play.
-core_sources += files(
-  '../circuit/passes/collapse.c',
-  '../circuit/passes/merge_moves.c',
-  '../circuit/passes/share.c',
-  '../circuit/passes/split_moves.c',
-)
