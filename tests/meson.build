@@ -25,6 +25,8 @@ topics = [
   'host',
   'includes',
   'install',
+  'joins',
+  'kernel',
   'library',
   'lsp',
   'match',
