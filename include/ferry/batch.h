@@ -21,7 +21,7 @@ typedef struct ferry_numbering ferry_numbering;
 /* The machine gives its time limit and its cancel function, but no limit on memory, and is not retained.
  * FERRY_OPTION_DEPTH is how many moves to cover if new facts keep coming, as with a counter; 0 means 1,024.
  * Without a circuit, or under FERRY_ENGINE_RULES, the rules' base/1 and input/2 give the numbers and batches run on the
- * evaluator. FERRY_ERR_LIMIT says why if neither way is open, and refuses a game with `random` or `sees`. */
+ * evaluator. FERRY_ERR_LIMIT says why if neither way is open. */
 FERRY_API ferry_status ferry_numbering_new(ferry_machine *machine, const ferry_state *start,
                                            ferry_numbering **numbering, ferry_error *error);
 FERRY_API void ferry_numbering_free(ferry_numbering *numbering);

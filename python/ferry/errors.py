@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 
 Detail = tuple[str, str, int, int]  # Message, help, line and column. Line 0 is nowhere.
@@ -29,8 +30,16 @@ class Diagnostic:
         return placed(self.file, self.line, self.column, f"{self.severity}: {self.message}", self.help)
 
 
+def split_file(message: str, first: str) -> tuple[str, str]:
+    """The library names any file but the first at the start of the message."""
+    name, _, rest = message.removeprefix("in ").partition(": ")
+    named = message.startswith("in ") and (name.startswith("<") or os.path.isfile(name))
+    return (rest, name) if named else (message, first)
+
+
 def diagnostic_for(severity: int, code: str, detail: Detail, file: str) -> Diagnostic:
     message, help, line, column = detail
+    message, file = split_file(message, file)
     return Diagnostic(SEVERITIES[severity], code, message, help or None, file, line or None, column or None)
 
 
@@ -70,6 +79,7 @@ class StoppedError(Error):
 def exception_for(status: int, detail: Detail, file: str, game: int = -1) -> Error | MemoryError:
     """From a ferry_status and its ferry_error."""
     message, help, line, column = detail
+    message, file = split_file(message, file)
     kind = {1: InvalidError, 2: LimitError, 4: StoppedError}.get(status)
     if kind is None:
         return MemoryError(message)

@@ -19,6 +19,7 @@ from ferry.errors import Diagnostic, InvalidError, diagnostic_for, load_failure
 from ferry.results import CheckReport, Explanation, Finding, Hint, Solution, in_rows, reasons_for
 
 Role: TypeAlias = "int | str"
+File: TypeAlias = "str | os.PathLike[str]"
 Syntax = Literal["prolog", "kif", "infix"]
 
 SYNTAXES = (None, "prolog", "kif", "infix")
@@ -30,8 +31,21 @@ def games() -> list[str]:
     return sorted(path.stem for path in BUNDLED.glob("*.gdl"))
 
 
-def load(path: str | os.PathLike[str], *, syntax: Syntax | None = None) -> Game:
-    """Loads a rule file or, if there is none of that name, a bundled game. The syntax is detected unless given."""
+def path_bytes(path: File) -> bytes:
+    name = os.fsencode(path)
+    if b"\0" in name:
+        raise ValueError("a path cannot hold a null byte")
+    return b"./-" if name == b"-" else name  # To C, "-" is standard input.
+
+
+def load(path: File, *, with_files: Iterable[File] = (), define: str = "", start: File | None = None,
+         syntax: Syntax | None = None) -> Game:
+    """Loads a rule file or, if there is none of that name, a bundled game. The syntax is detected unless given.
+
+    The other arguments are the program's --with, --define and --start.
+    """
+    if isinstance(with_files, (str, os.PathLike)):
+        raise TypeError("with_files must be a list of paths, not one path")
     name = os.fsdecode(path)
     if name in games() and not os.path.isfile(name):
         name = str(BUNDLED / f"{name}.gdl")
@@ -39,23 +53,22 @@ def load(path: str | os.PathLike[str], *, syntax: Syntax | None = None) -> Game:
         near = difflib.get_close_matches(Path(name).stem, games(), 1)
         guess = f" (did you mean {near[0]!r}?)" if near else ""
         raise FileNotFoundError(errno.ENOENT, f"No such file or bundled game{guess}", name)
-    return Game(name, None, syntax)
+    inputs = [(path_bytes(file), True) for file in (name, *with_files)] + [(define.encode(), False)] * bool(define)
+    return Game(name, tuple(inputs), path_bytes(start) if start else b"", syntax)
 
 
 def loads(rules: str | bytes, *, syntax: Syntax | None = None) -> Game:
     """Loads rules from their text."""
-    return Game("<rules>", rules.encode() if isinstance(rules, str) else rules, syntax)
+    return Game("<rules>", ((rules.encode() if isinstance(rules, str) else rules, False),), b"", syntax)
 
 
 class Game:
     """Loaded rules, from `load` or `loads`. Threads may share a game and its states."""
 
-    def __init__(self, file: str, text: bytes | None, syntax: Syntax | None) -> None:
+    def __init__(self, file: str, inputs: tuple[tuple[bytes, bool], ...], start: bytes, syntax: Syntax | None) -> None:
         self.file = file
-        self._arguments = file, text, syntax
-        source = os.fsencode("./-" if file == "-" else file) if text is None else text  # To C, "-" is standard input.
-        self._handle, status, entries, report = _native.load(
-            file, source, text is None, index_of("syntax", syntax, SYNTAXES))
+        self._arguments = file, inputs, start, syntax
+        self._handle, status, entries, report = _native.load(file, inputs, start, index_of("syntax", syntax, SYNTAXES))
         if status != 0:
             raise load_failure(status, entries, report, file)
         self.warnings: list[Diagnostic] = [diagnostic_for(*entry, file) for entry in entries]
@@ -76,7 +89,7 @@ class Game:
     @property
     def players(self) -> list[str]:
         """The roles but `random`."""
-        return list(self._roles)
+        return [role for role in self._roles if role != "random"]
 
     @property
     def start(self) -> State:
@@ -202,8 +215,9 @@ class State:
         """The best line from here, or the best found within the budgets. With 0 threads, it uses every core."""
         machine = new_machine(self.game._handle, seconds=seconds, memory=memory, depth=depth, threads=threads,
                               engine=engine, seed=seed)
-        goals, line, proven, shortest, states = search(_native.solve, machine, self._handle)
-        return Solution(goals or None, in_rows(line, len(goals)) if goals else None, proven, shortest, states)
+        goals, line, proven, shortest, states, values, error = search(_native.solve, machine, self._handle)
+        return Solution(goals or None, in_rows(line, len(goals)) if goals else None, proven, shortest, states,
+                        values or None, error if values and error >= 0 else None)
 
     def hint(self, role: Role | None = None, *, seconds: float = 3, threads: int = 1, seed: int = 1) -> list[Hint]:
         """What each move of a role is worth, the best first. By default, of the first player that has a choice."""

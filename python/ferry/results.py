@@ -26,6 +26,10 @@ class Solution:
     """No shorter line reaches these goals."""
     states: int
     """How many were visited."""
+    values: list[float] | None
+    """With chance, percepts or simultaneous moves: the expected goal of each player, under the strategy found."""
+    value_error: float | None
+    """A proven bound on how far any of those is from the game's value."""
 
 
 @dataclass(frozen=True)

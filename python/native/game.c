@@ -10,29 +10,48 @@ PyObject *entries_object(const ferry_report *report) {
 }
 
 /* Rules that do not load are no failure here, since the caller wants the whole report. */
-static ferry_status load_rules(handle *self, const char *bytes, size_t size, bool is_path, ferry_syntax syntax,
-                               ferry_report **report) {
-    ferry_status status = is_path ? ferry_game_load_file(bytes, syntax, &self->game, report, &self->error)
-                                  : ferry_game_load(bytes, size, syntax, &self->game, report, &self->error);
+static ferry_status load_rules(handle *self, const ferry_input *rules, size_t count, const char *start,
+                               ferry_syntax syntax, ferry_report **report) {
+    ferry_status status = ferry_game_load_inputs(rules, count, start ? &(ferry_input){.path = start} : NULL, syntax,
+                                                 &self->game, report, &self->error);
     return *report ? FERRY_OK : status;
 }
 
+/* From pairs of bytes and whether they are a path. The inputs borrow from the tuple. */
+static ferry_input *parse_inputs(PyObject *pairs) {
+    ferry_input *inputs = PyMem_Calloc((size_t)PyTuple_GET_SIZE(pairs) + 1, sizeof *inputs);
+    if (!inputs)
+        return (ferry_input *)PyErr_NoMemory();
+    for (Py_ssize_t i = 0, size; i < PyTuple_GET_SIZE(pairs); i++) {
+        const char *bytes;
+        int is_path;
+        if (!PyArg_ParseTuple(PyTuple_GET_ITEM(pairs, i), "y#p", &bytes, &size, &is_path)) {
+            PyMem_Free(inputs);
+            return NULL;
+        }
+        inputs[i] = (ferry_input){is_path ? bytes : NULL, bytes, (size_t)size};
+    }
+    return inputs;
+}
+
 FUNCTION(load) {
-    PyObject *name, *result = NULL;
-    const char *bytes;
-    Py_ssize_t size;
-    int is_path, syntax;
+    PyObject *name, *pairs, *result = NULL;
+    const char *start;
+    int syntax;
     ferry_report *report = NULL;
-    handle *self =
-        PyArg_ParseTuple(args, "Uy#pi", &name, &bytes, &size, &is_path, &syntax) ? new_handle(GAME, NULL) : NULL;
-    if (!self)
-        return NULL;
-    self->kept = Py_NewRef(name);
-    if (CALL(self, load_rules(self, bytes, (size_t)size, is_path, (ferry_syntax)syntax, &report)))
-        result = Py_BuildValue("OiNN", self->capsule, (int)self->error.status, entries_object(report),
-                               text_object(ferry_report_text(report)));
+    ferry_input *inputs =
+        PyArg_ParseTuple(args, "UO!yi", &name, &PyTuple_Type, &pairs, &start, &syntax) ? parse_inputs(pairs) : NULL;
+    handle *self = inputs ? new_handle(GAME, NULL) : NULL;
+    if (self) {
+        size_t count = (size_t)PyTuple_GET_SIZE(pairs);
+        self->kept = Py_NewRef(name);
+        if (CALL(self, load_rules(self, inputs, count, *start ? start : NULL, (ferry_syntax)syntax, &report)))
+            result = Py_BuildValue("OiNN", self->capsule, (int)self->error.status, entries_object(report),
+                                   text_object(ferry_report_text(report)));
+        Py_DECREF(self->capsule);
+    }
     ferry_report_free(report);
-    Py_DECREF(self->capsule);
+    PyMem_Free(inputs);
     return result;
 }
 

@@ -98,9 +98,14 @@ FUNCTION(solve) {
     PyObject *goals = PyList_New(0);
     for (size_t role = 0; goals && role < roles; role++)
         goals = append(goals, PyLong_FromLong(best->goals[role]));
-    return Py_BuildValue("NNNNK", goals, terms_object(self, (ferry_terms){best->line, best->length * roles}),
+    const ferry_game *game = self->rules->game;
+    size_t players = best->values ? ferry_game_roles(game).count - (ferry_game_chance(game) != SIZE_MAX) : 0;
+    PyObject *values = PyList_New(0);
+    for (size_t player = 0; values && player < players; player++)
+        values = append(values, PyFloat_FromDouble(best->values[player]));
+    return Py_BuildValue("NNNNKNd", goals, terms_object(self, (ferry_terms){best->line, best->length * roles}),
                          PyBool_FromLong(best->proven), PyBool_FromLong(best->shortest),
-                         (unsigned long long)best->states);
+                         (unsigned long long)best->states, values, best->value_error);
 }
 
 PyMethodDef machine_functions[] = {ROW(new_machine), ROW(cancel),     ROW(is_terminal),

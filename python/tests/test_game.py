@@ -159,3 +159,25 @@ def test_long_calls_end_at_ctrl_c(call):
         signal.signal(signal.SIGINT, previous)
     assert caught.value.__context__ is None
     assert threading.active_count() <= 2
+
+
+def test_levels_and_their_errors(tmp_path):
+    (tmp_path / "rules.gdl").write_text(
+        "role(p). init(n(0)). legal(p, up). next(n(M)) :- true(n(N)), step(S), M is N + S.\n"
+        "terminal :- true(n(N)), top(T), N >= T. goal(p, 100).")
+    (tmp_path / "level.gdl").write_text("top(6).")
+    (tmp_path / "start.jsonl").write_text('{"ply":0,"state":["(n 4)"]}')
+    arguments = {"with_files": [tmp_path / "level.gdl"], "define": "step(2)."}
+    assert len(ferry.load(tmp_path / "rules.gdl", **arguments).solve().line) == 3
+    assert len(ferry.load(tmp_path / "rules.gdl", start=tmp_path / "start.jsonl", **arguments).solve().line) == 1
+    (tmp_path / "level.gdl").write_text("\ntop(6")
+    with pytest.raises(ferry.InvalidError) as caught:
+        ferry.load(tmp_path / "rules.gdl", **arguments)
+    assert (caught.value.file, caught.value.line) == (str(tmp_path / "level.gdl"), 2)
+
+
+def test_a_game_of_chance_has_a_value():
+    game = ferry.load("monty_hall")
+    solution = game.solve()
+    assert "random" in game.roles and "random" not in game.players
+    assert solution.values == [pytest.approx(200 / 3)] and solution.value_error < 0.01
