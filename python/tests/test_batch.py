@@ -109,10 +109,45 @@ def test_a_numbering_has_a_start_and_a_depth():
         batch.play_out()
 
 
-@pytest.mark.parametrize("rules", ["role(random). legal(random, roll).", "sees(p, nothing)."])
-def test_chance_and_secrets_are_refused(rules):
-    with pytest.raises(ferry.LimitError, match="a batch cannot play"):
-        ferry.loads(COUNTER + " " + rules).batch(1)
+HIDDEN_DIE = """
+role(random). role(p). role(q). init(fresh).
+legal(random, roll(N)) :- true(fresh), between(1, 4, N).
+legal(random, noop) :- true(die(_)).
+legal(p, M) :- member(M, [peek, wait]). legal(q, noop).
+next(die(N)) :- does(random, roll(N)).
+next(over) :- true(die(_)).
+sees(p, face(N)) :- does(p, peek), does(random, roll(N)).
+terminal :- true(over). goal(p, 50). goal(q, 50).
+"""
+
+
+def test_chance_is_rolled_and_roles_see_only_their_percepts():
+    game = ferry.loads(HIDDEN_DIE)
+    batch = game.batch(4000, seed=3)
+    moves = np.zeros((4000, 3), dtype=np.int32)
+    moves[:, 1] = [game.moves[1].index("wait"), game.moves[1].index("peek")] * 2000
+    assert not batch.observe("p").any()
+    batch.step(moves)
+    seen = batch.observe("p")
+    assert seen.shape == (4000, 4) and not seen[::2].any() and batch.observe("q").size == 0
+    faces = seen[1::2].argmax(axis=1) + 1
+    assert [f"(die {face})" for face in faces[:200]] == [batch.state(i).facts[0] for i in range(1, 400, 2)]
+    assert all(420 < count < 580 for count in np.bincount(faces)[1:])
+
+
+def test_a_list_in_one_fact():
+    game = ferry.loads("""
+        role(p). init(row([2, 1, 3, 4, 5, 6, 7, 9, 8])).
+        swapped(1, [A, B | T], [B, A | T]). swapped(N, [A | Old], [A | New]) :- swapped(M, Old, New), N is M + 1.
+        legal(p, swap(N)) :- true(row(R)), swapped(N, R, _).
+        next(row(New)) :- does(p, swap(N)), true(row(R)), swapped(N, R, New).
+        terminal :- true(row([1, 2, 3, 4, 5, 6, 7, 8, 9])). goal(p, 100).""")
+    batch, state = game.batch(1), game.start
+    for move in ("(swap 1)", "(swap 8)"):
+        batch.step([[game.moves[0].index(move)]])
+        state = state.step(move)
+        assert batch.state(0) == state
+    assert batch.terminal().all() and len(set(game.facts)) == len(game.facts)
 
 
 def test_without_a_circuit():

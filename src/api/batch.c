@@ -51,7 +51,7 @@ ferry_engine ferry_numbering_engine(const ferry_numbering *numbering) {
 }
 
 ferry_terms ferry_numbered_facts(const ferry_numbering *numbering) {
-    return (ferry_terms){numbering->numbers.facts.items, numbering->numbers.facts.count};
+    return (ferry_terms){numbering->numbers.fact_names.items, numbering->numbers.fact_names.count};
 }
 
 static ferry_terms terms_of(const fy_role_terms *lists, size_t role) {
@@ -65,8 +65,8 @@ ferry_terms ferry_numbered_moves(const ferry_numbering *numbering, size_t role) 
 }
 
 ferry_terms ferry_numbered_observations(const ferry_numbering *numbering, size_t role) {
-    (void)role;
-    return ferry_numbered_facts(numbering);
+    bool hidden = numbering->numbers.game->has_percepts;
+    return hidden ? terms_of(&numbering->numbers.percepts, role) : ferry_numbered_facts(numbering);
 }
 
 static ferry_status result(const ferry_numbering *numbering, fy_status status, const fy_error *cause,
@@ -135,7 +135,7 @@ ferry_status ferry_batch_observe(const ferry_batch *batch, size_t role, bool *se
     fy_error cause;
     fy_status status = check_index("role", role, batch->games.roles, &cause);
     if (status == FY_OK)
-        fy_batch_facts(&batch->games, seen);
+        fy_batch_observe(&batch->games, role, seen);
     return result(batch->numbering, status, &cause, error);
 }
 

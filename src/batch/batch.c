@@ -3,7 +3,7 @@
 #include "kernel/code.h"
 
 static size_t rows_per_block(const fy_numbering *numbering) {
-    return numbering->facts.count + 2 * numbering->moves.terms.count;
+    return numbering->facts.count + numbering->percepts.terms.count + 2 * numbering->moves.terms.count;
 }
 
 /* The two blocks of the same games share their goals, which a step writes only for games that were not over. */
@@ -17,7 +17,8 @@ static void lay_out(fy_batch *batch) {
         block->first_game = i % batch->block_count * FY_ROW_GAMES;
         block->games = FY_MIN(batch->games - block->first_game, FY_ROW_GAMES);
         block->facts = batch->rows + i * rows_per_block(numbering);
-        block->legal = block->facts + numbering->facts.count;
+        block->percepts = block->facts + numbering->facts.count;
+        block->legal = block->percepts + numbering->percepts.terms.count;
         block->played = block->legal + numbering->moves.terms.count;
         block->goals = batch->goals + (block == batch->start ? batch->games : block->first_game) * batch->roles;
     }
@@ -30,8 +31,9 @@ static bool allocate(fy_batch *batch) {
     batch->rows = FY_ALLOCATE(uint64_t, blocks * rows_per_block(numbering));
     batch->goals = FY_ALLOCATE(int32_t, (batch->games + 1) * batch->roles);
     batch->packed = FY_ALLOCATE(uint64_t, fy_words_for(numbering->facts.count));
+    batch->nodes = FY_ALLOCATE(uint64_t, numbering->percept_gates.gates.count);
     batch->eval = fy_game_evaluator(numbering->game);
-    return batch->blocks && batch->rows && batch->goals && batch->packed && batch->eval &&
+    return batch->blocks && batch->rows && batch->goals && batch->packed && batch->nodes && batch->eval &&
            FY_RESIZE(&batch->joint_move, batch->roles) && (!numbering->engine || fy_open_batch_lanes(batch));
 }
 
@@ -58,7 +60,6 @@ fy_status fy_batch_open(fy_batch *batch, const fy_numbering *numbering, size_t g
                         .games = games,
                         .roles = numbering->game->roles.count,
                         .block_count = games / FY_ROW_GAMES + (games % FY_ROW_GAMES > 0),
-                        .chance = SIZE_MAX,
                         .failed_game = SIZE_MAX,
                         .blocks_at_once = numbering->engine ? numbering->engine->lanes / FY_ROW_GAMES : 1};
     if (games == 0)
@@ -83,6 +84,7 @@ void fy_batch_close(fy_batch *batch) {
     free((void *)batch->joint_move.items);
     free(batch->scores.items);
     free(batch->packed);
+    free(batch->nodes);
     free(batch->blocks);
     free(batch->rows);
     free(batch->goals);
@@ -135,6 +137,16 @@ void fy_batch_legal(const fy_batch *batch, size_t role, bool *legal) {
     const fy_role_terms *moves = &batch->numbering->moves;
     for (const fy_block *block = batch->now; block < end_of(batch); block++)
         write_flags(block, block->legal + moves->firsts.items[role], fy_role_count(moves, role), legal);
+}
+
+void fy_batch_observe(const fy_batch *batch, size_t role, bool *seen) {
+    const fy_role_terms *percepts = &batch->numbering->percepts;
+    if (!batch->numbering->game->has_percepts) {
+        fy_batch_facts(batch, seen);
+        return;
+    }
+    for (const fy_block *block = batch->now; block < end_of(batch); block++)
+        write_flags(block, block->percepts + percepts->firsts.items[role], fy_role_count(percepts, role), seen);
 }
 
 void fy_batch_facts(const fy_batch *batch, bool *facts) {

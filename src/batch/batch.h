@@ -12,8 +12,8 @@ enum { FY_NO_MOVE = -1 };
 typedef struct {
     size_t first_game, games;
     uint64_t over, stuck;
-    uint64_t *facts, *legal, *played; /* One after another: a row for each fact, and twice a row for each move. */
-    int32_t *goals;                   /* By game, then role. It means nothing until the game is over. */
+    uint64_t *facts, *percepts, *legal, *played; /* One after another, with a row for each fact, percept or move. */
+    int32_t *goals;                              /* By game, then role. It means nothing until the game is over. */
 
     /* While the block is being made. */
     uint64_t moving;  /* The games that take part in the step. */
@@ -23,7 +23,6 @@ typedef struct {
 typedef struct {
     const fy_numbering *numbering;
     size_t games, roles, block_count;
-    size_t chance; /* The role whose moves are rolled, or SIZE_MAX. */
     fy_random random;
     fy_budget budget;
     size_t failed_game;
@@ -39,6 +38,7 @@ typedef struct {
     fy_term_vector terms, joint_move;
     fy_int_vector scores;
     uint64_t *packed; /* One state. */
+    uint64_t *nodes;  /* For fy_perceive. */
 
     /* What the blocks lie in. */
     fy_block *blocks;
@@ -59,6 +59,7 @@ bool fy_batch_is_over(const fy_batch *batch);
 void fy_batch_terminal(const fy_batch *batch, bool *over);
 void fy_batch_stuck(const fy_batch *batch, bool *stuck);
 void fy_batch_legal(const fy_batch *batch, size_t role, bool *legal);
+void fy_batch_observe(const fy_batch *batch, size_t role, bool *seen);
 void fy_batch_facts(const fy_batch *batch, bool *facts);
 void fy_batch_goals(const fy_batch *batch, int32_t *goals);
 void fy_batch_last_moves(const fy_batch *batch, int32_t *moves);

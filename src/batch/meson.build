@@ -3,6 +3,8 @@ core_sources += files(
   'by_circuit.c',
   'by_rules.c',
   'numbering.c',
+  'percepts.c',
+  'pieces.c',
   'rows.c',
   'step.c',
 )

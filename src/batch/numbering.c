@@ -1,5 +1,7 @@
 #include "batch/numbering.h"
 
+#include "batch/percepts.h"
+#include "batch/pieces.h"
 #include "kernel/code.h"
 #include "syntax/print.h"
 
@@ -20,10 +22,6 @@ static fy_status cover(fy_engine **engine, uint32_t depth, const fy_budget *budg
     return FY_OK;
 }
 
-static bool end_role(fy_role_terms *lists) {
-    return FY_PUSH(&lists->firsts, (uint32_t)lists->terms.count);
-}
-
 static bool list_circuit(fy_numbering *numbering) {
     const fy_circuit *circuit = numbering->engine->circuit;
     bool listed = true;
@@ -32,7 +30,7 @@ static bool list_circuit(fy_numbering *numbering) {
     for (size_t role = 0, move = 0; listed && role < circuit->roles; role++) {
         for (; listed && move < circuit->moves.count && circuit->moves.items[move].role == role; move++)
             listed = FY_PUSH(&numbering->moves.terms, circuit->moves.items[move].term);
-        listed = listed && end_role(&numbering->moves);
+        listed = listed && fy_end_role(&numbering->moves);
     }
     return listed;
 }
@@ -58,7 +56,7 @@ static fy_status list_declared(fy_numbering *numbering, fy_eval *eval, fy_term_v
         FY_TRY(fy_eval_ask(eval, FY_INPUT, roles->items[role], answers, error));
         fy_terms_sort(answers->items, answers->count);
         bool added = answers->count == 0 || FY_APPEND(&numbering->moves.terms, answers->items, answers->count);
-        FY_NEED(added && end_role(&numbering->moves), error);
+        FY_NEED(added && fy_end_role(&numbering->moves), error);
     }
     return FY_OK;
 }
@@ -74,26 +72,9 @@ static fy_status number_by_declarations(fy_numbering *numbering, const fy_budget
     return status;
 }
 
-/* A batch would let its caller pick the rolls, and show every role the whole state. */
-static fy_status refuse_chance_and_secrets(const fy_game *game, fy_error *error) {
-    const fy_term *name = fy_atom(game->terms, "sees");
-    FY_NEED(name, error);
-    const fy_relation *sees = fy_program_relation(&game->program, name, 2);
-    if (sees && sees->rules.count > 0)
-        return fy_fail(error, FY_LIMIT, sees->rules.items[0]->head_span, "a batch cannot play a game with `sees`");
-    for (size_t role = 0; role < game->roles.count; role++)
-        if (fy_term_is(game->roles.items[role], "random", 0))
-            return fy_fail(error, FY_LIMIT, FY_NOWHERE, "a batch cannot play a game with the role `random`");
-    return FY_OK;
-}
-
-fy_status fy_numbering_build(fy_numbering *numbering, const fy_game *game, const fy_engine_options *options,
-                             uint32_t depth, fy_error *error) {
-    *numbering = (fy_numbering){.game = game};
-    FY_TRY(refuse_chance_and_secrets(game, error));
-    const fy_term_vector *start = options->start ? options->start : &game->initial;
-    FY_NEED(FY_ASSIGN(&numbering->start, start) && end_role(&numbering->moves), error);
-
+static fy_status number_facts_and_moves(fy_numbering *numbering, const fy_engine_options *options, uint32_t depth,
+                                        fy_error *error) {
+    const fy_relation *const *keywords = numbering->game->program.keywords;
     if (options->kind == FY_ENGINE_RULES) {
         fy_fail(error, FY_LIMIT, FY_NOWHERE, "on the evaluator, the rules have to list their facts and moves");
     } else {
@@ -101,10 +82,20 @@ fy_status fy_numbering_build(fy_numbering *numbering, const fy_game *game, const
         if (status != FY_LIMIT || options->kind == FY_ENGINE_CIRCUIT)
             return status;
     }
-    if (game->program.keywords[FY_BASE]->rules.count > 0 && game->program.keywords[FY_INPUT]->rules.count > 0)
+    if (keywords[FY_BASE]->rules.count > 0 && keywords[FY_INPUT]->rules.count > 0)
         return number_by_declarations(numbering, options->budget, error);
     fy_suggest(error, "a batch can do without a circuit if base/1 lists every fact, and input/2 every move");
     return FY_LIMIT;
+}
+
+fy_status fy_numbering_build(fy_numbering *numbering, const fy_game *game, const fy_engine_options *options,
+                             uint32_t depth, fy_error *error) {
+    *numbering = (fy_numbering){.game = game};
+    const fy_term_vector *start = options->start ? options->start : &game->initial;
+    FY_NEED(FY_ASSIGN(&numbering->start, start) && fy_end_role(&numbering->moves), error);
+    FY_TRY(number_facts_and_moves(numbering, options, depth, error));
+    FY_NEED(fy_name_pieces(game->terms, &numbering->facts, &numbering->fact_names), error);
+    return game->has_percepts ? fy_number_percepts(numbering, options->budget, error) : FY_OK;
 }
 
 void fy_numbering_free(fy_numbering *numbering) {
@@ -113,6 +104,11 @@ void fy_numbering_free(fy_numbering *numbering) {
     free((void *)numbering->facts.items);
     free((void *)numbering->moves.terms.items);
     free(numbering->moves.firsts.items);
+    free((void *)numbering->fact_names.items);
+    free((void *)numbering->percepts.terms.items);
+    free(numbering->percepts.firsts.items);
+    fy_circuit_free(&numbering->percept_gates);
+    free(numbering->percept_wires.items);
 }
 
 /* Searches the sorted terms from `low` up to `high`. */
@@ -176,9 +172,9 @@ fy_status fy_numbering_unpack(const fy_numbering *numbering, const uint64_t *sta
     return FY_OK;
 }
 
-fy_status fy_numbering_find_move(const fy_numbering *numbering, size_t role, const fy_term *move, size_t *index,
-                                 fy_error *error) {
-    const uint32_t *firsts = numbering->moves.firsts.items;
-    bool found = find(&numbering->moves.terms, firsts[role], firsts[role + 1], move, index);
-    return found ? FY_OK : unnumbered(numbering, "move", move, error);
+fy_status fy_numbering_find(const fy_numbering *numbering, const fy_role_terms *lists, size_t role, const fy_term *term,
+                            size_t *index, fy_error *error) {
+    if (find(&lists->terms, lists->firsts.items[role], lists->firsts.items[role + 1], term, index))
+        return FY_OK;
+    return unnumbered(numbering, lists == &numbering->moves ? "move" : "percept", term, error);
 }

@@ -17,11 +17,22 @@ static inline size_t fy_role_count(const fy_role_terms *lists, size_t role) {
     return lists->firsts.items[role + 1] - lists->firsts.items[role];
 }
 
+/* Ends the list of one role, or begins the first. False when memory runs out. */
+static inline bool fy_end_role(fy_role_terms *lists) {
+    return FY_PUSH(&lists->firsts, (uint32_t)lists->terms.count);
+}
+
 typedef struct {
     const fy_game *game;
     fy_engine *engine; /* On the circuit, or NULL. */
     fy_term_vector start, facts;
+    fy_term_vector fact_names; /* The same as `facts`, but that the pieces of a split fact can be read. */
     fy_role_terms moves;
+
+    /* Only in a game with percepts. */
+    fy_role_terms percepts;
+    fy_circuit percept_gates;    /* Only its gates mean anything. */
+    fy_u32_vector percept_wires; /* By percept, and last the wire of an error in the rules. */
 } fy_numbering;
 
 /* `depth` is how many moves to cover if new facts keep coming. Free *numbering whatever the result. */
@@ -36,8 +47,8 @@ fy_status fy_numbering_pack(const fy_numbering *numbering, const fy_term_vector 
 fy_status fy_numbering_unpack(const fy_numbering *numbering, const uint64_t *state, fy_term_vector *facts,
                               fy_error *error);
 
-/* The index of a role's move in `moves.terms`. FY_LIMIT if it has none. */
-fy_status fy_numbering_find_move(const fy_numbering *numbering, size_t role, const fy_term *move, size_t *index,
-                                 fy_error *error);
+/* The index of a role's term in `lists`, which are the numbering's moves or percepts. FY_LIMIT if it has none. */
+fy_status fy_numbering_find(const fy_numbering *numbering, const fy_role_terms *lists, size_t role, const fy_term *term,
+                            size_t *index, fy_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 /* One move in every game of a batch. */
 #include "batch/step.h"
 
+#include "batch/percepts.h"
 #include "syntax/print.h"
 
 #include <inttypes.h>
@@ -51,7 +52,7 @@ static fy_status play_moves(fy_batch *batch, const fy_block *now, fy_block *next
     const fy_role_terms *numbered = &batch->numbering->moves;
     for (size_t role = 0; role < batch->roles; role++) {
         size_t first = numbered->firsts.items[role], count = fy_role_count(numbered, role);
-        if (!moves || role == batch->chance) {
+        if (!moves || role == batch->numbering->game->chance) {
             fy_rows_choose(now->legal + first, count, next->moving, &batch->random, next->played + first);
             continue;
         }
@@ -66,10 +67,15 @@ static fy_status play_moves(fy_batch *batch, const fy_block *now, fy_block *next
 }
 
 static fy_status advance_blocks(fy_batch *batch, const fy_block *now, fy_block *next, size_t count, fy_error *error) {
-    if (batch->numbering->engine)
+    const fy_numbering *numbering = batch->numbering;
+    if (numbering->engine)
         fy_advance_on_circuit(batch, now, next, count);
     for (size_t i = 0; i < count; i++) {
-        for (uint64_t games = batch->numbering->engine ? next[i].escaped : next[i].moving; games; games &= games - 1) {
+        uint64_t games = numbering->engine ? next[i].escaped : next[i].moving;
+        if (numbering->game->has_percepts)
+            games |=
+                fy_perceive(numbering, now[i].facts, next[i].played, batch->nodes, next[i].percepts) & next[i].moving;
+        for (; games; games &= games - 1) {
             unsigned game = fy_first_game(games);
             fy_status status = fy_advance_by_rules(batch, &now[i], &next[i], game, error);
             FY_TRY(blame(batch, now[i].first_game + game, status, error));

@@ -11,8 +11,9 @@ fy_status fy_survey_blocks(fy_batch *batch, fy_block *blocks, size_t count, fy_e
 bool fy_open_batch_lanes(fy_batch *batch);
 void fy_close_batch_lanes(fy_batch *batch);
 
-/* Advancing makes `next->facts` from `now->facts` and `next->played`. Surveying makes `legal`, and `over` for terminal
- * states. Scoring reads the latest survey, of which the block was number `index`, for the games that have `ended`. */
+/* Advancing makes `next->facts` from `now->facts` and `next->played`, and by the rules `next->percepts` too. Surveying
+ * makes `legal`, and `over` for terminal states. Scoring reads the latest survey, of which the block was number
+ * `index`, for the games that have `ended`. */
 void fy_advance_on_circuit(fy_batch *batch, const fy_block *now, fy_block *next, size_t count);
 void fy_survey_on_circuit(fy_batch *batch, fy_block *blocks, size_t count);
 void fy_score_on_circuit(fy_batch *batch, fy_block *block, size_t index, uint64_t ended);
