@@ -33,8 +33,7 @@ fy_status fy_parallel(unsigned workers, fy_task *task, void *context, fy_error *
     if (workers <= 1)
         return task(context, 0, error);
     worker *crew = FY_ALLOCATE(worker, workers);
-    if (!crew)
-        return fy_out_of_memory(error);
+    FY_NEED(crew, error);
     for (unsigned i = 0; i < workers; i++) {
         crew[i] = (worker){.task = task, .context = context, .number = i};
         crew[i].started = i > 0 && fy_thread_start(&crew[i].thread, work, &crew[i]);

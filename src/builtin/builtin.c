@@ -114,8 +114,7 @@ fy_status fy_list_elements(const fy_builtin_call *call, const fy_term *list, fy_
     for (; fy_is_cons(list); list = list->args[1]) {
         if (elements->count == FY_MAX_LIST_LENGTH)
             return fy_list_too_long(call);
-        if (!FY_PUSH(elements, list->args[0]))
-            return fy_out_of_memory(call->error);
+        FY_NEED(FY_PUSH(elements, list->args[0]), call->error);
     }
     return FY_OK;
 }

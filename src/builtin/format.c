@@ -190,8 +190,7 @@ static fy_status run_format(formatter *self, const char *at) {
 static fy_status format(fy_builtin_call *call) {
     const fy_term *arguments = call->args[1], *result;
     formatter self = {call, .arguments = fy_is_list(arguments) ? arguments : fy_list(call->terms, 1, &arguments)};
-    if (!self.arguments)
-        return fy_out_of_memory(call->error);
+    FY_NEED(self.arguments, call->error);
     const char *text;
     FY_TRY(fy_any_text(call, call->args[0], &text));
     FY_TRY(fy_finish_text(call, run_format(&self, text), &self.out, FY_STRING_FORM, &result));

@@ -26,8 +26,7 @@ static fy_status sort_by(fy_builtin_call *call, fy_term_vector *elements, uint64
         if (elements->items[i]->arity < key)
             return fy_wrong_type(call, "a term that has the key to sort on", elements->items[i]);
     keyed *rows = FY_ALLOCATE(keyed, count);
-    if (!rows)
-        return fy_out_of_memory(call->error);
+    FY_NEED(rows, call->error);
     for (size_t i = 0; i < count; i++)
         rows[i] = (keyed){key ? elements->items[i]->args[key - 1] : elements->items[i], elements->items[i], i};
     fy_sort(rows, count, sizeof *rows, upwards ? ascending : descending);
@@ -128,8 +127,7 @@ static fy_status subset(fy_builtin_call *call) {
 }
 
 static fy_status filter(fy_builtin_call *call, fy_term_vector *elements, const fy_term *set, bool keep_members) {
-    if (!set)
-        return fy_out_of_memory(call->error);
+    FY_NEED(set, call->error);
     size_t kept = 0;
     for (size_t i = 0; i < elements->count; i++)
         if (fy_list_has(set, elements->items[i]) == keep_members)
@@ -256,8 +254,7 @@ static fy_status same_elements(fy_builtin_call *call) {
     }
     free((void *)elements.items);
     FY_TRY(status);
-    if (!sorted[0] || !sorted[1])
-        return fy_out_of_memory(call->error);
+    FY_NEED(sorted[0] && sorted[1], call->error);
     return sorted[0] == sorted[1] ? yield_rearrangements(call, sorted[0]) : FY_OK;
 }
 

@@ -91,8 +91,7 @@ static fy_status sub_text(fy_builtin_call *call, fy_text_form form) {
     for (size_t i = 1; i <= 3; i++)
         FY_TRY(fy_require_natural(call, i));
     size_t bytes = strlen(texts[0]), count = 0, *offsets = FY_ALLOCATE(size_t, bytes + 1);
-    if (!offsets)
-        return fy_out_of_memory(call->error);
+    FY_NEED(offsets, call->error);
     for (size_t i = 0; i <= bytes; i++)
         if (!fy_utf8_continues(texts[0][i]))
             offsets[count++] = i;

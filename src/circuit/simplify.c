@@ -27,8 +27,7 @@ static fy_status run_passes(fy_circuit *circuit, const pass *passes, size_t coun
     for (size_t i = 0; i < count; i++) {
         FY_TRY(fy_budget_check(budget, error));
         fy_stage *stage = report ? fy_begin_stage(report, passes[i].name) : NULL;
-        if (!passes[i].run(circuit))
-            return fy_out_of_memory(error);
+        FY_NEED(passes[i].run(circuit), error);
         if (stage)
             fy_end_stage(stage, circuit);
     }

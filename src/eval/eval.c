@@ -81,8 +81,7 @@ void fy_eval_relax(fy_eval *eval, fy_formula *formula) {
 }
 
 fy_status fy_eval_use_places(fy_eval *eval, fy_error *error) {
-    if (!(eval->places = FY_ALLOCATE(fy_places, 1)))
-        return fy_out_of_memory(error);
+    FY_NEED(eval->places = FY_ALLOCATE(fy_places, 1), error);
     *eval->places = (fy_places){eval->planner.program->terms, eval->formula, .steps = &eval->steps};
     return fy_places_index(eval->places, &eval->facts) ? FY_OK : fy_out_of_memory(error);
 }
@@ -98,12 +97,10 @@ static fy_status set_rows(fy_eval *eval, fy_keyword keyword, const fy_term *cons
     const fy_relation *relation = program->keywords[keyword];
     fy_term_vector *rows = keyword == FY_TRUE ? &eval->facts : &eval->moves;
     rows->count = 0;
-    if (!FY_RESERVE(rows, count))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESERVE(rows, count), error);
     for (size_t i = 0; i < count; i++) {
         const fy_term *args[] = {firsts ? firsts[i] : NULL, lasts[i]};
-        if (!(rows->items[i] = fy_compound(program->terms, relation->name, relation->arity, args + !firsts)))
-            return fy_out_of_memory(error);
+        FY_NEED(rows->items[i] = fy_compound(program->terms, relation->name, relation->arity, args + !firsts), error);
     }
     rows->count = count;
     eval->steps += 2 * count;

@@ -189,8 +189,7 @@ fy_status fy_check_variety(const fy_places *places, const fy_term *value, fy_spa
 fy_status fy_open_places(const fy_places *places, fy_possibility value, fy_place_picker *pick, const void *context,
                          fy_span blamed, fy_possibility_vector *values, fy_error *error) {
     values->count = 0;
-    if (!FY_PUSH(values, value))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_PUSH(values, value), error);
     for (size_t i = 0; i < values->count;) {
         value = values->items[i];
         const fy_term *place = pick(context, value.term);
@@ -201,8 +200,8 @@ fy_status fy_open_places(const fy_places *places, fy_possibility value, fy_place
         values->items[i] = values->items[--values->count];
         for (const fy_filling *each = fy_fillings_of(places, place); each; each = each->next) {
             const fy_term *term = fy_fill_place(places->terms, value.term, place, each->symbol);
-            if (!term || !FY_PUSH(values, (fy_possibility){term, fy_both(places->formula, value.when, each->when)}))
-                return fy_out_of_memory(error);
+            FY_NEED(term, error);
+            FY_NEED(FY_PUSH(values, (fy_possibility){term, fy_both(places->formula, value.when, each->when)}), error);
             *places->steps += 16;
         }
         if (values->count > MOST_VALUES)

@@ -22,8 +22,7 @@ static fy_status plan_general_call(fy_eval *eval, fy_request request, const fy_t
     }
     request.mode = mode;
     request.pattern = fy_compound(terms, name, arity, variables);
-    if (!request.pattern)
-        return fy_out_of_memory(error);
+    FY_NEED(request.pattern, error);
     fy_procedure *planned;
     FY_TRY(fy_plan(&eval->planner, &request, &planned, error));
     *procedure = planned;
@@ -46,8 +45,8 @@ fy_status fy_eval_ask(fy_eval *eval, fy_keyword keyword, const fy_term *first, f
     const fy_row *call;
     FY_TRY(fy_derive(eval, eval->questions[keyword], &first, &call, error));
     for (const fy_row *row = call->first; row; row = row->next)
-        if (!FY_PUSH(answers, question->output_count ? row->terms[question->output_count - 1] : question->pattern))
-            return fy_out_of_memory(error);
+        FY_NEED(FY_PUSH(answers, question->output_count ? row->terms[question->output_count - 1] : question->pattern),
+                error);
     return FY_OK;
 }
 
@@ -69,9 +68,9 @@ fy_status fy_eval_possible(fy_eval *eval, fy_keyword keyword, const fy_term *fir
     possible->fault = call->condition;
     possible->answers.count = 0;
     for (const fy_row *row = call->first; row; row = row->next)
-        if (!FY_PUSH(&possible->answers,
-                     (fy_possibility){question->output_count ? row->terms[0] : question->pattern, row->condition}))
-            return fy_out_of_memory(error);
+        FY_NEED(FY_PUSH(&possible->answers,
+                        (fy_possibility){question->output_count ? row->terms[0] : question->pattern, row->condition}),
+                error);
     return FY_OK;
 }
 
@@ -103,8 +102,7 @@ fy_status fy_eval_scores(fy_eval *eval, fy_keyword keyword, const fy_term *role,
                          fy_error *error) {
     scores->count = 0;
     FY_TRY(fy_eval_ask(eval, keyword, role, &eval->scratch, error));
-    if (!FY_RESERVE(scores, eval->scratch.count + 1))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESERVE(scores, eval->scratch.count + 1), error);
     for (size_t i = 0; i < eval->scratch.count; i++)
         if (!fy_score_value(eval->scratch.items[i], &scores->items[i]))
             return refuse_score(eval, keyword, role, eval->scratch.items[i], error);
@@ -119,8 +117,7 @@ static fy_status list_instances(fy_eval *eval, const fy_row *call, const fy_term
                                 fy_error *error) {
     for (const fy_row *row = call->first; row; row = row->next) {
         const fy_term *instance = fy_substitute(eval->planner.program->terms, pattern, row->terms);
-        if (!instance || !FY_PUSH(instances, instance))
-            return fy_out_of_memory(error);
+        FY_NEED(instance && FY_PUSH(instances, instance), error);
     }
     return FY_OK;
 }
@@ -136,12 +133,10 @@ fy_status fy_eval_literal(fy_eval *eval, const fy_relation *relation, const fy_t
     fy_variables variables = fy_variables_of(literal);
     FY_EACH_VARIABLE (variable, &variables) {
         mode[count] = FY_WANTED;
-        if (!(renumbered[variable] = fy_variable(terms, count++)))
-            return fy_out_of_memory(error);
+        FY_NEED(renumbered[variable] = fy_variable(terms, count++), error);
     }
     fy_request request = {.relation = relation, .pattern = fy_substitute(terms, literal, renumbered), .mode = mode};
-    if (!request.pattern)
-        return fy_out_of_memory(error);
+    FY_NEED(request.pattern, error);
     fy_procedure *procedure;
     const fy_row *call;
     FY_TRY(fy_plan(&eval->planner, &request, &procedure, error));

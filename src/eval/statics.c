@@ -52,8 +52,7 @@ static fy_status derive_in_full(fy_eval *eval, fy_terms *terms, const fy_relatio
 fy_status fy_statics_derive(fy_statics *statics, const fy_program *program, const fy_budget *budget, fy_error *error) {
     *statics = (fy_statics){.tables = FY_ALLOCATE(fy_static_table, program->relations.count)};
     fy_eval *eval = statics->tables ? fy_eval_new(program, statics) : NULL;
-    if (!eval)
-        return fy_out_of_memory(error);
+    FY_NEED(eval, error);
     fy_eval_limits limits = allowance;
     if (budget && budget->cap.bytes > 0)
         limits.bytes = FY_MIN(limits.bytes, budget->cap.bytes / 4);

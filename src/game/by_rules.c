@@ -17,8 +17,7 @@ static fy_status list_moves(fy_machine *machine, size_t role, fy_u32_vector *mov
     fy_term_vector *legal = &machine->answers;
     FY_TRY(ask(machine, FY_LEGAL, machine->engine->game->roles.items[role], error));
     fy_terms_sort(legal->items, legal->count);
-    if (!FY_RESERVE(moves, moves->count + legal->count))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESERVE(moves, moves->count + legal->count), error);
     for (size_t i = 0; i < legal->count; i++)
         if (!fy_engine_find_move(machine->engine, role, legal->items[i], &moves->items[moves->count++]))
             return fy_escaped(error);
@@ -64,8 +63,7 @@ static fy_status play_at_random(fy_machine *machine, bool *stuck, fy_error *erro
 fy_status fy_play_out_by_rules(fy_machine *machine, fy_playouts *playouts, size_t start, const uint64_t *state,
                                uint64_t length, fy_error *error) {
     size_t roles = machine->engine->roles;
-    if (!FY_RESIZE(&machine->moves, roles) || !FY_RESIZE(&machine->goals, roles))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESIZE(&machine->moves, roles) && FY_RESIZE(&machine->goals, roles), error);
     uint64_t moves = 0;
     bool ended = false, stuck = false;
     FY_TRY(fy_machine_look_at(machine, state, NULL, error));

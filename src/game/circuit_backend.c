@@ -288,8 +288,7 @@ static fy_status goals(fy_machine *machine, const uint64_t *state, size_t role, 
         FY_TRY(fy_machine_look_at(machine, state, NULL, error));
         return fy_eval_scores(machine->eval, FY_GOAL, machine->engine->game->roles.items[role], values, error);
     }
-    if (!FY_RESERVE(values, circuit->goals.count + 1))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESERVE(values, circuit->goals.count + 1), error);
     values->count = 0;
     for (size_t i = 0; i < circuit->goals.count; i++)
         if (circuit->goals.items[i].role == role && was_found(space->found, FY_SLOT_GOALS + i))
@@ -403,8 +402,7 @@ static fy_status compile(fy_engine *engine, compiled_game *compiled, uint32_t ho
     fy_stage *stage = fy_begin_stage(&engine->report, "find phases");
     bool found = fy_find_phases(&compiled->circuit, &compiled->phases);
     fy_end_stage(stage, &compiled->circuit);
-    if (!found)
-        return fy_out_of_memory(error);
+    FY_NEED(found, error);
     FY_TRY(fy_code_build(&compiled->code, &compiled->circuit, &compiled->phases, isa, &engine->report, budget, error));
     return index_places(compiled) ? FY_OK : fy_out_of_memory(error);
 }
@@ -427,8 +425,7 @@ static fy_status adopt(fy_engine *engine, compiled_game *compiled, fy_status sta
 
 fy_status fy_open_circuit_backend(fy_engine *engine, uint32_t horizon, const fy_budget *budget, fy_error *error) {
     compiled_game *compiled = FY_ALLOCATE(compiled_game, 1);
-    if (!compiled)
-        return fy_out_of_memory(error);
+    FY_NEED(compiled, error);
     fy_error failure;
     fy_status status = adopt(engine, compiled, compile(engine, compiled, horizon, budget, &failure));
     if (status != FY_OK)
@@ -440,16 +437,15 @@ fy_status fy_open_circuit_backend(fy_engine *engine, uint32_t horizon, const fy_
 static fy_status compile_wary(fy_engine *engine, compiled_game *compiled, const compiled_game *whole,
                               const fy_budget *budget, fy_error *error) {
     compiled->splits.terms = whole->splits.terms;
-    if (!FY_ASSIGN(&compiled->splits.kinds, &whole->splits.kinds) ||
-        !fy_foresee(&whole->circuit, &whole->phases, &compiled->circuit) || !index_places(compiled))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_ASSIGN(&compiled->splits.kinds, &whole->splits.kinds), error);
+    FY_NEED(fy_foresee(&whole->circuit, &whole->phases, &compiled->circuit), error);
+    FY_NEED(index_places(compiled), error);
     return fy_code_build(&compiled->code, &compiled->circuit, &whole->phases, whole->code.isa, &engine->report, budget,
                          error);
 }
 
 fy_status fy_open_wary_backend(fy_engine *engine, const fy_engine *whole, const fy_budget *budget, fy_error *error) {
     compiled_game *compiled = FY_ALLOCATE(compiled_game, 1);
-    if (!compiled)
-        return fy_out_of_memory(error);
+    FY_NEED(compiled, error);
     return adopt(engine, compiled, compile_wary(engine, compiled, whole->inside->data, budget, error));
 }

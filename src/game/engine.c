@@ -54,8 +54,7 @@ static fy_status choose_backend(fy_engine *engine, uint32_t horizon, const fy_er
 
 static fy_status start_at(fy_engine *engine, const fy_term_vector *facts, fy_error *error) {
     engine->start = engine->inside->start = FY_ALLOCATE(uint64_t, engine->state_words);
-    if (!engine->start)
-        return fy_out_of_memory(error);
+    FY_NEED(engine->start, error);
     return fy_engine_pack(engine, facts->items, facts->count, engine->inside->start, error);
 }
 
@@ -75,8 +74,7 @@ fy_status fy_engine_open_wary(const fy_engine *engine, const fy_budget *budget, 
     if (!engine->circuit || !fy_can_foresee(engine->circuit))
         return FY_OK;
     fy_engine *wary = new_engine(engine->game);
-    if (!wary)
-        return fy_out_of_memory(error);
+    FY_NEED(wary, error);
     fy_status status = fy_open_wary_backend(wary, engine, budget, error);
     if (status == FY_OK && wary->report.step_operations <= MOST_WARY_COST * engine->report.step_operations)
         *result = wary;
@@ -206,8 +204,7 @@ fy_status fy_engine_pack(const fy_engine *engine, const fy_term *const *facts, s
 }
 
 fy_status fy_engine_unpack(const fy_engine *engine, const uint64_t *state, fy_term_vector *facts, fy_error *error) {
-    if (!engine->inside->backend->unpack(engine, state, facts))
-        return fy_out_of_memory(error);
+    FY_NEED(engine->inside->backend->unpack(engine, state, facts), error);
     if (engine->kind == FY_ENGINE_RULES) /* A circuit's facts are in order already. */
         fy_terms_sort(facts->items, facts->count);
     return FY_OK;

@@ -22,8 +22,7 @@ static fy_status list_roles(fy_game *game, fy_eval *eval, fy_error *error) {
     const fy_relation *role = game->program.keywords[FY_ROLE];
     const fy_term *variable = fy_variable(game->terms, 0);
     fy_goal call = {.kind = FY_GOAL_CALL, .term = fy_compound(game->terms, role->name, 1, &variable), .relation = role};
-    if (!call.term)
-        return fy_out_of_memory(error);
+    FY_NEED(call.term, error);
     FY_TRY(fy_eval_rule(eval, &(fy_rule){variable, &call, .variable_count = 1}, NULL, &game->roles, error));
     if (game->roles.count > 0)
         return FY_OK;
@@ -54,8 +53,7 @@ static bool has_percepts(const fy_game *game) {
 static fy_status find_start(fy_game *game, const fy_budget *budget, fy_error *error) {
     FY_TRY(fy_budget_check(budget, error));
     fy_eval *eval = fy_eval_new(&game->program, &game->statics);
-    if (!eval)
-        return fy_out_of_memory(error);
+    FY_NEED(eval, error);
     fy_eval_set_budget(eval, budget);
     fy_status status = list_roles(game, eval, error);
     if (status == FY_OK)

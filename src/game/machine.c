@@ -44,9 +44,10 @@ void fy_survey_free(fy_survey *survey) {
 fy_status fy_machine_survey(fy_machine *machine, const uint64_t *states, size_t count, fy_survey *survey,
                             fy_error *error) {
     size_t places = count * machine->engine->roles;
-    if (!FY_RESIZE(&survey->terminal, count) || !FY_RESIZE(&survey->goals, places) ||
-        !FY_RESIZE(&survey->goal_counts, places) || !FY_RESIZE(&survey->first_move, places + 1))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESIZE(&survey->terminal, count), error);
+    FY_NEED(FY_RESIZE(&survey->goals, places), error);
+    FY_NEED(FY_RESIZE(&survey->goal_counts, places), error);
+    FY_NEED(FY_RESIZE(&survey->first_move, places + 1), error);
     for (size_t i = 0; i < places; i++) {
         survey->goals.items[i] = 0;
         survey->goal_counts.items[i] = 0;
@@ -72,8 +73,7 @@ fy_status fy_machine_playouts(fy_machine *machine, fy_playouts *playouts, fy_err
 
 fy_status fy_machine_suppose(fy_machine *machine, const fy_move *joint_move, fy_error *error) {
     const fy_engine *engine = machine->engine;
-    if (!FY_RESIZE(&machine->moves, engine->roles))
-        return fy_out_of_memory(error);
+    FY_NEED(FY_RESIZE(&machine->moves, engine->roles), error);
     for (size_t role = 0; role < engine->roles; role++)
         machine->moves.items[role] = fy_engine_move_term(engine, joint_move[role]);
     return fy_eval_set_moves(machine->eval, engine->game->roles.items, machine->moves.items, engine->roles, error);
@@ -83,8 +83,7 @@ fy_status fy_machine_look_at(fy_machine *machine, const uint64_t *state, const f
     const fy_game *game = machine->engine->game;
     if (!machine->eval && (machine->eval = fy_eval_new(&game->program, &game->statics)))
         fy_eval_set_budget(machine->eval, machine->budget);
-    if (!machine->eval || !backend_of(machine)->unpack(machine->engine, state, &machine->facts))
-        return fy_out_of_memory(error);
+    FY_NEED(machine->eval && backend_of(machine)->unpack(machine->engine, state, &machine->facts), error);
     FY_TRY(fy_eval_set_state(machine->eval, machine->facts.items, machine->facts.count, error));
     return joint_move ? fy_machine_suppose(machine, joint_move, error) : FY_OK;
 }

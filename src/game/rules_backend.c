@@ -103,8 +103,7 @@ static fy_status advance(fy_machine *machine, const uint64_t *states, const fy_m
             FY_TRY(fy_machine_look_at(machine, &states[i], NULL, error));
         FY_TRY(fy_machine_suppose(machine, joint_moves + i * machine->engine->roles, error));
         FY_TRY(fy_eval_ask(machine->eval, FY_NEXT, NULL, &machine->answers, error));
-        if (!intern_state(machine->engine, &machine->answers, machine->data, &children[i]))
-            return fy_out_of_memory(error);
+        FY_NEED(intern_state(machine->engine, &machine->answers, machine->data, &children[i]), error);
     }
     return FY_OK;
 }

@@ -137,8 +137,7 @@ fy_status fy_node_ground_term(const fy_node *node, fy_terms *terms, const fy_ter
     *term = fy_node_term(node, terms, note_variable, (void *)&variable);
     if (variable)
         return fy_fail(error, FY_INVALID, variable->span, "the variable %s cannot stand here", variable->symbol->name);
-    if (!*term)
-        return fy_out_of_memory(error);
+    FY_NEED(*term, error);
     if ((*term)->depth > FY_MAX_TERM_DEPTH)
         return fy_fail(error, FY_LIMIT, node->span, "this term is nested more than %d deep", FY_MAX_TERM_DEPTH);
     return FY_OK;

@@ -91,8 +91,7 @@ static fy_status read_constant(prefix_reader *reader) {
     bool quoted = (in_double_quotes && reader->syntax != FY_SYNTAX_KIF) || (is_prolog && *reader->at == '\'');
     fy_text_truncate(&reader->name, 0);
     FY_TRY(quoted ? read_quoted(reader) : read_word(reader));
-    if (reader->name.failed)
-        return fy_out_of_memory(reader->error);
+    FY_NEED(!reader->name.failed, reader->error);
     const char *name = fy_text_string(&reader->name);
     if (is_prolog && in_double_quotes)
         return push(reader, fy_string(reader->terms, name, reader->name.length));
