@@ -18,6 +18,7 @@
 #include <errno.h>
 #include <ferry/batch.h>
 #include <ferry/workbench.h>
+#include <jansson.h>
 #include <stdatomic.h>
 
 static atomic_long countdown; /* The allocation that takes this to 0 fails. */
@@ -470,6 +471,7 @@ START_TEST(the_workbench_survives_each_failed_allocation) {
 END_TEST
 
 void test_cases(TCase *tests) {
+    json_set_alloc_funcs(malloc, free); /* The wrappers, which the linker cannot put into a shared library. */
     ADD_TABLE_TEST(tests, the_workbench_survives_each_failed_allocation, workbench_jobs);
     ADD_TABLE_TEST(tests, survives_each_failed_allocation, sweeps);
 }

@@ -99,7 +99,7 @@ START_TEST(loading_is_charged_to_the_time) {
     run_result result = run_ferry(NULL, "perft game.gdl 1 --json --seconds 0.01");
     ASSERT_EXIT(result, 4);
     ASSERT_CONTAINS(result.err, "the time limit was reached");
-    ck_assert_str_eq(result.out, "");
+    ASSERT_CONTAINS(result.out, "{\"findings\":[{\"code\":\"limit\",");
 }
 END_TEST
 

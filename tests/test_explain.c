@@ -294,9 +294,10 @@ START_TEST(the_tree_has_a_form_in_json) {
     ASSERT_OK(fy_explain(&question, eval, NULL, &explanation, &error), error);
     json_t *tree = fy_json_explanation(game, &explanation);
     ck_assert_str_eq(test_keep(json_dumps(tree, JSON_COMPACT)),
-                     "[{\"id\":1,\"text\":\"terminal\",\"holds\":true,\"remark\":\"rule at line 2\",\"line\":2,"
+                     "[{\"id\":1,\"text\":\"terminal\",\"holds\":true,\"remark\":\"rule at line 2\","
+                     "\"file\":\"test.gdl\",\"line\":2,"
                      "\"same_as\":null,\"unfinished\":false,\"reasons\":["
-                     "{\"id\":2,\"text\":\"true(lit)\",\"holds\":true,\"remark\":null,\"line\":null,"
+                     "{\"id\":2,\"text\":\"true(lit)\",\"holds\":true,\"remark\":null,\"file\":null,\"line\":null,"
                      "\"same_as\":null,\"unfinished\":false,\"reasons\":[]}]}]");
     json_decref(tree);
     fy_explanation_free(&explanation);
