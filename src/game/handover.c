@@ -123,7 +123,7 @@ void fy_handover_end_job(fy_handover *handover) {
 bool fy_handover_work(fy_handover *handover, uint64_t steps) {
     if (!handover->counting || (handover->last_chance > 0 && fy_wall_seconds() > handover->last_chance))
         return false;
-    uint64_t total = handover->job_steps += steps;
+    uint64_t total = atomic_fetch_add(&handover->job_steps, steps) + steps;
     if (!handover->ended && total > HEAD_START && pthread_mutex_trylock(&handover->giving) == 0) {
         uint64_t allowed = (total - HEAD_START) / JOB_STEPS_PER_STEP;
         if (allowed >= handover->allowed + LEAST_TURN)

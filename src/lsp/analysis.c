@@ -30,7 +30,7 @@ static const fy_text *unsaved_text(const void *context, const char *path) {
 
 /* The session has no game unless the rules load. Free *self whatever the result. */
 static fy_status load(analysis *self, const fy_lsp_request *request, fy_error *error) {
-    *self = (analysis){.request = request, .session = {request->settings, request->budget}};
+    *self = (analysis){.request = request, .session = {.settings = request->settings, .budget = request->budget}};
     fy_rule_input input = {.rules = &(fy_text_input){.path = request->project.root->path},
                            .count = 1,
                            .syntax = request->project.root->tree.syntax,
