@@ -35,6 +35,8 @@ int main(int argc, char **argv) {
     size_t roles = ferry_game_roles(game).count, width = 1, steps = 0;
     for (size_t role = 0; role < roles; role++)
         width += ferry_numbered_moves(numbering, role).count;
+    if (width == 0 || roles == 0)
+        fail("the game has no move");
     bool *mask = calloc(GAMES * width, sizeof *mask);
     int32_t *moves = calloc(roles * GAMES * STEPS, sizeof *moves);
     if (!mask || !moves)

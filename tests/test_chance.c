@@ -28,10 +28,12 @@ typedef struct {
     fy_expectation found;
 } table;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names that it declares. */
 #define EACH_JOINT_MOVE(self, state, a, b, roll)                                                                       \
     for (int a = 0; (a) < (self)->moves[state][0]; (a)++)                                                              \
         for (int b = 0; (b) < (self)->moves[state][1]; (b)++)                                                          \
             for (int roll = 0; (roll) < (self)->moves[state][2]; (roll)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static int draw(fy_random *random, int bound) {
     return (int)fy_random_below(random, (uint32_t)bound);

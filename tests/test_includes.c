@@ -177,11 +177,10 @@ END_TEST
 
 START_TEST(reload_reads_every_file_again) {
     lay_out(":- include(lib/rules), include(lib/other).", "size(3).");
-    run_result result =
-        RUN(NULL, "sh", "-c",
-            "{ echo 'save ready'; until [ -s ready ]; do sleep 0.02; done; echo 'size(1).' >in/lib/other.pl;"
-            "  echo reload; echo 'expect solve 100 in 1'; } | \"$0\" in/game.gdl",
-            build_path("ferry"));
+    const char *script =
+        "{ echo 'save ready'; until [ -s ready ]; do sleep 0.02; done; echo 'size(1).' >in/lib/other.pl;"
+        "  echo reload; echo 'expect solve 100 in 1'; } | \"$0\" in/game.gdl";
+    run_result result = RUN(NULL, "sh", "-c", script, build_path("ferry"));
     ASSERT_EXIT(result, 0);
 }
 END_TEST

@@ -109,6 +109,7 @@ static outlook ask_phase(const fy_engine *engine, const fy_lanes *lanes, size_t 
         lanes->kernel->load(lanes, facts, state, NULL);
         lanes->kernel->run(lanes, phase->survey);
         for (size_t role = 0, rest = i; role < engine->roles; rest /= counts[role++])
+            /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): there is a joint move, so no count is 0. */
             pick(lanes, phase->choices[role], rows[role][rest % counts[role]]);
         lanes->kernel->run(lanes, phase->advance);
         uint64_t child[MOST_WORDS];

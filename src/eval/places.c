@@ -1,5 +1,7 @@
 #include "eval/places.h"
 
+#include <assert.h>
+
 enum { MOST_VALUES = 1 << 13 };
 
 const fy_term *fy_place(fy_terms *terms, const fy_term *parent, uint32_t argument) {
@@ -91,6 +93,7 @@ bool fy_places_index(fy_places *places, const fy_term_vector *rows) {
     }
     for (size_t i = 0; i < rows->count; i++) {
         const fy_term *fact = rows->items[i]->args[0], **value = &places->rows.items[i];
+        assert(value); /* The copy is as long as `rows`. */
         if (fy_is_filling_fact(fact)) {
             *value = NULL;
             value = only_filling(places, fy_filled_place(fact)) ? NULL : &places->fillings[i].symbol;

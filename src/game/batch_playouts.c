@@ -14,7 +14,7 @@ typedef struct {
     progress *games;
     uint64_t *states, *children;
     fy_move *joint_moves;
-    fy_survey survey;
+    fy_survey *survey;
 } batch;
 
 static void refill(batch *self) {
@@ -30,12 +30,12 @@ static void refill(batch *self) {
 /* False if some role has no move. */
 static bool choose(batch *self, size_t game, fy_move *joint_move) {
     size_t roles = self->machine->engine->roles;
-    const uint32_t *first = self->survey.first_move.items + game * roles;
+    const uint32_t *first = self->survey->first_move.items + game * roles;
     for (size_t role = 0; role < roles; role++, first++) {
         if (first[0] == first[1])
             return false;
         joint_move[role] =
-            self->survey.moves.items[*first + fy_random_below(&self->machine->random, first[1] - *first)];
+            self->survey->moves.items[*first + fy_random_below(&self->machine->random, first[1] - *first)];
     }
     return true;
 }
@@ -50,13 +50,13 @@ static fy_status step(batch *self, fy_error *error) {
     fy_playouts *request = self->request;
     const fy_engine *engine = self->machine->engine;
     size_t going = 0, words = engine->state_words, roles = engine->roles;
-    FY_TRY(fy_machine_survey(self->machine, self->states, self->playing, &self->survey, error));
+    FY_TRY(fy_machine_survey(self->machine, self->states, self->playing, self->survey, error));
     for (size_t game = 0; game < self->playing; game++) {
         bool in_time = request->max_length == 0 || self->games[game].length < request->max_length;
-        if (self->survey.terminal.items[game]) {
+        if (self->survey->terminal.items[game]) {
             for (size_t role = 0; role < roles; role++)
                 fy_record_goal(request, self->games[game].start * roles + role,
-                               self->survey.goals.items[game * roles + role], 1);
+                               self->survey->goals.items[game * roles + role], 1);
             request->played++;
         } else if (in_time && choose(self, game, self->joint_moves + going * roles)) {
             memmove(self->states + going * words, self->states + game * words, words * sizeof *self->states);
@@ -90,7 +90,9 @@ static fy_status play(batch *self, fy_error *error) {
 
 fy_status fy_play_in_batches(fy_machine *machine, fy_playouts *playouts, fy_error *error) {
     const fy_engine *engine = machine->engine;
+    fy_survey survey = {0};
     batch self = {.machine = machine,
+                  .survey = &survey,
                   .request = playouts,
                   .games = FY_ALLOCATE(progress, engine->lanes),
                   .states = FY_ALLOCATE(uint64_t, engine->lanes * engine->state_words),
@@ -102,6 +104,6 @@ fy_status fy_play_in_batches(fy_machine *machine, fy_playouts *playouts, fy_erro
     free(self.states);
     free(self.children);
     free(self.joint_moves);
-    fy_survey_free(&self.survey);
+    fy_survey_free(&survey);
     return status;
 }

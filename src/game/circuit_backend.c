@@ -338,7 +338,7 @@ static fy_status playouts(fy_machine *machine, fy_playouts *request, fy_error *e
     bool in_batches = defers(engine, FY_CONE_LEGAL) || defers(engine, FY_CONE_GOAL);
     for (size_t i = 0; bounded && !in_batches && i < request->count; i++)
         in_batches = !fits_a_phase(space->lanes.code, request->starts + i * engine->state_words, engine->state_words);
-    if (bounded && !in_batches && !space->tried && request->games >= engine->lanes / request->count)
+    if (bounded && !in_batches && !space->tried && (uint64_t)request->games * request->count >= engine->lanes)
         FY_TRY(try_a_batch(machine, request, error));
     uint64_t before = request->moves;
     fy_relief relief = {finish_by_rules, machine, space->state};

@@ -1,6 +1,7 @@
 /* Binding analysis: whether a goal can run with the variables that are bound, and what it binds in turn. */
 #include "plan/draft.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* Bounds the time spent on one request, since nested choices are assessed again at each turn. */
@@ -79,6 +80,7 @@ static bool assess_distinct(fy_draft *draft, fy_subgoal *subgoal) {
 }
 
 static bool assess_is_free(fy_subgoal *subgoal) {
+    assert(subgoal->term);
     const fy_term *term = subgoal->term->args[0];
     bool is_free = !fy_within(subgoal->mentions, subgoal->setting.bound) &&
                    (term->kind == FY_VARIABLE || !fy_term_is(subgoal->term, "var", 1));

@@ -2,6 +2,7 @@
 
 #include "plan/draft.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 enum { MOST_GOALS = 32 };
@@ -120,6 +121,7 @@ static bool extract(projection *self, const group *chosen) {
         self->mentions[kept] = self->mentions[i];
         kept += !(chosen->goals >> i & 1) || count == 1;
     }
+    assert(count > 0);
     const fy_term *head = head_for(self, chosen->shared);
     const fy_goal *body = conjunction_of(self, taken, count);
     if (!helper || !head || !body)

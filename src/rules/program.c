@@ -89,11 +89,11 @@ static const fy_term *answer_head(fy_builder *builder, const fy_goal *body) {
 }
 
 static bool lower_query(fy_builder *builder, const fy_node *written, fy_rule *query) {
+    fy_span span = written->span;
     fy_start_rule(builder, written);
     const fy_node *goal = builder->expansion ? fy_prepare_query(builder, written) : written;
     builder->rule.sentence = goal ? goal : written;
-    *query = (fy_rule){
-        .body = goal ? fy_lower_goal(builder, goal) : NULL, .span = written->span, .head_span = written->span};
+    *query = (fy_rule){.body = goal ? fy_lower_goal(builder, goal) : NULL, .span = span, .head_span = span};
     query->head = query->body ? answer_head(builder, query->body) : NULL;
     if (!fy_finish_rule(builder, query, query->head != NULL))
         return false;

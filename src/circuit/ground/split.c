@@ -36,9 +36,11 @@ static bool fill(fy_terms *terms, const fy_term *place, const fy_term *value, ui
 
 bool fy_split_fact(const fy_splits *splits, const fy_term *fact, fy_term_vector *pieces) {
     const fy_split *split = split_of(splits, fact);
-    const fy_term *root = split ? root_of(splits->terms, split, fact) : fact;
+    if (!split)
+        return FY_PUSH(pieces, fact);
+    const fy_term *root = root_of(splits->terms, split, fact);
     bool room = root && FY_PUSH(pieces, root);
-    for (uint32_t i = split ? split->key_length : fact->arity; room && i < fact->arity; i++)
+    for (uint32_t i = split->key_length; room && i < fact->arity; i++)
         room = fill(splits->terms, root->args[i], fact->args[i], 1, pieces);
     return room;
 }

@@ -3,6 +3,8 @@
 #include "circuit/passes/passes.h"
 #include "circuit/passes/rewrite.h"
 
+#include <assert.h>
+
 /* A move's two wires in the new circuit, or FY_LOW if it stays whole. */
 typedef struct {
     fy_wire place, block;
@@ -14,6 +16,7 @@ typedef struct {
 } splitting;
 
 static bool split_role(splitting *self, const fy_circuit *circuit, size_t first, size_t end, size_t block) {
+    assert(block > 0);
     size_t possible = 0, first_part = circuit->moves.count + self->added.count;
     for (size_t move = first; move < end; move++)
         possible += circuit->moves.items[move].legal != FY_LOW;

@@ -81,7 +81,7 @@ static fy_status advise_on_roll(fy_repl *repl, size_t role, fy_advice *advice) {
         begin_row(repl, i, width, &advice->moves.items[i]);
         fy_text_format(&repl->out, "  odds 1 in %zu\n", legal.count);
     }
-    if (!isnan(advice->moves.items[0].utility))
+    if (alone)
         fy_text_format(&repl->out, "These are the goals that %s can expect%s.\n",
                        fy_repl_brief(repl, repl->game->roles.items[fy_player_role(repl->game, 0)]).text,
                        repl->game->has_percepts && history->taken > 0 ? ", if everyone knows this position" : "");

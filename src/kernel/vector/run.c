@@ -8,7 +8,7 @@ const fy_kernel FY_FOR_WIDTH(fy_kernel, FY_KERNEL) = {FY_LANES, fy_run_routine, 
 
 /* An operation on x and y is an exclusive or of some of x, y and xy, so masks can stand in for a branch that would
  * mispredict. */
-#define MASK(bit) -(uint64_t)((bit)&1)
+#define MASK(bit) (-(uint64_t)((bit)&1))
 #define WIDE(word)                                                                                                     \
     { word, word, word, word, word, word, word, word }
 #define TERMS(table)                                                                                                   \

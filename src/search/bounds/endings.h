@@ -47,9 +47,9 @@ fy_status fy_prove_zero_sum(const fy_engine *engine, const fy_budget *budget, bo
 /* Whether the engine has a circuit whose answers hold for all play, with no horizon and no rule that may go wrong. */
 bool fy_circuit_covers_all_play(const fy_engine *engine);
 
-/* Replaces *bounds by what the circuit, if there is one, shows in a moment of a puzzle whose goal is at most `most`: no
- * line of i moves from `root` has a goal above entry i. The last entry holds for all longer lines too. */
-fy_status fy_find_goal_bounds(const fy_engine *engine, const uint64_t *root, int most, const fy_budget *budget,
+/* Replaces *bounds by what the circuit, if there is one, shows in a moment of a puzzle whose goal is at most `bound`:
+ * no line of i moves from `root` has a goal above entry i. The last entry holds for all longer lines too. */
+fy_status fy_find_goal_bounds(const fy_engine *engine, const uint64_t *root, int bound, const fy_budget *budget,
                               fy_int_vector *bounds, fy_error *error);
 /* The bound on the lines of `least` to `most` moves, or INT32_MIN if there are none. */
 int fy_goal_bound_between(const fy_int_vector *bounds, size_t least, size_t most);

@@ -83,7 +83,7 @@ static fy_status try_method(search *self, fy_trial *trial, fy_chance_method *met
     }
     /* A trial that was stopped half way may know less than the one before it. */
     bool better = status == FY_OK ||
-                  (trial->bounded &&
+                  (found.bounds.count > 0 &&
                    (result->bounds.count == 0 || width(found.bounds.items[0]) < width(result->bounds.items[0])));
     fy_expectation_free(better ? result : &found);
     if (better)

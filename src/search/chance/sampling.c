@@ -7,6 +7,7 @@
 #include "search/chance/matrix.h"
 #include "search/core/expand.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum { WIDEST_ROUND = 32, DEEPEST = 40, LONGEST_PLAYOUT = 1000, MOST_ARMS = 4 << 20, ARM_BYTES = 64 };
@@ -193,6 +194,7 @@ static fy_status play_round(search *self, uint64_t *games, fy_error *error) {
         FY_TRY(fy_budget_check(request->budget, error));
         FY_TRY(step(self, error));
     }
+    assert(self->width > 0);
     memset(self->goal_sums.items, 0, self->goal_sums.count * sizeof *self->goal_sums.items);
     fy_playouts playouts = {.starts = self->leaves.items,
                             .count = self->width,

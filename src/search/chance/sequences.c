@@ -1,6 +1,8 @@
 /* Walks the histories a step at a time. Those with the same state that neither player can tell apart go on as one. */
 #include "search/chance/sequences.h"
 
+#include <assert.h>
+
 enum { SOLVING_MOVE_BYTES = 6 * sizeof(double), HISTORIES_A_POLL = 256 };
 
 typedef struct {
@@ -23,6 +25,7 @@ typedef struct {
 } walker;
 
 static bool add_leaf(fy_leaf_vector *leaves, const uint32_t *sequences, double probability, double payoff) {
+    assert(leaves->count <= leaves->capacity && (leaves->items || leaves->capacity == 0));
     fy_leaf *last = leaves->count > 0 ? &leaves->items[leaves->count - 1] : NULL;
     if (!last || last->sequences[0] != sequences[0] || last->sequences[1] != sequences[1])
         return FY_PUSH(leaves, (fy_leaf){{sequences[0], sequences[1]}, probability, probability * payoff});
