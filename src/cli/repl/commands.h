@@ -17,13 +17,14 @@ typedef enum {
     FY_TAKES_COMMAND,
 } fy_argument_kind;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields are in the order that the table is read in. */
 typedef struct fy_repl_command {
     const char *name;
     const char *usage; /* Of the argument, which is required unless this begins with a bracket. */
+    fy_argument_kind takes;
     fy_repl_action *run;
     const char *summary;
     const char *details;
-    fy_argument_kind takes;
     bool without_game; /* It can run before one is loaded. */
     bool asserts;      /* A script counts it as a test. */
     bool discreet;     /* It can keep to what one role knows. */
