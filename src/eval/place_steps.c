@@ -59,7 +59,7 @@ static fy_flow run_for_each_filling(fy_frame *frame, const fy_step *step, const 
     fy_places *places = frame->eval->places;
     fy_variables variables = variables_of(step);
     fy_term_vector saved = {0};
-    fy_flow flow = FY_RESIZE(&saved, (size_t)0) ? FY_MORE : fy_no_memory(frame->eval);
+    fy_flow flow = FY_GROW(&saved, 1) ? FY_MORE : fy_no_memory(frame->eval);
     FY_EACH_VARIABLE (slot, &variables)
         flow = FY_PUSH(&saved, frame->slots[slot]) ? flow : fy_no_memory(frame->eval);
     for (const fy_filling *each = fy_fillings_of(places, place); each && flow == FY_MORE; each = each->next) {
