@@ -4,6 +4,8 @@
 #include "syntax/parse.h"
 #include "json/values.h"
 
+#include <errno.h>
+
 static json_t *moves_or_goals(const fy_position *position, size_t role) {
     const fy_term_vector *moves = &position->legal[role];
     const fy_int_vector *goals = &position->goals[role];
@@ -143,9 +145,21 @@ static fy_status read_fields(fy_match_line *line, const fy_game *game, const jso
     return FY_OK;
 }
 
+/* Jansson takes a failed allocation for bad syntax, or drops a character and goes on. */
+static fy_status parse(const char *text, size_t length, size_t flags, json_t **value, json_error_t *problem,
+                       fy_error *error) {
+    errno = 0;
+    *value = json_loadb(text, length, flags, problem);
+    if (errno != ENOMEM)
+        return FY_OK;
+    json_decref(*value);
+    return fy_out_of_memory(error);
+}
+
 fy_status fy_record_parse(fy_match_line *line, const fy_game *game, const char *text, size_t length, fy_error *error) {
     json_error_t problem;
-    json_t *object = json_loadb(text, length, 0, &problem);
+    json_t *object;
+    FY_TRY(parse(text, length, 0, &object, &problem, error));
     fy_status status = FY_INVALID;
     if (json_is_object(object)) {
         status = read_fields(line, game, object, error);
@@ -159,7 +173,8 @@ fy_status fy_record_parse(fy_match_line *line, const fy_game *game, const char *
 
 static fy_status read_start(fy_game *game, const char *text, fy_error *error) {
     json_error_t problem;
-    json_t *object = json_loads(text, JSON_DISABLE_EOF_CHECK, &problem);
+    json_t *object;
+    FY_TRY(parse(text, strlen(text), JSON_DISABLE_EOF_CHECK, &object, &problem, error));
     const char *rest = object ? text + problem.position : "";
     fy_status status = FY_INVALID;
     if (!json_is_array(json_object_get(object, "state"))) {
