@@ -135,21 +135,6 @@ def test_chance_is_rolled_and_roles_see_only_their_percepts():
     assert all(420 < count < 580 for count in np.bincount(faces)[1:])
 
 
-def test_a_list_in_one_fact():
-    game = ferry.loads("""
-        role(p). init(row([2, 1, 3, 4, 5, 6, 7, 9, 8])).
-        swapped(1, [A, B | T], [B, A | T]). swapped(N, [A | Old], [A | New]) :- swapped(M, Old, New), N is M + 1.
-        legal(p, swap(N)) :- true(row(R)), swapped(N, R, _).
-        next(row(New)) :- does(p, swap(N)), true(row(R)), swapped(N, R, New).
-        terminal :- true(row([1, 2, 3, 4, 5, 6, 7, 8, 9])). goal(p, 100).""")
-    batch, state = game.batch(1), game.start
-    for move in ("(swap 1)", "(swap 8)"):
-        batch.step([[game.moves[0].index(move)]])
-        state = state.step(move)
-        assert batch.state(0) == state
-    assert batch.terminal().all() and len(set(game.facts)) == len(game.facts)
-
-
 def test_without_a_circuit():
     game = ferry.load("breakthrough")
     slow = ferry.Numbering(game.start, engine="rules")

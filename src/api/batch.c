@@ -51,7 +51,7 @@ ferry_engine ferry_numbering_engine(const ferry_numbering *numbering) {
 }
 
 ferry_terms ferry_numbered_facts(const ferry_numbering *numbering) {
-    return (ferry_terms){numbering->numbers.fact_names.items, numbering->numbers.fact_names.count};
+    return (ferry_terms){numbering->numbers.facts.items, numbering->numbers.facts.count};
 }
 
 static ferry_terms terms_of(const fy_role_terms *lists, size_t role) {

@@ -4,7 +4,6 @@ core_sources += files(
   'by_rules.c',
   'numbering.c',
   'percepts.c',
-  'pieces.c',
   'rows.c',
   'step.c',
 )

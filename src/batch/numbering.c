@@ -1,7 +1,6 @@
 #include "batch/numbering.h"
 
 #include "batch/percepts.h"
-#include "batch/pieces.h"
 #include "kernel/code.h"
 #include "syntax/print.h"
 
@@ -94,7 +93,6 @@ fy_status fy_numbering_build(fy_numbering *numbering, const fy_game *game, const
     const fy_term_vector *start = options->start ? options->start : &game->initial;
     FY_NEED(FY_ASSIGN(&numbering->start, start) && fy_end_role(&numbering->moves), error);
     FY_TRY(number_facts_and_moves(numbering, options, depth, error));
-    FY_NEED(fy_name_pieces(game->terms, &numbering->facts, &numbering->fact_names), error);
     return game->has_percepts ? fy_number_percepts(numbering, options->budget, error) : FY_OK;
 }
 
@@ -104,7 +102,6 @@ void fy_numbering_free(fy_numbering *numbering) {
     free((void *)numbering->facts.items);
     free((void *)numbering->moves.terms.items);
     free(numbering->moves.firsts.items);
-    free((void *)numbering->fact_names.items);
     free((void *)numbering->percepts.terms.items);
     free(numbering->percepts.firsts.items);
     fy_circuit_free(&numbering->percept_gates);

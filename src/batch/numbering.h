@@ -26,7 +26,6 @@ typedef struct {
     const fy_game *game;
     fy_engine *engine; /* On the circuit, or NULL. */
     fy_term_vector start, facts;
-    fy_term_vector fact_names; /* The same as `facts`, but that the pieces of a split fact can be read. */
     fy_role_terms moves;
 
     /* Only in a game with percepts. */

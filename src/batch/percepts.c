@@ -22,9 +22,6 @@ static fy_status suppose_all(grounding *self, fy_error *error) {
     fy_eval_relax(self->eval, &self->formula);
     FY_TRY(fy_eval_set_state(self->eval, facts->items, facts->count, error));
     FY_TRY(fy_eval_set_moves(self->eval, self->movers.items, moves->terms.items, moves->terms.count, error));
-    for (size_t i = 0; i < facts->count; i++)
-        if (!facts->items[i]->ground)
-            return fy_eval_use_places(self->eval, error);
     return FY_OK;
 }
 
@@ -34,11 +31,8 @@ static int compare_answers(const void *left, const void *right) {
 
 static fy_status ask(grounding *self, const fy_term *role, fy_condition *fault, fy_error *error) {
     fy_numbering *numbering = self->numbering;
-    const fy_rule *first_rule = numbering->game->program.keywords[FY_SEES]->rules.items[0];
     fy_possibility_vector *answers = &self->possible.answers;
     FY_TRY(fy_eval_possible(self->eval, FY_SEES, role, NULL, &self->possible, error));
-    if (fy_eval_places(self->eval))
-        FY_TRY(fy_split_answers(NULL, fy_eval_places(self->eval), first_rule->head_span, &self->possible, error));
     FY_SORT(answers, compare_answers);
     for (size_t i = 0; i < answers->count; i++)
         FY_NEED(FY_PUSH(&numbering->percepts.terms, answers->items[i].term) &&
