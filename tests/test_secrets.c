@@ -54,6 +54,7 @@ static const struct {
      "Not solved"},
     {PENNIES "goal(b, G) :- won(G).", "solve game.gdl --json", NULL, 1, "\"value_error\":null", "\"obstacle\":null"},
     {LISTENING, "solve game.gdl", NULL, 0, "Value 100.00 for p", "limit"},
+    {"", "monty_hall", "move park(left)\nsolve\n", 3, "has no value of its own", "Proven"},
     {MUDDLE, "check game.gdl", NULL, 1, "p cannot tell from what it has seen whether tails is legal", "no goal"},
     {MUDDLE, "check game.gdl --json", NULL, 1, "\"other_moves\":[[\"wait\",\"tails\"]]", "no-goal"},
     {MUDDLE, "solve game.gdl", NULL, 1, "No value is proven: a player cannot tell its legal moves", "Value"},

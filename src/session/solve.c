@@ -6,7 +6,18 @@
 
 enum { HINT_STATES = 2000000 };
 
+/* A search takes its root to be known to every role, which is true only of the start. */
+static fy_status refuse_hidden_root(const fy_session *session, fy_error *error) {
+    const fy_game *game = session->game;
+    if (!game->has_percepts || fy_terms_same(fy_history_now(&session->history), &game->initial))
+        return FY_OK;
+    fy_fail(error, FY_INVALID, FY_NOWHERE, "the roles may not know this position, so it has no value of its own");
+    fy_suggest(error, "ask for a hint, which goes by what a role has seen; or make it the start, with --start");
+    return FY_INVALID;
+}
+
 fy_status fy_session_solve(fy_session *session, fy_solve_request request, fy_solution *solution, fy_error *error) {
+    FY_TRY(refuse_hidden_root(session, error));
     FY_TRY(fy_session_need_engine(session, fy_history_now(&session->history), false, error));
     fy_solve_options options = {.depth = request.depth,
                                 .all = request.all,

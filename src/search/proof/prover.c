@@ -52,7 +52,7 @@ fy_status fy_prover_start(fy_prover *prover, const fy_engine *engine, const fy_p
     for (unsigned i = 0; i < self->options.threads; i++) {
         self->workers[i].commons = &self->commons;
         self->workers[i].goal_span =
-            (float)(FY_MAX(ranges[0].most, ranges[1].most) - FY_MIN(ranges[0].least, ranges[1].least));
+            (float)FY_MAX(ranges[0].most, ranges[1].most) - (float)FY_MIN(ranges[0].least, ranges[1].least);
         FY_NEED(self->workers[i].machine = fy_machine_new(prover->playing, options->seed + i, &self->budget), error);
     }
     return FY_OK;
