@@ -90,13 +90,16 @@ harness = static_library(
 # What a few topics need besides.
 sanitized = get_option('b_sanitize') != 'none'
 compiler = cc.cmd_array() + (sanitized ? ['-fsanitize=' + get_option('b_sanitize')] : [])
+say_if_sanitized = '-DTEST_SANITIZED=@0@'.format(sanitized.to_int())
 compile_arguments = {
-  'budgets': '-DTEST_SANITIZED=@0@'.format(sanitized.to_int()),
-  'host': ['-DTEST_SANITIZED=@0@'.format(sanitized.to_int())],
+  'allocation': say_if_sanitized,
+  'budgets': say_if_sanitized,
+  'engines': say_if_sanitized,
+  'host': say_if_sanitized,
   'install': [
     '-DTEST_PREFIX="@0@"'.format(get_option('prefix')),
     '-DTEST_CC="@0@"'.format(' '.join(compiler)),
-    '-DTEST_SANITIZED=@0@'.format(sanitized.to_int()),
+    say_if_sanitized,
   ],
 }
 link_arguments = {'allocation': '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=strdup,--wrap=free'}

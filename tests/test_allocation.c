@@ -28,6 +28,11 @@ static bool must_fail(void) {
     return countdown > 0 && --countdown == 0 && (errno = ENOMEM);
 }
 
+/* A sweep takes the square of its length, which under a sanitizer is minutes. There it thins out as it goes. */
+static long step_after(long failures) {
+    return TEST_SANITIZED ? 1 + failures / 40 : 1;
+}
+
 static void *counted(void *block) {
     live_blocks += block != NULL;
     return block;
@@ -274,7 +279,7 @@ static const struct {
 /* Check allocates too, so nothing is asserted until the blocks have been counted. */
 START_TEST(survives_each_failed_allocation) {
     long failures = 0;
-    for (bool failed = true; failed; failures += failed) {
+    for (bool failed = true; failed; failures += failed ? step_after(failures) : 0) {
         trial self = {.sample = sweeps[_i].sample};
         long blocks_before = live_blocks;
         if (sweeps[_i].call != load && load(&self) == FERRY_OK) {
@@ -457,7 +462,7 @@ START_TEST(the_workbench_survives_each_failed_allocation) {
     fy_error error;
     bool right = false;
     ASSERT_OK(workbench_jobs[_i].run(game, &right, &error), error);
-    for (long failing = 1, left = 0; left == 0; failing++) {
+    for (long failing = 1, left = 0; left == 0; failing += step_after(failing)) {
         long blocks_before = live_blocks;
         countdown = failing;
         fy_status status = workbench_jobs[_i].run(game, &right, &error);

@@ -5,7 +5,7 @@
 static void compare_engines(const fy_game *game) {
     for (int kind = 0; kind < engine_kinds(); kind++) {
         fy_engine *engine = open_engine(game, kind);
-        compare_with_evaluator(&engine, (comparison){.games = 70, .longest = 40, .seed = 2026});
+        compare_with_evaluator(&engine, (comparison){.games = 70, .longest = TEST_SANITIZED ? 10 : 40, .seed = 2026});
         fy_engine_free(engine);
     }
 }
