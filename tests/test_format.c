@@ -332,7 +332,15 @@ START_TEST(the_bundled_games_are_formatted) {
 }
 END_TEST
 
+START_TEST(a_line_that_cannot_fit_settles_at_once) {
+    write_text("long.gdl", test_format("a :- p%0120d(f(a, b), N, A).\n", 0));
+    ASSERT_EXIT(FERRY(NULL, "fmt", "--write", "long.gdl"), 0);
+    ASSERT_EXIT(FERRY(NULL, "fmt", "--check", "long.gdl"), 0);
+}
+END_TEST
+
 void test_cases(TCase *tests) {
+    tcase_add_test(tests, a_line_that_cannot_fit_settles_at_once);
     ADD_TABLE_TEST(tests, lays_out_rules, layouts);
     ADD_TABLE_TEST(tests, changes_only_blanks_and_only_once, languages);
     tcase_add_test(tests, bounds_the_indentation_of_deep_terms);

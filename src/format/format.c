@@ -105,8 +105,8 @@ static bool differ(const fy_text *left, const fy_text *right) {
     return left->length != right->length || memcmp(fy_text_string(left), fy_text_string(right), left->length) != 0;
 }
 
-fy_status fy_format(const fy_source *source, const char *bytes, size_t size, fy_syntax syntax, fy_formatted *formatted,
-                    fy_diagnostics *diagnostics) {
+static fy_status format_once(const fy_source *source, const char *bytes, size_t size, fy_syntax syntax,
+                             fy_formatted *formatted, fy_diagnostics *diagnostics) {
     *formatted = (fy_formatted){0};
     size_t earlier_warnings = diagnostics->warnings;
     parsed_text old;
@@ -122,6 +122,36 @@ fy_status fy_format(const fy_source *source, const char *bytes, size_t size, fy_
         fy_formatted_free(formatted);
     release(&old);
     return status;
+}
+
+/* Formats a result again, and takes the new one if that differs. The first pass has given any warnings. */
+static bool improve(fy_formatted *formatted, fy_syntax syntax, fy_diagnostics *diagnostics) {
+    const fy_text *saved = &formatted->saved;
+    fy_source source;
+    fy_diagnostics repeated = {0};
+    fy_formatted next = {0};
+    fy_status status = fy_source_decode(&source, "", saved->bytes, saved->length, &repeated);
+    if (status == FY_OK)
+        status = format_once(&source, saved->bytes, saved->length, syntax, &next, &repeated);
+    if (status == FY_MEMORY)
+        fy_report_out_of_memory(diagnostics);
+    bool better = next.changed;
+    fy_formatted_free(better ? formatted : &next);
+    if (better)
+        *formatted = next;
+    fy_diagnostics_free(&repeated);
+    fy_source_free(&source);
+    return better;
+}
+
+fy_status fy_format(const fy_source *source, const char *bytes, size_t size, fy_syntax syntax, fy_formatted *formatted,
+                    fy_diagnostics *diagnostics) {
+    enum { MOST_PASSES = 8 };
+    FY_TRY(format_once(source, bytes, size, syntax, formatted, diagnostics));
+    /* The layout keeps line breaks, its own too. Where a line cannot be made to fit, those may lead it to make more. */
+    for (int pass = 1; formatted->changed && pass < MOST_PASSES && improve(formatted, syntax, diagnostics); pass++)
+        continue;
+    return diagnostics->status == FY_MEMORY ? FY_MEMORY : FY_OK;
 }
 
 void fy_formatted_free(fy_formatted *formatted) {
