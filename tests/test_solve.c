@@ -30,7 +30,7 @@ static const struct {
     {"a proven best below 100", LOOP "road(1, 2). prize(2, p, 40). prize(3, p, 100).", "", 1, "[40],", ""},
     {"a counter that does not matter", LOOP STEPS "road(1, 2). prize(2, p, 40). prize(3, p, 100).", "", 1, PROVEN, ""},
     {"no end", LOOP "prize(3, p, 100).", "", 1, "\"goals\":null", ""},
-    {"no time", COUNTING(-1), "--seconds 1", 4, "\"end\":\"time\"", "the time limit of 1 s was reached"},
+    {"no time", COUNTING(-1), "--seconds 3", 4, "\"end\":\"time\"", "the time limit of 3 s was reached"},
     {"no memory", SWITCHES(40) "legal(p, quit). next(over) :- does(p, quit). terminal :- true(over).", "--memory 1", 4,
      "\"end\":\"memory\"", "the memory limit was reached"},
     {"a won game", TAKING(4), "", 0, "[100,0],\"line\":[[\"(take 1)\",\"wait\"],[\"wait\",\"(take 1)\"],", ""},
