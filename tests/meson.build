@@ -25,6 +25,7 @@ topics = [
   'host',
   'includes',
   'install',
+  'invariants',
   'joins',
   'kernel',
   'library',

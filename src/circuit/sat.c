@@ -8,8 +8,9 @@
 struct fy_sat {
     CCaDiCaL *solver;      /* Made at the first solve, so that one call holds all that can throw. */
     fy_int_vector pending; /* Clauses that it has not been given yet, each ending in 0. */
-    uint32_t variables;    /* The constant is not counted. */
-    uint64_t literals;     /* In all clauses, the learnt ones too. */
+    fy_int_vector assumed;
+    uint32_t variables; /* The constant is not counted. */
+    uint64_t literals;  /* In all clauses, the learnt ones too. */
     uint64_t conflicts, max_conflicts;
     const fy_budget *budget;
     fy_error *error;
@@ -36,6 +37,7 @@ void fy_sat_free(fy_sat *sat) {
     if (sat->solver)
         ccadical_release(sat->solver);
     free(sat->pending.items);
+    free(sat->assumed.items);
     free(sat);
 }
 
@@ -73,6 +75,10 @@ fy_wire fy_sat_and(fy_sat *sat, fy_wire *inputs, size_t count) {
     return output;
 }
 
+void fy_sat_assume(fy_sat *sat, fy_wire literal) {
+    sat->failed |= !FY_PUSH(&sat->assumed, dimacs(literal));
+}
+
 static int must_stop(void *context) {
     /* CaDiCaL does not say what it holds. These are about what its clauses, watches and tables take. */
     enum { BYTES_A_LITERAL = 32, BYTES_A_VARIABLE = 256 };
@@ -100,6 +106,8 @@ static void search(void *context) {
     }
     for (size_t i = 0; i < sat->pending.count; i++)
         ccadical_add(sat->solver, sat->pending.items[i]);
+    for (size_t i = 0; i < sat->assumed.count; i++)
+        ccadical_assume(sat->solver, sat->assumed.items[i]);
     sat->pending.count = 0;
     ccadical_limit(sat->solver, "conflicts", (int)FY_MIN(sat->max_conflicts - sat->conflicts, INT_MAX));
     sat->result = ccadical_solve(sat->solver);
@@ -111,9 +119,9 @@ fy_status fy_sat_solve(fy_sat *sat, uint64_t max_conflicts, const fy_budget *bud
     sat->max_conflicts = FY_MAX(max_conflicts, sat->conflicts);
     sat->budget = budget;
     sat->error = error;
-    if (must_stop(sat))
-        return sat->status;
-    sat->failed = sat->failed || !fy_call_catching(search, sat);
+    if (!must_stop(sat))
+        sat->failed = sat->failed || !fy_call_catching(search, sat);
+    sat->assumed.count = 0;
     FY_NEED(!sat->failed, error);
     *answer = sat->result == SATISFIABLE     ? FY_SATISFIABLE
               : sat->result == UNSATISFIABLE ? FY_UNSATISFIABLE

@@ -20,6 +20,24 @@ void fy_sat_require(fy_sat *sat, const fy_wire *literals, size_t count);
 /* A literal that is true exactly when all of the inputs are. The array is used as scratch. */
 fy_wire fy_sat_and(fy_sat *sat, fy_wire *inputs, size_t count);
 
+static inline fy_wire fy_sat_both(fy_sat *sat, fy_wire left, fy_wire right) {
+    return fy_sat_and(sat, (fy_wire[]){left, right}, 2);
+}
+
+static inline fy_wire fy_sat_either(fy_sat *sat, fy_wire left, fy_wire right) {
+    return fy_not(fy_sat_both(sat, fy_not(left), fy_not(right)));
+}
+
+static inline fy_wire fy_sat_differ(fy_sat *sat, fy_wire left, fy_wire right) {
+    if (left == right)
+        return FY_LOW;
+    fy_wire only_left = fy_sat_both(sat, left, fy_not(right));
+    return fy_sat_either(sat, only_left, fy_sat_both(sat, fy_not(left), right));
+}
+
+/* Requires a literal of the next search only. */
+void fy_sat_assume(fy_sat *sat, fy_wire literal);
+
 typedef enum { FY_SATISFIABLE, FY_UNSATISFIABLE, FY_UNDECIDED } fy_sat_answer;
 
 /* Searches until fy_sat_conflicts reaches `max_conflicts`. Requirements may be added between calls. */

@@ -55,6 +55,21 @@ fy_status fy_encode_circuit(fy_sat *sat, const fy_circuit *circuit, const fy_u32
     return FY_OK;
 }
 
+fy_wire fy_encode_move(fy_sat *sat, const fy_circuit *circuit, const fy_wire *literals) {
+    fy_wire made = fy_not(fy_literal_of(literals, circuit->terminal));
+    for (size_t role = 0, move = 0; role < circuit->roles; role++) {
+        fy_wire some = FY_LOW;
+        for (; move < circuit->moves.count && circuit->moves.items[move].role == role; move++) {
+            fy_wire played = fy_literal_of(literals, fy_move_wire(circuit, move));
+            FY_SAT_REQUIRE(sat, fy_not(played), fy_literal_of(literals, circuit->moves.items[move].legal));
+            FY_SAT_REQUIRE(sat, fy_not(played), fy_not(some));
+            some = fy_sat_either(sat, some, played);
+        }
+        made = fy_sat_both(sat, made, some);
+    }
+    return made;
+}
+
 fy_status fy_require_ending(fy_sat *sat, const fy_circuit *circuit, int least, const fy_u32_vector *cone,
                             fy_wire *literals, fy_error *error) {
     FY_TRY(fy_encode_circuit(sat, circuit, cone, literals, error));

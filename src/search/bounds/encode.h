@@ -21,4 +21,8 @@ fy_status fy_encode_circuit(fy_sat *sat, const fy_circuit *circuit, const fy_u32
 fy_status fy_require_ending(fy_sat *sat, const fy_circuit *circuit, int least, const fy_u32_vector *cone,
                             fy_wire *literals, fy_error *error);
 
+/* In a copy of all the gates, lets each role play at most one move, and that a legal one. The result is high if the
+ * state is not terminal and every role plays, so that the facts' `next` wires give a successor. */
+fy_wire fy_encode_move(fy_sat *sat, const fy_circuit *circuit, const fy_wire *literals);
+
 #endif

@@ -53,19 +53,6 @@ bool fy_endings_decisive(const fy_endings *endings, const int *goals) {
     return false;
 }
 
-static void require_one_legal_move_each(fy_sat *sat, const fy_circuit *circuit, const fy_wire *state) {
-    for (size_t role = 0, move = 0; role < circuit->roles; role++) {
-        fy_wire none = FY_HIGH;
-        for (; move < circuit->moves.count && circuit->moves.items[move].role == role; move++) {
-            fy_wire unplayed = fy_not(fy_literal_of(state, fy_move_wire(circuit, move)));
-            FY_SAT_REQUIRE(sat, unplayed, fy_literal_of(state, circuit->moves.items[move].legal));
-            FY_SAT_REQUIRE(sat, unplayed, none);
-            none = fy_sat_and(sat, (fy_wire[]){none, unplayed}, 2);
-        }
-        FY_SAT_REQUIRE(sat, fy_not(none));
-    }
-}
-
 /* High if the role's highest goal is `value`, where none counts as 0. */
 static fy_wire scores(fy_sat *sat, const fy_circuit *circuit, const fy_wire *state, size_t role, int64_t value) {
     fy_wire result = value == 0 ? FY_HIGH : FY_LOW;
@@ -92,8 +79,7 @@ static fy_status require_other_sum(fy_sat *sat, const fy_circuit *circuit, const
     for (size_t fact = 0; fact < circuit->facts.count; fact++)
         before[fy_wire_node(fy_fact_wire(fact))] = phase[fact] <= FY_HIGH ? phase[fact] : fy_sat_variable(sat);
     FY_TRY(fy_encode_circuit(sat, circuit, NULL, before, error));
-    FY_SAT_REQUIRE(sat, fy_not(fy_literal_of(before, circuit->terminal)));
-    require_one_legal_move_each(sat, circuit, before);
+    FY_SAT_REQUIRE(sat, fy_encode_move(sat, circuit, before));
     for (size_t fact = 0; fact < circuit->facts.count; fact++)
         after[fy_wire_node(fy_fact_wire(fact))] = fy_literal_of(before, circuit->facts.items[fact].next);
     FY_TRY(fy_encode_circuit(sat, circuit, NULL, after, error));

@@ -83,12 +83,6 @@ static fy_status collect(portfolio_turn *self, size_t heuristic, fy_attempt *att
     return status;
 }
 
-/* Heuristics need a goal to steer by. Where no bound is known, a win will do until one is found. */
-static int aim_of(const fy_solve_context *context) {
-    bool won = context->solution->found && context->solution->goals.items[0] >= FY_WIN;
-    return context->goal_bound == FY_ANY_GOAL.most && !won ? FY_WIN : context->goal_bound;
-}
-
 static fy_status run_attempt(portfolio_turn *self, size_t heuristic, fy_machine *machine, fy_error *error) {
     const fy_solve_context *context = self->context;
     fy_attempt attempt = {.engine = context->engine,
@@ -97,7 +91,7 @@ static fy_status run_attempt(portfolio_turn *self, size_t heuristic, fy_machine 
                           .budget = &self->budget,
                           .engine_bytes = self->engine_bytes,
                           .max_length = context->options->depth,
-                          .goal_bound = aim_of(context)};
+                          .goal_bound = fy_solve_aim(context)};
     prepare(self, heuristic, &attempt);
     fy_status status = fy_budget_explain(&self->budget, heuristics[heuristic].run(&attempt, error), error);
     bool beyond = status == FY_HORIZON && context->engine->report.horizon >= FARTHEST_HORIZON;
@@ -125,7 +119,8 @@ static fy_status work(void *context, unsigned worker, fy_error *error) {
 fy_status fy_portfolio_run(fy_portfolio *portfolio, fy_solve_context *context, double amount, size_t used,
                            fy_error *error) {
     for (size_t heuristic = 0; heuristic < FY_HEURISTIC_COUNT; heuristic++)
-        portfolio->records[heuristic].retired |= heuristics[heuristic].reads_circuit && !context->engine->circuit;
+        portfolio->records[heuristic].retired |= (heuristics[heuristic].reads_circuit && !context->engine->circuit) ||
+                                                 !fy_solve_uses(context, heuristics[heuristic].name);
     unsigned workers = FY_MIN(FY_MAX(context->options->threads, 1), (unsigned)FY_HEURISTIC_COUNT);
     /* `used` looks ahead, so there is still a little room when it has reached the budget. */
     size_t memory = context->budget.memory, room = FY_MAX(memory - FY_MIN(used, memory), memory / 8) / workers;

@@ -2,6 +2,7 @@
  * a small puzzle alone. On a large one it takes turns with the heuristics, which just look for a good line. Each turn
  * is twice as long as the last, and is measured in work rather than time, so that results are repeatable. */
 #include "search/core/ambiguity.h"
+#include "search/puzzle/exact.h"
 #include "search/puzzle/portfolio.h"
 
 /* These and the two below are guesses. */
@@ -27,6 +28,7 @@ typedef struct {
     int best_goal;             /* That it has found itself. */
     fy_int_vector goal_bounds; /* Empty until the puzzle has turned out to be large. */
     fy_portfolio portfolio;
+    fy_exact_searches exact;
 } puzzle;
 
 static fy_status inspect(void *argument, const fy_discovery *discovery, fy_error *error) {
@@ -92,7 +94,7 @@ static void lower_bound_on_goal(const puzzle *self) {
 }
 
 static bool exploring(const puzzle *self) {
-    return !self->abandoned && !settled(self);
+    return !self->abandoned && !settled(self) && fy_solve_uses(self->context, METHOD);
 }
 
 static fy_status explore(puzzle *self, fy_error *error) {
@@ -121,7 +123,7 @@ static fy_status explore(puzzle *self, fy_error *error) {
 static bool none_shorter(const puzzle *self) {
     const fy_solution *solution = self->context->solution;
     size_t unexplored = (size_t)solution->depth + 1;
-    if (solution->exhausted || solution->length <= unexplored)
+    if (solution->exhausted || solution->length <= unexplored || fy_exact_none_shorter(&self->exact, solution))
         return true;
     return self->goal_bounds.count > 0 &&
            fy_goal_bound_between(&self->goal_bounds, unexplored, solution->length - 1) < solution->goals.items[0];
@@ -133,6 +135,15 @@ static bool worth_shortening(const puzzle *self) {
     if (none_shorter(self))
         return work < CLOSE_AT_HAND; /* All that it can still gain is a line that is the same on every engine. */
     return self->context->options->shortest || self->context->options->all || self->work + work < WITHIN_REACH;
+}
+
+static size_t explored_bytes(const puzzle *self) {
+    return self->abandoned ? fy_engine_bytes(self->context->engine) : fy_exploration_bytes(&self->exploration);
+}
+
+static fy_status run_exact(puzzle *self, double turn, fy_error *error) {
+    fy_solve_context *context = self->context;
+    return fy_exact_run(&self->exact, context, turn, context->solution->depth + 1, explored_bytes(self), error);
 }
 
 static fy_status take_turns(puzzle *self, fy_error *error) {
@@ -148,12 +159,23 @@ static fy_status take_turns(puzzle *self, fy_error *error) {
         lower_bound_on_goal(self);
         if (settled(self) || fy_solve_won(context))
             break;
-        size_t used = self->abandoned ? fy_engine_bytes(context->engine) : fy_exploration_bytes(&self->exploration);
-        FY_TRY(fy_portfolio_run(&self->portfolio, context, turn, used, error));
-        if (self->abandoned && fy_portfolio_retired(&self->portfolio) && !fy_solve_won(context))
+        FY_TRY(run_exact(self, turn, error));
+        FY_TRY(fy_portfolio_run(&self->portfolio, context, turn, explored_bytes(self) + fy_exact_bytes(&self->exact),
+                                error));
+        if (exploring(self) || !fy_portfolio_retired(&self->portfolio) || !fy_exact_retired(&self->exact))
+            continue;
+        if (self->abandoned && !fy_solve_won(context))
             return fy_fail(error, FY_STOPPED, FY_NOWHERE, "the memory limit was reached");
+        break;
     }
-    while (exploring(self) && worth_shortening(self))
+    while (context->solution->found && !settled(self) && !none_shorter(self) && !fy_exact_retired(&self->exact) &&
+           (context->options->shortest || turn < CLOSE_AT_HAND)) {
+        turn *= 2;
+        while (exploring(self) && self->work < turn)
+            FY_TRY(explore(self, error));
+        FY_TRY(run_exact(self, turn, error));
+    }
+    while (exploring(self) && context->solution->found && worth_shortening(self))
         FY_TRY(explore(self, error));
     return FY_OK;
 }
@@ -205,6 +227,7 @@ fy_status fy_solve_puzzle(fy_solve_context *context, fy_error *error) {
         status = take_turns(&self, error);
     fy_exploration_free(&self.exploration);
     conclude(&self);
+    fy_exact_free(&self.exact);
     free(self.goal_bounds.items);
     if (status == FY_STOPPED && solution->end == FY_SEARCH_FINISHED)
         status = FY_OK; /* All that it had left to do was to find the same answer itself. */

@@ -26,6 +26,15 @@ bool fy_solve_won(const fy_solve_context *context) {
     return context->solution->found && context->solution->goals.items[0] == context->goal_bound;
 }
 
+int fy_solve_aim(const fy_solve_context *context) {
+    bool won = context->solution->found && context->solution->goals.items[0] >= FY_WIN;
+    return context->goal_bound == FY_ANY_GOAL.most && !won ? FY_WIN : context->goal_bound;
+}
+
+bool fy_solve_uses(const fy_solve_context *context, const char *method) {
+    return !context->options->method || strcmp(context->options->method, method) == 0;
+}
+
 void fy_solve_report(const fy_solve_context *context, const char *method) {
     const fy_solution *best = context->solution;
     fy_solve_progress progress = {method, best->states, best->depth, best->found,

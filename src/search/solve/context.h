@@ -18,8 +18,9 @@ typedef struct {
     fy_relevance relevance;
     fy_term_vector line; /* Where a method builds the line that it offers. */
     fy_endings endings;
-    bool ambiguous; /* An ending with several goals for a role has been tolerated. */
-    int goal_bound; /* In a puzzle, no goal is higher. */
+    struct fy_knowledge *knowledge; /* See knowledge.h. */
+    bool ambiguous;                 /* An ending with several goals for a role has been tolerated. */
+    int goal_bound;                 /* In a puzzle, no goal is higher. */
     unsigned proof_turns;
     bool proof_unfinished; /* The proof search could go on. */
     bool suits_table;      /* It has seen something that the graph table deals with better. */
@@ -32,6 +33,11 @@ fy_status fy_solve_record(fy_solve_context *context, const char *method, const i
 bool fy_solve_improves(const fy_solve_context *context, int goal, size_t length);
 /* Whether the solution's line reaches `goal_bound`. */
 bool fy_solve_won(const fy_solve_context *context);
+
+/* The goal that methods steer by: `goal_bound` or, where no bound is known, a win until one is found. */
+int fy_solve_aim(const fy_solve_context *context);
+/* Whether the options let a method of this name run. */
+bool fy_solve_uses(const fy_solve_context *context, const char *method);
 
 void fy_solve_report(const fy_solve_context *context, const char *method);
 

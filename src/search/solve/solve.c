@@ -2,7 +2,7 @@
 
 #include "search/core/ambiguity.h"
 #include "search/proof/prover.h"
-#include "search/solve/context.h"
+#include "search/solve/knowledge.h"
 
 static bool is_puzzle(const fy_solve_context *context) {
     return context->engine->roles == 1 && !fy_has_chance_or_secrets(context->engine->game);
@@ -72,6 +72,7 @@ static fy_status run_solvers(const fy_engine *engine, void *argument, fy_error *
     context->solution->states = context->proof_turns = 0;
     context->solution->end = FY_TOO_LARGE; /* Until a solver says otherwise. */
     fy_endings_free(&context->endings);
+    fy_solve_forget(context);
     FY_NEED(fy_endings_find(&context->endings, engine) && FY_RESIZE(&context->root, engine->state_words), error);
     FY_TRY(fy_engine_pack(engine, context->start.items, context->start.count, context->root.items, error));
     for (size_t i = 0; i < FY_COUNT(solvers); i++)
@@ -119,6 +120,7 @@ static fy_status finish(fy_solve_context *context, fy_status status, fy_error *e
         solution->goal_bounds.count = solution->fewest_moves = solution->most_moves = 0;
     }
     fy_endings_free(&context->endings);
+    fy_solve_forget(context);
     fy_position_free(&context->position);
     free((void *)context->start.items);
     free(context->root.items);

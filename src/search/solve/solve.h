@@ -16,6 +16,7 @@ typedef struct {
     void (*progress)(void *context, const fy_solve_progress *progress); /* May be NULL. Called on this thread. */
     void *context;
     const fy_term_vector *root; /* A position that play can reach from the engine's origin, or NULL for that. */
+    const char *method; /* In a puzzle, the name of the one method to use however small it is, or NULL for all. */
 } fy_solve_options;
 
 /* Replaces *solution. A spent budget is no failure: the solution is then the best so far. FY_INVALID if it meets an

@@ -1,0 +1,87 @@
+#include "search/puzzle/exact.h"
+
+/* The leader's turn is this many times another's. A guess. */
+enum { FAVOUR = 8 };
+
+static const fy_exact_method *const methods[FY_EXACT_METHOD_COUNT] = {NULL};
+
+static void retire(fy_exact_searches *searches, size_t method) {
+    if (searches->records[method].search)
+        methods[method]->free(searches->records[method].search);
+    searches->records[method].search = NULL;
+    searches->records[method].progress.bytes = 0;
+}
+
+static bool finished(const fy_exact_searches *searches, const fy_solve_context *context) {
+    return searches->fewest_moves > context->options->depth || searches->fewest_moves == FY_NO_LINE ||
+           (context->solution->found && fy_exact_none_shorter(searches, context->solution));
+}
+
+static fy_status run_method(fy_exact_searches *searches, size_t method, fy_solve_context *context, double amount,
+                            uint32_t known, fy_error *error) {
+    fy_exact_progress *progress = &searches->records[method].progress;
+    void **search = &searches->records[method].search;
+    if (!searches->records[method].started) {
+        searches->records[method].started = true;
+        if (methods[method] && fy_solve_uses(context, methods[method]->name))
+            FY_TRY(methods[method]->start(context, progress, search, error));
+    }
+    for (;;) {
+        searches->fewest_moves = FY_MAX(searches->fewest_moves, progress->fewest_moves);
+        bool leads = progress->fewest_moves > known && progress->fewest_moves == searches->fewest_moves;
+        if (!*search || progress->retired || progress->work >= amount * (leads ? FAVOUR : 1) ||
+            finished(searches, context))
+            return FY_OK;
+        FY_TRY(fy_budget_check(&context->budget, error));
+        FY_TRY(methods[method]->step(*search, error));
+        fy_solve_report(context, methods[method]->name);
+    }
+}
+
+fy_status fy_exact_run(fy_exact_searches *searches, fy_solve_context *context, double amount, uint32_t known,
+                       size_t used, fy_error *error) {
+    if (searches->goal != fy_solve_aim(context)) {
+        fy_exact_free(searches);
+        searches->goal = fy_solve_aim(context);
+    }
+    for (size_t method = 0; method < FY_EXACT_METHOD_COUNT; method++) {
+        fy_exact_progress *progress = &searches->records[method].progress;
+        size_t others = used + fy_exact_bytes(searches) - progress->bytes;
+        progress->goal = searches->goal;
+        progress->room = context->budget.memory - FY_MIN(others, context->budget.memory);
+        fy_status status = run_method(searches, method, context, amount, known, error);
+        bool full =
+            fy_budget_explain(&context->budget, status, error) == FY_STOPPED && !fy_budget_spent(&context->budget);
+        if (full || progress->retired || finished(searches, context))
+            retire(searches, method);
+        if (!full)
+            FY_TRY(status);
+    }
+    if (searches->fewest_moves == FY_NO_LINE)
+        context->goal_bound = FY_MIN(context->goal_bound, searches->goal - 1);
+    return FY_OK;
+}
+
+size_t fy_exact_bytes(const fy_exact_searches *searches) {
+    size_t bytes = 0;
+    for (size_t method = 0; method < FY_EXACT_METHOD_COUNT; method++)
+        bytes += searches->records[method].progress.bytes;
+    return bytes;
+}
+
+bool fy_exact_retired(const fy_exact_searches *searches) {
+    for (size_t method = 0; method < FY_EXACT_METHOD_COUNT; method++)
+        if (!searches->records[method].started || searches->records[method].search)
+            return false;
+    return true;
+}
+
+bool fy_exact_none_shorter(const fy_exact_searches *searches, const fy_solution *solution) {
+    return solution->goals.items[0] >= searches->goal && solution->length <= searches->fewest_moves;
+}
+
+void fy_exact_free(fy_exact_searches *searches) {
+    for (size_t method = 0; method < FY_EXACT_METHOD_COUNT; method++)
+        retire(searches, method);
+    *searches = (fy_exact_searches){0};
+}

@@ -1,0 +1,14 @@
+/* What the circuit shows about play from the root. Each part is found when a method first asks for it, since a small
+ * game is solved sooner without. Ask on the calling thread only. The answers are borrowed from the context. */
+#ifndef FY_SEARCH_SOLVE_KNOWLEDGE_H
+#define FY_SEARCH_SOLVE_KNOWLEDGE_H
+
+#include "search/bounds/invariants.h"
+#include "search/solve/context.h"
+
+fy_status fy_solve_invariants(fy_solve_context *context, const fy_invariants **invariants, fy_error *error);
+
+/* For when the engine changes, and at the end. */
+void fy_solve_forget(fy_solve_context *context);
+
+#endif
