@@ -34,6 +34,7 @@ core_sources += files(
   'graph/prefer.c',
   'graph/rank.c',
   'graph/retrograde.c',
+  'graph/wins.c',
   'mcts/descent.c',
   'mcts/mcts.c',
   'mcts/move_model.c',
