@@ -26,10 +26,12 @@ static fy_status check_groups(void *context, const fy_discovery *discovery, fy_e
     return FY_OK;
 }
 
-/* A token that steps along 0 to 9. */
-#define WALK                                                                                                           \
-    "role(p). init(at(0)). legal(p, step). step(A, B) :- between(0, 8, A), B is A + 1.\n"                              \
-    "next(at(B)) :- true(at(A)), step(A, B). terminal :- true(at(9)). goal(p, 100).\n"
+/* A token that steps from 0 to N. */
+#define STEPS(N)                                                                                                       \
+    "role(p). init(at(0)). legal(p, step). step(A, B) :- between(1, " #N ", B), A is B - 1.\n"                         \
+    "next(at(B)) :- true(at(A)), step(A, B). terminal :- true(at(" #N ")). goal(p, 100).\n"
+#define WALK STEPS(9)
+#define LONG_WALK STEPS(99)
 
 /* Three lamps of six are lit, and a move passes the light from one to another. */
 #define LAMPS                                                                                                          \
@@ -37,11 +39,19 @@ static fy_status check_groups(void *context, const fy_discovery *discovery, fy_e
     "legal(p, pass(A, B)) :- true(lit(A)), between(1, 6, B), \\+ true(lit(B)).\n"                                      \
     "next(lit(L)) :- does(p, pass(_, L)) ; true(lit(L)), \\+ does(p, pass(L, _)).\n"
 
+/* Three tiles on a row of four squares, with no fact for the gap. That a tile has one square rests on there being one.
+ */
+#define TILES                                                                                                          \
+    "role(p). init(at(T, T)) :- between(1, 3, T). terminal :- true(at(1, 4)). goal(p, 100).\n"                         \
+    "gap(S) :- between(1, 4, S), \\+ true(at(_, S)). legal(p, hop(T)) :- between(1, 3, T).\n"                          \
+    "next(at(T, S)) :- does(p, hop(T)), gap(S) ; true(at(T, S)), \\+ does(p, hop(T)).\n"
+
 static const struct {
     const char *bundled, *rules;
     size_t exactly_one, at_most_one, counted;
 } games[] = {
-    {"eight_puzzle.gdl", NULL, 10, 54, 0},
+    {"eight_puzzle.gdl", NULL, 19, 0, 0},
+    {NULL, TILES, 3, 4, 0},
     {NULL, LAMPS, 0, 0, 1},
     {NULL, LAMPS "next(lit(1)) :- does(p, pass(4, 5)).", 0, 0, 0},
     {NULL, WALK, 1, 0, 0},
@@ -50,6 +60,11 @@ static const struct {
     /* The flags exclude each other only while the token's places do. */
     {NULL, WALK "next(flag(A)) :- true(at(A)). next(at(2)) :- true(at(7)).", 0, 0, 0},
     {NULL, SWITCHES(4), 0, 0, 0},
+    /* Random play from the start never gets as far as what breaks these. */
+    {NULL, LONG_WALK, 1, 0, 0},
+    {NULL, LONG_WALK "next(at(2)) :- true(at(90)).", 0, 0, 0},
+    {NULL, LONG_WALK "next(flag(1)) :- true(at(1)) ; true(at(90)). next(flag(2)) :- true(at(2)) ; true(at(90)).", 1, 0,
+     0},
 };
 
 START_TEST(finds_the_groups_that_hold_and_no_others) {

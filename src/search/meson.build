@@ -1,6 +1,7 @@
 core_sources += files(
   'alphabeta/minimax.c',
   'alphabeta/transpositions.c',
+  'bounds/candidates.c',
   'bounds/encode.c',
   'bounds/endings.c',
   'bounds/goal_bound.c',

@@ -1,98 +1,43 @@
-/* A candidate is the facts of one relation that agree in some of their arguments, with the count that it has at the
- * root. The solver looks for a move that breaks one from a state that keeps them all, and the broken are dropped until
- * there is none. What is left holds by induction. */
+/* Candidates are proven by induction, first each on its own and then the rest together: the solver looks for a move
+ * that breaks some from a state that keeps them all, and the broken are dropped until there is none. */
 #include "search/bounds/invariants.h"
 
-#include "base/hash.h"
-#include "base/map.h"
+#include "search/bounds/candidates.h"
 #include "search/bounds/encode.h"
-#include "search/core/states.h"
 
-/* Guesses, meant to keep the question brief. */
+/* Guesses, meant to keep the question to about a second at most. */
 enum {
-    MOST_INPUTS = 1 << 19,
-    WIDEST_FACT = 5, /* Arguments, for every subset of them to be tried. */
+    MOST_INPUTS = 1 << 18,
+    MOST_FACTS = 1 << 13,
     CONFLICTS_A_CLAIM = 4000,
-    MOST_CONFLICTS = 60000,
-    MOST_VISITS = 1 << 28, /* Questions, times the literals that each may have to visit. */
+    CONFLICTS_A_QUESTION = 4, /* What asking costs, apart from the search. */
+    WIRES_A_FACT = 16,        /* In the claims about it. */
+    MOST_WORK = 1 << 28,      /* Conflicts, times the wires that each may have to visit. */
     LARGEST_COUNTER = 1 << 14,
 };
 
 typedef struct {
     fy_wire holds, breaks; /* Before the move, and by it. */
-    bool stands;
+    bool stands, encoded, proven;
 } claim;
 
-/* What is claimed of each candidate. */
-enum { AT_MOST_ONE, AT_LEAST_ONE, CLAIM_COUNT };
+/* What is claimed of a candidate. The first group of a board makes the claim for all of it. */
+enum { AT_MOST_ONE, AT_LEAST_ONE, ONE_GAP, CLAIM_COUNT };
+
+typedef struct {
+    claim claims[CLAIM_COUNT];
+    size_t cover; /* No candidate before this one both has all of its facts and still excludes. */
+} candidate;
 
 typedef struct {
     const fy_circuit *circuit;
     const fy_budget *budget;
-    fy_invariants candidates; /* With the root's count in `least`. */
-    claim *claims;            /* By candidate, then kind. */
+    fy_invariants guessed;
+    candidate *candidates; /* By group. */
     fy_sat *sat;
     fy_wire *literals;
-    uint64_t visits;
+    uint64_t questions;
 } induction;
-
-/* at(pos(1, 2)) has the arguments of pos(1, 2). */
-static const fy_term *unwrapped(const fy_term *fact, uint64_t *hash) {
-    for (;; fact = fact->args[0]) {
-        *hash = fy_hash_mix(fy_hash_mix(*hash, fy_functor(fact)->id), fact->arity);
-        if (fact->arity != 1 || fact->args[0]->arity == 0)
-            return fact;
-    }
-}
-
-/* Facts whose hashes collide only make a worse candidate. */
-static bool add_to_candidates(induction *self, fy_map *numbers, uint32_t fact) {
-    uint64_t kind = 0;
-    const fy_term *term = unwrapped(self->circuit->facts.items[fact].term, &kind);
-    uint32_t width = FY_MIN(term->arity, (uint32_t)WIDEST_FACT), all = (1U << width) - 1;
-    for (uint32_t agreed = 0; agreed < all + (term->arity > width); agreed++) {
-        uint64_t hash = fy_hash_mix(kind, agreed);
-        for (uint32_t rest = agreed; rest; rest &= rest - 1)
-            hash = fy_hash_mix(hash, term->args[__builtin_ctz(rest)]->id);
-        fy_map_entry *entry = fy_map_insert(numbers, hash | 1);
-        if (!entry || (entry->index == 0 && !FY_PUSH(&self->candidates.groups, (fy_fact_group){0})))
-            return false;
-        entry->index = entry->index ? entry->index : self->candidates.groups.count;
-        if (!FY_PUSH(&self->candidates.groups.items[entry->index - 1].facts, fact))
-            return false;
-    }
-    return true;
-}
-
-static int compare_groups(const void *left, const void *right) {
-    const fy_u32_vector *a = &((const fy_fact_group *)left)->facts, *b = &((const fy_fact_group *)right)->facts;
-    for (size_t i = 0; i < a->count && i < b->count; i++)
-        if (a->items[i] != b->items[i])
-            return a->items[i] < b->items[i] ? -1 : 1;
-    return (a->count > b->count) - (a->count < b->count);
-}
-
-static bool list_candidates(induction *self, const uint64_t *root) {
-    fy_map numbers = {0};
-    bool room = true;
-    for (uint32_t fact = 0; room && fact < self->circuit->facts.count; fact++)
-        room = add_to_candidates(self, &numbers, fact);
-    fy_map_free(&numbers);
-    FY_SORT(&self->candidates.groups, compare_groups);
-    fy_fact_group *groups = self->candidates.groups.items;
-    size_t kept = 0;
-    for (size_t i = 0; i < self->candidates.groups.count; i++) {
-        fy_fact_group group = groups[i];
-        for (size_t at = 0; at < group.facts.count; at++)
-            group.least += fy_bit(root, group.facts.items[at]);
-        if (group.facts.count > 1 && (kept == 0 || compare_groups(&groups[kept - 1], &group) != 0))
-            groups[kept++] = group;
-        else
-            free(group.facts.items);
-    }
-    self->candidates.groups.count = kept;
-    return room;
-}
 
 /* Adds one more literal to a counter, whose entry i says that more than i are true. */
 static void count_in(fy_sat *sat, fy_wire *more_than, size_t size, fy_wire literal) {
@@ -110,49 +55,142 @@ static fy_wire next(const induction *self, uint32_t fact) {
     return fy_literal_of(self->literals, self->circuit->facts.items[fact].next);
 }
 
-static void encode_claims(induction *self, const fy_fact_group *group, claim *claims) {
+static bool includes(const fy_u32_vector *large, const fy_u32_vector *small) {
+    size_t found = 0;
+    for (size_t i = 0; i < large->count && found < small->count && large->items[i] <= small->items[found]; i++)
+        found += large->items[i] == small->items[found];
+    return found == small->count;
+}
+
+/* Whether a larger candidate, while it stands, says all that this one does. */
+static bool is_implied(induction *self, size_t number) {
+    const fy_fact_group *groups = self->guessed.groups.items;
+    candidate *own = &self->candidates[number];
+    if (own->claims[AT_LEAST_ONE].stands || groups[number].board)
+        return false;
+    while (own->cover < number && !(self->candidates[own->cover].claims[AT_MOST_ONE].stands &&
+                                    includes(&groups[own->cover].facts, &groups[number].facts)))
+        own->cover++;
+    return own->cover < number;
+}
+
+static void encode_group(induction *self, size_t number) {
+    const fy_u32_vector *facts = &self->guessed.groups.items[number].facts;
+    claim *claims = self->candidates[number].claims;
     fy_wire before[2] = {FY_LOW, FY_LOW}, after[2] = {FY_LOW, FY_LOW};
-    for (size_t i = 0; group->least <= 1 && i < group->facts.count; i++) {
-        count_in(self->sat, before, 2, now(self, group->facts.items[i]));
-        count_in(self->sat, after, 2, next(self, group->facts.items[i]));
+    for (size_t i = 0; i < facts->count; i++) {
+        count_in(self->sat, before, 2, now(self, facts->items[i]));
+        count_in(self->sat, after, 2, next(self, facts->items[i]));
     }
-    claims[AT_MOST_ONE] = (claim){fy_not(before[1]), after[1], group->least <= 1};
-    claims[AT_LEAST_ONE] = (claim){before[0], fy_not(after[0]), group->least == 1};
+    claims[AT_MOST_ONE] = (claim){fy_not(before[1]), after[1], true, true, false};
+    claims[AT_LEAST_ONE] = (claim){before[0], fy_not(after[0]), claims[AT_LEAST_ONE].stands, true, false};
+}
+
+static void encode_board(induction *self, size_t first) {
+    const fy_fact_group *groups = self->guessed.groups.items;
+    fy_wire before[2] = {FY_LOW, FY_LOW}, after[2] = {FY_LOW, FY_LOW};
+    for (size_t i = first; i < self->guessed.groups.count; i++)
+        if (groups[i].board == groups[first].board) {
+            const claim *occupied = &self->candidates[i].claims[AT_LEAST_ONE];
+            count_in(self->sat, before, 2, fy_not(occupied->holds));
+            count_in(self->sat, after, 2, occupied->breaks);
+        }
+    self->candidates[first].claims[ONE_GAP] = (claim){fy_not(before[1]), after[1], true, true, false};
+}
+
+static size_t first_of_board(const fy_invariants *invariants, size_t number) {
+    size_t first = 0;
+    while (invariants->groups.items[first].board != invariants->groups.items[number].board)
+        first++;
+    return first;
+}
+
+/* Drops the claims that are of no use without one that has fallen, and encodes those that are no longer implied. */
+static void revise(induction *self) {
+    fy_fact_group *groups = self->guessed.groups.items;
+    for (size_t i = 0; i < self->guessed.groups.count; i++) {
+        claim *claims = self->candidates[i].claims;
+        claims[AT_LEAST_ONE].stands &= claims[AT_MOST_ONE].stands;
+        if (groups[i].board)
+            self->candidates[first_of_board(&self->guessed, i)].claims[ONE_GAP].stands &= claims[AT_MOST_ONE].stands;
+        if (claims[AT_MOST_ONE].stands && !claims[AT_MOST_ONE].encoded && !is_implied(self, i))
+            encode_group(self, i);
+    }
 }
 
 static size_t claim_count(const induction *self) {
-    return CLAIM_COUNT * self->candidates.groups.count;
+    return CLAIM_COUNT * self->guessed.groups.count;
 }
 
-/* Can `literal` be true where the claims that still stand are? Once the work is spent, nothing is decided. */
-static fy_status ask(induction *self, fy_wire literal, fy_sat_answer *answer, fy_error *error) {
-    uint64_t conflicts = fy_sat_conflicts(self->sat);
-    self->visits += fy_sat_literals(self->sat);
-    *answer = literal == FY_LOW ? FY_UNSATISFIABLE : FY_UNDECIDED;
-    if (literal == FY_LOW || conflicts > MOST_CONFLICTS || self->visits > MOST_VISITS)
-        return FY_OK;
+/* NULL unless it stands, and still needs a proof of its own. */
+static claim *open_claim(const induction *self, size_t number) {
+    claim *result = &self->candidates[number / CLAIM_COUNT].claims[number % CLAIM_COUNT];
+    return result->stands && result->encoded && !result->proven ? result : NULL;
+}
+
+static bool is_spent(const induction *self) {
+    uint64_t size = self->circuit->inputs.count + WIRES_A_FACT * self->circuit->facts.count;
+    return (fy_sat_conflicts(self->sat) + CONFLICTS_A_QUESTION * self->questions) * size > MOST_WORK;
+}
+
+/* Can `literal` be true where the proven claims are, and those from `first` up to `end` that still stand? */
+static fy_status ask(induction *self, fy_wire literal, size_t first, size_t end, fy_sat_answer *answer,
+                     fy_error *error) {
+    self->questions++;
     fy_sat_assume(self->sat, literal);
-    for (size_t i = 0; i < claim_count(self); i++)
-        if (self->claims[i].stands)
-            fy_sat_assume(self->sat, self->claims[i].holds);
-    return fy_sat_solve(self->sat, conflicts + CONFLICTS_A_CLAIM, self->budget, answer, error);
+    for (size_t i = first; i < end; i++)
+        if (open_claim(self, i))
+            fy_sat_assume(self->sat, open_claim(self, i)->holds);
+    return fy_sat_solve(self->sat, fy_sat_conflicts(self->sat) + CONFLICTS_A_CLAIM, self->budget, answer, error);
 }
 
-/* Goes round the claims until each that stands has been proven since the last one fell. */
-static fy_status drop_broken(induction *self, fy_error *error) {
-    size_t count = claim_count(self);
-    for (size_t i = 0, proven = 0; proven < count; i = (i + 1) % count) {
-        fy_sat_answer answer = FY_UNSATISFIABLE;
-        if (self->claims[i].stands)
-            FY_TRY(ask(self, self->claims[i].breaks, &answer, error));
-        proven = answer == FY_UNSATISFIABLE ? proven + 1 : 0;
-        self->claims[i].stands &= answer == FY_UNSATISFIABLE;
-        for (size_t other = 0; answer == FY_SATISFIABLE && other < count; other++)
-            self->claims[other].stands &= !fy_sat_value(self->sat, self->claims[other].breaks);
-        /* That some fact is true is of little use unless it is the only one. */
-        for (size_t first = 0; answer != FY_UNSATISFIABLE && first < count; first += CLAIM_COUNT)
-            self->claims[first + AT_LEAST_ONE].stands &= self->claims[first + AT_MOST_ONE].stands;
+static void accept(induction *self, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        claim *proven = open_claim(self, i);
+        if (proven) {
+            proven->proven = true;
+            FY_SAT_REQUIRE(self->sat, proven->holds);
+        }
     }
+}
+
+/* What this proves is kept even if the work runs out later. Groups with one true fact are worth most, and go first. */
+static fy_status prove_each(induction *self, uint32_t least, fy_error *error) {
+    for (size_t number = 0; number < self->guessed.groups.count && !is_spent(self); number++) {
+        size_t first = CLAIM_COUNT * number + AT_MOST_ONE, end = first + 1 + least;
+        if (self->guessed.groups.items[number].least != least || !open_claim(self, first))
+            continue;
+        fy_sat_answer answer = FY_UNSATISFIABLE;
+        for (size_t i = first; i < end && answer == FY_UNSATISFIABLE; i++)
+            FY_TRY(ask(self, open_claim(self, i)->breaks, first, end, &answer, error));
+        if (answer == FY_UNSATISFIABLE)
+            accept(self, first, end);
+    }
+    return FY_OK;
+}
+
+/* Goes round the claims until each that stands has been proven since the last one fell, or the work is spent. */
+static fy_status prove_together(induction *self, fy_error *error) {
+    size_t count = claim_count(self), proven = 0;
+    for (size_t i = 0; proven < count && !is_spent(self); i = (i + 1) % count, proven++) {
+        claim *asked = open_claim(self, i);
+        fy_sat_answer answer = FY_UNSATISFIABLE;
+        if (asked)
+            FY_TRY(ask(self, asked->breaks, 0, count, &answer, error));
+        if (answer == FY_UNSATISFIABLE)
+            continue;
+        asked->stands = false;
+        for (size_t other = 0; answer == FY_SATISFIABLE && other < count; other++)
+            if (open_claim(self, other) && fy_sat_value(self->sat, open_claim(self, other)->breaks))
+                open_claim(self, other)->stands = false;
+        revise(self);
+        proven = 0;
+    }
+    if (proven >= count)
+        accept(self, 0, count);
+    for (size_t i = 0; i < count; i++)
+        if (open_claim(self, i))
+            open_claim(self, i)->stands = false;
     return FY_OK;
 }
 
@@ -168,35 +206,44 @@ static fy_wire changes_count(induction *self, const fy_fact_group *group) {
     return fy_sat_either(sat, fy_sat_differ(sat, added[0], removed[0]), fy_sat_either(sat, added[1], removed[1]));
 }
 
-static bool keep(fy_invariants *invariants, fy_fact_group *candidate, uint32_t least, uint32_t most) {
-    if (!FY_PUSH(&invariants->groups, (fy_fact_group){candidate->facts, least, most}))
-        return false;
-    candidate->facts = (fy_u32_vector){0};
-    return true;
-}
-
 /* A larger count says nothing new where each fact is already the one true fact of some group. */
-static fy_status keep_proven(induction *self, fy_invariants *invariants, bool *placed, fy_error *error) {
-    for (size_t i = 0; i < self->candidates.groups.count; i++) {
-        fy_fact_group *group = &self->candidates.groups.items[i];
-        bool one = self->claims[CLAIM_COUNT * i + AT_LEAST_ONE].stands;
-        for (size_t at = 0; one && at < group->facts.count; at++)
-            placed[group->facts.items[at]] = true;
-        if (self->claims[CLAIM_COUNT * i + AT_MOST_ONE].stands)
-            FY_NEED(keep(invariants, group, one, 1), error);
-    }
-    for (size_t i = 0; i < self->candidates.groups.count; i++) {
-        fy_fact_group *group = &self->candidates.groups.items[i];
+static fy_status prove_counts(induction *self, bool *placed, fy_error *error) {
+    fy_fact_group *groups = self->guessed.groups.items;
+    for (size_t i = 0; i < self->guessed.groups.count; i++)
+        for (size_t at = 0; self->candidates[i].claims[AT_LEAST_ONE].stands && at < groups[i].facts.count; at++)
+            placed[groups[i].facts.items[at]] = true;
+    for (fy_fact_group *group = groups; group < groups + self->guessed.groups.count; group++) {
         bool news = false;
         for (size_t at = 0; at < group->facts.count; at++)
             news |= !placed[group->facts.items[at]];
         fy_sat_answer answer = FY_UNDECIDED;
-        if (news && group->least > 1)
-            FY_TRY(ask(self, changes_count(self, group), &answer, error));
-        if (answer == FY_UNSATISFIABLE)
-            FY_NEED(keep(invariants, group, group->least, group->least), error);
+        if (news && group->most > 1 && !is_spent(self))
+            FY_TRY(ask(self, changes_count(self, group), 0, 0, &answer, error));
+        if (answer != FY_UNSATISFIABLE)
+            group->most = group->most > 1 ? 0 : 1;
     }
     return FY_OK;
+}
+
+static fy_status keep_proven(induction *self, fy_invariants *invariants, fy_error *error) {
+    bool *placed = FY_ALLOCATE(bool, self->circuit->facts.count);
+    fy_status status = placed ? prove_counts(self, placed, error) : fy_out_of_memory(error);
+    free(placed);
+    for (size_t i = 0; status == FY_OK && i < self->guessed.groups.count; i++) {
+        fy_fact_group group = self->guessed.groups.items[i];
+        const claim *claims = self->candidates[i].claims;
+        if (group.most <= 1 && (!claims[AT_MOST_ONE].proven || is_implied(self, i)))
+            continue;
+        group.least = group.most > 1 ? group.most : claims[AT_LEAST_ONE].stands;
+        if (group.board && !self->candidates[first_of_board(&self->guessed, i)].claims[ONE_GAP].stands)
+            group.board = 0;
+        group.facts = (fy_u32_vector){0};
+        FY_NEED(FY_PUSH(&invariants->groups, group), error);
+        FY_NEED(FY_ASSIGN(&invariants->groups.items[invariants->groups.count - 1].facts,
+                          &self->guessed.groups.items[i].facts),
+                error);
+    }
+    return status;
 }
 
 static fy_status start_solver(induction *self, fy_error *error) {
@@ -216,13 +263,19 @@ static fy_status induce(induction *self, fy_invariants *invariants, fy_error *er
     FY_SAT_REQUIRE(self->sat, fy_encode_move(self->sat, self->circuit, self->literals));
     FY_SAT_REQUIRE(self->sat, fy_not(escapes(self, FY_CONE_LEGAL)));
     FY_SAT_REQUIRE(self->sat, fy_not(escapes(self, FY_CONE_NEXT)));
-    for (size_t i = 0; i < self->candidates.groups.count; i++)
-        encode_claims(self, &self->candidates.groups.items[i], self->claims + CLAIM_COUNT * i);
-    FY_TRY(drop_broken(self, error));
-    bool *placed = FY_ALLOCATE(bool, self->circuit->facts.count);
-    fy_status status = placed ? keep_proven(self, invariants, placed, error) : fy_out_of_memory(error);
-    free(placed);
-    return status;
+    const fy_fact_group *groups = self->guessed.groups.items;
+    for (size_t i = 0; i < self->guessed.groups.count; i++) {
+        self->candidates[i].claims[AT_MOST_ONE].stands = groups[i].most == 1;
+        self->candidates[i].claims[AT_LEAST_ONE].stands = groups[i].least == 1;
+    }
+    revise(self);
+    for (size_t i = 0; i < self->guessed.groups.count; i++)
+        if (groups[i].board && first_of_board(&self->guessed, i) == i)
+            encode_board(self, i);
+    FY_TRY(prove_each(self, 1, error));
+    FY_TRY(prove_each(self, 0, error));
+    FY_TRY(prove_together(self, error));
+    return keep_proven(self, invariants, error);
 }
 
 static fy_status rule_out_escapes(induction *self, fy_invariants *invariants, fy_error *error) {
@@ -247,18 +300,19 @@ fy_status fy_invariants_find(fy_invariants *invariants, const fy_engine *engine,
     const fy_circuit *circuit = engine->circuit;
     *invariants = (fy_invariants){0};
     /* Where the evaluator answers for a cone, the gates do not show the moves. */
-    if (!circuit || circuit->inputs.count > MOST_INPUTS || circuit->escapes[FY_CONE_LEGAL] == FY_HIGH ||
-        circuit->escapes[FY_CONE_NEXT] == FY_HIGH)
+    if (!circuit || circuit->inputs.count > MOST_INPUTS || circuit->facts.count > MOST_FACTS ||
+        circuit->escapes[FY_CONE_LEGAL] == FY_HIGH || circuit->escapes[FY_CONE_NEXT] == FY_HIGH)
         return FY_OK;
     induction self = {circuit, budget, .literals = FY_ALLOCATE(fy_wire, circuit->gates.count)};
-    if (self.literals && list_candidates(&self, root))
-        self.claims = FY_ALLOCATE(claim, claim_count(&self));
-    fy_status status = self.claims ? induce(&self, invariants, error) : fy_out_of_memory(error);
+    fy_status status = fy_guess_invariants(&self.guessed, engine, root, budget, error);
+    self.candidates = FY_ALLOCATE(candidate, self.guessed.groups.count);
+    if (status == FY_OK)
+        status = self.literals && self.candidates ? induce(&self, invariants, error) : fy_out_of_memory(error);
     if (status == FY_OK)
         status = rule_out_escapes(&self, invariants, error);
     fy_sat_free(self.sat);
-    fy_invariants_free(&self.candidates);
-    free(self.claims);
+    fy_invariants_free(&self.guessed);
+    free(self.candidates);
     free(self.literals);
     return status;
 }
@@ -270,19 +324,35 @@ void fy_invariants_free(fy_invariants *invariants) {
     *invariants = (fy_invariants){0};
 }
 
+/* Requires a group's count, and sets *occupied to whether any of its facts is true. */
+static fy_status require_group(fy_sat *sat, const fy_fact_group *group, const fy_wire *literals, fy_wire *occupied,
+                               fy_error *error) {
+    fy_wire *more_than = FY_ALLOCATE(fy_wire, group->most + 1);
+    FY_NEED(more_than, error);
+    for (size_t i = 0; i < group->facts.count; i++)
+        count_in(sat, more_than, group->most + 1, fy_literal_of(literals, fy_fact_wire(group->facts.items[i])));
+    FY_SAT_REQUIRE(sat, fy_not(more_than[group->most]));
+    FY_SAT_REQUIRE(sat, group->least ? more_than[group->least - 1] : FY_HIGH);
+    *occupied = more_than[0];
+    free(more_than);
+    return FY_OK;
+}
+
 fy_status fy_require_invariants(fy_sat *sat, const fy_invariants *invariants, const fy_wire *literals,
                                 fy_error *error) {
-    for (size_t i = 0; i < invariants->groups.count; i++) {
+    fy_wire *has_gap = FY_ALLOCATE(fy_wire, invariants->groups.count); /* So far, by a board's first group. */
+    fy_status status = has_gap ? FY_OK : fy_out_of_memory(error);
+    for (size_t i = 0; status == FY_OK && i < invariants->groups.count; i++) {
         const fy_fact_group *group = &invariants->groups.items[i];
-        if (group->most > 1 && group->most * group->facts.count > LARGEST_COUNTER)
-            continue;
-        fy_wire *more_than = FY_ALLOCATE(fy_wire, group->most + 1);
-        FY_NEED(more_than, error);
-        for (size_t at = 0; at < group->facts.count; at++)
-            count_in(sat, more_than, group->most + 1, fy_literal_of(literals, fy_fact_wire(group->facts.items[at])));
-        FY_SAT_REQUIRE(sat, fy_not(more_than[group->most]));
-        FY_SAT_REQUIRE(sat, group->least ? more_than[group->least - 1] : FY_HIGH);
-        free(more_than);
+        fy_wire occupied = FY_HIGH;
+        if (group->most == 1 || group->most * group->facts.count <= LARGEST_COUNTER)
+            status = require_group(sat, group, literals, &occupied, error);
+        if (group->board) {
+            fy_wire *gap = &has_gap[first_of_board(invariants, i)];
+            FY_SAT_REQUIRE(sat, fy_not(*gap), occupied);
+            *gap = fy_sat_either(sat, *gap, fy_not(occupied));
+        }
     }
-    return FY_OK;
+    free(has_gap);
+    return status;
 }

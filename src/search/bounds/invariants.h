@@ -10,12 +10,13 @@
 typedef struct {
     fy_u32_vector facts; /* Two or more, by their numbers in the circuit, ascending. */
     uint32_t least, most;
+    uint32_t board; /* If not 0, at most one of the groups with this number is empty, as in a sliding puzzle. */
 } fy_fact_group;
 
 /* They hold at the root, and any legal move from a state that keeps them leads to another, unless the circuit escapes
  * there or the state is terminal. A zeroed one claims nothing. */
 typedef struct {
-    FY_VECTOR(fy_fact_group) groups; /* They may overlap, and need not cover the facts. */
+    FY_VECTOR(fy_fact_group) groups; /* Largest first. They may overlap, and need not cover the facts. */
     bool closed; /* The circuit escapes in no state that keeps them, so its gates speak for all play from the root. */
 } fy_invariants;
 

@@ -1,0 +1,272 @@
+/* A slice is the facts of one relation that agree in some of their arguments, such as cell(1, 2, _). A candidate is a
+ * slice, or slices with the same values there that between them always have one fact: cell(1, 2, _) and gap(1, 2). */
+#include "search/bounds/candidates.h"
+
+#include "base/hash.h"
+#include "base/map.h"
+#include "base/random.h"
+#include "search/core/expand.h"
+#include "search/core/states.h"
+
+enum {
+    GAMES = 64, /* A bit of a word each. */
+    PLIES = 64,
+    WIDEST_FACT = 5,    /* Arguments, for every subset of them to be tried. */
+    MOST_JOINED = 256,  /* Slices with the same values, for them to be tried together. */
+    SMALLEST_BOARD = 3, /* Slices. */
+};
+
+/* The states of the sample in which something is so. */
+typedef struct {
+    uint64_t plies[PLIES];
+} column;
+
+typedef struct {
+    fy_u32_vector facts;
+    uint64_t shape, values; /* Hashes: of the relation and which arguments agree, and of those arguments. */
+    uint32_t at_root, board;
+    bool exclusive, steady; /* In the sample it never has two facts; or has on average as many as at the root. */
+    column occupied;
+} slice;
+
+typedef struct {
+    const fy_engine *engine;
+    const uint64_t *root;
+    column *columns; /* By fact. */
+    FY_VECTOR(slice) slices;
+    fy_invariants *candidates;
+} guess;
+
+static void note_ply(guess *self, const uint64_t *states, size_t ply) {
+    size_t words = self->engine->state_words;
+    for (size_t game = 0; game < GAMES; game++)
+        for (size_t word = 0; word < words; word++)
+            for (uint64_t rest = states[game * words + word]; rest; rest &= rest - 1)
+                self->columns[64 * word + (size_t)__builtin_ctzll(rest)].plies[ply] |= (uint64_t)1 << game;
+}
+
+/* Makes a random move in each game. Those that are over begin again. */
+static fy_status play_ply(const guess *self, fy_machine *machine, fy_random *random, fy_survey *survey,
+                          uint64_t *states, fy_move *moves, fy_error *error) {
+    size_t words = self->engine->state_words, roles = self->engine->roles, live = 0;
+    uint64_t *parents = states + GAMES * words;
+    FY_TRY(fy_machine_survey(machine, states, GAMES, survey, error));
+    for (size_t game = 0; game < GAMES; game++) {
+        uint32_t choices = (uint32_t)FY_MIN(fy_choice_count(survey, roles, game), UINT32_MAX);
+        if (choices > 0) {
+            fy_choice_moves(survey, roles, game, fy_random_below(random, choices), moves + live * roles);
+            memcpy(parents + live++ * words, states + game * words, words * sizeof *states);
+        }
+    }
+    for (size_t game = live; game < GAMES; game++)
+        memcpy(states + game * words, self->root, words * sizeof *states);
+    return fy_machine_advance(machine, parents, moves, live, states, error);
+}
+
+static fy_status take_sample(guess *self, const fy_budget *budget, fy_error *error) {
+    size_t words = self->engine->state_words;
+    fy_machine *machine = fy_machine_new(self->engine, 0, budget);
+    uint64_t *states = FY_ALLOCATE(uint64_t, 2 * words * GAMES);
+    fy_move *moves = FY_ALLOCATE(fy_move, self->engine->roles * GAMES);
+    fy_status status = machine && states && moves ? FY_OK : fy_out_of_memory(error);
+    fy_survey survey = {0};
+    fy_random random = {0};
+    for (size_t ply = 0; ply < PLIES && (status == FY_OK || status == FY_HORIZON); ply++) {
+        for (size_t game = 0; (ply == 0 || status == FY_HORIZON) && game < GAMES; game++)
+            memcpy(states + game * words, self->root, words * sizeof *states);
+        note_ply(self, states, ply);
+        status = play_ply(self, machine, &random, &survey, states, moves, error);
+    }
+    fy_survey_free(&survey);
+    fy_machine_free(machine);
+    free(states);
+    free(moves);
+    return status == FY_HORIZON ? FY_OK : status;
+}
+
+/* at(pos(1, 2)) has the arguments of pos(1, 2). */
+static const fy_term *unwrapped(const fy_term *fact, uint64_t *hash) {
+    for (;; fact = fact->args[0]) {
+        *hash = fy_hash_mix(fy_hash_mix(*hash, fy_functor(fact)->id), fact->arity);
+        if (fact->arity != 1 || fact->args[0]->arity == 0)
+            return fact;
+    }
+}
+
+/* Hashes that collide only make a worse guess. */
+static bool add_to_slices(guess *self, fy_map *numbers, uint32_t fact) {
+    uint64_t relation = 0;
+    const fy_term *term = unwrapped(self->engine->circuit->facts.items[fact].term, &relation);
+    for (uint32_t agreed = 0; agreed < 1U << FY_MIN(term->arity, (uint32_t)WIDEST_FACT); agreed++) {
+        uint64_t shape = fy_hash_mix(relation, agreed), values = 0;
+        for (uint32_t rest = agreed; rest; rest &= rest - 1)
+            values = fy_hash_mix(values, term->args[__builtin_ctz(rest)]->hash);
+        fy_map_entry *entry = fy_map_insert(numbers, fy_hash_mix(shape, values) | 1);
+        if (!entry || (entry->index == 0 && !FY_PUSH(&self->slices, (slice){.shape = shape, .values = values})))
+            return false;
+        entry->index = entry->index ? entry->index : self->slices.count;
+        if (!FY_PUSH(&self->slices.items[entry->index - 1].facts, fact))
+            return false;
+    }
+    return true;
+}
+
+static void measure(const guess *self, slice *part) {
+    uint64_t twice = 0, total = 0;
+    for (size_t i = 0; i < part->facts.count; i++) {
+        const column *fact = &self->columns[part->facts.items[i]];
+        part->at_root += fy_bit(self->root, part->facts.items[i]);
+        for (size_t ply = 0; ply < PLIES; ply++) {
+            twice |= part->occupied.plies[ply] & fact->plies[ply];
+            part->occupied.plies[ply] |= fact->plies[ply];
+            total += (uint64_t)__builtin_popcountll(fact->plies[ply]);
+        }
+    }
+    part->exclusive = twice == 0;
+    part->steady = total == (uint64_t)part->at_root * GAMES * PLIES;
+}
+
+/* Adds the states of `part` to *sum, unless they have one in common. */
+static bool add_apart(column *sum, const column *part, bool negated) {
+    uint64_t flip = negated ? UINT64_MAX : 0;
+    for (size_t ply = 0; ply < PLIES; ply++)
+        if (sum->plies[ply] & (part->plies[ply] ^ flip))
+            return false;
+    for (size_t ply = 0; ply < PLIES; ply++)
+        sum->plies[ply] |= part->plies[ply] ^ flip;
+    return true;
+}
+
+static bool is_always(const column *states, bool so) {
+    for (size_t ply = 0; ply < PLIES; ply++)
+        if (states->plies[ply] != (so ? UINT64_MAX : 0))
+            return false;
+    return true;
+}
+
+static bool is_part(const slice *part) {
+    return part->exclusive && !is_always(&part->occupied, true) && !is_always(&part->occupied, false);
+}
+
+/* Tries to fill the states in which a slice is empty, from those of `run`. */
+static bool join(guess *self, slice *first, const slice *run, size_t count) {
+    column occupied = first->occupied;
+    fy_fact_group group = {.least = 1, .most = 1};
+    bool room = FY_ASSIGN(&group.facts, &first->facts);
+    for (const slice *other = run; room && other < run + count; other++)
+        if (is_part(other) && add_apart(&occupied, &other->occupied, false))
+            room = FY_APPEND(&group.facts, other->facts.items, other->facts.count);
+    if (room && is_always(&occupied, true)) {
+        first->board = 0; /* Its gap has a fact of its own. */
+        group.facts.count = fy_sort_unique_u32(group.facts.items, group.facts.count);
+        if ((room = FY_PUSH(&self->candidates->groups, group)))
+            return true;
+    }
+    free(group.facts.items);
+    return room;
+}
+
+static int compare_facts(const fy_u32_vector *left, const fy_u32_vector *right) {
+    if (left->count != right->count)
+        return left->count > right->count ? -1 : 1;
+    for (size_t i = 0; i < left->count; i++)
+        if (left->items[i] != right->items[i])
+            return left->items[i] < right->items[i] ? -1 : 1;
+    return 0;
+}
+
+static int by_values(const void *left, const void *right) {
+    const slice *a = left, *b = right;
+    return a->values != b->values ? (a->values < b->values ? -1 : 1) : compare_facts(&a->facts, &b->facts);
+}
+
+static bool join_slices(guess *self) {
+    FY_SORT(&self->slices, by_values);
+    slice *end = self->slices.items + self->slices.count;
+    for (slice *run = self->slices.items, *next = run; run < end; run = next) {
+        while (next < end && next->values == run->values)
+            next++;
+        for (slice *first = run; next - run <= MOST_JOINED && first < next; first++)
+            if (is_part(first) && !join(self, first, run, (size_t)(next - run)))
+                return false;
+    }
+    return true;
+}
+
+static int by_shape(const void *left, const void *right) {
+    const slice *a = left, *b = right;
+    return (a->shape > b->shape) - (a->shape < b->shape);
+}
+
+/* Numbers the slices of each shape of which just one is ever empty. */
+static void find_boards(guess *self) {
+    FY_SORT(&self->slices, by_shape);
+    slice *end = self->slices.items + self->slices.count;
+    for (slice *run = self->slices.items, *next = run; run < end; run = next) {
+        column empty = {0};
+        uint32_t first_fact = UINT32_MAX;
+        bool fits = true;
+        for (; next < end && next->shape == run->shape; next++) {
+            fits = fits && next->exclusive && next->facts.count > 1 && add_apart(&empty, &next->occupied, true);
+            first_fact = FY_MIN(first_fact, next->facts.items[0]);
+        }
+        for (slice *part = run; fits && next - run >= SMALLEST_BOARD && is_always(&empty, true) && part < next; part++)
+            part->board = first_fact + 1;
+    }
+}
+
+static int by_facts(const void *left, const void *right) {
+    const fy_fact_group *a = left, *b = right;
+    int order = compare_facts(&a->facts, &b->facts);
+    return order ? order : (a->board < b->board) - (a->board > b->board);
+}
+
+static bool list_candidates(guess *self) {
+    for (slice *part = self->slices.items; part < self->slices.items + self->slices.count; part++) {
+        bool one = part->exclusive && is_always(&part->occupied, true);
+        fy_fact_group group = {part->facts, part->exclusive ? one : part->at_root, part->exclusive ? 1 : part->at_root,
+                               part->board};
+        if (part->facts.count < 2 || !(part->exclusive || (part->steady && part->at_root > 1)))
+            continue;
+        if (!FY_PUSH(&self->candidates->groups, group))
+            return false;
+        part->facts = (fy_u32_vector){0};
+    }
+    FY_SORT(&self->candidates->groups, by_facts);
+    fy_fact_group *groups = self->candidates->groups.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < self->candidates->groups.count; i++)
+        if (kept == 0 || compare_facts(&groups[kept - 1].facts, &groups[i].facts) != 0)
+            groups[kept++] = groups[i];
+        else
+            free(groups[i].facts.items);
+    self->candidates->groups.count = kept;
+    return true;
+}
+
+static bool guess_from_sample(guess *self) {
+    fy_map numbers = {0};
+    bool room = true;
+    for (uint32_t fact = 0; room && fact < self->engine->circuit->facts.count; fact++)
+        room = add_to_slices(self, &numbers, fact);
+    fy_map_free(&numbers);
+    if (!room || self->slices.count == 0)
+        return room;
+    for (size_t i = 0; i < self->slices.count; i++)
+        measure(self, &self->slices.items[i]);
+    find_boards(self);
+    return join_slices(self) && list_candidates(self);
+}
+
+fy_status fy_guess_invariants(fy_invariants *candidates, const fy_engine *engine, const uint64_t *root,
+                              const fy_budget *budget, fy_error *error) {
+    guess self = {engine, root, FY_ALLOCATE(column, engine->circuit->facts.count), .candidates = candidates};
+    fy_status status = self.columns ? take_sample(&self, budget, error) : fy_out_of_memory(error);
+    if (status == FY_OK && !guess_from_sample(&self))
+        status = fy_out_of_memory(error);
+    for (size_t i = 0; i < self.slices.count; i++)
+        free(self.slices.items[i].facts.items);
+    free(self.slices.items);
+    free(self.columns);
+    return status;
+}
