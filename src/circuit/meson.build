@@ -1,6 +1,7 @@
 core_sources += files(
   'builder.c',
   'circuit.c',
+  'copies.c',
   'exceptions.cc',
   'ground/assemble.c',
   'ground/domain.c',

@@ -1,4 +1,4 @@
-/* Uniform play walks past wins and into losses, so it misjudges games that end suddenly. Foresight wires two moves of
+/* Uniform play walks past wins and into losses, so it misjudges games that end suddenly. This wires two moves of
  * lookahead into a circuit's `legal` outputs, so that only the wary moves remain:
  *
  * 1. those that win, if there are any;
@@ -15,9 +15,9 @@
 #include "circuit/phases.h"
 
 /* False for a puzzle, for a circuit with recursion or escapes, and if trying every pair of moves would take long. */
-bool fy_can_foresee(const fy_circuit *game);
+bool fy_wary_moves_apply(const fy_circuit *game);
 
 /* Makes *wary, which is empty, with the facts and moves of `game`. False when memory runs out; free it either way. */
-bool fy_foresee(const fy_circuit *game, const fy_phases *phases, fy_circuit *wary);
+bool fy_keep_wary_moves(const fy_circuit *game, const fy_phases *phases, fy_circuit *wary);
 
 #endif

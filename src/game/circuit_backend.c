@@ -438,7 +438,7 @@ static fy_status compile_wary(fy_engine *engine, compiled_game *compiled, const 
                               const fy_budget *budget, fy_error *error) {
     compiled->splits.terms = whole->splits.terms;
     FY_NEED(FY_ASSIGN(&compiled->splits.kinds, &whole->splits.kinds), error);
-    FY_NEED(fy_foresee(&whole->circuit, &whole->phases, &compiled->circuit), error);
+    FY_NEED(fy_keep_wary_moves(&whole->circuit, &whole->phases, &compiled->circuit), error);
     FY_NEED(index_places(compiled), error);
     return fy_code_build(&compiled->code, &compiled->circuit, &whole->phases, whole->code.isa, &engine->report, budget,
                          error);

@@ -71,7 +71,7 @@ static fy_engine *new_engine(const fy_game *game) {
 }
 
 fy_status fy_engine_open_wary(const fy_engine *engine, const fy_budget *budget, fy_engine **result, fy_error *error) {
-    if (!engine->circuit || !fy_can_foresee(engine->circuit))
+    if (!engine->circuit || !fy_wary_moves_apply(engine->circuit))
         return FY_OK;
     fy_engine *wary = new_engine(engine->game);
     FY_NEED(wary, error);

@@ -50,8 +50,8 @@ fy_status fy_code_build(fy_code *code, const fy_circuit *circuit, const fy_phase
         status = add_phase(code, phases, budget, error);
     fy_end_stage(stage, circuit);
     FY_TRY(status);
-    code->step_cost /= code->phase_count;
-    code->score_cost /= code->phase_count;
+    code->step_cost /= FY_MAX(code->phase_count, 1);
+    code->score_cost /= FY_MAX(code->phase_count, 1);
     report->phases = code->phase_count;
     report->step_operations = code->step_cost;
 
