@@ -17,6 +17,15 @@ static const char endless_river[] =
     "terminal :- \\+ true(at(_, near)) ; eats(A, B), true(at(A, S)), true(at(B, S)), \\+ true(at(me, S)).\n"
     "goal(me, 100) :- \\+ true(at(_, near)), !.\ngoal(me, 0).\n";
 
+static const char pit[] = "role(p). init(at(a)). way(a, out). way(a, b). way(b, c). way(c, b).\n"
+                          "legal(p, go(B)) :- true(at(A)), way(A, B). next(at(B)) :- does(p, go(B)).\n"
+                          "terminal :- true(at(out)). goal(p, 100).\n";
+
+/* The first role picks its own goal, and the second gets the rest. */
+static const char split[] = "role(a). role('<b>'). legal(a, N) :- member(N, [30, 50, 70]). legal('<b>', wait).\n"
+                            "next(took(N)) :- does(a, N). terminal :- true(took(_)).\n"
+                            "goal(a, N) :- true(took(N)). goal('<b>', M) :- true(took(N)), M is 100 - N.\n";
+
 static const char hostile[] =
     "role(node). init(graph('<b>&\"')). init('\\e[2J'). init(edge('\\\\N', '\\\\')). init(digraph('&amp;', '')).\n"
     "legal(node, '\"]; x -> y; [\"'). legal(node, strict).\n"
@@ -32,6 +41,8 @@ static int occurrences(const char *text, const char *part) {
 
 static const char *output_of(const char *arguments) {
     write_text("river.gdl", endless_river);
+    write_text("pit.gdl", pit);
+    write_text("split.gdl", split);
     run_result result = run_ferry(NULL, arguments);
     ASSERT_EXIT(result, 0);
     return result.out;
@@ -39,16 +50,18 @@ static const char *output_of(const char *arguments) {
 
 static const struct {
     const char *arguments;
-    int nodes, edges, dead_ends, wins, frontier, line;
+    int nodes, edges, dead_ends, wins, frontier, line, lost;
     bool acyclic;
 } graphs[] = {
-    {"graph frogs_four --depth 0", 1, 0, 0, 0, 1, 0, true},
-    {"graph frogs_four --depth 4", 16, 16, 4, 0, 4, 0, true},
-    {"graph frogs_four", 25, 28, 6, 1, 0, 8, true},
-    {"graph frogs_four --engine circuit", 25, 28, 6, 1, 0, 8, true},
-    {"graph river.gdl --ignore tick", 15, 26, 5, 1, 0, 7, false},
-    {"graph river.gdl --ignore tick --engine circuit", 15, 26, 5, 1, 0, 7, false},
-    {"graph river.gdl --depth 2", 7, 6, 3, 0, 2, 0, true},
+    {"graph frogs_four --depth 0", 1, 0, 0, 0, 1, 0, 0, true},
+    {"graph frogs_four --depth 4", 16, 16, 4, 0, 4, 0, 0, true},
+    {"graph frogs_four", 25, 28, 6, 1, 0, 16, 3, true},
+    {"graph frogs_four --engine circuit", 25, 28, 6, 1, 0, 16, 3, true},
+    {"graph river.gdl --ignore tick", 15, 26, 5, 1, 0, 10, 0, false},
+    {"graph river.gdl --ignore tick --engine circuit", 15, 26, 5, 1, 0, 10, 0, false},
+    {"graph river.gdl --depth 2", 7, 6, 3, 0, 2, 0, 0, true},
+    {"graph pit.gdl", 4, 4, 0, 1, 0, 1, 2, false},
+    {"graph pit.gdl --depth 2", 4, 3, 0, 1, 1, 1, 0, true},
 };
 
 START_TEST(lists_nodes_and_edges) {
@@ -56,6 +69,7 @@ START_TEST(lists_nodes_and_edges) {
     ck_assert_int_eq(occurrences(json, "\"id\":"), graphs[_i].nodes);
     ck_assert_int_eq(occurrences(json, "\"parent\":"), graphs[_i].edges);
     ck_assert_int_eq(occurrences(json, "\"dead_end\":true"), graphs[_i].dead_ends);
+    ck_assert_int_eq(occurrences(json, "\"lost\":true"), graphs[_i].lost);
     ck_assert_int_eq(occurrences(json, "\"acyclic\":true"), graphs[_i].acyclic);
 }
 END_TEST
@@ -67,6 +81,15 @@ START_TEST(colours_nodes_and_edges) {
     ck_assert_int_eq(occurrences(dot, "color=green"), graphs[_i].wins);
     ck_assert_int_eq(occurrences(dot, "dashed"), graphs[_i].frontier);
     ck_assert_int_eq(occurrences(dot, "bold"), graphs[_i].line);
+    ck_assert_int_eq(occurrences(dot, "orange"), graphs[_i].lost);
+}
+END_TEST
+
+START_TEST(leaves_the_answers_off_a_handout) {
+    const char *unvalued = output_of("graph pit.gdl --no-utilities"),
+               *unsolved = output_of("graph pit.gdl --no-solution");
+    ck_assert(!strstr(unvalued, "100") && strstr(unvalued, "bold") && strstr(unvalued, "go(out)"));
+    ck_assert(strstr(unsolved, "100 in 1") && !strstr(unsolved, "bold") && !strstr(unsolved, "orange"));
 }
 END_TEST
 
@@ -80,6 +103,9 @@ static const struct {
     {"graph river.gdl --ignore tick --json", "\"move\":[\"(row goat)\"],\"child\":0,\"utility\":100,\"distance\":8"},
     {"graph river.gdl --ignore tick --json", "\"sure\":true"},
     {"graph river.gdl --ignore tick --ignore at --json", "\"outcome\":\"endless\",\"sure\":false"},
+    {"graph split.gdl", "a wins 70:30"},
+    {"graph split.gdl", "'&#60;b&#62;' wins 30:70"},
+    {"graph split.gdl", "draw 50:50"},
     {"graph tic_tac_toe --depth 1", "<TD WIDTH=\"20\" HEIGHT=\"20\" BGCOLOR=\"white\">"},
 };
 
@@ -200,6 +226,7 @@ END_TEST
 void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, lists_nodes_and_edges, graphs);
     ADD_TABLE_TEST(tests, colours_nodes_and_edges, graphs);
+    tcase_add_test(tests, leaves_the_answers_off_a_handout);
     ADD_TABLE_TEST(tests, labels_nodes_and_edges, parts);
     ADD_TABLE_TEST(tests, says_what_to_do_instead, complaints);
     ADD_TABLE_TEST(tests, writes_the_format_that_is_named, formats);

@@ -13,10 +13,10 @@ static json_t *json_node(const fy_chart *chart, size_t node, const char *label) 
     const fy_term_vector *facts = &chart->facts.items[node];
     bool terminal = graph->nodes.items[node].terminal;
     fy_node_class class = fy_chart_class(chart, last_round(chart), node);
-    return json_pack("{sI ss so sb sb sb sb sI so}", "id", (json_int_t)node, "label", label, "state",
+    return json_pack("{sI ss so sb sb sb sb sb sI so}", "id", (json_int_t)node, "label", label, "state",
                      fy_json_term_set(chart->engine->game, facts->items, facts->count), "terminal", terminal,
-                     "dead_end", class == FY_NODE_DEAD_END, "win", class == FY_NODE_WIN, "frontier",
-                     class == FY_NODE_FRONTIER, "depth",
+                     "dead_end", class == FY_NODE_DEAD_END, "win", class == FY_NODE_WIN, "lost",
+                     last_round(chart)->lost[node], "frontier", class == FY_NODE_FRONTIER, "depth",
                      (json_int_t)fy_exploration_depth_of(&graph->exploration, (uint32_t)node), "goals",
                      terminal ? fy_json_integers(&graph->goals.items[node * graph->roles], graph->roles) : json_null());
 }

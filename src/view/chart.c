@@ -1,7 +1,8 @@
 #include "view/chart.h"
 
-#include "base/hash.h"
+#include "game/winner.h"
 #include "search/chance/prospects.h"
+#include "search/core/counter.h"
 #include "search/core/relevance.h"
 
 #include <strings.h>
@@ -27,27 +28,65 @@ fy_node_class fy_chart_class(const fy_chart *chart, const fy_round *round, size_
     return FY_NODE_DEAD_END;
 }
 
-static void mark_line(const fy_graph *graph, fy_edge_value *values) {
-    uint32_t edge = graph->nodes.items[0].best_edge;
-    if (edge == FY_NO_EDGE || values[edge].worth.outcome != FY_ENDS ||
-        (graph->roles == 1 ? values[edge].worth.utility < FY_WIN : !values[edge].worth.exact))
-        return;
-    for (; edge != FY_NO_EDGE && !values[edge].on_line;
-         edge = graph->nodes.items[graph->edges.items[edge].child].best_edge)
+/* The same result, for every role, after as many moves. */
+static bool is_as_good(const fy_graph *graph, const fy_edge_value *values, uint32_t edge, uint32_t best) {
+    const fy_valuation *worth = &values[edge].worth, *wanted = &values[best].worth;
+    return worth->outcome == FY_ENDS && worth->distance == wanted->distance && (graph->roles == 1 || worth->exact) &&
+           memcmp(fy_graph_utilities(graph, edge), fy_graph_utilities(graph, best), graph->roles * sizeof(int)) == 0;
+}
+
+static void mark_lines_from(const fy_graph *graph, const fy_graph_node *node, fy_edge_value *values) {
+    for (uint32_t edge = node->first_edge; edge < node->first_edge + node->edge_count; edge++) {
+        if (values[edge].on_line || (edge != node->best_edge && !is_as_good(graph, values, edge, node->best_edge)))
+            continue;
         values[edge].on_line = true;
+        mark_lines_from(graph, &graph->nodes.items[graph->edges.items[edge].child], values);
+    }
+}
+
+static void mark_lines(const fy_graph *graph, fy_edge_value *values) {
+    uint32_t edge = graph->nodes.items[0].best_edge;
+    if (edge != FY_NO_EDGE && values[edge].worth.outcome == FY_ENDS &&
+        (graph->roles == 1 ? values[edge].worth.utility >= FY_WIN : graph->nodes.items[0].exact))
+        mark_lines_from(graph, &graph->nodes.items[0], values);
+}
+
+/* A state is lost unless it leads to a win, or to the frontier, beyond which there may be one. */
+static void mark_lost(const fy_chart *chart, const fy_round *round) {
+    const fy_graph *graph = &chart->graph;
+    for (size_t node = 0; node < round->nodes; node++) {
+        fy_node_class class = fy_chart_class(chart, round, node);
+        round->lost[node] = class == FY_NODE_INNER || class == FY_NODE_DEAD_END;
+    }
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t i = round->edges; i-- > 0;) {
+            const fy_graph_edge *edge = &graph->edges.items[i];
+            changed |= round->lost[edge->parent] && !round->lost[edge->child];
+            round->lost[edge->parent] &= round->lost[edge->child];
+        }
+    }
+    for (size_t node = 0; node < round->nodes; node++)
+        round->lost[node] &= !graph->nodes.items[node].terminal;
 }
 
 static fy_status keep_round(fy_chart *chart, uint32_t depth, fy_error *error) {
     fy_graph *graph = &chart->graph;
     FY_TRY(fy_graph_value(graph, error));
     FY_TRY(fy_budget_check(chart->options.budget, error)); /* Or the estimates may be missing. */
-    fy_round round = {depth, graph->nodes.count, graph->edges.count, graph->exploration.expanded,
-                      FY_NEW(&chart->arena, fy_edge_value, graph->edges.count)};
-    FY_NEED(round.values && FY_PUSH(&chart->rounds, round), error);
+    fy_round round = {depth,
+                      graph->nodes.count,
+                      graph->edges.count,
+                      graph->exploration.expanded,
+                      FY_NEW(&chart->arena, fy_edge_value, graph->edges.count),
+                      FY_NEW(&chart->arena, bool, graph->nodes.count)};
+    FY_NEED(round.values && round.lost && FY_PUSH(&chart->rounds, round), error);
     for (size_t i = 0; i < round.edges; i++)
         round.values[i] = (fy_edge_value){
             fy_graph_valuation(graph, graph->nodes.items[graph->edges.items[i].parent].mover, i), false};
-    mark_line(graph, round.values);
+    mark_lines(graph, round.values);
+    if (fy_is_puzzle(chart->engine->game) && graph->endings.provable)
+        mark_lost(chart, &round);
     return FY_OK;
 }
 
@@ -115,52 +154,6 @@ static fy_status unpack_nodes(fy_chart *chart, fy_error *error) {
     return FY_OK;
 }
 
-/* The one fact of a state that has this name, or NULL. *rest is a hash of the others. */
-static const fy_term *lone_fact(const fy_term_vector *facts, const fy_term *name, uint64_t *rest) {
-    const fy_term *found = NULL;
-    *rest = 0;
-    for (size_t i = 0; i < facts->count; i++) {
-        if (fy_functor(facts->items[i]) != name)
-            *rest = fy_hash_mix(*rest, facts->items[i]->id);
-        else if (found)
-            return NULL;
-        else
-            found = facts->items[i];
-    }
-    return found;
-}
-
-/* A counter has one value at each depth, and never the same again. */
-static fy_status try_counter(fy_chart *chart, const fy_term *name, fy_map *seen, fy_error *error) {
-    const fy_term *value = NULL;
-    bool merges = false;
-    fy_map_clear(seen);
-    for (uint32_t node = 0, depth = UINT32_MAX; node < chart->facts.count; node++) {
-        uint64_t rest;
-        const fy_term *fact = lone_fact(&chart->facts.items[node], name, &rest);
-        bool deeper = fy_exploration_depth_of(&chart->graph.exploration, node) != depth;
-        if (!fact || (deeper ? fy_map_find(seen, FY_KEY(fact)) != NULL : fact != value))
-            return FY_OK;
-        depth += deeper;
-        value = fact;
-        merges |= fy_map_find(seen, rest | 1) != NULL; /* An odd key is no address. */
-        FY_NEED(fy_map_insert(seen, FY_KEY(fact)) && fy_map_insert(seen, rest | 1), error);
-    }
-    chart->counter = merges ? name : NULL;
-    return FY_OK;
-}
-
-static fy_status find_counter(fy_chart *chart, fy_error *error) {
-    const fy_term_vector *start = &chart->facts.items[0];
-    fy_map seen = {0};
-    fy_status status = FY_OK;
-    for (size_t i = 0; status == FY_OK && !chart->counter && i < start->count; i++)
-        if (start->items[i]->kind == FY_COMPOUND)
-            status = try_counter(chart, start->items[i]->functor, &seen, error);
-    fy_map_free(&seen);
-    return status;
-}
-
 /* A graph is acyclic if it can be taken apart by removing nodes that nothing leads to. */
 static fy_status find_cycles(fy_chart *chart, fy_error *error) {
     const fy_graph *graph = &chart->graph;
@@ -217,7 +210,7 @@ fy_status fy_chart_build(const fy_engine *engine, void *context, fy_error *error
     if ((grown != FY_OK && grown != FY_LIMIT) || chart->graph.nodes.count == 0)
         return grown;
     FY_TRY(unpack_nodes(chart, error));
-    FY_TRY(find_counter(chart, error));
+    FY_TRY(fy_find_counter(&chart->graph.exploration, &chart->counter, error));
     FY_TRY(grown);
     chart->viewer = fy_viewer_new(engine->game);
     return chart->viewer ? find_cycles(chart, error) : fy_out_of_memory(error);

@@ -12,14 +12,15 @@ typedef struct {
     uint32_t depth;             /* The most moves from the start, or UINT32_MAX. */
     const char *const *ignored; /* Names of facts. States that differ only in those are one node. */
     size_t ignored_count;
-    bool every_round; /* Keeps each round of deepening, and not only the last. */
+    bool every_round;                         /* Keeps each round of deepening, and not only the last. */
+    bool without_utilities, without_solution; /* What a drawing leaves off. */
     unsigned threads;
     const fy_budget *budget;
 } fy_chart_options;
 
 typedef struct {
     fy_valuation worth; /* To the mover. It is called sure if it is exact. */
-    bool on_line;       /* It is part of the winning line or, with several roles, of best play. */
+    bool on_line;       /* It is part of a shortest win or, with several roles, of best play. */
 } fy_edge_value;
 
 /* What takes the place of that in a game with chance or secrets. */
@@ -33,6 +34,7 @@ typedef struct {
     uint32_t depth;
     size_t nodes, edges, expanded;
     fy_edge_value *values;
+    bool *lost; /* By node of a puzzle: it is not terminal, and it is proven that no win follows. */
 } fy_round;
 
 typedef enum { FY_NODE_INNER, FY_NODE_FRONTIER, FY_NODE_WIN, FY_NODE_DEAD_END } fy_node_class;

@@ -2,6 +2,7 @@
  * label, so no name can be taken for part of the graph. */
 #include "view/chart.h"
 
+#include "game/winner.h"
 #include "syntax/print.h"
 #include "syntax/unicode.h"
 
@@ -19,11 +20,14 @@ static const char preamble[] =
 /* Straight edges and fewer rounds of untangling. */
 static const char haste[] = "  graph [splines=line, nslimit=2, nslimit1=2, mclimit=0.2, remincross=false];\n";
 
-static const char *const node_styles[] = {
-    [FY_NODE_INNER] = "",
-    [FY_NODE_FRONTIER] = ", style=\"rounded,filled,dashed\", fillcolor=white",
-    [FY_NODE_WIN] = ", color=green4, fillcolor=\"#d5f2d5\"",
-    [FY_NODE_DEAD_END] = ", color=red3, fillcolor=mistyrose",
+/* Each differs from the others in its outline too, for print and for those who do not see the colours. */
+static const char frontier_style[] = ", style=\"rounded,filled,dashed\", fillcolor=white";
+static const char lost_style[] = ", style=\"filled,diagonals\", color=darkorange3, fillcolor=\"#ffe2b8\"";
+static const char stuck_style[] = ", style=\"filled,diagonals\", color=red3, fillcolor=mistyrose";
+static const char *const ending_styles[] = {
+    [FY_WON] = ", peripheries=2, color=green4, fillcolor=\"#d5f2d5\"",
+    [FY_DRAWN] = ", style=\"rounded,filled,dotted\", penwidth=2, color=gray25, fillcolor=gray88",
+    [FY_LOST] = ", style=filled, penwidth=2, color=red3, fillcolor=mistyrose",
 };
 
 typedef struct {
@@ -114,8 +118,26 @@ static void add_rest(writer *self, const fy_view *view) {
     }
 }
 
+/* Who has won at the end of a game, as "white wins 100:0". */
+static void add_result(writer *self, size_t node) {
+    const fy_game *game = self->chart->engine->game;
+    const int *goals = &self->chart->graph.goals.items[node * game->roles.count];
+    const char *verdict = "draw";
+    for (size_t player = 0; player < fy_player_count(game); player++) {
+        size_t role = fy_player_role(game, player);
+        if (fy_result_for(game, goals, role) == FY_WON) {
+            add_escaped(self->out, words_for(self, &game->roles.items[role], 1, game->program.syntax));
+            verdict = " wins";
+        }
+    }
+    fy_text_add(self->out, verdict);
+    for (size_t player = 0; player < fy_player_count(game); player++)
+        fy_text_format(self->out, "%c%d", player == 0 ? ' ' : ':', goals[fy_player_role(game, player)]);
+}
+
 static fy_status add_label(writer *self, size_t node, fy_error *error) {
     const fy_term_vector *facts = &self->chart->facts.items[node];
+    bool captioned = self->chart->graph.nodes.items[node].terminal && fy_player_count(self->chart->engine->game) > 1;
     const fy_view *view = NULL;
     FY_TRY(fy_view_state(self->chart->viewer, facts, &view, error));
     if (view->rows <= 1 && view->rest.count == 0) {
@@ -123,6 +145,10 @@ static fy_status add_label(writer *self, size_t node, fy_error *error) {
         FY_TRY(fy_label_state(self->chart->viewer, facts, &self->words, error));
         fy_text_add_char(self->out, '"');
         add_escaped(self->out, fy_text_string(&self->words));
+        if (captioned) {
+            fy_text_add(self->out, "\\n");
+            add_result(self, node);
+        }
         fy_text_add(self->out, view->narrow ? "\", fontname=\"monospace\", fontsize=13" : "\"");
         return FY_OK;
     }
@@ -130,16 +156,35 @@ static fy_status add_label(writer *self, size_t node, fy_error *error) {
     if (view->rows > 0)
         add_board(self->out, view);
     add_rest(self, view);
+    if (captioned) {
+        fy_text_add(self->out, "<TR><TD COLSPAN=\"2\"><B>");
+        add_result(self, node);
+        fy_text_add(self->out, "</B></TD></TR>");
+    }
     fy_text_add(self->out, "</TABLE>>");
     return FY_OK;
 }
 
+/* An ending is drawn as the first player sees it. */
+static const char *node_style(const writer *self, size_t node) {
+    const fy_chart *chart = self->chart;
+    const fy_game *game = chart->engine->game;
+    const int *goals = &chart->graph.goals.items[node * game->roles.count];
+    if (chart->graph.nodes.items[node].terminal)
+        return ending_styles[fy_player_count(game) > 0 ? fy_result_for(game, goals, fy_player_role(game, 0))
+                                                       : FY_DRAWN];
+    if (chart->graph.nodes.items[node].stuck)
+        return stuck_style;
+    if (node >= self->round->expanded)
+        return frontier_style;
+    return self->round->lost[node] && !chart->options.without_solution ? lost_style : "";
+}
+
+/* A node that is not there yet keeps its style, on which its size may depend. */
 static fy_status add_node(writer *self, size_t node, fy_error *error) {
     fy_text_format(self->out, "    n%zu [label=", node);
     FY_TRY(add_label(self, node, error));
-    fy_text_format(self->out, "%s];\n",
-                   node < self->round->nodes ? node_styles[fy_chart_class(self->chart, self->round, node)]
-                                             : ", style=invis");
+    fy_text_format(self->out, "%s%s];\n", node_style(self, node), node < self->round->nodes ? "" : ", style=invis");
     return FY_OK;
 }
 
@@ -176,7 +221,16 @@ static void add_odds(writer *self, const fy_edge_odds *odds) {
     add_small(self->out, fy_text_string(&self->words));
 }
 
-/* The value's cell has room for any value, so that the label's size is the same in every round. */
+/* The cell has room for any value, so that the label's size is the same in every round. */
+static void add_worth(writer *self, size_t edge, const fy_edge_value *value) {
+    fy_text_add(self->out, "<TR><TD WIDTH=\"56\">");
+    if (self->chart->odds)
+        add_odds(self, &self->chart->odds[edge]);
+    else
+        add_value(self, value);
+    fy_text_add(self->out, "</TD></TR>");
+}
+
 static fy_status add_edge(writer *self, size_t index, fy_error *error) {
     const fy_graph *graph = &self->chart->graph;
     const fy_graph_edge *edge = &graph->edges.items[index];
@@ -188,15 +242,13 @@ static fy_status add_edge(writer *self, size_t index, fy_error *error) {
     fy_text_format(self->out, "  n%u -> n%u [label=<<TABLE BORDER=\"0\" CELLSPACING=\"0\" CELLPADDING=\"0\"><TR><TD> ",
                    edge->parent, edge->child);
     add_escaped(self->out, fy_text_string(&self->words));
-    fy_text_add(self->out, " </TD></TR><TR><TD WIDTH=\"56\">");
-    if (self->chart->odds)
-        add_odds(self, &self->chart->odds[index]);
-    else
-        add_value(self, value);
-    fy_text_add(self->out, "</TD></TR></TABLE>>");
+    fy_text_add(self->out, " </TD></TR>");
+    if (!self->chart->options.without_utilities)
+        add_worth(self, index, value);
+    fy_text_add(self->out, "</TABLE>>");
     if (!value)
         fy_text_add(self->out, ", style=invis");
-    else if (value->on_line)
+    else if (value->on_line && !self->chart->options.without_solution)
         fy_text_add(self->out, ", style=bold, penwidth=2.6, color=black");
     else if (back)
         fy_text_add(self->out, ", color=gray72, fontcolor=gray45");

@@ -34,8 +34,8 @@ const fy_command fy_command_table[] = {
      .operands = "FILE",
      .run = fy_run_graph,
      .summary = "draw the states and the moves between them",
-     .details = "Prints DOT, or writes a picture through Graphviz. Wins are green, dead ends red and the winning line "
-                "bold, and each edge carries its move and the best that can be reached through it.",
+     .details = "Prints DOT, or writes a picture through Graphviz. Wins are green, dead ends red, lost states orange "
+                "and the shortest wins bold. Each edge carries its move and the best that can be reached through it.",
      .example = "ferry graph wolf_goat_cabbage --ignore step -o river.svg"},
     {.name = "test",
      .operands = "SCRIPT...",

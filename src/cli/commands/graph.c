@@ -43,6 +43,8 @@ static fy_exit draw(fy_session *session, const fy_options *options, fy_new_file 
                                   .ignored = options->ignore.items,
                                   .ignored_count = options->ignore.count,
                                   .every_round = options->animate,
+                                  .without_utilities = options->no_utilities,
+                                  .without_solution = options->no_solution,
                                   .threads = (unsigned)options->threads,
                                   .budget = &session->budget}};
     fy_exit result = fy_session_run(session, fy_chart_build, &chart, &error) == FY_OK

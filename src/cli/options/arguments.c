@@ -223,6 +223,8 @@ static fy_status parse_words(char *const *words, char *const *skipped, const cha
             FY_TRY(parse_option(&word, command, options, error));
         else if (word != skipped && !FY_PUSH(&options->operands, *word))
             return fy_out_of_memory(error);
+        if (options->operands.count < 2)
+            options->before_second = *word;
     }
     unsigned most = fy_most_threads();
     if ((unsigned)options->threads > most)

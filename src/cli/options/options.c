@@ -20,6 +20,8 @@ const fy_option fy_option_table[] = {
     {"graph", "ignore", "NAME", "merge states that differ only in facts of this name", STORED(ignore, WORDS)},
     {"graph", "output", "OUT", "write a .dot, .svg, .png or .pdf file", STORED(output, PATH), .letter = 'o'},
     {"graph", "animate", NULL, "write an animated PNG with a frame for each depth", STORED(animate, FLAG)},
+    {"graph", "no-utilities", NULL, "leave the values off the moves", STORED(no_utilities, FLAG)},
+    {"graph", "no-solution", NULL, "mark neither the shortest wins nor the lost states", STORED(no_solution, FLAG)},
     {"fmt", "check", NULL, "change nothing, and exit 1 if a file would change", STORED(check, FLAG)},
     {"fmt", "write", NULL, "rewrite the files, in the encoding that they have", STORED(write, FLAG)},
     {"convert", "to", "prolog|kif|infix", "the syntax to write", STORED(to, CHOICE), .least = FY_SYNTAX_PROLOG},

@@ -10,7 +10,8 @@ typedef FY_VECTOR(const char *) fy_word_vector;
 enum { FY_NOT_GIVEN = -1 };
 
 typedef struct {
-    fy_word_vector operands; /* As many as the command's row allows. */
+    fy_word_vector operands;   /* As many as the command's row allows. */
+    const char *before_second; /* The word before the second operand, which may be an option's value. */
 
     /* Every command takes these. */
     bool json, help, version;
@@ -32,7 +33,7 @@ typedef struct {
     bool strict;
     fy_word_vector ignore;
     const char *output;
-    bool animate;
+    bool animate, no_utilities, no_solution;
     bool check, write;
     int to; /* An fy_syntax. */
     fy_word_vector players;
