@@ -1,5 +1,5 @@
 /* States and moves as text. */
-#include "harness.h"
+#include "terminal.h"
 
 #include "view/view.h"
 
@@ -46,6 +46,17 @@ static const struct {
      "   1 2\n1  w b\n2  b w\n"},
     {"files and ranks", STILL "init(on(a, 1, wk)). init(on(b, 2, bk)).", "_ bk / wk _",
      "   a   b\n2  .   bk\n1  wk  .\n"},
+    {"pieces with relations of their own",
+     STILL "init(cell(1, 1, x)). init(cell(1, 2, o)). init(cell(2, 1, o)). init(king(2, 2)). init(score(0, 7)).",
+     "x o / o king score(0, 7)", "   1  2\n1  x  o\n2  o  king\nscore(0, 7)\n"},
+    {"pieces turn with the board", STILL "init(on(a, 1, k)). init(on(b, 2, q)). init(at(p, a, 2)).", "pq/k_",
+     "   a b\n2  p q\n1  k .\n"},
+    {"a gap of its own", STILL "init(at(1, a)). init(at(2, b)). init(at(4, y)). init(gap(3)). init(step(2)).",
+     "ab_y step(2)", "1 2 3 4\na b . y\nstep(2)\n"},
+    {"a board of single pieces",
+     "role(me). init(cat(1, 1)). init(mouse(2, 2)). legal(me, go(R, C)) :- between(1, 3, R), between(1, 3, C).\n"
+     "next(cat(R, C)) :- does(me, go(R, C)). next(mouse(2, 2)).",
+     "cat _ _ / _ mouse _ / _ _ _", "   1    2      3\n1  cat  .      .\n2  .    mouse  .\n3  .    .      .\n"},
     {"a board that starts empty",
      "role(me). legal(me, put(R, C)) :- between(1, 2, R), between(1, 2, C), \\+ true(disc(R, C, red)).\n"
      "next(disc(R, C, red)) :- does(me, put(R, C)) ; true(disc(R, C, red)).",
@@ -63,6 +74,67 @@ START_TEST(shows_a_state) {
                   "%s: %s\n%s", states[_i].name, label.bytes, drawing.bytes);
     fy_text_free(&label);
     fy_text_free(&drawing);
+}
+END_TEST
+
+static const struct {
+    const char *colour, *drawing; /* Or else the error. */
+} colours[] = {
+    {"red", "\033[1;38;5;167mx\033[0m o\n"},
+    {"'#f00'", "\033[1;38;5;196mx\033[0m o\n"},
+    {"\"#00AF00\"", "\033[1;38;5;34mx\033[0m o\n"},
+    {"tile(yellow)", "\033[38;5;16;48;5;221mx\033[0m o\n"},
+    {"'#000'", "\033[38;5;231;48;5;16mx\033[0m o\n"},
+    {"mauve", "mauve is not a colour"},
+    {"'#12345'", "'#12345' is not a colour"},
+    {"'red;url(x)'", "'red;url(x)' is not a colour"},
+    {"tile(7)", "7 is not a colour"},
+};
+
+START_TEST(colours_a_text) {
+    const fy_game *game =
+        load_rules(test_format(STILL "view(1, 1, x). view(1, 2, o).\nview_colour(x, %s).", colours[_i].colour));
+    fy_viewer *viewer = viewer_of(game);
+    fy_viewer_use_colour(viewer, true);
+    fy_text drawing = {0};
+    fy_error error;
+    if (fy_draw_state(viewer, &game->initial, 0, &drawing, &error) == FY_OK) {
+        ck_assert_str_eq(drawing.bytes, colours[_i].drawing);
+    } else {
+        ck_assert_str_eq(error.message, colours[_i].drawing);
+        ck_assert_uint_eq(fy_source_locate(game->source, error.span).line, 3);
+    }
+    fy_text_free(&drawing);
+}
+END_TEST
+
+static const struct {
+    const char *command;
+    bool coloured;
+} terminals[] = {
+    {"ferry solve red.gdl", true},
+    {"echo restart | ferry play red.gdl", true},
+    {"NO_COLOR=1 ferry solve red.gdl", false},
+    {"ferry solve red.gdl | cat", false},
+    {"echo restart | ferry play red.gdl | cat", false},
+};
+
+START_TEST(colours_only_a_terminal_that_wants_it) {
+    write_text("red.gdl", "role(me). legal(me, go). next(done). terminal :- true(done). goal(me, 100).\n"
+                          "view(1, 1, '@'). view_colour('@', red).");
+    terminal *screen = terminal_start(test_format("unset NO_COLOR; %s; echo end$?", terminals[_i].command), "xterm");
+    const char *shown = terminal_await(screen, "end0");
+    ASSERT_CONTAINS(shown, "@");
+    ck_assert_msg((strstr(shown, "167m@") != NULL) == terminals[_i].coloured, "%s: %s", terminals[_i].command, shown);
+    terminal_finish(screen);
+}
+END_TEST
+
+START_TEST(reports_mistakes_in_colours) {
+    run_result check = FERRY(STILL "view(1, 1, x). view_colour(x, mauve).", "check", "-");
+    ASSERT_CONTAINS(check.out, "mauve is not a colour");
+    run_result load = FERRY(STILL "view_colour(x, red) :- true(hot).", "solve", "-");
+    ASSERT_CONTAINS(load.err, "the colour of a text cannot depend on the state");
 }
 END_TEST
 
@@ -102,6 +174,9 @@ END_TEST
 
 void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, shows_a_state, states);
+    ADD_TABLE_TEST(tests, colours_a_text, colours);
+    ADD_TABLE_TEST(tests, colours_only_a_terminal_that_wants_it, terminals);
+    tcase_add_test(tests, reports_mistakes_in_colours);
     ADD_TABLE_TEST(tests, labels_a_move, moves);
     tcase_add_test(tests, refuses_a_view_without_bounds);
 }

@@ -1,6 +1,7 @@
 #include "check/audit.h"
 
 #include "check/state_checks.h"
+#include "view/colour.h"
 
 /* A prime above any number of states, so that its multiples reach each of them once. */
 static const uint64_t SCATTER = 2654435761U;
@@ -82,11 +83,23 @@ const fy_rule *fy_audit_rule(fy_audit *audit, const fy_rule *rule, const fy_term
     return head && part.body ? fy_arena_copy(&audit->arena, &part, 1, sizeof part) : NULL;
 }
 
-/* Play never calls view/3 or move_label/2, so nothing else would notice an error in them. */
+static fy_status try_colours(fy_audit *audit) {
+    fy_term_vector scratch = {0};
+    fy_colour colour;
+    fy_status status = FY_OK;
+    for (size_t i = 0; status == FY_OK && i < audit->answers.count; i++)
+        status =
+            fy_colour_of(audit->game, audit->eval, audit->answers.items[i]->args[2], &scratch, &colour, audit->error);
+    free((void *)scratch.items);
+    return status;
+}
+
+/* Play never calls view/3, view_colour/2 or move_label/2, so nothing else would notice an error in them. */
 static fy_status try_views(fy_audit *audit, const fy_term *question) {
     const fy_engine *engine = audit->exploration->engine;
     FY_TRY(
         fy_eval_literal(audit->eval, audit->game->program.keywords[FY_VIEW], question, &audit->answers, audit->error));
+    FY_TRY(try_colours(audit));
     for (size_t i = 0; i < audit->survey.moves.count; i++)
         FY_TRY(fy_eval_ask(audit->eval, FY_MOVE_LABEL, fy_engine_move_term(engine, audit->survey.moves.items[i]),
                            &audit->answers, audit->error));

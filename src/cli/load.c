@@ -53,6 +53,7 @@ fy_settings fy_settings_from(const fy_options *options) {
                          .isa = (fy_isa)options->isa,
                          .threads = (unsigned)options->threads,
                          .seed = options->seed,
+                         .colour = fy_use_colour(stdout),
                          .remark = remark};
 }
 

@@ -67,10 +67,12 @@ fy_status fy_eval_possible(fy_eval *eval, fy_keyword keyword, const fy_term *fir
     FY_TRY(fy_derive(eval, question, &first, &call, error));
     possible->fault = call->condition;
     possible->answers.count = 0;
-    for (const fy_row *row = call->first; row; row = row->next)
-        FY_NEED(FY_PUSH(&possible->answers,
-                        (fy_possibility){question->output_count ? row->terms[0] : question->pattern, row->condition}),
-                error);
+    for (const fy_row *row = call->first; row; row = row->next) {
+        const fy_term *answer = question->output_count == 1
+                                    ? row->terms[0]
+                                    : fy_substitute(eval->planner.program->terms, question->pattern, row->terms);
+        FY_NEED(answer && FY_PUSH(&possible->answers, (fy_possibility){answer, row->condition}), error);
+    }
     return FY_OK;
 }
 

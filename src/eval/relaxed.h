@@ -19,7 +19,8 @@ typedef struct {
     fy_condition fault; /* When asking would raise an error. */
 } fy_possibilities;
 
-/* As fy_eval_ask, but with the condition for each answer. `only_rule`, if not NULL, is the one rule to use. */
+/* As fy_eval_ask, but with the condition for each answer, which for FY_VIEW is a whole view(Row, Column, Text).
+ * `only_rule`, if not NULL, is the one rule to use. */
 fy_status fy_eval_possible(fy_eval *eval, fy_keyword keyword, const fy_term *first, const fy_rule *only_rule,
                            fy_possibilities *possible, fy_error *error);
 

@@ -19,6 +19,7 @@ static const struct {
     {"base", "base(Fact): a fact that may be true."},
     {"input", "input(Role, Move): a move that may be legal."},
     {"view", "view(Row, Column, Text): what a cell of the drawn board shows."},
+    {"view_colour", "view_colour(Text, Colour): the colour of a text on the drawn board."},
     {"move_label", "move_label(Move, Text): a move's name in drawings."},
     {"distinct", "distinct(A, B): the two differ."},
     {"not", "not Goal: the goal cannot be derived."},

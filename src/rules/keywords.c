@@ -16,6 +16,8 @@ static bool check_dependence(const fy_analysis *analysis) {
         {FY_LEGAL, FY_PER_MOVE, "legal moves cannot depend on the moves being made", NULL},
         {FY_GOAL, FY_PER_MOVE, "goals cannot depend on the moves being made", NULL},
         {FY_TERMINAL, FY_PER_MOVE, "the end of the game cannot depend on the moves being made", NULL},
+        {FY_VIEW_COLOUR, FY_PER_STATE, "the colour of a text cannot depend on the state or the moves",
+         "let `view` show another text where the colour is to differ"},
     };
     fy_chain chain = {0};
     bool complete = true;

@@ -158,7 +158,7 @@ static void check_expression(const fy_analysis *analysis, const fy_use *use, boo
 
 bool fy_check_missing(const fy_analysis *analysis) {
     bool *mentioned = FY_ALLOCATE(bool, analysis->program->relations.count);
-    bool *drawn = fy_reachable_from(analysis, (const fy_keyword[]){FY_VIEW, FY_MOVE_LABEL}, 2);
+    bool *drawn = fy_reachable_from(analysis, (const fy_keyword[]){FY_VIEW, FY_MOVE_LABEL, FY_VIEW_COLOUR}, 3);
     bool complete = mentioned && drawn;
     for (size_t i = 0; complete && i < analysis->uses.count; i++) {
         const fy_use *use = &analysis->uses.items[i];

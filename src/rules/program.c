@@ -10,13 +10,21 @@ static const struct {
     fy_scope scope;
     bool classic; /* An ordinary name in an operator-style game, where lowering writes the keyword's rules. */
 } keywords[FY_KEYWORD_COUNT] = {
-    [FY_ROLE] = {"role", 1, FY_STATIC, false},       [FY_INIT] = {"init", 1, FY_STATIC, false},
-    [FY_TRUE] = {"true", 1, FY_PER_STATE, true},     [FY_DOES] = {"does", 2, FY_PER_MOVE, true},
-    [FY_LEGAL] = {"legal", 2, FY_STATIC, true},      [FY_NEXT] = {"next", 1, FY_STATIC, true},
-    [FY_GOAL] = {"goal", 2, FY_STATIC, false},       [FY_TERMINAL] = {"terminal", 0, FY_STATIC, false},
-    [FY_UTILITY] = {"utility", 2, FY_STATIC, false}, [FY_SEES] = {"sees", 2, FY_STATIC, false},
-    [FY_BASE] = {"base", 1, FY_STATIC, false},       [FY_INPUT] = {"input", 2, FY_STATIC, true},
-    [FY_VIEW] = {"view", 3, FY_STATIC, false},       [FY_MOVE_LABEL] = {"move_label", 2, FY_STATIC, false},
+    [FY_ROLE] = {"role", 1, FY_STATIC, false},
+    [FY_INIT] = {"init", 1, FY_STATIC, false},
+    [FY_TRUE] = {"true", 1, FY_PER_STATE, true},
+    [FY_DOES] = {"does", 2, FY_PER_MOVE, true},
+    [FY_LEGAL] = {"legal", 2, FY_STATIC, true},
+    [FY_NEXT] = {"next", 1, FY_STATIC, true},
+    [FY_GOAL] = {"goal", 2, FY_STATIC, false},
+    [FY_TERMINAL] = {"terminal", 0, FY_STATIC, false},
+    [FY_UTILITY] = {"utility", 2, FY_STATIC, false},
+    [FY_SEES] = {"sees", 2, FY_STATIC, false},
+    [FY_BASE] = {"base", 1, FY_STATIC, false},
+    [FY_INPUT] = {"input", 2, FY_STATIC, true},
+    [FY_VIEW] = {"view", 3, FY_STATIC, false},
+    [FY_MOVE_LABEL] = {"move_label", 2, FY_STATIC, false},
+    [FY_VIEW_COLOUR] = {"view_colour", 2, FY_STATIC, false},
 };
 
 static bool add_keywords(fy_builder *builder) {

@@ -102,20 +102,21 @@ static inline bool fy_is_moded(const fy_relation *relation) {
 }
 
 typedef enum {
-    FY_ROLE,       /* role/1 */
-    FY_INIT,       /* init/1 */
-    FY_TRUE,       /* true/1 */
-    FY_DOES,       /* does/2 */
-    FY_LEGAL,      /* legal/2 */
-    FY_NEXT,       /* next/1 */
-    FY_GOAL,       /* goal/2 */
-    FY_TERMINAL,   /* terminal/0 */
-    FY_UTILITY,    /* utility/2 */
-    FY_SEES,       /* sees/2 */
-    FY_BASE,       /* base/1 */
-    FY_INPUT,      /* input/2 */
-    FY_VIEW,       /* view/3 */
-    FY_MOVE_LABEL, /* move_label/2 */
+    FY_ROLE,        /* role/1 */
+    FY_INIT,        /* init/1 */
+    FY_TRUE,        /* true/1 */
+    FY_DOES,        /* does/2 */
+    FY_LEGAL,       /* legal/2 */
+    FY_NEXT,        /* next/1 */
+    FY_GOAL,        /* goal/2 */
+    FY_TERMINAL,    /* terminal/0 */
+    FY_UTILITY,     /* utility/2 */
+    FY_SEES,        /* sees/2 */
+    FY_BASE,        /* base/1 */
+    FY_INPUT,       /* input/2 */
+    FY_VIEW,        /* view/3 */
+    FY_MOVE_LABEL,  /* move_label/2 */
+    FY_VIEW_COLOUR, /* view_colour/2 */
     FY_KEYWORD_COUNT
 } fy_keyword;
 

@@ -80,5 +80,6 @@ fy_status fy_session_view(fy_session *session, const fy_view **view, fy_error *e
 
 fy_status fy_session_draw(fy_session *session, size_t indent, fy_text *out, fy_error *error) {
     FY_NEED(viewer_of(session), error);
+    fy_viewer_use_colour(session->viewer, session->settings.colour);
     return fy_draw_state(session->viewer, fy_history_now(&session->history), indent, out, error);
 }

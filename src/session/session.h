@@ -13,6 +13,7 @@ typedef struct {
     fy_isa isa;
     unsigned threads;
     uint64_t seed;
+    bool colour;         /* Positions are drawn in a terminal's colours. */
     double step_seconds; /* If set, each turn of a reload or a save has this long, in place of the budget's deadline. */
     bool game_shared;    /* Other threads may be using the game, so none of its terms can be freed. */
     /* Hears when the evaluator stands in for a circuit, and the reason unless that is NULL. May itself be NULL. */

@@ -18,12 +18,20 @@ typedef enum {
     FY_BOARD_LIST,  /* The only argument is a list of cells, or a list of rows. */
 } fy_board_kind;
 
+/* A relation that is drawn on the board. */
+typedef struct {
+    const fy_term *example; /* One of its facts. */
+    size_t row, column;     /* Among a fact's arguments, where a pair of numbers counts as two. */
+} fy_layer;
+
+enum { FY_MOST_LAYERS = 8 };
+
 typedef struct {
     fy_board_kind kind;
-    const fy_term *example; /* One fact of the relation. */
-    size_t row, column;     /* Among a fact's arguments, where a pair of numbers counts as two. */
-    bool upward;            /* The first row is at the bottom. */
-    const fy_term *blank;   /* The content that stands for an empty cell, or NULL. */
+    fy_layer layers[FY_MOST_LAYERS]; /* The board's own relation, and then those of pieces such as keeper(2, 3). */
+    size_t layer_count;
+    bool upward;          /* The first row is at the bottom. */
+    const fy_term *blank; /* The content that stands for an empty cell, or NULL. */
 } fy_board;
 
 /* States one after another: state i is the facts from `ends.items[i - 1]` up to `ends.items[i]`. */
@@ -34,6 +42,9 @@ typedef struct {
 
 /* False when memory runs out. */
 bool fy_board_guess(const fy_sample *sample, fy_board *board);
+
+/* The mark of a cell of a list, counted from 1. It has no row when memory runs out. */
+fy_mark fy_board_list_mark(const fy_board *board, fy_terms *terms, int64_t row, int64_t column, const fy_term *content);
 
 /* Whether the board shows this fact. */
 bool fy_board_shows(const fy_board *board, const fy_term *fact);

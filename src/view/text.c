@@ -30,14 +30,21 @@ static void end_line(fy_text *out) {
     fy_text_add_char(out, '\n');
 }
 
-static void draw_row(const fy_view *view, const char *name, const char *const *cells, const size_t *widths,
-                     size_t indent, fy_text *out) {
+static fy_colour colour_at(const fy_view *view, size_t cell) {
+    return view->in_colour ? view->colours[cell] : (fy_colour){0};
+}
+
+/* `first` is the index of its first cell, or SIZE_MAX for the names of the columns. */
+static void draw_row(const fy_view *view, const char *name, size_t first, const size_t *widths, size_t indent,
+                     fy_text *out) {
+    const char *const *cells = first == SIZE_MAX ? view->column_names : &view->cells[first];
     fy_text_format(out, "%*s", (int)indent, "");
     if (view->row_names)
         fy_text_format(out, "%*s%s  ", (int)(widest(view->row_names, view->rows, 1) - text_width(name)), "", name);
     for (size_t column = 0; column < view->columns; column++) {
         const char *cell = cells[column] ? cells[column] : ".";
-        fy_text_format(out, "%s%*s", cell, (int)(widths[column] - text_width(cell)) + (view->narrow ? 1 : 2), "");
+        fy_add_in_colour(out, cell, first == SIZE_MAX ? (fy_colour){0} : colour_at(view, first + column));
+        fy_text_format(out, "%*s", (int)(widths[column] - text_width(cell)) + (view->narrow ? 1 : 2), "");
     }
     end_line(out);
 }
@@ -51,10 +58,9 @@ static void draw_board(const fy_view *view, size_t indent, fy_text *out) {
     for (size_t column = 0; column < view->columns; column++)
         widths[column] = column_width(view, column);
     if (view->column_names)
-        draw_row(view, "", view->column_names, widths, indent, out);
+        draw_row(view, "", SIZE_MAX, widths, indent, out);
     for (size_t row = 0; row < view->rows; row++)
-        draw_row(view, view->row_names ? view->row_names[row] : "", &view->cells[row * view->columns], widths, indent,
-                 out);
+        draw_row(view, view->row_names ? view->row_names[row] : "", row * view->columns, widths, indent, out);
     free(widths);
 }
 
@@ -107,7 +113,7 @@ fy_status fy_label_state(fy_viewer *viewer, const fy_term_vector *facts, fy_text
             fy_text_add(out, view->narrow ? "/" : " / ");
         else if (i > 0 && !view->narrow)
             fy_text_add_char(out, ' ');
-        fy_text_add(out, view->cells[i] ? view->cells[i] : "_");
+        fy_add_in_colour(out, view->cells[i] ? view->cells[i] : "_", colour_at(view, i));
     }
     for (size_t i = 0; i < view->rest.count; i++) {
         if (i > 0 || view->rows > 0)

@@ -5,7 +5,6 @@
 #include "syntax/print.h"
 #include "syntax/render.h"
 #include "syntax/unicode.h"
-#include "view/board.h"
 
 #include <string.h>
 
@@ -22,6 +21,7 @@ struct fy_viewer {
     const fy_game *game;
     fy_eval *eval;
     bool authored; /* The game has view/3. */
+    bool in_colour;
     fy_board board;
     board_axes usual; /* Those of the sample. */
     board_axes axes;  /* The usual ones, and whatever more the state in hand needs. */
@@ -209,9 +209,15 @@ void fy_viewer_free(fy_viewer *viewer) {
     free(viewer);
 }
 
-/* An atom or a string is its own text, with no quotes. */
-static void print_text(const fy_viewer *viewer, const fy_term *term, fy_text *out) {
-    fy_syntax syntax = viewer->game->program.syntax;
+void fy_viewer_use_colour(fy_viewer *viewer, bool colour) {
+    viewer->in_colour = colour;
+}
+
+const fy_board *fy_viewer_guess(const fy_viewer *viewer) {
+    return viewer->authored ? NULL : &viewer->board;
+}
+
+void fy_print_shown(fy_text *out, const fy_term *term, fy_syntax syntax) {
     if (term->kind != FY_ATOM && term->kind != FY_STRING) {
         fy_print_term(out, term, syntax, NULL);
         return;
@@ -226,7 +232,7 @@ static const char *cell_text(fy_viewer *viewer, const char *before, const fy_ter
     fy_text_truncate(&viewer->text, 0);
     if (before)
         fy_text_format(&viewer->text, "%s ", before);
-    print_text(viewer, term, &viewer->text);
+    fy_print_shown(&viewer->text, term, viewer->game->program.syntax);
     return viewer->text.failed ? NULL
                                : fy_arena_string(&viewer->arena, fy_text_string(&viewer->text), viewer->text.length);
 }
@@ -258,29 +264,55 @@ static bool is_one_character(const char *text) {
     return *text && !text[fy_utf8_next(text, strlen(text)).length];
 }
 
-static bool fill_cells(fy_viewer *viewer) {
+static size_t from_top(const fy_viewer *viewer, size_t row) {
+    return viewer->board.upward ? viewer->view.rows - 1 - row : row;
+}
+
+size_t fy_viewer_cell(const fy_viewer *viewer, const fy_mark *mark) {
+    return from_top(viewer, axis_index(&viewer->axes.rows, mark->row)) * viewer->view.columns +
+           axis_index(&viewer->axes.columns, mark->column);
+}
+
+const fy_term *fy_viewer_row(const fy_viewer *viewer, size_t index) {
+    return viewer->axes.rows.items[from_top(viewer, index)];
+}
+
+const fy_term *fy_viewer_column(const fy_viewer *viewer, size_t index) {
+    return viewer->axes.columns.items[index];
+}
+
+fy_status fy_viewer_colour(fy_viewer *viewer, const fy_term *text, fy_colour *colour, fy_error *error) {
+    return fy_colour_of(viewer->game, viewer->eval, text, &viewer->answers, colour, error);
+}
+
+static fy_status fill_cells(fy_viewer *viewer, fy_error *error) {
     fy_view *view = &viewer->view;
-    view->cells = FY_NEW(&viewer->arena, const char *, view->rows * view->columns);
-    for (size_t i = 0; view->cells && i < viewer->marks.count; i++) {
+    FY_NEED(view->cells = FY_NEW(&viewer->arena, const char *, view->rows * view->columns), error);
+    FY_NEED(view->colours = FY_NEW(&viewer->arena, fy_colour, view->rows * view->columns), error);
+    for (size_t i = 0; i < viewer->marks.count; i++) {
         const fy_mark *mark = &viewer->marks.items[i];
         if (!mark->content)
             continue;
-        size_t row = axis_index(&viewer->axes.rows, mark->row);
-        size_t column = axis_index(&viewer->axes.columns, mark->column);
-        const char **cell = &view->cells[(viewer->board.upward ? view->rows - 1 - row : row) * view->columns + column];
-        *cell = cell_text(viewer, *cell, mark->content);
-        if (!*cell)
-            return false;
-        view->narrow &= is_one_character(*cell);
+        size_t cell = fy_viewer_cell(viewer, mark);
+        FY_NEED(view->cells[cell] = cell_text(viewer, view->cells[cell], mark->content), error);
+        view->narrow &= is_one_character(view->cells[cell]);
+        if (view->colours[cell].use == FY_UNCOLOURED)
+            FY_TRY(fy_viewer_colour(viewer, mark->content, &view->colours[cell], error));
     }
-    return view->cells != NULL;
+    return FY_OK;
 }
 
-fy_status fy_view_state(fy_viewer *viewer, const fy_term_vector *facts, const fy_view **view, fy_error *error) {
-    *view = &viewer->view;
-    viewer->view = (fy_view){.syntax = viewer->game->program.syntax, .rest = viewer->view.rest, .narrow = true};
+static const fy_view *begin_view(fy_viewer *viewer) {
+    viewer->view = (fy_view){.syntax = viewer->game->program.syntax,
+                             .rest = viewer->view.rest,
+                             .narrow = true,
+                             .in_colour = viewer->in_colour,
+                             .marks = &viewer->marks};
     fy_arena_clear(&viewer->arena);
-    FY_TRY(mark_state(viewer, facts, error));
+    return &viewer->view;
+}
+
+static fy_status lay_out(fy_viewer *viewer, fy_error *error) {
     FY_NEED(FY_ASSIGN(&viewer->axes.rows, &viewer->usual.rows), error);
     FY_NEED(FY_ASSIGN(&viewer->axes.columns, &viewer->usual.columns), error);
     FY_TRY(extend_axes(viewer, &viewer->axes, error));
@@ -288,7 +320,21 @@ fy_status fy_view_state(fy_viewer *viewer, const fy_term_vector *facts, const fy
         return FY_OK;
     viewer->view.rows = viewer->axes.rows.count;
     viewer->view.columns = viewer->axes.columns.count;
-    return fill_cells(viewer) && name_axes(viewer) ? FY_OK : fy_out_of_memory(error);
+    return name_axes(viewer) ? FY_OK : fy_out_of_memory(error);
+}
+
+fy_status fy_view_state(fy_viewer *viewer, const fy_term_vector *facts, const fy_view **view, fy_error *error) {
+    *view = begin_view(viewer);
+    FY_TRY(mark_state(viewer, facts, error));
+    FY_TRY(lay_out(viewer, error));
+    return viewer->view.rows > 0 ? fill_cells(viewer, error) : FY_OK;
+}
+
+fy_status fy_view_axes(fy_viewer *viewer, const fy_mark_vector *marks, const fy_view **view, fy_error *error) {
+    *view = begin_view(viewer);
+    viewer->view.rest.count = 0;
+    FY_NEED(FY_ASSIGN(&viewer->marks, marks), error);
+    return lay_out(viewer, error);
 }
 
 /* The evaluator is in the state where the move is made. */
@@ -297,7 +343,7 @@ static fy_status print_move(fy_viewer *viewer, const fy_term *move, fy_text *out
     FY_TRY(fy_eval_ask(viewer->eval, FY_MOVE_LABEL, move, labels, error));
     fy_terms_sort(labels->items, labels->count);
     if (labels->count > 0)
-        print_text(viewer, labels->items[0], out);
+        fy_print_shown(out, labels->items[0], viewer->game->program.syntax);
     else
         fy_print_term(out, move, viewer->game->program.syntax, NULL);
     return out->failed ? fy_out_of_memory(error) : FY_OK;
@@ -326,7 +372,7 @@ fy_status fy_label_joint_move(fy_viewer *viewer, const fy_term_vector *facts, co
         if (someone_acts && !acts)
             continue;
         fy_text_add(out, separator);
-        print_text(viewer, roles->items[role], out);
+        fy_print_shown(out, roles->items[role], viewer->game->program.syntax);
         fy_text_add(out, ": ");
         FY_TRY(print_move(viewer, moves[role], out, error));
         separator = ", ";

@@ -53,6 +53,7 @@ static void show_moves(printer *self, const fy_term_vector *line) {
                         .context = self, .arrive = list_move};
     bool played = went_well(self, fy_replay_line(&replay, &error));
     fy_text_add_char(&self->out, '\n');
+    fy_viewer_use_colour(self->viewer, fy_use_colour(stdout));
     if (played)
         went_well(self, fy_draw_state(self->viewer, &self->position.facts, INDENT, &self->out, &error));
 }

@@ -30,8 +30,16 @@ static bool is_sample(const fy_solution *solution) {
 
 typedef fy_status visitor(void *context, const fy_replayed_move *move, fy_error *error);
 
+/* The sequences that colour it take no room. */
 static size_t width_of(const fy_text *text) {
-    return fy_display_width(fy_text_string(text), text->length);
+    size_t width = 0;
+    for (const char *rest = fy_text_string(text); *rest;) {
+        size_t length = strcspn(rest, "\033");
+        width += fy_display_width(rest, length);
+        rest += length + strcspn(rest + length, "m");
+        rest += *rest == 'm';
+    }
+    return width;
 }
 
 static void add_column(printer *self, size_t width) {
@@ -162,6 +170,7 @@ static void list_bare_moves(printer *self, const fy_error *obstacle) {
 static fy_status show_lines(printer *self, bool all, fy_error *error) {
     self->viewer = fy_viewer_new(self->game);
     FY_NEED(fy_position_start(&self->position, self->game) && self->viewer, error);
+    fy_viewer_use_colour(self->viewer, fy_use_colour(stdout));
     fy_eval_set_budget(self->position.eval, &self->budget);
     FY_TRY(show_line(self, error));
     if (all)
