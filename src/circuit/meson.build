@@ -28,5 +28,6 @@ core_sources += files(
   'report.c',
   'sat.c',
   'simplify.c',
+  'ternary.c',
   'wary_moves.c',
 )
