@@ -29,6 +29,7 @@ topics = [
   'joins',
   'kernel',
   'library',
+  'lost',
   'lsp',
   'match',
   'percepts',

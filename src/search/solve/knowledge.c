@@ -3,6 +3,8 @@
 typedef struct fy_knowledge {
     bool has_invariants;
     fy_invariants invariants;
+    bool has_lost;
+    fy_lost lost;
 } knowledge;
 
 static knowledge *knowledge_of(fy_solve_context *context) {
@@ -21,9 +23,25 @@ fy_status fy_solve_invariants(fy_solve_context *context, const fy_invariants **i
     return fy_invariants_find(&self->invariants, context->engine, context->root.items, &context->budget, error);
 }
 
+fy_status fy_solve_lost(fy_solve_context *context, double work, const fy_lost **lost, fy_error *error) {
+    const fy_invariants *invariants;
+    FY_TRY(fy_solve_invariants(context, &invariants, error));
+    knowledge *self = context->knowledge;
+    *lost = &self->lost;
+    if (!self->has_lost || self->lost.goal != fy_solve_aim(context)) {
+        self->has_lost = true;
+        fy_lost_free(&self->lost);
+        FY_TRY(fy_lost_start(&self->lost, context->engine, context->root.items, invariants, fy_solve_aim(context),
+                             &context->budget, error));
+    }
+    return fy_lost_learn(&self->lost, work, &context->budget, error);
+}
+
 void fy_solve_forget(fy_solve_context *context) {
-    if (context->knowledge)
+    if (context->knowledge) {
+        fy_lost_free(&context->knowledge->lost);
         fy_invariants_free(&context->knowledge->invariants);
+    }
     free(context->knowledge);
     context->knowledge = NULL;
 }

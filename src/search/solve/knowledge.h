@@ -3,10 +3,13 @@
 #ifndef FY_SEARCH_SOLVE_KNOWLEDGE_H
 #define FY_SEARCH_SOLVE_KNOWLEDGE_H
 
-#include "search/bounds/invariants.h"
+#include "search/lost/lost.h"
 #include "search/solve/context.h"
 
 fy_status fy_solve_invariants(fy_solve_context *context, const fy_invariants **invariants, fy_error *error);
+/* The states from which fy_solve_aim cannot be reached, as far as `work` in all shows. Each call may add to what an
+ * earlier one gave, or replace it if the aim has changed. */
+fy_status fy_solve_lost(fy_solve_context *context, double work, const fy_lost **lost, fy_error *error);
 
 /* For when the engine changes, and at the end. */
 void fy_solve_forget(fy_solve_context *context);
