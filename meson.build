@@ -63,6 +63,7 @@ core_dependencies = [
   dependency('icu-i18n'),
   dependency('icu-uc'),
   dependency('jansson'),
+  dependency('nauty', include_type: 'system'),
   meson.get_compiler('cpp').find_library('cadical', has_headers: 'cadical.hpp'),
   dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
   cc.find_library('m', required: false),
@@ -143,7 +144,7 @@ pkgconfig.generate(
   name: 'ferry',
   description: 'Plays and solves games written in the Game Description Language',
   libraries: shared,
-  requires_private: ['icu-i18n', 'icu-uc', 'jansson'],
+  requires_private: ['icu-i18n', 'icu-uc', 'jansson', 'nauty'],
   libraries_private: ['-lcadical', '-lstdc++', '-pthread', '-lm'],
 )
 install_headers('include/ferry/batch.h', 'include/ferry/ferry.h', 'include/ferry/workbench.h', subdir: 'ferry')

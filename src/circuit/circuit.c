@@ -1,5 +1,13 @@
 #include "circuit/circuit.h"
 
+bool fy_circuit_copy(fy_circuit *copy, const fy_circuit *circuit) {
+    *copy = (fy_circuit){.roles = circuit->roles, .terminal = circuit->terminal};
+    memcpy(copy->escapes, circuit->escapes, sizeof copy->escapes);
+    return FY_ASSIGN(&copy->gates, &circuit->gates) && FY_ASSIGN(&copy->inputs, &circuit->inputs) &&
+           FY_ASSIGN(&copy->facts, &circuit->facts) && FY_ASSIGN(&copy->moves, &circuit->moves) &&
+           FY_ASSIGN(&copy->goals, &circuit->goals) && FY_ASSIGN(&copy->feedbacks, &circuit->feedbacks);
+}
+
 void fy_circuit_free(fy_circuit *circuit) {
     free(circuit->gates.items);
     free(circuit->inputs.items);

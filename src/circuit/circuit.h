@@ -80,6 +80,8 @@ typedef struct {
     fy_wire escapes[FY_CONE_COUNT];
 } fy_circuit;
 
+/* False when memory runs out. Free *copy either way. */
+bool fy_circuit_copy(fy_circuit *copy, const fy_circuit *circuit);
 void fy_circuit_free(fy_circuit *circuit);
 
 static inline fy_wire fy_fact_wire(size_t fact) {

@@ -12,14 +12,15 @@ static const fy_eval_limits usual_limits = {.steps = 200000000, .bytes = (size_t
 enum {
     LEAST_BUDGET = 16 << 20, /* One below this is meant for a search, and the process itself is hardly smaller. */
     STEPS_PER_WIRE = 8,
-    BYTES_PER_WIRE = 96, /* While gates become code. */
+    BYTES_PER_WIRE = 96,       /* While gates become code. */
+    MOST_WIRES_KEPT = 1 << 20, /* As they were grounded. */
     FEW_MOVES = 4096,
     EVALUATOR_SLOWNESS = 1000, /* In random play. */
     OPTIONAL_SHARES = 4,       /* The terms of a grounding that fails stay, and the evaluator needs room beside them. */
 };
 
 typedef struct {
-    fy_circuit circuit;
+    fy_circuit circuit, as_grounded;
     fy_splits splits;
     fy_phases phases;
     fy_code code;
@@ -57,6 +58,7 @@ static void free_engine(void *data) {
     fy_code_free(&compiled->code);
     fy_phases_free(&compiled->phases);
     fy_circuit_free(&compiled->circuit);
+    fy_circuit_free(&compiled->as_grounded);
     free(compiled->splits.kinds.items);
     fy_map_free(&compiled->places);
     free(compiled);
@@ -398,6 +400,7 @@ static fy_status compile(fy_engine *engine, compiled_game *compiled, uint32_t ho
                        request.limits.bytes >> 20);
     if (options->meter) /* What is still to do does not count its steps, so they are paid in advance. */
         options->meter->steps += STEPS_PER_WIRE * wires;
+    FY_NEED(wires > MOST_WIRES_KEPT || fy_circuit_copy(&compiled->as_grounded, &compiled->circuit), error);
     FY_TRY(fy_simplify(&compiled->circuit, &engine->report, budget, error));
     fy_stage *stage = fy_begin_stage(&engine->report, "find phases");
     bool found = fy_find_phases(&compiled->circuit, &compiled->phases);
@@ -418,6 +421,7 @@ static fy_status adopt(fy_engine *engine, compiled_game *compiled, fy_status sta
     engine->lanes = fy_kernel_for(engine->isa)->lanes;
     engine->state_words = fy_words_for(compiled->circuit.facts.count);
     engine->circuit = &compiled->circuit;
+    engine->as_grounded = compiled->as_grounded.gates.count > 0 ? &compiled->as_grounded : NULL;
     engine->inside->backend = &backend;
     engine->inside->data = compiled;
     return FY_OK;

@@ -38,6 +38,8 @@ typedef struct fy_engine {
     size_t state_words;
     const uint64_t *start;
     const fy_circuit *circuit; /* NULL on the evaluator. */
+    /* The same before its passes, which hide how alike its parts are. NULL also if it is very large, or wary. */
+    const fy_circuit *as_grounded;
 
     /* The same game with only the moves that circuit/wary_moves.h leaves, or NULL. It has the same states and move
      * numbers, no start, and no horizon. */

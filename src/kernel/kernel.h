@@ -20,6 +20,10 @@ typedef struct {
     /* Record i, or record `picks[i]`, goes into lane i; and lane i comes out as record i. */
     void (*load)(const fy_lanes *lanes, fy_packing packing, const uint64_t *records, const uint32_t *picks);
     void (*store)(const fy_lanes *lanes, fy_packing packing, uint64_t *records);
+    /* Copies slot `from + picks[i]` to slot `to + i`. */
+    void (*gather)(const fy_lanes *lanes, size_t to, size_t from, const uint32_t *picks, size_t count);
+    /* Reads two lists of slots as numbers, highest bit first, and swaps them in the lanes where `greater` is less. */
+    void (*order)(const fy_lanes *lanes, const uint32_t *greater, const uint32_t *lesser, size_t count);
     /* FY_HORIZON if a game escapes, and cannot be handed to `lanes->relief`. */
     fy_status (*play)(fy_lanes *lanes, fy_playouts *playouts, const fy_budget *budget, fy_error *error);
 } fy_kernel;

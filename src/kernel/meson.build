@@ -22,7 +22,7 @@ endif
 foreach name, width : widths
   core_parts += static_library(
     'kernel_' + name,
-    files('vector/choose.c', 'vector/play.c', 'vector/run.c', 'vector/transpose.c'),
+    files('vector/choose.c', 'vector/permute.c', 'vector/play.c', 'vector/run.c', 'vector/transpose.c'),
     c_args: width['flags'] + ['-DFY_KERNEL=' + name, '-DFY_VECTOR_BYTES=@0@'.format(width['bytes'])],
     include_directories: includes,
     gnu_symbol_visibility: 'hidden',

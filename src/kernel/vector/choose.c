@@ -11,9 +11,7 @@ _Static_assert(1 << LOW_BITS == FY_BLOCK_ROWS, "a rank within a block has LOW_BI
 #define UNROLLED _Pragma("GCC unroll 16")
 
 #define PARITY(x, y, z) ((x) ^ ((y) ^ (z)))
-#define BORROW(borrow, x, y) ((borrow) ^ (((borrow) ^ (y)) & ((x) ^ (y)))) /* Of x - y - borrow. */
-#define CARRY_TO(x, y, sum) (((x) & (y)) | (~(sum) & ((x) ^ (y))))         /* Of the addition that gave this sum. */
-#define SELECT(x, y, take_y) ((x) ^ (((x) ^ (y)) & (take_y)))
+#define CARRY_TO(x, y, sum) (((x) & (y)) | (~(sum) & ((x) ^ (y)))) /* Of the addition that gave this sum. */
 #define OR_BOTH(x, y, z) ((x) | ((y) & (z)))
 
 /* What the count had come to at the end of a block. */
@@ -72,7 +70,7 @@ SPECIALISED fy_vector decrement(fy_vector *number, unsigned bits, fy_vector lane
 
 SPECIALISED fy_vector is_less(const fy_vector *left, const fy_vector *right, unsigned bits) {
     fy_vector less = {0};
-    UNROLLED for (unsigned bit = 0; bit < bits; bit++) less = FY_TERNARY(BORROW, less, left[bit], right[bit]);
+    UNROLLED for (unsigned bit = 0; bit < bits; bit++) less = FY_TERNARY(FY_BORROW, less, left[bit], right[bit]);
     return less;
 }
 
@@ -167,13 +165,13 @@ SPECIALISED void pick_block(const subtotal *subtotals, size_t blocks, fy_vector 
         caught_up |= decrement(high, high_bits, here->carry);
         exceeds = FY_TERNARY(OR_BOTH, exceeds, caught_up, is_less(low, here->low, LOW_BITS));
         UNROLLED for (unsigned bit = 0; bit < LOW_BITS; bit++) before[bit] =
-            FY_TERNARY(SELECT, here->low[bit], before[bit], exceeds);
+            FY_TERNARY(FY_SELECT, here->low[bit], before[bit], exceeds);
         picks[block] = exceeds & ~found;
         found = exceeds;
     }
     UNROLLED for (unsigned bit = 0; bit < LOW_BITS; bit++) {
         rank[bit] = FY_TERNARY(PARITY, borrow, low[bit], before[bit]);
-        borrow = FY_TERNARY(BORROW, borrow, low[bit], before[bit]);
+        borrow = FY_TERNARY(FY_BORROW, borrow, low[bit], before[bit]);
     }
 }
 

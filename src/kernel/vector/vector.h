@@ -14,6 +14,8 @@
 #define fy_run_routine FY_FOR_WIDTH(fy_run_routine, FY_KERNEL)
 #define fy_load_lanes FY_FOR_WIDTH(fy_load_lanes, FY_KERNEL)
 #define fy_store_lanes FY_FOR_WIDTH(fy_store_lanes, FY_KERNEL)
+#define fy_gather_slots FY_FOR_WIDTH(fy_gather_slots, FY_KERNEL)
+#define fy_order_slots FY_FOR_WIDTH(fy_order_slots, FY_KERNEL)
 #define fy_choose_move FY_FOR_WIDTH(fy_choose_move, FY_KERNEL)
 #define fy_play_lanes FY_FOR_WIDTH(fy_play_lanes, FY_KERNEL)
 
@@ -45,6 +47,9 @@ static inline bool fy_any(fy_vector bits) {
 #define FY_TERNARY(formula, x, y, z) formula(x, y, z)
 #endif
 
+#define FY_BORROW(borrow, x, y) ((borrow) ^ (((borrow) ^ (y)) & ((x) ^ (y)))) /* Of x - y - borrow. */
+#define FY_SELECT(x, y, take_y) ((x) ^ (((x) ^ (y)) & (take_y)))
+
 static inline unsigned fy_population(fy_vector bits) {
     unsigned count = 0;
     for (int i = 0; i < FY_WORDS; i++)
@@ -67,6 +72,8 @@ static inline fy_vector fy_roll(fy_dice *dice) {
 void fy_run_routine(const fy_lanes *lanes, fy_routine routine);
 void fy_load_lanes(const fy_lanes *lanes, fy_packing packing, const uint64_t *records, const uint32_t *picks);
 void fy_store_lanes(const fy_lanes *lanes, fy_packing packing, uint64_t *records);
+void fy_gather_slots(const fy_lanes *lanes, size_t to, size_t from, const uint32_t *picks, size_t count);
+void fy_order_slots(const fy_lanes *lanes, const uint32_t *greater, const uint32_t *lesser, size_t count);
 fy_status fy_play_lanes(fy_lanes *lanes, fy_playouts *playouts, const fy_budget *budget, fy_error *error);
 
 /* Picks one of the rows that are high in each lane: for the `active` lanes, each with the same chance. Returns the

@@ -3,6 +3,7 @@
 typedef struct fy_knowledge {
     bool has_invariants;
     fy_invariants invariants;
+    fy_symmetry symmetry; /* Its order is 0 until it has been looked for. */
     bool has_lost;
     fy_lost lost;
 } knowledge;
@@ -37,9 +38,20 @@ fy_status fy_solve_lost(fy_solve_context *context, double work, const fy_lost **
     return fy_lost_learn(&self->lost, work, &context->budget, error);
 }
 
+fy_status fy_solve_symmetry(fy_solve_context *context, const fy_symmetry **symmetry, fy_error *error) {
+    knowledge *self = knowledge_of(context);
+    FY_NEED(self, error);
+    *symmetry = &self->symmetry;
+    if (self->symmetry.order > 0)
+        return FY_OK;
+    return fy_symmetry_find(&self->symmetry, context->engine, &(fy_symmetry_options){.budget = &context->budget},
+                            error);
+}
+
 void fy_solve_forget(fy_solve_context *context) {
     if (context->knowledge) {
         fy_lost_free(&context->knowledge->lost);
+        fy_symmetry_free(&context->knowledge->symmetry);
         fy_invariants_free(&context->knowledge->invariants);
     }
     free(context->knowledge);
