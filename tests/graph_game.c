@@ -68,10 +68,10 @@ static const char *write_rules(const graph_game *game, bool in_turn, bool comput
 }
 
 /* A higher goal, then less for the others, then to end sooner or, when behind, later. */
-static bool prefers(const graph_game *game, int role, graph_value left, graph_value right) {
+static bool prefers(int roles, int role, graph_value left, graph_value right) {
     int others = 0;
     bool behind = false;
-    for (int other = 0; other < game->roles; other++) {
+    for (int other = 0; other < roles; other++) {
         others += left.goals[other] - right.goals[other];
         behind |= left.goals[other] > left.goals[role];
     }
@@ -80,36 +80,41 @@ static bool prefers(const graph_game *game, int role, graph_value left, graph_va
     if (others != 0)
         return others < 0;
     bool was_behind = false;
-    for (int other = 0; other < game->roles; other++)
+    for (int other = 0; other < roles; other++)
         was_behind |= right.goals[other] > right.goals[role];
     int left_haste = left.ends ? 2 * HORIZON - left.distance : 0,
         right_haste = right.ends ? 2 * HORIZON - right.distance : 0;
     return (behind ? -left_haste : left_haste) > (was_behind ? -right_haste : right_haste);
 }
 
-static graph_value best_child(const graph_game *game, const graph_node *node) {
-    graph_value best = game->nodes[node->edges[0]].value;
+static graph_value best_child(const graph_value *values, int roles, const graph_node *node) {
+    graph_value best = values[node->edges[0]];
     for (int i = 1; i < node->edge_count; i++)
-        if (prefers(game, node->owner, game->nodes[node->edges[i]].value, best))
-            best = game->nodes[node->edges[i]].value;
+        if (prefers(roles, node->owner, values[node->edges[i]], best))
+            best = values[node->edges[i]];
     best.distance += best.ends;
     return best;
 }
 
 /* Each round looks one move further. What still changes in the second half of the rounds has no value. */
-static void induce(graph_game *game) {
-    for (int round = 0; round < HORIZON; round++) {
-        graph_game last = *game;
-        for (graph_node *node = game->nodes; node < game->nodes + GRAPH_NODES; node++) {
-            graph_value value = node->edge_count > 0 ? best_child(&last, node) : node->value;
-            bool same = memcmp(value.goals, node->value.goals, sizeof value.goals) == 0;
-            node->goals_settle = round < HORIZON / 2 || (node->goals_settle && same);
-            node->distance_settles =
-                round < HORIZON / 2 || (node->distance_settles && same && value.distance == node->value.distance);
+void induce_values(graph_node *nodes, int count, int roles) {
+    graph_value *last = test_keep(FY_ALLOCATE(graph_value, (size_t)count));
+    bool changed = true;
+    for (int round = 0; changed && round < HORIZON; round++) {
+        changed = false;
+        for (int number = 0; number < count; number++)
+            last[number] = nodes[number].value;
+        for (graph_node *node = nodes; node < nodes + count; node++) {
+            graph_value value = node->edge_count > 0 ? best_child(last, roles, node) : node->value;
+            bool same_goals = memcmp(value.goals, node->value.goals, sizeof value.goals) == 0;
+            bool same = same_goals && value.distance == node->value.distance;
+            node->goals_settle = round < HORIZON / 2 || (node->goals_settle && same_goals);
+            node->distance_settles = round < HORIZON / 2 || (node->distance_settles && same);
             node->value = value;
+            changed |= !same || node->fewest_moves == round;
             for (int i = 0; node->fewest_moves == round && i < node->edge_count; i++)
-                if (game->nodes[node->edges[i]].fewest_moves < 0)
-                    game->nodes[node->edges[i]].fewest_moves = round + 1;
+                if (nodes[node->edges[i]].fewest_moves < 0)
+                    nodes[node->edges[i]].fewest_moves = round + 1;
         }
     }
 }
@@ -134,6 +139,6 @@ graph_game random_graph_game(uint64_t seed) {
             node->value.goals[role] = 50;
     }
     game.rules = write_rules(&game, in_turn, below(&random, 4) == 0);
-    induce(&game);
+    induce_values(game.nodes, GRAPH_NODES, game.roles);
     return game;
 }

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { GRAPH_NODES = 30, GRAPH_ROLES = 3, GRAPH_EDGES = 3 };
+enum { GRAPH_NODES = 30, GRAPH_ROLES = 3, GRAPH_EDGES = 3, GRAPH_MOST_EDGES = 15 };
 
 typedef struct {
     int goals[GRAPH_ROLES]; /* Those of endless play unless it `ends`. */
@@ -16,12 +16,15 @@ typedef struct {
 
 typedef struct {
     int owner;
-    int edge_count, edges[GRAPH_EDGES]; /* Ascending. With none, the node is terminal or its owner is stuck. */
+    int edge_count, edges[GRAPH_MOST_EDGES]; /* Ascending. With none, it is terminal or its owner is stuck. */
     bool terminal;
     graph_value value;
     bool goals_settle, distance_settles; /* In a cycle, they may change with the horizon for ever. */
     int fewest_moves;                    /* From the start, or -1 if it cannot be reached. */
 } graph_node;
+
+/* Fills in the values and `fewest_moves`, from those of the nodes without edges and of the start. */
+void induce_values(graph_node *nodes, int count, int roles);
 
 /* The state is at(N), from at(0). Roles are 0, 1 and 2. The owner's moves are go(N), and the others' is `wait`. */
 typedef struct {

@@ -43,6 +43,7 @@ topics = [
   'scripts',
   'secrets',
   'solve',
+  'symmetry',
   'syntax',
   'terminal',
   'text',
@@ -79,6 +80,7 @@ harness = static_library(
   'graph_game.c',
   'harness.c',
   'load.c',
+  'planted_game.c',
   'run.c',
   'terminal.c',
   c_args: [
