@@ -28,6 +28,7 @@ topics = [
   'invariants',
   'joins',
   'kernel',
+  'levels',
   'library',
   'lost',
   'lsp',

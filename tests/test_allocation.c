@@ -317,6 +317,20 @@ static fy_status check_faulty(const fy_game *game, bool *right, fy_error *error)
     return status;
 }
 
+/* The pit is a trap. */
+static const char pitfall[] = "role(me). init(at(1)). road(1, 2). road(1, pit). road(pit, pit). road(2, 3).\n"
+                              "legal(me, go(To)) :- true(at(From)), road(From, To). next(at(To)) :- does(me, go(To)).\n"
+                              "terminal :- true(at(3)). goal(me, 100). cycles_intended.\n";
+
+static fy_status screen_level(const fy_game *game, bool *right, fy_error *error) {
+    fy_check_report report;
+    fy_check_options options = {.engine.kind = FY_ENGINE_RULES, .screening = true};
+    fy_status status = fy_check(game, &options, &report, error);
+    *right = report.puzzle.lost_states == 1 && report.puzzle.trap.count == 1 && report.puzzle.difficulty.length == 2;
+    fy_check_report_free(&report);
+    return status;
+}
+
 static fy_status draw_faulty(const fy_game *game, bool *right, fy_error *error) {
     fy_engine *engine = NULL;
     FY_TRY(fy_engine_open(game, &(fy_engine_options){.kind = FY_ENGINE_RULES}, &engine, error));
@@ -447,6 +461,7 @@ static const struct {
 } workbench_jobs[] = {
     {"role(p). legal(p, a). goal(p, 0). terminal.", load_files},
     {faulty, check_faulty},
+    {pitfall, screen_level},
     {faulty, draw_faulty},
     {RICH_PROLOG, explain_rich},
     {KITCHEN_INFIX, convert_to_each},

@@ -1,7 +1,7 @@
 /* The checker, through `ferry check`. */
 #include "harness.h"
 
-#include <jansson.h>
+#include "json/reports.h"
 
 /* A sound puzzle of eight lines: climb to the third rung, one or two at a time. Faults are added from line 9. */
 #define LADDER                                                                                                         \
@@ -24,6 +24,11 @@
 #define WIN_IN(room) "terminal :- true(in(" room ")).\ngoal(me, 100).\n"
 
 #define COUNTER "init(moves(0)).\nnext(moves(N)) :- true(moves(M)), N is M + 1.\n"
+
+/* Two roles, of which the first is in control, and no rule for legal. */
+#define TURNS                                                                                                          \
+    "role(a). role(b).\ninit(control(a)).\nnext(said(N)) :- does(_, say(N)). terminal :- true(said(_)). goal(_, "      \
+    "50).\n"
 
 /* Thirty switches make a billion states. The game ends when the last is on. */
 #define SWITCHES                                                                                                       \
@@ -123,6 +128,19 @@ static const struct {
      "init(lamp).\nnext(F) :- true(F), lasting(F).\nlasting(lamp).",
      "may-not-end@6 (go b) (go a)", 0},
 
+    {"cycles are intended", ROOMS("door(a, b). door(b, a). door(b, c).") WIN_IN("c") "cycles_intended.", "", 0},
+    {"in KIF too",
+     "(role me) (legal me stay) (legal me go) (<= (next out) (does me go)) (<= terminal (true out)) (goal me 100) "
+     "cycles_intended",
+     "", 0},
+
+    {"turns are left to control", TURNS "legal(R, say(N)) :- role(R), between(1, 2, N).", "unused-control@2", 0},
+    {"turns are taken by a helper that reads control",
+     TURNS "legal(R, say(N)) :- moving(R), between(1, 2, N).\nlegal(R, noop) :- role(R), \\+ moving(R).\n"
+           "moving(R) :- true(control(R)).",
+     "", 0},
+    {"turns are taken by other means", TURNS "legal(a, say(1)). legal(a, say(2)). legal(b, noop).", "", 0},
+
     {"undefined", LADDER "legal(me, up(3)) :- \\+ windy, true(rung(0)).", "undefined-relation@9", 0},
     {"unused relation", LADDER "spare(1).", "unused-relation@9", 0},
     {"unused rule", LADDER "terminal :- true(rung(R)), R > 5.", "unused-rule@9", 0},
@@ -221,7 +239,7 @@ static const struct {
     const char *rules, *code;
     size_t moves;
 } far_faults[] = {
-    {SWITCHES, "no-goal", 30},
+    {SWITCHES "goal(me, 100).\ngoal(me, 0).", "many-goals", 30},
     {SWITCHES "goal(me, 100).\nlegal(me, rest) :- aggregate_all(count, true(on(_)), 29).", "may-not-end", 30},
 };
 
@@ -235,6 +253,29 @@ START_TEST(finds_by_random_play_what_is_too_far_to_visit) {
     ck_assert_str_eq(json_string_value(json_object_get(finding, "code")), far_faults[_i].code);
     ck_assert_uint_eq(json_array_size(json_object_get(finding, "moves")), far_faults[_i].moves);
     ck_assert_str_eq(dumped(finding, "shortest"), "false");
+}
+END_TEST
+
+static const struct {
+    const char *rules, *field, *value;
+} far_verdicts[] = {
+    {SWITCHES "goal(me, 100).", "winnable", "true"},
+    {SWITCHES "goal(me, 100) :- true(ready).\ngoal(me, 0) :- \\+ true(ready).", "winnable", "false"},
+};
+
+START_TEST(solves_what_is_too_large_to_visit) {
+    const fy_game *game = load_rules(far_verdicts[_i].rules);
+    fy_budget budget = {.memory = 1 << 20};
+    fy_check_options options = {.engine = {.kind = FY_ENGINE_CIRCUIT, .budget = &budget}, .screening = true};
+    fy_check_report report;
+    fy_error error;
+    ASSERT_OK(fy_check(game, &options, &report, &error), error);
+    json_t *json = fy_json_check_report(game, &report);
+    test_defer(release_json, json);
+    fy_check_report_free(&report);
+    ck_assert_str_eq(dumped(json, "exhaustive"), "false");
+    ck_assert_str_eq(dumped(json, "lost_states"), "null");
+    ck_assert_str_eq(dumped(json, far_verdicts[_i].field), far_verdicts[_i].value);
 }
 END_TEST
 
@@ -263,11 +304,20 @@ static const struct {
      " after: 1 move, the fewest that show it\n        1. up(2)\n        rung(2)\n"},
     {LADDER "terminal :- true(rnug(2)).", "help: did you mean rung?\n"},
     {LADDER "termnial :- true(rung(2)).", "help: did you mean terminal?\n"},
+    {TURNS "legal(R, say(1)) :- true(control(R)).",
+     "help: control/1 does not take turns by itself: every role moves at every step, so add `legal(R, noop) :- "},
+    {TURNS "legal(a, say(1)). legal(b, noop).", "  Best play      draw 50:50, in 1 move\n"},
+    {ROOMS("door(a, b). door(a, c). door(c, d). door(d, c).") WIN_IN("b"),
+     "  Shortest trap  1 move\n                 1. go(c)\n                 in(c)\n"},
     {LADDER, "  States         4\n"
              "  Dead ends      0\n"
+             "  Lost states    0\n"
              "  Branching      1.67 on average, 2 at most\n"
              "  Cycles         none\n"
              "  Shortest win   2 moves, in 2 ways\n"
+             "  Decisions      0.0 along a shortest win, of which 0.0 can lose it\n"
+             "  Losing moves   0% of those along it\n"
+             "  Effort         1 position for a searcher that sees 3 moves ahead\n"
              "  Random play    wins 100% of 10,000 games, with a mean goal of 100.0\n"
              "0 errors, 0 warnings.\n"},
 };
@@ -344,6 +394,7 @@ void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, counts_the_states, figures);
     tcase_add_test(tests, measures_wins);
     ADD_TABLE_TEST(tests, finds_by_random_play_what_is_too_far_to_visit, far_faults);
+    ADD_TABLE_TEST(tests, solves_what_is_too_large_to_visit, far_verdicts);
     ADD_TABLE_TEST(tests, explains_itself, explanations);
     ADD_TABLE_TEST(tests, notes_only_what_is_true, obstacles);
     tcase_add_test(tests, strictness_fails_on_a_warning);

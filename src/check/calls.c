@@ -21,6 +21,13 @@ bool fy_is_keyword(const fy_program *program, const fy_relation *relation) {
     return false;
 }
 
+bool fy_intends_cycles(const fy_program *program) {
+    for (size_t i = 0; i < program->rules.count; i++)
+        if (!program->rules.items[i]->body && fy_term_is(program->rules.items[i]->head, FY_CYCLES_INTENDED, 0))
+            return true;
+    return false;
+}
+
 bool fy_takes_role(const fy_program *program, const fy_relation *relation) {
     return relation == program->keywords[FY_LEGAL] || relation == program->keywords[FY_GOAL] ||
            relation == program->keywords[FY_UTILITY];

@@ -10,6 +10,11 @@ bool fy_goal_calls(const fy_goal *goal, fy_goal_list *calls);
 
 bool fy_is_keyword(const fy_program *program, const fy_relation *relation);
 
+/* The fact by which an author says that play is meant to be able to go round. */
+#define FY_CYCLES_INTENDED "cycles_intended"
+
+bool fy_intends_cycles(const fy_program *program);
+
 /* Whether the engine calls this relation, with the role bound and the other argument free. */
 bool fy_takes_role(const fy_program *program, const fy_relation *relation);
 

@@ -3,7 +3,7 @@
 #include "check/lint.h"
 
 /* Once play is known to go round with only a counter changing, this many moves more are enough. */
-enum { ENDLESS_MOVES = 250 };
+enum { ENDLESS_MOVES = 250, SCREENED_ENDLESS_MOVES = 10 };
 
 /* Random play only measures a game whose states have all been seen. In any other it also looks for faults. */
 enum { MEASURING_GAMES = 10000, SEARCHING_GAMES = 1000000 };
@@ -46,13 +46,15 @@ static fy_status explore(const fy_checker *checker, fy_engine **engine, fy_error
     if (core.explored.end == FY_EXPLORED_COMPLETE)
         report->core_states = core.explored.states;
     if (report->core_states > 0 && core.explored.cycles == FY_CYCLIC)
-        whole.max_depth = core.explored.depth + ENDLESS_MOVES;
+        whole.max_depth = core.explored.depth + (checker->options->screening ? SCREENED_ENDLESS_MOVES : ENDLESS_MOVES);
     FY_TRY(run(engine, fy_check_exhaustively, &whole, &whole.budget, error));
     if (whole.refused)
         return error->status;
     report->explored = whole.explored;
     if (report->core_states == whole.explored.states)
         report->core_states = 0;
+    if (report->puzzle.winnable && !report->roles[0].wins) /* The whole exploration did not get so far. */
+        report->roles[0] = (fy_role_figures){.wins = true, .shortest_win = report->puzzle.difficulty.length};
     return FY_OK;
 }
 
@@ -64,10 +66,14 @@ static fy_status play(const fy_checker *checker, fy_engine **engine, fy_error *e
     FY_TRY(explore(checker, engine, error));
     fy_explored_end end = checker->report->explored.end;
     bool searching = end == FY_EXPLORED_OUT_OF_TIME || end == FY_EXPLORED_OUT_OF_MEMORY || end == FY_EXPLORED_TOO_WIDE;
-    fy_random_check sampling = {checker, searching ? SEARCHING_GAMES : MEASURING_GAMES,
-                                fy_checker_budget(checker, searching ? 0.85 : 0.05)};
-    if (end != FY_EXPLORED_BROKEN)
+    double share = !searching ? 0.05 : fy_needs_solver(checker) ? 0.25 : 0.85;
+    bool screening = checker->options->screening;
+    fy_random_check sampling = {checker, searching && !screening ? SEARCHING_GAMES : MEASURING_GAMES,
+                                fy_checker_budget(checker, share)};
+    if (end != FY_EXPLORED_BROKEN && (searching || !screening))
         FY_TRY(run(engine, fy_check_randomly, &sampling, &sampling.budget, error));
+    if (fy_needs_solver(checker))
+        FY_TRY(fy_check_by_solving(checker, engine, error));
     checker->report->engine = fy_engine_name(*engine);
     return FY_OK;
 }
@@ -78,6 +84,7 @@ void fy_check_by_reading(const fy_game *game, const fy_term_vector *start, const
         fy_findings_import(findings, warnings);
     fy_lint_relations(game, findings);
     fy_lint_terms(game, start, findings);
+    fy_lint_turns(game, findings);
     fy_lint_variables(game, findings);
 }
 
@@ -93,6 +100,11 @@ fy_status fy_check(const fy_game *game, const fy_check_options *options, fy_chec
         status = play(&checker, &engine, error);
     fy_engine_free(engine);
     free((void *)checker.relevance.patterns.items);
+    report->repeats = fy_checker_found(&checker, FY_MAY_NOT_END);
+    if (fy_intends_cycles(&game->program))
+        fy_findings_drop(&report->findings, FY_MAY_NOT_END);
+    if (!report->explored.simultaneous) /* The roles do take turns, by some other means. */
+        fy_findings_drop(&report->findings, FY_UNUSED_CONTROL);
     fy_findings_sort(&report->findings);
     return status == FY_OK && report->findings.failed ? fy_out_of_memory(error) : status;
 }
@@ -100,5 +112,7 @@ fy_status fy_check(const fy_game *game, const fy_check_options *options, fy_chec
 void fy_check_report_free(fy_check_report *report) {
     fy_findings_free(&report->findings);
     free(report->roles);
+    free((void *)report->puzzle.trap.items);
+    fy_solution_free(&report->best_play);
     *report = (fy_check_report){0};
 }

@@ -4,6 +4,7 @@
 
 #include "check/findings.h"
 #include "game/engine.h"
+#include "game/results.h"
 
 #define FY_DEFAULT_CHECK_SECONDS 10
 
@@ -11,6 +12,7 @@ typedef struct {
     fy_engine_options engine; /* Its budget is for the whole check, and should have a deadline. */
     unsigned threads;
     uint64_t seed;
+    bool screening; /* It is one level of many, so whatever is slow and says little of a level is left out. */
     const fy_diagnostics *warnings;                 /* From loading, to be counted as findings. May be NULL. */
     void (*progress)(void *context, size_t states); /* May be NULL. Called on this thread. */
     void *context;
@@ -38,15 +40,36 @@ typedef struct {
     double joint_moves;     /* In all of those. */
     uint64_t most_moves;    /* In any one. */
     fy_cycles cycles;
+    bool simultaneous; /* Several roles were seen to have a choice at once. */
 } fy_state_figures;
 
 typedef struct {
-    bool wins;             /* The exploration found a line on which the role scores 100. */
+    bool wins;             /* A shortest line is known on which the role scores 100. */
     uint32_t shortest_win; /* In moves. */
     double shortest_wins;  /* The number of lines of that length, or 0 if the exploration did not see them all. */
     uint64_t random_wins;
     int64_t random_goal_sum;
 } fy_role_figures;
+
+enum { FY_LOOKAHEAD = 3 }; /* In moves, of the searcher whose effort is measured. */
+
+/* As docs/check.md defines them. */
+typedef struct {
+    uint32_t length;
+    double decisions, critical, losing_share;
+    size_t effort;
+} fy_difficulty;
+
+typedef struct {
+    bool known;   /* The game is a puzzle, and all its states were weighed. If not, the next five are zeroed. */
+    bool of_core; /* That was done only without the facts that cannot affect the ending. */
+    bool winnable;
+    size_t lost_states;       /* They are not terminal, and no win follows. */
+    fy_term_vector trap;      /* A shortest line to one. */
+    fy_difficulty difficulty; /* If it is winnable. */
+
+    uint32_t fewest_moves, most_moves; /* Bounds on the shortest win, if it took the solver to find one. Else 0. */
+} fy_puzzle_figures;
 
 typedef struct {
     fy_findings findings; /* In the order of the file. */
@@ -54,6 +77,10 @@ typedef struct {
     size_t core_states;     /* The number of states once facts that cannot affect the ending are set aside, or 0 if
                                there are no such facts or the number is not known. */
     fy_role_figures *roles; /* By role. */
+    fy_puzzle_figures puzzle;
+    bool repeats; /* Some line comes back to a position, if only in the facts that can affect the ending. */
+    bool solver_ran;
+    fy_solution best_play; /* If it did. */
     uint64_t random_games;
     uint64_t unfinished_games; /* Of those, the ones that got stuck or were given up. */
     bool rules_covered;        /* There was time to see which rules fire, so any unused rule is among the findings. */

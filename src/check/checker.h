@@ -41,6 +41,11 @@ typedef struct {
 
 fy_engine_job fy_check_secrets; /* Its context is a fy_secrets_check. */
 
+/* best_play.c: asks the solver what the exploration has left open. */
+
+bool fy_needs_solver(const fy_checker *checker);
+fy_status fy_check_by_solving(const fy_checker *checker, fy_engine **engine, fy_error *error);
+
 /* random_play.c: plays random games, checking each state. */
 
 typedef struct {

@@ -216,6 +216,8 @@ void fy_report_repeat(const fy_game *game, fy_findings *findings, fy_witness wit
                              "play may never end: move %zu brings back the starting position", length)
             : fy_add_finding(findings, FY_MAY_NOT_END, span,
                              "play may never end: move %zu brings back the position after move %zu", length, earlier);
-    fy_suggest(&finding->diagnostic.detail, "if it must end, count the moves and make the last count terminal");
+    fy_suggest(
+        &finding->diagnostic.detail,
+        "if it must end, count the moves and make the last count terminal; if not, add the fact " FY_CYCLES_INTENDED);
     fy_set_witness(findings, finding, witness);
 }

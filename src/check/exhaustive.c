@@ -1,6 +1,11 @@
 #include "check/audit.h"
 #include "check/cycles.h"
+#include "check/puzzle.h"
 #include "check/state_checks.h"
+#include "game/winner.h"
+
+/* Keeps a puzzle's edges fewer than can be numbered. */
+static const size_t MOST_EDGE_BYTES = (size_t)1 << 34;
 
 typedef FY_VECTOR(double) count_vector;
 
@@ -13,6 +18,8 @@ typedef struct {
     uint32_t batch_first; /* The first state of the batch that is being checked. */
     uint32_t best;        /* The first terminal state with the first role's highest goal. */
     int best_goal;
+    bool keeps_edges; /* In `wins`. */
+    fy_wins wins;
 
     /* Shortest lines are counted a layer at a time, until every role has been seen to win. */
     fy_role_figures *roles;
@@ -64,9 +71,12 @@ static fy_status take_states(void *context, const fy_discovery *discovery, fy_er
             return fy_out_of_memory(error);
         self->explored.dead_ends += !terminal && choices == 0;
         self->explored.branching += choices > 0;
+        self->explored.simultaneous |=
+            choices > 1 && fy_turn_in(discovery->survey, self->exploration.engine->roles, i).simultaneous;
         self->explored.joint_moves += (double)choices;
         self->explored.most_moves = FY_MAX(self->explored.most_moves, choices);
     }
+    FY_NEED(!self->keeps_edges || fy_wins_add_states(&self->wins, discovery), error);
     self->explored.states += discovery->count;
     self->exploration.extra_bytes =
         (self->lines.count + self->next_lines.count) * sizeof(double) + self->back_edges.targets.count;
@@ -75,12 +85,23 @@ static fy_status take_states(void *context, const fy_discovery *discovery, fy_er
     return fy_check_states(&self->checks, &reached, discovery->survey, error);
 }
 
+/* Finding faults comes first, so the edges are given up before they leave the table of states no room to double. */
+static bool keep_edges(explorer *self, const fy_links *links) {
+    size_t bytes = fy_wins_bytes(&self->wins), memory = self->exploration.options.budget->memory;
+    if (bytes < MOST_EDGE_BYTES && (memory == 0 || bytes + 2 * fy_exploration_bytes(&self->exploration) < memory))
+        return fy_wins_add_links(&self->wins, links);
+    self->keeps_edges = false;
+    fy_wins_free(&self->wins);
+    return true;
+}
+
 static fy_status take_links(void *context, const fy_links *links, fy_error *error) {
     explorer *self = context;
     for (size_t i = 0; counting_lines(self) && i < links->count; i++)
         if (links->children[i] >= self->next_first)
             self->next_lines.items[links->children[i] - self->next_first] +=
                 self->lines.items[links->parents[i] - self->layer_first];
+    FY_NEED(!self->keeps_edges || keep_edges(self, links), error);
     return fy_note_links(&self->back_edges, &self->exploration, links, error);
 }
 
@@ -152,7 +173,11 @@ static fy_status audit_states(explorer *self, fy_audit *audit, bool core) {
                       (!core || checker->relevance.decides_winning) && !fy_checker_found(checker, FY_UNWINNABLE);
     if (unwinnable && fy_audit_unwinnable(audit, self->best_goal, &self->checks.legal) == FY_MEMORY)
         return FY_MEMORY;
-    if (!core && (fy_audit_views(audit) == FY_MEMORY || fy_audit_cuts(audit) == FY_MEMORY))
+    if (!core && fy_audit_views(audit) == FY_MEMORY)
+        return FY_MEMORY;
+    if (checker->options->screening)
+        return FY_OK;
+    if (!core && fy_audit_cuts(audit) == FY_MEMORY)
         return FY_MEMORY;
     /* With facts set aside, it is worth doing only where an exploration of them all may never finish. And from a later
      * position, the rules for what came before it are bound to be idle. */
@@ -162,11 +187,21 @@ static fy_status audit_states(explorer *self, fy_audit *audit, bool core) {
     return FY_OK;
 }
 
+static fy_status weigh_puzzle(explorer *self, fy_error *error) {
+    fy_budget budget = fy_checker_budget(self->checker, 0.9);
+    fy_status status =
+        fy_measure_puzzle(&self->exploration, &self->wins, &budget, &self->checker->report->puzzle, error);
+    fy_wins_free(&self->wins);
+    return fy_budget_explain(&budget, status, error) == FY_STOPPED ? FY_OK : status;
+}
+
 static fy_status conclude(explorer *self, fy_exhaustive_check *plan, fy_error *error) {
     const fy_checker *checker = self->checker;
     if (self->explored.end == FY_EXPLORED_BROKEN)
         FY_TRY(report_failure(self, error));
     self->explored.depth = self->exploration.depth;
+    if (self->explored.end == FY_EXPLORED_COMPLETE && self->keeps_edges)
+        FY_TRY(weigh_puzzle(self, error));
     FY_TRY(fy_settle_cycles(checker, &self->back_edges, &self->exploration, &self->explored.cycles, error));
     if (self->explored.states >= plan->explored.states) {
         plan->explored = self->explored;
@@ -184,6 +219,8 @@ fy_status fy_check_exhaustively(const fy_engine *engine, void *context, fy_error
     fy_exhaustive_check *plan = context;
     const fy_checker *checker = plan->checker;
     explorer self = {.checker = checker, .best = FY_NO_STATE, .roles = FY_ALLOCATE(fy_role_figures, engine->roles)};
+    /* States that differ only in facts which decide neither play nor winning are equally far from a win. */
+    self.keeps_edges = fy_is_puzzle(checker->game) && (!plan->core || checker->relevance.decides_winning);
     bool ready =
         fy_state_checker_start(&self.checks, engine, checker->options->engine.budget, &checker->report->findings);
     fy_status visited = ready && self.roles ? visit(&self, engine, plan, error) : fy_out_of_memory(error);
@@ -194,6 +231,7 @@ fy_status fy_check_exhaustively(const fy_engine *engine, void *context, fy_error
     fy_exploration_free(&self.exploration);
     fy_state_checker_free(&self.checks);
     fy_back_edges_free(&self.back_edges);
+    fy_wins_free(&self.wins);
     free(self.roles);
     free(self.lines.items);
     free(self.next_lines.items);

@@ -16,7 +16,7 @@ static const char *const codes[FY_FINDING_KIND_COUNT] = {
     [FY_ARITY_MISMATCH] = "arity-mismatch",   [FY_NOT_A_ROLE] = "not-a-role",
     [FY_BAD_DECLARATION] = "bad-declaration", [FY_UNDECLARED_MOVE] = "undeclared-move",
     [FY_UNDECLARED_FACT] = "undeclared-fact", [FY_ORDER_DEPENDENT] = "order-dependent",
-    [FY_FROM_LOADING] = "load-warning",
+    [FY_UNUSED_CONTROL] = "unused-control",   [FY_FROM_LOADING] = "load-warning",
 };
 
 static void release(fy_finding *finding) {
@@ -123,6 +123,18 @@ void fy_findings_import(fy_findings *findings, const fy_diagnostics *warnings) {
         latest = keep(findings, (fy_finding){.kind = FY_FROM_LOADING, .diagnostic = diagnostic});
     }
     findings->omitted += warnings->omitted;
+}
+
+void fy_findings_drop(fy_findings *findings, fy_finding_kind kind) {
+    size_t kept = 0;
+    for (size_t i = 0; i < findings->list.count; i++) {
+        if (findings->list.items[i].kind == kind)
+            release(&findings->list.items[i]);
+        else
+            findings->list.items[kept++] = findings->list.items[i];
+    }
+    findings->list.count = kept;
+    findings->counts[kind] = 0;
 }
 
 static int compare_findings(const void *left_item, const void *right_item) {

@@ -25,6 +25,7 @@ typedef enum {
     FY_UNDECLARED_MOVE,
     FY_UNDECLARED_FACT,
     FY_ORDER_DEPENDENT,
+    FY_UNUSED_CONTROL,
     FY_FROM_LOADING, /* It brings its own code. */
     FY_FINDING_KIND_COUNT
 } fy_finding_kind;
@@ -72,6 +73,7 @@ void fy_findings_merge(fy_findings *findings, fy_findings *others);
 const char *fy_finding_code(const fy_diagnostic *diagnostic);
 void fy_findings_import(fy_findings *findings, const fy_diagnostics *warnings);
 
+void fy_findings_drop(fy_findings *findings, fy_finding_kind kind);
 void fy_findings_sort(fy_findings *findings);
 size_t fy_findings_count(const fy_findings *findings, fy_severity severity);
 void fy_findings_free(fy_findings *findings);

@@ -97,10 +97,11 @@ static void report_arity(linter *self, const fy_relation *relation, const fy_rel
         fy_add_note(self->findings, finding, meant->rules.items[0]->head_span, "it is defined here");
 }
 
-/* Other engines read these, though ferry has no use for them. */
+/* Other engines read these, or the checker does, though play has no use for them. */
 static bool is_for_others(const linter *self, const fy_relation *relation) {
     bool action = self->program->syntax == FY_SYNTAX_INFIX && fy_term_is(relation->name, "action", 0);
-    return action || fy_term_is(relation->name, "sees_xml", 0);
+    bool declaration = relation->arity == 0 && fy_term_is(relation->name, FY_CYCLES_INTENDED, 0);
+    return action || declaration || fy_term_is(relation->name, "sees_xml", 0);
 }
 
 static void report_unused(linter *self, const fy_relation *relation) {

@@ -1,5 +1,6 @@
 core_sources += files(
   'audit.c',
+  'best_play.c',
   'calls.c',
   'check.c',
   'coverage.c',
@@ -9,8 +10,10 @@ core_sources += files(
   'findings.c',
   'lint_relations.c',
   'lint_terms.c',
+  'lint_turns.c',
   'lint_variables.c',
   'obstacle.c',
+  'puzzle.c',
   'random_play.c',
   'rule_trials.c',
   'secrets.c',

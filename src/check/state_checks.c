@@ -1,5 +1,6 @@
 #include "check/state_checks.h"
 
+#include "game/position.h"
 #include "syntax/pattern.h"
 #include "syntax/print.h"
 
@@ -94,6 +95,7 @@ static fy_status report_fault(fy_state_checker *checks, sight seen, fy_finding_k
         finding = fy_add_finding(checks->findings, kind, fy_keyword_span(game, FY_LEGAL, name),
                                  "%s has no legal move, yet the game is not over", brief(checks, name).text);
         fy_suggest(&finding->diagnostic.detail, "make such a state terminal, or give the role a move that only waits");
+        fy_suggest_waiting(game, &checks->state, role, &finding->diagnostic.detail);
     } else if (kind == FY_NO_GOAL) {
         finding = fy_add_finding(checks->findings, kind, fy_keyword_span(game, FY_GOAL, name),
                                  "the game ends with no goal for %s", brief(checks, name).text);

@@ -151,6 +151,8 @@ static fy_status note_moves(fy_audit *audit, fy_finding *finding, const fy_term_
 }
 
 static fy_status explain(fy_audit *audit, fy_finding *finding, const fy_term_vector *legal) {
+    if (audit->checker->options->screening)
+        return FY_OK;
     const fy_game *game = audit->game;
     const fy_relation *goal = game->program.keywords[FY_GOAL];
     const fy_term *args[] = {game->roles.items[0], fy_integer(game->terms, FY_WIN)};

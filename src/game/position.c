@@ -87,10 +87,31 @@ fy_status fy_position_require_move(const fy_position *position, size_t role, fy_
     const fy_game *game = position->game;
     if (position->terminal)
         return fy_fail(error, FY_INVALID, FY_NOWHERE, "the game is over");
-    if (position->legal[role].count == 0)
-        return fy_fail(error, FY_INVALID, FY_NOWHERE, "%s has no legal move, though the game is not over",
-                       fy_brief(game->roles.items[role], game->program.syntax).text);
-    return FY_OK;
+    if (position->legal[role].count > 0)
+        return FY_OK;
+    fy_fail(error, FY_INVALID, FY_NOWHERE, "%s has no legal move, though the game is not over",
+            fy_brief(game->roles.items[role], game->program.syntax).text);
+    fy_suggest_waiting(game, &position->facts, role, error);
+    return FY_INVALID;
+}
+
+void fy_suggest_waiting(const fy_game *game, const fy_term_vector *facts, size_t role, fy_error *error) {
+    static const char *const rules[] = {
+        [FY_SYNTAX_PROLOG] = "legal(R, noop) :- role(R), \\+ true(control(R)).",
+        [FY_SYNTAX_KIF] = "(<= (legal ?r noop) (role ?r) (not (true (control ?r))))",
+        [FY_SYNTAX_INFIX] = "legal(R, noop) :- role(R) & ~true(control(R))",
+    };
+    bool waits = false;
+    for (size_t i = 0; game->roles.count > 1 && i < facts->count; i++) {
+        if (!fy_term_is(facts->items[i], "control", 1))
+            continue;
+        if (facts->items[i]->args[0] == game->roles.items[role])
+            return;
+        waits = true;
+    }
+    if (waits)
+        fy_suggest(error, "control/1 does not take turns by itself: every role moves at every step, so add `%s`",
+                   rules[game->program.syntax]);
 }
 
 fy_status fy_position_goal(fy_position *position, size_t role, int *goal, fy_error *error) {

@@ -41,6 +41,8 @@ fy_status fy_position_percepts(const fy_position *position, const fy_term *const
 bool fy_position_allows(const fy_position *position, size_t role, const fy_term *move);
 /* FY_INVALID, saying why, unless the role has a move. */
 fy_status fy_position_require_move(const fy_position *position, size_t role, fy_error *error);
+/* If a role lacks a move while the state has another in control/1, suggests in *error that it be given one. */
+void fy_suggest_waiting(const fy_game *game, const fy_term_vector *facts, size_t role, fy_error *error);
 /* The role's highest goal, or 0 if it has none. */
 fy_status fy_position_goal(fy_position *position, size_t role, int *goal, fy_error *error);
 

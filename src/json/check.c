@@ -1,5 +1,7 @@
 #include "json/reports.h"
 
+#include "game/winner.h"
+
 #include <float.h>
 
 static json_t *json_located(const fy_source *source, json_t *object, const fy_error *detail) {
@@ -70,6 +72,46 @@ static json_t *json_role(const fy_game *game, const fy_check_report *report, siz
                      json_ratio((double)figures->random_goal_sum, games));
 }
 
+static json_t *json_count_if(bool known, size_t count) {
+    return known ? json_integer((json_int_t)count) : json_null();
+}
+
+static json_t *json_winnable(const fy_game *game, const fy_check_report *report) {
+    if (!fy_is_puzzle(game))
+        return json_null();
+    if (report->roles[0].wins || report->puzzle.most_moves > 0)
+        return json_true();
+    return report->findings.counts[FY_UNWINNABLE] > 0 ? json_false() : json_null();
+}
+
+static json_t *json_difficulty(const fy_difficulty *difficulty) {
+    return json_pack("{sI sf sf sf sI}", "moves", (json_int_t)difficulty->length, "decisions", difficulty->decisions,
+                     "critical", difficulty->critical, "losing_share", difficulty->losing_share, "effort",
+                     (json_int_t)difficulty->effort);
+}
+
+/* Any line of a puzzle is something to go by. An unproven line of a game is not. */
+static json_t *json_best_play(const fy_game *game, const fy_solution *best) {
+    bool shown = best->found && (best->proven || fy_is_puzzle(game));
+    return json_pack("{so so sb sb}", "goals",
+                     shown ? fy_json_integers(best->goals.items, best->goals.count) : json_null(), "line",
+                     shown ? fy_json_line(game, best->lines.items, best->length) : json_null(), "proven", best->proven,
+                     "length_proven", best->length_proven);
+}
+
+static json_t *add_design_figures(json_t *object, const fy_game *game, const fy_check_report *report) {
+    const fy_puzzle_figures *puzzle = &report->puzzle;
+    object = fy_json_set(object, "winnable", json_winnable(game, report));
+    object = fy_json_set(object, "lost_states", json_count_if(puzzle->known && !puzzle->of_core, puzzle->lost_states));
+    object = fy_json_set(object, "core_lost_states", json_count_if(puzzle->of_core, puzzle->lost_states));
+    object =
+        fy_json_set(object, "shortest_trap",
+                    puzzle->lost_states > 0 ? fy_json_line(game, puzzle->trap.items, puzzle->trap.count) : json_null());
+    object = fy_json_set(object, "difficulty", puzzle->winnable ? json_difficulty(&puzzle->difficulty) : json_null());
+    return fy_json_set(object, "best_play",
+                       report->solver_ran ? json_best_play(game, &report->best_play) : json_null());
+}
+
 json_t *fy_json_check_report(const fy_game *game, const fy_check_report *report) {
     const fy_state_figures *explored = &report->explored;
     json_t *findings = json_array(), *roles = json_array();
@@ -77,11 +119,12 @@ json_t *fy_json_check_report(const fy_game *game, const fy_check_report *report)
         findings = fy_json_append(findings, fy_json_finding(game, &report->findings.list.items[i]));
     for (size_t role = 0; role < game->roles.count; role++)
         roles = fy_json_append(roles, json_role(game, report, role));
-    return json_pack("{sb sI so sI sI so so so sI sb ss}", "exhaustive", explored->end == FY_EXPLORED_COMPLETE,
-                     "states", (json_int_t)explored->states, "findings", findings, "depth", (json_int_t)explored->depth,
-                     "dead_ends", (json_int_t)explored->dead_ends, "branching",
-                     json_ratio(explored->joint_moves, (double)explored->branching), "acyclic",
-                     explored->cycles == FY_CYCLES_UNKNOWN ? json_null() : json_boolean(explored->cycles == FY_ACYCLIC),
-                     "roles", roles, "random_games", (json_int_t)report->random_games, "unused_rules_checked",
-                     report->rules_covered, "engine", report->engine);
+    json_t *object = json_pack(
+        "{sb sI so sI sI so so so sI sb ss}", "exhaustive", explored->end == FY_EXPLORED_COMPLETE, "states",
+        (json_int_t)explored->states, "findings", findings, "depth", (json_int_t)explored->depth, "dead_ends",
+        (json_int_t)explored->dead_ends, "branching", json_ratio(explored->joint_moves, (double)explored->branching),
+        "acyclic", explored->cycles == FY_CYCLES_UNKNOWN ? json_null() : json_boolean(explored->cycles == FY_ACYCLIC),
+        "roles", roles, "random_games", (json_int_t)report->random_games, "unused_rules_checked", report->rules_covered,
+        "engine", report->engine);
+    return add_design_figures(object, game, report);
 }

@@ -21,6 +21,7 @@ static const struct {
     {"view", "view(Row, Column, Text): what a cell of the drawn board shows."},
     {"view_colour", "view_colour(Text, Colour): the colour of a text on the drawn board."},
     {"move_label", "move_label(Move, Text): a move's name in drawings."},
+    {"cycles_intended", "cycles_intended: play is meant to be able to go round, so check does not warn of it."},
     {"distinct", "distinct(A, B): the two differ."},
     {"not", "not Goal: the goal cannot be derived."},
 };

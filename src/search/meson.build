@@ -38,7 +38,6 @@ core_sources += files(
   'graph/prefer.c',
   'graph/rank.c',
   'graph/retrograde.c',
-  'graph/wins.c',
   'lost/fact_sets.c',
   'lost/lost.c',
   'lost/projection.c',

@@ -25,9 +25,9 @@ static const char frontier_style[] = ", style=\"rounded,filled,dashed\", fillcol
 static const char lost_style[] = ", style=\"filled,diagonals\", color=darkorange3, fillcolor=\"#ffe2b8\"";
 static const char stuck_style[] = ", style=\"filled,diagonals\", color=red3, fillcolor=mistyrose";
 static const char *const ending_styles[] = {
-    [FY_WON] = ", peripheries=2, color=green4, fillcolor=\"#d5f2d5\"",
-    [FY_DRAWN] = ", style=\"rounded,filled,dotted\", penwidth=2, color=gray25, fillcolor=gray88",
-    [FY_LOST] = ", style=filled, penwidth=2, color=red3, fillcolor=mistyrose",
+    [FY_RESULT_WIN] = ", peripheries=2, color=green4, fillcolor=\"#d5f2d5\"",
+    [FY_RESULT_DRAW] = ", style=\"rounded,filled,dotted\", penwidth=2, color=gray25, fillcolor=gray88",
+    [FY_RESULT_LOSS] = ", style=filled, penwidth=2, color=red3, fillcolor=mistyrose",
 };
 
 typedef struct {
@@ -122,15 +122,10 @@ static void add_rest(writer *self, const fy_view *view) {
 static void add_result(writer *self, size_t node) {
     const fy_game *game = self->chart->engine->game;
     const int *goals = &self->chart->graph.goals.items[node * game->roles.count];
-    const char *verdict = "draw";
-    for (size_t player = 0; player < fy_player_count(game); player++) {
-        size_t role = fy_player_role(game, player);
-        if (fy_result_for(game, goals, role) == FY_WON) {
-            add_escaped(self->out, words_for(self, &game->roles.items[role], 1, game->program.syntax));
-            verdict = " wins";
-        }
-    }
-    fy_text_add(self->out, verdict);
+    size_t winner = fy_winner(game, goals);
+    if (winner != FY_NO_ROLE)
+        add_escaped(self->out, words_for(self, &game->roles.items[winner], 1, game->program.syntax));
+    fy_text_add(self->out, winner == FY_NO_ROLE ? "draw" : " wins");
     for (size_t player = 0; player < fy_player_count(game); player++)
         fy_text_format(self->out, "%c%d", player == 0 ? ' ' : ':', goals[fy_player_role(game, player)]);
 }
@@ -172,7 +167,7 @@ static const char *node_style(const writer *self, size_t node) {
     const int *goals = &chart->graph.goals.items[node * game->roles.count];
     if (chart->graph.nodes.items[node].terminal)
         return ending_styles[fy_player_count(game) > 0 ? fy_result_for(game, goals, fy_player_role(game, 0))
-                                                       : FY_DRAWN];
+                                                       : FY_RESULT_DRAW];
     if (chart->graph.nodes.items[node].stuck)
         return stuck_style;
     if (node >= self->round->expanded)

@@ -31,7 +31,7 @@ else
   syntax sync minlines=500
 endif
 
-syntax keyword gdlKeyword role init true legal does next terminal goal sees base input action view view_colour move_label utility
+syntax keyword gdlKeyword role init true legal does next terminal goal sees base input action view view_colour move_label utility cycles_intended
 
 highlight default link gdlBlockComment Comment
 highlight default link gdlComment Comment

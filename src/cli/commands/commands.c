@@ -23,12 +23,13 @@ const fy_command fy_command_table[] = {
 
     /* Writing rules. */
     {.name = "check",
-     .operands = "FILE",
+     .operands = "FILE...",
      .run = fy_run_check,
-     .summary = "look for mistakes in the rules",
+     .summary = "look for mistakes in the rules, and measure levels",
      .details = "Reads the rules for slips, and then plays: through every state if there is time, 10 seconds by "
                 "default, and otherwise in random games too. Each fault comes with a line of moves that shows it. "
-                "Exits 1 if there is an error.",
+                "Exits 1 if there is an error. Given several games, or one and its levels, it prints a table of their "
+                "difficulty, and --seconds is for each.",
      .example = "ferry check frogs_six"},
     {.name = "graph",
      .operands = "FILE",

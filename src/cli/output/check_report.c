@@ -1,6 +1,7 @@
 #include "cli/output/check_report.h"
 
 #include "game/line.h"
+#include "game/winner.h"
 #include "syntax/print.h"
 #include "syntax/render.h"
 #include "view/view.h"
@@ -8,7 +9,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { INDENT = 8, LINE_WIDTH = 100, HEADING_WIDTH = 15 };
+enum { INDENT = 8, LINE_WIDTH = 100, HEADING_WIDTH = 15, FIGURE_INDENT = 2 + HEADING_WIDTH };
 
 /* Beyond this a count of lines is not exact. */
 static const double LARGEST_COUNT = 9e15;
@@ -21,6 +22,7 @@ typedef struct {
     fy_position position;
     fy_text out, label;
     size_t line_start; /* In `out`, of the row of moves in hand. */
+    int indent;        /* Of those rows. */
 } printer;
 
 static void add_count(fy_text *out, uint64_t count, const char *noun) {
@@ -42,20 +44,25 @@ static fy_status list_move(void *context, size_t ply, const fy_term *const *move
         fy_print_term(&self->label, moves[0], self->game->program.syntax, NULL);
     bool wraps = ply == 0 || self->out.length - self->line_start + self->label.length > LINE_WIDTH - INDENT;
     self->line_start = wraps ? self->out.length : self->line_start;
-    fy_text_format(&self->out, "%s%*s%zu. %s", wraps ? "\n" : "", wraps ? INDENT : 2, "", ply + 1,
+    fy_text_format(&self->out, "%s%*s%zu. %s", wraps ? "\n" : "", wraps ? self->indent : 2, "", ply + 1,
                    fy_text_string(&self->label));
     return FY_OK;
 }
 
-static void show_moves(printer *self, const fy_term_vector *line) {
+static void show_moves(printer *self, const fy_term_vector *line, int indent) {
+    if (!self->viewer)
+        self->viewer = fy_viewer_new(self->game);
+    self->out.failed |= !self->viewer;
+    if (self->out.failed)
+        return;
     fy_error error;
     fy_replay replay = {&self->position, self->start,        line->items, line->count / self->game->roles.count,
                         .context = self, .arrive = list_move};
+    self->indent = indent;
     bool played = went_well(self, fy_replay_line(&replay, &error));
     fy_text_add_char(&self->out, '\n');
-    fy_viewer_use_colour(self->viewer, fy_use_colour(stdout));
     if (played)
-        went_well(self, fy_draw_state(self->viewer, &self->position.facts, INDENT, &self->out, &error));
+        went_well(self, fy_draw_state(self->viewer, &self->position.facts, (size_t)indent, &self->out, &error));
 }
 
 static void show_line(printer *self, const fy_finding *finding) {
@@ -67,11 +74,11 @@ static void show_line(printer *self, const fy_finding *finding) {
         add_count(&self->out, length, "move");
         fy_text_add(&self->out, finding->shortest ? ", the fewest that show it" : "; a shorter line may show it");
     }
-    show_moves(self, &finding->line);
+    show_moves(self, &finding->line, INDENT);
     if (finding->other_line.count == 0)
         return;
     fy_text_add(&self->out, "   but: it is not after these, which look the same to it");
-    show_moves(self, &finding->other_line);
+    show_moves(self, &finding->other_line, INDENT);
 }
 
 static void show_finding(printer *self, const fy_finding *finding) {
@@ -116,6 +123,16 @@ static void show_coverage(printer *self) {
     fy_text_format(&self->out, ", on the %s engine.", report->engine);
 }
 
+static void show_lost_states(printer *self) {
+    const fy_puzzle_figures *puzzle = &self->report->puzzle;
+    add_heading(self, "Lost states");
+    fy_text_add(&self->out, puzzle->known ? fy_grouped(puzzle->lost_states).text : "not known");
+    if (puzzle->of_core)
+        fy_text_add(&self->out, " apart from facts that cannot affect the ending");
+    else if (puzzle->lost_states > 0)
+        fy_text_add(&self->out, ", in which the game is not over but cannot be won");
+}
+
 static void show_states(printer *self) {
     static const char *const cycles[] = {[FY_CYCLES_UNKNOWN] = "none seen", [FY_ACYCLIC] = "none", [FY_CYCLIC] = "yes"};
     const fy_state_figures *explored = &self->report->explored;
@@ -128,17 +145,25 @@ static void show_states(printer *self) {
     add_heading(self, "Dead ends");
     fy_text_format(&self->out, "%s%s", explored->dead_ends > 0 ? bound : "",
                    explored->dead_ends > 0 || !*bound ? fy_grouped(explored->dead_ends).text : "none seen");
+    if (fy_is_puzzle(self->game))
+        show_lost_states(self);
     if (explored->branching > 0) {
         add_heading(self, "Branching");
         fy_text_format(&self->out, "%.2f on average, %s at most", explored->joint_moves / (double)explored->branching,
                        fy_grouped(explored->most_moves).text);
     }
     add_heading(self, "Cycles");
-    bool aside = explored->cycles != FY_CYCLIC && self->report->findings.counts[FY_MAY_NOT_END] > 0;
+    bool aside = explored->cycles != FY_CYCLIC && self->report->repeats;
     fy_text_add(&self->out, aside ? "yes, apart from facts that cannot affect the ending" : cycles[explored->cycles]);
 }
 
 static void show_shortest_win(printer *self, const fy_role_figures *figures) {
+    const fy_puzzle_figures *puzzle = &self->report->puzzle;
+    if (!figures->wins && puzzle->most_moves > 0) {
+        fy_text_format(&self->out, "at least %u move%s, at most %u", puzzle->fewest_moves,
+                       fy_plural(puzzle->fewest_moves), puzzle->most_moves);
+        return;
+    }
     if (!figures->wins) {
         bool sure =
             self->report->explored.end == FY_EXPLORED_COMPLETE || self->report->findings.counts[FY_UNWINNABLE] > 0;
@@ -155,6 +180,51 @@ static void show_shortest_win(printer *self, const fy_role_figures *figures) {
     }
 }
 
+void fy_describe_best_play(fy_text *out, const fy_game *game, const fy_solution *solution) {
+    if (!solution->found) {
+        fy_text_add(out, "play never ends");
+        return;
+    }
+    size_t winner = fy_winner(game, solution->goals.items);
+    if (winner != FY_NO_ROLE)
+        fy_print_term(out, game->roles.items[winner], game->program.syntax, NULL);
+    fy_text_add(out, winner == FY_NO_ROLE ? "draw" : " wins");
+    for (size_t role = 0; role < game->roles.count; role++)
+        fy_text_format(out, "%c%d", role == 0 ? ' ' : ':', solution->goals.items[role]);
+}
+
+static void show_best_play(printer *self) {
+    const fy_solution *best = &self->report->best_play;
+    add_heading(self, "Best play");
+    if (!best->proven && !best->endless) {
+        fy_text_add(&self->out, "not known; 'ferry solve' searches for longer");
+        return;
+    }
+    fy_describe_best_play(&self->out, self->game, best);
+    if (best->found && best->length_proven) {
+        fy_text_add(&self->out, ", in ");
+        add_count(&self->out, best->length, "move");
+    }
+}
+
+static void show_difficulty(printer *self, const fy_difficulty *difficulty) {
+    add_heading(self, "Decisions");
+    fy_text_format(&self->out, "%.1f along a shortest win, of which %.1f can lose it", difficulty->decisions,
+                   difficulty->critical);
+    add_heading(self, "Losing moves");
+    fy_text_format(&self->out, "%.3g%% of those along it", 100 * difficulty->losing_share);
+    add_heading(self, "Effort");
+    add_count(&self->out, difficulty->effort, "position");
+    fy_text_format(&self->out, " for a searcher that sees %d moves ahead", FY_LOOKAHEAD);
+}
+
+static void show_trap(printer *self, const fy_term_vector *line) {
+    add_heading(self, "Shortest trap");
+    add_count(&self->out, line->count, "move");
+    show_moves(self, line, FIGURE_INDENT);
+    fy_text_truncate(&self->out, self->out.length - !self->out.failed); /* Each row begins its own line. */
+}
+
 static void show_play(printer *self) {
     const fy_check_report *report = self->report;
     for (size_t player = 0; player < fy_player_count(self->game); player++) {
@@ -162,6 +232,12 @@ static void show_play(printer *self) {
         add_role(self, role, "Shortest win");
         show_shortest_win(self, &report->roles[role]);
     }
+    if (report->solver_ran && !fy_is_puzzle(self->game))
+        show_best_play(self);
+    if (report->puzzle.winnable)
+        show_difficulty(self, &report->puzzle.difficulty);
+    if (report->puzzle.trap.count > 0)
+        show_trap(self, &report->puzzle.trap);
     double games = (double)report->random_games;
     for (size_t player = 0; games > 0 && player < fy_player_count(self->game); player++) {
         size_t role = fy_player_role(self->game, player);
@@ -194,15 +270,8 @@ static void show_totals(printer *self) {
 fy_exit fy_print_check_report(const fy_game *game, const fy_term_vector *start, const fy_check_report *report) {
     printer self = {.game = game, .start = start, .report = report};
     self.out.failed = !fy_position_start(&self.position, game);
-    for (size_t i = 0; !self.out.failed && i < report->findings.list.count; i++) {
-        const fy_finding *finding = &report->findings.list.items[i];
-        if (finding->played && !self.viewer)
-            self.viewer = fy_viewer_new(game);
-        if (finding->played && !self.viewer)
-            self.out.failed = true;
-        else
-            show_finding(&self, finding);
-    }
+    for (size_t i = 0; !self.out.failed && i < report->findings.list.count; i++)
+        show_finding(&self, &report->findings.list.items[i]);
     show_coverage(&self);
     show_states(&self);
     show_play(&self);
