@@ -1,9 +1,11 @@
 #include "search/puzzle/exact.h"
 
+#include "search/patterns/patterns.h"
+
 /* The leader's turn is this many times another's. A guess. */
 enum { FAVOUR = 8 };
 
-static const fy_exact_method *const methods[FY_EXACT_METHOD_COUNT] = {NULL};
+static const fy_exact_method *const methods[FY_EXACT_METHOD_COUNT] = {&fy_pattern_search};
 
 static void retire(fy_exact_searches *searches, size_t method) {
     if (searches->records[method].search)

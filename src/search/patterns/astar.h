@@ -1,0 +1,42 @@
+/* A* on pattern databases, a batch at a time and on every thread. It only looks for lines that are shorter than the
+ * solution's. One number of threads gives one result. */
+#ifndef FY_SEARCH_PATTERNS_ASTAR_H
+#define FY_SEARCH_PATTERNS_ASTAR_H
+
+#include "search/patterns/databases.h"
+#include "search/puzzle/exact.h"
+
+#define FY_PATTERN_METHOD "pattern databases"
+
+/* A state's key is the moves that led to it and the estimate of those that are left, each times its weight. */
+typedef struct {
+    uint32_t moves, estimate;
+} fy_astar_weights;
+
+/* Set the first four fields in an otherwise zeroed one. The first two are borrowed. */
+typedef struct {
+    fy_solve_context *context;
+    const fy_databases *databases;
+    fy_astar_weights weights;
+    int goal;
+
+    /* No shorter line reaches the goal. Unless both weights are 1, this stays 0 until it is exhausted. */
+    uint32_t fewest_moves;
+    bool found, exhausted;
+    double work;
+    size_t bytes; /* That it holds, or will after the next step. */
+
+    struct fy_astar_shard *shards;
+    unsigned shard_count, round;
+    size_t states, states_at_bound; /* Now, and when `fewest_moves` last rose. */
+    size_t quota;                   /* The states that each shard expands in a round. */
+    uint32_t too_long;              /* No line of so many moves is of use. */
+    bool partial;
+} fy_astar;
+
+/* Records a line in the context if it finds one. FY_STOPPED if `bytes` is more than `room`. */
+fy_status fy_astar_step(fy_astar *search, size_t room, fy_error *error);
+/* Leaves it zeroed. */
+void fy_astar_free(fy_astar *search);
+
+#endif

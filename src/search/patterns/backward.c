@@ -1,0 +1,205 @@
+/* Each distance is a sweep over a set of open entries, in order, so that memory is read and written in streams. Threads
+ * take parts of the table in turn, and note what they find elsewhere in sets of their own, which are gathered between
+ * sweeps. So none writes where another reads. */
+#include "search/patterns/backward.h"
+
+#include "base/parallel.h"
+#include "search/puzzle/attempt.h"
+
+enum {
+    PART_WORDS = 512,
+    PARTS_A_THREAD = 8, /* With fewer, a thread costs more than it saves. */
+    FARTHEST = UINT8_MAX - 1,
+};
+#define STEP_WORK (0.02 * FY_WORK_SECOND)
+
+static unsigned threads_for(size_t size, unsigned threads) {
+    size_t worthwhile = FY_MIN(size / ((size_t)64 * PART_WORDS * PARTS_A_THREAD), (size_t)FY_MOST_FILLERS);
+    return (unsigned)FY_MAX(FY_MIN(worthwhile, threads), 1);
+}
+
+size_t fy_backward_bytes(size_t size, unsigned threads) {
+    return (size / 8 + 8) * (2 + 2 * (size_t)threads_for(size, threads));
+}
+
+/* Opens the entries of a domain, but for those with values that exclude each other. */
+static void seed(fy_backward_pass *self, const fy_operators *operators, const fy_pattern *pattern,
+                 const uint64_t *domain, uint32_t *values, size_t place, size_t entry) {
+    if (place == pattern->count) {
+        fy_set_bit(self->open, entry);
+        return;
+    }
+    const uint32_t *first = operators->variables.first.items + pattern->variables[place];
+    self->work += (double)(first[1] - first[0]) * (double)(2 + place);
+    for (values[place] = first[0]; values[place] < first[1]; values[place]++) {
+        bool possible = fy_bit(domain, values[place]);
+        for (size_t i = 0; possible && i < place; i++)
+            possible = !fy_bit(fy_excluded_by(&operators->variables, values[i]), values[place]);
+        size_t part = (size_t)operators->digits[values[place]] * self->projection.places[place].stride;
+        if (possible)
+            seed(self, operators, pattern, domain, values, place + 1, entry + part);
+    }
+}
+
+fy_status fy_backward_begin(fy_backward_pass *pass, const fy_operators *operators, const fy_pattern *pattern,
+                            bool additive, uint8_t *table, unsigned threads, const fy_budget *budget, fy_error *error) {
+    *pass = (fy_backward_pass){.size = pattern->size,
+                               .words = (pattern->size + 63) / 64,
+                               .threads = threads_for(pattern->size, threads),
+                               .phase = FY_EXPAND};
+    pass->table = table;
+    fy_status status = fy_pattern_project(&pass->projection, operators, pattern, additive, error);
+    pass->work = pass->projection.work + (double)pass->size / 2;
+    FY_TRY(status);
+    pass->seen = FY_ALLOCATE(uint64_t, pass->words);
+    pass->open = FY_ALLOCATE(uint64_t, pass->words);
+    FY_NEED(pass->seen && pass->open, error);
+    for (fy_filler *filler = pass->fillers; filler < pass->fillers + pass->threads; filler++) {
+        filler->further = FY_ALLOCATE(uint64_t, pass->words);
+        filler->level = FY_ALLOCATE(uint64_t, pass->words);
+        FY_NEED(filler->further && filler->level, error);
+    }
+    for (size_t at = 0; at < operators->wins.count; at += operators->variables.words) {
+        uint32_t values[FY_WIDEST_PATTERN];
+        FY_TRY(fy_budget_check(budget, error));
+        seed(pass, operators, pattern, operators->wins.items + at, values, 0, 0);
+    }
+    return FY_OK;
+}
+
+static void gather(fy_backward_pass *self, fy_filler *own, size_t first, size_t end) {
+    uint64_t news = 0;
+    for (const fy_filler *filler = self->fillers; filler < self->fillers + self->threads; filler++) {
+        uint64_t *found = self->phase == FY_GATHER_LEVEL ? filler->level : filler->further;
+        for (size_t word = first; word < end; word++) {
+            self->open[word] |= found[word] & ~self->seen[word];
+            news |= self->open[word];
+        }
+        memset(found + first, 0, (end - first) * sizeof *found);
+    }
+    own->gathered |= news != 0;
+    own->work += (double)((end - first) * self->threads);
+}
+
+/* One thread's work on one part of the table. */
+typedef struct {
+    size_t first, end;
+    size_t entries, steps;
+    bool behind, elsewhere; /* Free steps have led to entries of the part that were passed, and out of the part. */
+} sweep;
+
+static inline uint32_t source_of(const fy_pattern_projection *projection, size_t step, const uint32_t *slots,
+                                 size_t places) {
+    const uint32_t *sources = projection->sources + step * projection->slots;
+    uint32_t entry = 0;
+    for (size_t i = 0; i < places; i++)
+        entry += sources[slots[i]];
+    return entry;
+}
+
+static inline __attribute__((always_inline)) void expand_entry(const fy_backward_pass *self, const fy_filler *own,
+                                                               sweep *part, uint32_t entry, size_t places) {
+    const fy_pattern_projection *projection = &self->projection;
+    uint32_t slots[FY_WIDEST_PATTERN];
+    for (uint32_t i = 0, rest = entry; i < places; i++) {
+        uint32_t higher = (uint32_t)(__extension__(unsigned __int128) projection->places[i].reciprocal * rest >> 64);
+        slots[i] = projection->places[i].first_slot + rest - higher * projection->places[i].size;
+        rest = higher;
+    }
+    for (size_t word = 0; word < projection->words; word++) {
+        uint64_t allowed = UINT64_MAX, paid = 0;
+        for (size_t i = 0; i < places; i++) {
+            allowed &= projection->allowed[word * projection->slots + slots[i]];
+            paid |= projection->paid[word * projection->slots + slots[i]];
+        }
+        for (uint64_t steps = allowed & paid; steps; steps &= steps - 1, part->steps++)
+            fy_set_bit(own->further, source_of(projection, 64 * word + (size_t)__builtin_ctzll(steps), slots, places));
+        for (uint64_t steps = allowed & ~paid; steps; steps &= steps - 1, part->steps++) {
+            uint32_t source = source_of(projection, 64 * word + (size_t)__builtin_ctzll(steps), slots, places);
+            bool inside = source / 64 - part->first < part->end - part->first;
+            fy_set_bit(inside ? self->open : own->level, source);
+            part->behind |= inside & (source / 64 < entry / 64);
+            part->elsewhere |= !inside;
+        }
+    }
+}
+
+static inline __attribute__((always_inline)) void expand_part(const fy_backward_pass *self, const fy_filler *own,
+                                                              sweep *part, size_t places) {
+    for (size_t word = part->first; word < part->end; word++)
+        for (uint64_t bits; (bits = self->open[word] & ~self->seen[word]);)
+            for (self->seen[word] |= bits; bits; bits &= bits - 1, part->entries++) {
+                uint32_t entry = (uint32_t)(64 * word + (size_t)__builtin_ctzll(bits));
+                self->table[entry] = (uint8_t)(self->distance + 1);
+                expand_entry(self, own, part, entry, places);
+            }
+}
+
+static void expand(fy_backward_pass *self, fy_filler *own, size_t first, size_t end) {
+    size_t places = self->projection.count;
+    sweep part = {first, end, .behind = true};
+    while (part.behind) {
+        part.behind = false;
+        expand_part(self, own, &part, places);
+        own->work += (double)(end - first);
+    }
+    memset(self->open + first, 0, (end - first) * sizeof *self->open);
+    own->has_level |= part.elsewhere;
+    own->work += (double)(part.entries * (20 + places * (3 + self->projection.words)) + part.steps * (2 + places));
+}
+
+static fy_status take_parts(void *context, unsigned worker, fy_error *error) {
+    fy_backward_pass *self = context;
+    fy_filler *own = &self->fillers[worker];
+    (void)error;
+    for (size_t first; own->work < STEP_WORK && (first = atomic_fetch_add(&self->next_word, PART_WORDS)) < self->words;)
+        (self->phase == FY_EXPAND ? expand : gather)(self, own, first, FY_MIN(first + PART_WORDS, self->words));
+    return FY_OK;
+}
+
+/* What is still unseen is at least as far as a byte can say. */
+static void saturate(fy_backward_pass *self) {
+    for (size_t entry = 0; entry < self->size; entry++)
+        self->table[entry] = self->table[entry] ? self->table[entry] : FARTHEST + 1;
+    self->complete = true;
+}
+
+static void next_phase(fy_backward_pass *self) {
+    bool level = false, gathered = false;
+    for (fy_filler *filler = self->fillers; filler < self->fillers + self->threads; filler++) {
+        level |= filler->has_level;
+        gathered |= filler->gathered;
+        filler->has_level = filler->gathered = false;
+    }
+    self->next_word = 0;
+    if (self->phase == FY_GATHER_FURTHER) {
+        self->complete = !gathered;
+        if (gathered && ++self->distance == FARTHEST)
+            saturate(self);
+    }
+    self->phase = gathered ? FY_EXPAND : level ? FY_GATHER_LEVEL : FY_GATHER_FURTHER;
+}
+
+fy_status fy_backward_step(fy_backward_pass *pass, fy_error *error) {
+    for (double until = pass->work + STEP_WORK; !pass->complete && pass->work < until;) {
+        FY_TRY(fy_parallel(pass->threads, take_parts, pass, error));
+        for (fy_filler *filler = pass->fillers; filler < pass->fillers + pass->threads; filler++) {
+            pass->work += filler->work;
+            filler->work = 0;
+        }
+        if (pass->next_word >= pass->words)
+            next_phase(pass);
+    }
+    return FY_OK;
+}
+
+void fy_backward_free(fy_backward_pass *pass) {
+    fy_pattern_projection_free(&pass->projection);
+    free(pass->seen);
+    free(pass->open);
+    for (size_t i = 0; i < FY_MOST_FILLERS; i++) {
+        free(pass->fillers[i].further);
+        free(pass->fillers[i].level);
+    }
+    *pass = (fy_backward_pass){0};
+}

@@ -1,0 +1,134 @@
+/* Small databases come first. Searches run on them until they have cost a share of what larger ones would, and then
+ * start again on those. Two searches take turns: plain A*, which raises the lower bound, and one that trusts the
+ * estimates more than it should, and finds a line far sooner. That one is repeated with ever lower weights. */
+#include "search/patterns/patterns.h"
+
+#include "search/patterns/astar.h"
+#include "search/patterns/refinement.h"
+#include "search/solve/knowledge.h"
+
+/* Guesses. */
+enum {
+    FIRST_LIMIT = 1 << 12,
+    PROOF_SHARE = 4, /* Once there is a line, plain A* gets this many times the work of the weighted. */
+    WEAKNESS = 3,    /* Estimates are of little use where lines are known to be this many times as long. */
+};
+#define SEARCH_SHARE 0.5
+#define TRIAL_WORK 1e8 /* Databases that are cheaper than this are too small to judge the method by. */
+
+static const fy_astar_weights weights[] = {{1, 4}, {1, 2}, {2, 3}, {4, 5}};
+
+typedef struct {
+    fy_solve_context *context;
+    fy_exact_progress *progress;
+    fy_refinement refinement;
+    fy_astar plain, weighted; /* Zeroed unless they are under way. */
+    size_t next_weights;
+    double search_work, weighted_work; /* On these databases: of both searches, and of the weighted. */
+} pattern_search;
+
+static fy_astar new_search(const pattern_search *self, fy_astar_weights its_weights) {
+    return (fy_astar){self->context, &self->refinement.best, its_weights, .goal = self->progress->goal};
+}
+
+static void prove(pattern_search *self, uint32_t moves) {
+    self->progress->fewest_moves = FY_MAX(self->progress->fewest_moves, FY_MIN(moves, (uint32_t)FY_NO_LINE));
+}
+
+static fy_status refine(pattern_search *self, fy_error *error) {
+    fy_refinement *refinement = &self->refinement;
+    fy_astar_free(&self->plain);
+    fy_astar_free(&self->weighted);
+    self->search_work = self->weighted_work = 0;
+    double before = refinement->work;
+    FY_TRY(fy_refinement_step(refinement, self->progress->room / 2, error));
+    self->progress->work += refinement->work - before;
+    prove(self, refinement->fewest_moves);
+    if (refinement->resting && refinement->best.complete)
+        self->plain = new_search(self, (fy_astar_weights){1, 1});
+    if (self->plain.context && self->next_weights < FY_COUNT(weights))
+        self->weighted = new_search(self, weights[self->next_weights]);
+    return FY_OK;
+}
+
+/* A search that outgrows the memory makes way for the other, or for larger databases. */
+static fy_status search(pattern_search *self, fy_astar *astar, fy_error *error) {
+    size_t room = self->progress->room, others = self->progress->bytes - astar->bytes;
+    double before = astar->work;
+    fy_status status = fy_astar_step(astar, room - FY_MIN(others, room), error);
+    self->progress->work += astar->work - before;
+    self->search_work += astar->work - before;
+    self->weighted_work += astar == &self->weighted ? astar->work - before : 0;
+    const fy_budget *budget = &self->context->budget;
+    if (fy_budget_explain(budget, status, error) == FY_STOPPED && !fy_budget_spent(budget)) {
+        fy_astar_free(astar);
+        return FY_OK;
+    }
+    FY_TRY(status);
+    prove(self, astar->fewest_moves);
+    self->progress->retired = astar->exhausted;
+    if (astar == &self->weighted && astar->found) {
+        fy_astar_free(astar);
+        if (++self->next_weights < FY_COUNT(weights))
+            *astar = new_search(self, weights[self->next_weights]);
+    }
+    return FY_OK;
+}
+
+/* NULL if it is time for larger databases, or if nothing is left to do. */
+static fy_astar *next_search(pattern_search *self) {
+    if (!self->refinement.finished && self->search_work >= SEARCH_SHARE * self->refinement.next_work)
+        return NULL;
+    if (!self->weighted.context)
+        return self->plain.context ? &self->plain : NULL;
+    const fy_solution *solution = self->context->solution;
+    double share = solution->found && solution->goals.items[0] >= self->progress->goal ? PROOF_SHARE : 1;
+    return self->plain.context && self->plain.work < share * self->weighted_work ? &self->plain : &self->weighted;
+}
+
+/* A* with such estimates is only a slower breadth-first search. */
+static bool is_weak(const pattern_search *self) {
+    const fy_refinement *refinement = &self->refinement;
+    uint32_t known = FY_MAX(self->progress->fewest_moves, self->context->solution->depth);
+    return refinement->resting && (refinement->finished || refinement->next_work >= TRIAL_WORK) &&
+           known / WEAKNESS >= refinement->fewest_moves && !self->context->options->method;
+}
+
+static fy_status step(void *argument, fy_error *error) {
+    pattern_search *self = argument;
+    fy_astar *astar = next_search(self);
+    self->progress->retired = is_weak(self) || (!astar && self->refinement.finished);
+    if (!self->progress->retired)
+        FY_TRY(astar ? search(self, astar, error) : refine(self, error));
+    self->progress->bytes = self->refinement.bytes + self->plain.bytes + self->weighted.bytes;
+    return FY_OK;
+}
+
+static fy_status start(fy_solve_context *context, fy_exact_progress *progress, void **result, fy_error *error) {
+    if (!context->engine->circuit)
+        return FY_OK;
+    const fy_invariants *invariants;
+    FY_TRY(fy_solve_invariants(context, &invariants, error));
+    pattern_search *self = *result = FY_ALLOCATE(pattern_search, 1);
+    FY_NEED(self, error);
+    self->context = context;
+    self->progress = progress;
+    self->refinement = (fy_refinement){.engine = context->engine,
+                                       .root = context->root.items,
+                                       .invariants = invariants,
+                                       .goal = progress->goal,
+                                       .threads = context->options->threads,
+                                       .budget = &context->budget,
+                                       .limit = FIRST_LIMIT};
+    return FY_OK;
+}
+
+static void free_search(void *argument) {
+    pattern_search *self = argument;
+    fy_astar_free(&self->plain);
+    fy_astar_free(&self->weighted);
+    fy_refinement_free(&self->refinement);
+    free(self);
+}
+
+const fy_exact_method fy_pattern_search = {FY_PATTERN_METHOD, start, step, free_search};

@@ -1,0 +1,170 @@
+#include "search/patterns/refinement.h"
+
+#include "search/core/sample.h"
+
+/* Guesses. */
+enum {
+    GROWTH = 16,
+    SAMPLE_GAMES = 16,
+    SAMPLE_PLIES = 64,
+};
+#define CHEAP_WORK 3e7 /* A round for which a candidate needs no promise. */
+#define CONTENDING 0.9 /* Of the best rating. */
+#define LEAST_GAIN 1.01
+
+static const fy_selection_policy policies[FY_POLICY_COUNT] = {
+    {.additive = true},
+    {.additive = true, .with_helpers = true},
+    {.with_helpers = true},
+};
+
+/* A view that shows no win at all settles the matter. */
+static fy_status adopt_view(fy_refinement *self, const fy_operators *operators, fy_error *error) {
+    size_t view = self->view_count - 1;
+    if (!operators->suits)
+        return FY_OK;
+    if (operators->wins.count == 0)
+        self->fewest_moves = FY_MAX(self->fewest_moves, operators->safe_moves);
+    FY_NEED(self->needs[view] = fy_measure_needs(operators), error);
+    for (size_t i = 0; i < FY_POLICY_COUNT; i++)
+        self->candidates[self->candidate_count++] = (fy_pattern_candidate){view, .policy = policies[i]};
+    return FY_OK;
+}
+
+static fy_status open_view(fy_refinement *self, fy_error *error) {
+    const fy_circuit *circuit = self->engine->circuit;
+    if (!self->used_groups)
+        FY_NEED(self->used_groups = FY_ALLOCATE(bool, self->invariants->groups.count), error);
+    self->probed = self->view_count == FY_MOST_VIEWS;
+    if (self->probed)
+        return FY_OK;
+    fy_operators *operators = &self->views[self->view_count++];
+    FY_NEED(
+        fy_variables_choose(&operators->variables, circuit, self->invariants, self->view_count == 1, self->used_groups),
+        error);
+    self->probed = operators->variables.count == 0;
+    return self->probed ? FY_OK : fy_operators_begin(operators, circuit, self->root, self->goal, self->budget, error);
+}
+
+static fy_status probe(fy_refinement *self, fy_error *error) {
+    bool open = self->view_count > 0 && !self->views[self->view_count - 1].complete;
+    double before = open ? self->views[self->view_count - 1].work : 0;
+    FY_TRY(open ? fy_operators_step(&self->views[self->view_count - 1], error) : open_view(self, error));
+    if (self->probed)
+        return FY_OK;
+    const fy_operators *operators = &self->views[self->view_count - 1];
+    self->work += operators->work - before;
+    return operators->complete ? adopt_view(self, operators, error) : FY_OK;
+}
+
+/* Whether this or an earlier candidate has had these very patterns. */
+static bool was_tried(const fy_refinement *self, fy_pattern_candidate *candidate, const fy_selection *selection) {
+    for (const fy_pattern_candidate *other = self->candidates; other <= candidate; other++)
+        if (other->view == candidate->view && fy_same_selection(&other->selection, selection))
+            return true;
+    return false;
+}
+
+/* Opens the trial, unless the candidate has nothing new. */
+static fy_status begin_trial(fy_refinement *self, fy_pattern_candidate *candidate, size_t room, fy_error *error) {
+    const fy_operators *operators = &self->views[candidate->view];
+    fy_selection selection;
+    size_t limit = self->limit;
+    do {
+        fy_select_patterns(operators, self->needs[candidate->view], candidate->policy, limit, &selection);
+        limit /= 2;
+    } while (limit > 0 && self->best.selection.size + fy_databases_peak_bytes(&selection, self->threads) > room);
+    if (selection.count == 0 || selection.size < candidate->selection.size || was_tried(self, candidate, &selection))
+        return FY_OK;
+    candidate->selection = selection;
+    FY_NEED(fy_databases_open(&self->trial, self->engine->circuit, operators, &selection), error);
+    return FY_OK;
+}
+
+/* The mean estimate, in which a state that is lost counts as twice as far as the root. */
+static double rate(const fy_refinement *self, uint32_t at_root) {
+    uint32_t estimates[SAMPLE_GAMES * SAMPLE_PLIES];
+    fy_estimate_moves(&self->trial, self->sample.items, FY_COUNT(estimates), estimates);
+    double sum = 0;
+    for (size_t i = 0; i < FY_COUNT(estimates); i++)
+        sum += estimates[i] == FY_NO_WIN ? 2 * (double)at_root : estimates[i];
+    return sum / (SAMPLE_GAMES * SAMPLE_PLIES);
+}
+
+static fy_status end_trial(fy_refinement *self, fy_pattern_candidate *candidate, fy_error *error) {
+    if (self->sample.count == 0)
+        FY_TRY(
+            fy_sample_states(self->engine, self->root, SAMPLE_GAMES, SAMPLE_PLIES, self->budget, &self->sample, error));
+    uint32_t at_root;
+    fy_estimate_moves(&self->trial, self->root, 1, &at_root);
+    self->fewest_moves = FY_MAX(self->fewest_moves, FY_MIN(at_root, self->trial.safe_moves));
+    candidate->rating = rate(self, at_root);
+    candidate->work = self->trial.work;
+    if (candidate->rating > self->rating) {
+        fy_databases_free(&self->best);
+        self->best = self->trial;
+        self->trial = (fy_databases){0};
+        self->rating = candidate->rating;
+    }
+    return FY_OK;
+}
+
+static fy_status try_candidate(fy_refinement *self, fy_pattern_candidate *candidate, size_t room, fy_error *error) {
+    if (!self->trial.operators && !candidate->dropped)
+        FY_TRY(begin_trial(self, candidate, room, error));
+    if (self->trial.operators) {
+        double before = self->trial.work;
+        fy_status status = fy_databases_step(&self->trial, self->threads, self->budget, error);
+        self->work += self->trial.work - before;
+        candidate->dropped = status == FY_LIMIT;
+        if (!candidate->dropped && (status != FY_OK || !self->trial.complete))
+            return status;
+        if (!candidate->dropped)
+            FY_TRY(end_trial(self, candidate, error));
+    }
+    fy_databases_free(&self->trial);
+    self->next_candidate++;
+    return FY_OK;
+}
+
+static void end_round(fy_refinement *self) {
+    self->next_work = 0;
+    for (fy_pattern_candidate *each = self->candidates; each < self->candidates + self->candidate_count; each++) {
+        double work = GROWTH * each->work, needed = work < CHEAP_WORK ? 0 : work < GROWTH * CHEAP_WORK ? CONTENDING : 1;
+        each->dropped |= each->rating < needed * self->rating;
+        self->next_work += each->dropped ? 0 : work;
+    }
+    bool stalled = self->rating < LEAST_GAIN * self->former_rating && self->next_work >= CHEAP_WORK;
+    self->finished = self->next_work <= 0 || stalled || self->limit == FY_LARGEST_PATTERN;
+    self->resting = true;
+    self->former_rating = self->rating;
+    self->next_candidate = 0;
+}
+
+fy_status fy_refinement_step(fy_refinement *refinement, size_t room, fy_error *error) {
+    if (!refinement->probed)
+        return probe(refinement, error);
+    if (refinement->resting)
+        refinement->limit = FY_MIN(refinement->limit * GROWTH, FY_LARGEST_PATTERN);
+    refinement->resting = false;
+    if (refinement->next_candidate < refinement->candidate_count)
+        FY_TRY(try_candidate(refinement, &refinement->candidates[refinement->next_candidate], room, error));
+    if (refinement->next_candidate == refinement->candidate_count)
+        end_round(refinement);
+    refinement->bytes =
+        refinement->best.selection.size + fy_databases_peak_bytes(&refinement->trial.selection, refinement->threads);
+    for (size_t view = 0; view < refinement->view_count; view++)
+        refinement->bytes += refinement->views[view].arena.bytes + refinement->views[view].variables.arena.bytes;
+    return FY_OK;
+}
+
+void fy_refinement_free(fy_refinement *refinement) {
+    fy_databases_free(&refinement->best);
+    fy_databases_free(&refinement->trial);
+    for (size_t view = 0; view < refinement->view_count; view++) {
+        fy_operators_free(&refinement->views[view]);
+        free(refinement->needs[view]);
+    }
+    free(refinement->used_groups);
+    free(refinement->sample.items);
+}
