@@ -22,7 +22,67 @@ START_TEST(rotates_roles_and_reports) {
                                  "\n"
                                  "player     games  mean goal   95% interval  errors\n"
                                  "deepening      4       50.0    4.1 to 95.9       0\n"
-                                 "mcts           4       50.0    4.1 to 95.9       0\n");
+                                 "mcts           4       50.0    4.1 to 95.9       0\n"
+                                 "\n"
+                                 "role   wins  draws  losses  mean goal\n"
+                                 "west      4      0       0      100.0\n"
+                                 "east      0      0       4        0.0\n"
+                                 "\n"
+                                 "Every game took 3 moves.\n");
+}
+END_TEST
+
+/* The first role picks the ending, and how soon it comes. The last never has a say. */
+static const char dictator[] =
+    "role(a). role(random). role(b). role(c). init(wait(1)).\n"
+    "legal(a, end(E)) :- member(E, [a, b, none]), true(wait(_)). legal(a, delay) :- true(wait(1)).\n"
+    "legal(R, noop) :- role(R), R \\== a. next(wait(0)). next(winner(E)) :- does(a, end(E)).\n"
+    "terminal :- true(winner(_)). goal(c, 0).\n"
+    "goal(R, G) :- member(R, [a, b]), true(winner(W)), (W == none -> G = 40 ; W == R -> G = 70 ; G = 10).\n";
+
+static size_t occurrences(const char *text, const char *part) {
+    size_t count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
+START_TEST(counts_results_by_role_and_lengths) {
+    write_text("game.gdl", dictator);
+    run_result result =
+        run_ferry(NULL, "match game.gdl --player random random random --games 32 --json --save games.jsonl");
+    const char *saved = read_text("games.jsonl");
+    size_t won = occurrences(saved, "(winner a)"), lost = occurrences(saved, "(winner b)"), drawn = 32 - won - lost;
+    size_t moves = occurrences(saved, "\"does\"");
+    ck_assert(won > 0 && lost > 0 && drawn > 0);
+    ASSERT_CONTAINS(result.out,
+                    test_format("\"wins\":%zu,\"draws\":%zu,\"losses\":%zu},{\"role\":\"b\",", won, drawn, lost));
+    ASSERT_CONTAINS(result.out,
+                    test_format("\"wins\":%zu,\"draws\":%zu,\"losses\":%zu},{\"role\":\"c\",", lost, drawn, won));
+    ASSERT_CONTAINS(result.out,
+                    test_format("\"mean_goal\":0.0,\"wins\":0,\"draws\":0,\"losses\":32}],\"mean_length\":%g,"
+                                "\"shortest_game\":1,\"longest_game\":2}",
+                                (double)moves / 32));
+}
+END_TEST
+
+static const struct {
+    const char *players, *printed;
+} pins[] = {
+    {"mcts west=auto --games 2",
+     "game 1: auto 100 as west, mcts 0 as east, in 3 moves\ngame 2: auto 100 as west, mcts 0 "},
+    {"east=mcts WEST=auto", "\neast=mcts      2        0.0 "},
+    {"west=auto west=deepening mcts", "game 2: deepening 100 as west, mcts 0 as east, in 3 moves\ngame 3: auto 100 "},
+    {"west=auto mcts deepening",
+     "game 2: auto 100 as west, deepening 0 as east, in 3 moves\ngame 3: auto 100 as west, mcts"},
+    {"mcts west=auto --json", "\"pinned\":\"west\""},
+};
+
+START_TEST(keeps_a_pinned_player_to_its_role) {
+    write_stones();
+    run_result result = run_ferry(NULL, test_format("match stones.kif --player %s", pins[_i].players));
+    ASSERT_EXIT(result, 0);
+    ASSERT_CONTAINS(result.out, pins[_i].printed);
 }
 END_TEST
 
@@ -54,6 +114,10 @@ static const struct {
 } troubles[] = {
     {STONES, "--player auto", 2, "this game has 2 roles, so it needs as many players"},
     {STONES, "--player auto --player mtcs", 2, "there is no player 'mtcs'"},
+    {STONES, "--player north=auto random", 2, "north is not a role; the game has west, east"},
+    {STONES, "--player west=auto west=random", 2, "no player is left for the role east"},
+    {STONES, "--player west=auto east=auto mcts", 2, "every role has its own player, so none is left for mcts"},
+    {dictator, "--player random=auto auto auto", 2, "random is chance, which takes no player"},
     {STONES, "--player auto --player file:///x", 2, FY_HAVE_CURL ? "not of the form http://HOST:PORT" : "libcurl"},
     {STONES, "--player auto --player auto --save missing/games.jsonl", 3, "missing/games.jsonl"},
     {STONES, "--player auto --player auto --seconds 0.000001", 4, "the time limit was reached"},
@@ -228,6 +292,8 @@ END_TEST
 
 void test_cases(TCase *tests) {
     tcase_add_test(tests, rotates_roles_and_reports);
+    tcase_add_test(tests, counts_results_by_role_and_lengths);
+    ADD_TABLE_TEST(tests, keeps_a_pinned_player_to_its_role, pins);
     tcase_add_test(tests, lets_extra_players_sit_out);
     tcase_add_test(tests, saves_what_replay_reads);
     ADD_TABLE_TEST(tests, says_what_is_wrong, troubles);

@@ -95,22 +95,38 @@ json_t *fy_json_measurement(const fy_engine *engine, const fy_measurement *measu
     return details ? fy_json_set(result, "details", details_json(engine, measured)) : result;
 }
 
-static json_t *standing_json(const char *spec, const fy_standing *standing) {
+static json_t *standing_json(const char *spec, json_t *pinned, const fy_standing *standing) {
     double mean = standing->games > 0 ? fy_standing_mean(standing) : 0;
     fy_interval interval = standing->games > 1 ? fy_standing_interval(standing) : (fy_interval){0};
-    return json_pack("{so so sI sI so sI sI sI}", "spec", fy_json_text(spec), "mean_goal",
+    return json_pack("{so so sI sI so so sI sI sI}", "spec", fy_json_text(spec), "mean_goal",
                      standing->games > 0 ? json_real(mean) : json_null(), "errors",
                      (json_int_t)fy_standing_errors(standing), "games", (json_int_t)standing->games, "interval",
-                     standing->games > 1 ? json_pack("[ff]", interval.low, interval.high) : json_null(), "late",
-                     (json_int_t)standing->faults[FY_LATE], "illegal", (json_int_t)standing->faults[FY_ILLEGAL],
-                     "unreachable", (json_int_t)standing->faults[FY_UNREACHABLE]);
+                     standing->games > 1 ? json_pack("[ff]", interval.low, interval.high) : json_null(), "pinned",
+                     pinned, "late", (json_int_t)standing->faults[FY_LATE], "illegal",
+                     (json_int_t)standing->faults[FY_ILLEGAL], "unreachable",
+                     (json_int_t)standing->faults[FY_UNREACHABLE]);
 }
 
-json_t *fy_json_standings(const char *const *specs, const fy_standing *standings, size_t count, size_t games,
-                          size_t unfinished) {
-    json_t *players = json_array();
-    for (size_t i = 0; i < count; i++)
-        players = fy_json_append(players, standing_json(specs[i], &standings[i]));
-    return json_pack("{sI so sI}", "games", (json_int_t)games, "players", players, "unfinished",
-                     (json_int_t)unfinished);
+static json_t *role_json(json_t *name, const fy_standing *standing) {
+    return json_pack("{so sf sI sI sI}", "role", name, "mean_goal", fy_standing_mean(standing), "wins",
+                     (json_int_t)standing->results[FY_RESULT_WIN], "draws",
+                     (json_int_t)standing->results[FY_RESULT_DRAW], "losses",
+                     (json_int_t)standing->results[FY_RESULT_LOSS]);
+}
+
+json_t *fy_json_tally(const fy_game *game, const fy_tally *tally, const char *const *specs, const size_t *pins,
+                      size_t count) {
+    json_t *players = json_array(), *roles = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_t *pinned = pins[i] == FY_NO_ROLE ? json_null() : fy_json_term(game, game->roles.items[pins[i]]);
+        players = fy_json_append(players, standing_json(specs[i], pinned, &tally->seats[i]));
+    }
+    for (size_t player = 0; player < fy_player_count(game); player++) {
+        size_t role = fy_player_role(game, player);
+        roles = fy_json_append(roles, role_json(fy_json_term(game, game->roles.items[role]), &tally->roles[role]));
+    }
+    return json_pack("{sI so sI so sf sI sI}", "games", (json_int_t)tally->games, "players", players, "unfinished",
+                     (json_int_t)tally->unfinished, "roles", roles, "mean_length",
+                     (double)tally->moves / (double)tally->games, "shortest_game", (json_int_t)tally->shortest,
+                     "longest_game", (json_int_t)tally->longest);
 }

@@ -15,6 +15,7 @@ typedef struct {
     fy_percept_form form;
     const fy_budget *budget;
     const char *const *specs; /* By seat, as for fy_seat_open. */
+    const size_t *pins;       /* By seat: the one role that it plays, which is not chance, or FY_NO_ROLE. */
     size_t count;             /* Of seats: at least one for each role but chance. */
     fy_player_options player; /* For built-in players, each of which gets a seed of its own. */
     fy_random random;
@@ -23,10 +24,10 @@ typedef struct {
     void *context;
 
     fy_seat *seats;
-    fy_standing *standings;   /* By seat. */
-    fy_terms_mark mark;       /* From before the first game. */
-    size_t games, unfinished; /* Completed so far, and those of them that were cut short. */
-    /* The latest of them. */
+    fy_tally tally;
+    fy_terms_mark mark; /* From before the first game. */
+    /* The latest game. */
+    size_t *seating;      /* By role: its seat. */
     fy_term_vector moves; /* By ply, then role. */
     fy_int_vector goals;  /* By role. */
     bool cut_short;       /* It reached FY_MAX_GAME_LENGTH. */
@@ -34,12 +35,8 @@ typedef struct {
     fy_position position;
 } fy_referee;
 
-/* Seats take the players' roles in rotation. */
-static inline size_t fy_referee_seat(const fy_referee *referee, size_t game, size_t role) {
-    return (game + role - (role > referee->game->chance)) % referee->count;
-}
-
-/* Call it before play. FY_INVALID if a spec names no player. */
+/* Call it before play. FY_INVALID if a spec names no player, or if the pins leave a role with no seat or a seat with no
+ * role. */
 fy_status fy_referee_seat_players(fy_referee *referee, fy_error *error);
 /* Plays the next game. If that fails, as with FY_STOPPED when the budget is spent, the game is aborted, and only its
  * faults count. */

@@ -1,6 +1,9 @@
 #include "session/names.h"
 
 #include "base/spelling.h"
+#include "syntax/print.h"
+
+#include <strings.h>
 
 static fy_status collect_term(fy_names *names, const fy_term *term, fy_error *error) {
     for (; term->kind == FY_COMPOUND; term = term->args[term->arity - 1]) {
@@ -51,4 +54,22 @@ const fy_term *fy_names_nearest(const fy_names *names, const fy_term *atom) {
         if (fy_spelling_consider(&spelling, names->atoms.items[i]->name))
             nearest = names->atoms.items[i];
     return nearest;
+}
+
+fy_status fy_find_role(const fy_game *game, const char *name, size_t *role, fy_error *error) {
+    const fy_term_vector *roles = &game->roles;
+    fy_syntax syntax = game->program.syntax;
+    for (*role = 0; *role < roles->count; ++*role) {
+        const fy_term *candidate = roles->items[*role];
+        if ((syntax == FY_SYNTAX_KIF ? strcasecmp : strcmp)(name, fy_brief(candidate, syntax).text) == 0 ||
+            (candidate->kind == FY_ATOM && strcmp(name, candidate->name) == 0))
+            return FY_OK;
+    }
+    fy_fail(error, FY_INVALID, FY_NOWHERE, "%s is not a role", name);
+    fy_text list = {0};
+    for (size_t i = 0; i < roles->count; i++)
+        fy_text_format(&list, "%s%s", i > 0 ? ", " : "", fy_brief(roles->items[i], syntax).text);
+    fy_suggest(error, "the game has %s", fy_text_string(&list));
+    fy_text_free(&list);
+    return FY_INVALID;
 }

@@ -4,6 +4,14 @@
 
 #include <math.h>
 
+void fy_standing_add(fy_standing *standing, int goal, fy_result result) {
+    standing->games++;
+    standing->goal_sum += goal;
+    standing->lowest = FY_MIN(standing->lowest, goal);
+    standing->highest = FY_MAX(standing->highest, goal);
+    standing->results[result]++;
+}
+
 double fy_standing_mean(const fy_standing *standing) {
     return standing->goal_sum / (double)standing->games;
 }

@@ -103,8 +103,9 @@ const fy_command fy_command_table[] = {
      .run = fy_run_match,
      .summary = "referee games between players",
      .details =
-         "Plays games between built-in or remote players, who take the roles in rotation, and reports their mean "
-         "goals. Name at least one player for each role, each with its own --player or all after one. A late or "
+         "Plays games between built-in or remote players, who take the roles in rotation, and reports how each "
+         "player and each role did. Name at least one player for each role, each with its own --player or all after "
+         "one. ROLE=SPEC keeps a player to one role. A late or "
          "illegal move is replaced by a random one, and counted as an error.",
      .example = "ferry match nim --player auto --player random --games 10"},
     {.name = "serve",

@@ -8,6 +8,7 @@
 #include "convert/convert.h"
 #include "net/protocol.h"
 #include "net/referee.h"
+#include "session/names.h"
 #include "syntax/print.h"
 #include "syntax/render.h"
 #include "json/results.h"
@@ -19,7 +20,9 @@ enum { REMOTE_START_CLOCK = 10, REMOTE_PLAY_CLOCK = 2, MAX_REMARKS = 10, MAX_LIS
 
 typedef struct {
     const fy_options *options;
+    fy_word_vector entries; /* By seat, as they were typed: SPEC or ROLE=SPEC. */
     fy_word_vector specs;
+    size_t *pins;
     size_t games; /* To be played. */
     fy_text rules;
     fy_budget budget;
@@ -33,7 +36,7 @@ static void remark_on_fault(void *context, const fy_seat *seat, size_t ply) {
     if (++self->remarks > MAX_REMARKS)
         return;
     fy_text text = {0};
-    fy_text_format(&text, "game %zu, ", self->referee.games + 1);
+    fy_text_format(&text, "game %zu, ", self->referee.tally.games + 1);
     if (ply == SIZE_MAX)
         fy_text_format(&text, "at the start: %s: ", seat->spec);
     else
@@ -72,6 +75,35 @@ static fy_exit provide_for_remotes(match *self) {
     return write_rules(self);
 }
 
+static fy_status read_pin(const fy_game *game, const char *name, size_t *role, fy_error *error) {
+    FY_NEED(name, error);
+    FY_TRY(fy_find_role(game, name, role, error));
+    return *role == game->chance ? fy_fail(error, FY_INVALID, FY_NOWHERE, "%s is chance, which takes no player", name)
+                                 : FY_OK;
+}
+
+/* An equals sign within an address pins nothing. */
+static fy_status read_pins(match *self, fy_error *error) {
+    for (size_t i = 0; i < self->specs.count; i++) {
+        const char *entry = self->entries.items[i], *sign = strchr(entry, '='), *scheme = strstr(entry, "://");
+        self->pins[i] = FY_NO_ROLE;
+        if (!sign || (scheme && scheme < sign))
+            continue;
+        self->specs.items[i] = sign + 1;
+        char *name = strndup(entry, (size_t)(sign - entry));
+        fy_status status = read_pin(self->referee.game, name, &self->pins[i], error);
+        free(name);
+        FY_TRY(status);
+    }
+    return FY_OK;
+}
+
+static fy_exit refuse_players(const fy_error *error) {
+    if (error->status != FY_INVALID)
+        return fy_complain(error);
+    return fy_usage_error("match", "%s%s%s", error->message, error->help[0] ? "; " : "", error->help);
+}
+
 static fy_exit set_up(match *self) {
     const fy_options *options = self->options;
     size_t roles = fy_player_count(self->referee.game);
@@ -82,8 +114,8 @@ static fy_exit set_up(match *self) {
                               roles == 1 ? "" : "s", self->referee.game->chance == FY_NO_ROLE ? "" : " besides chance",
                               roles == 1 ? " --player auto" : " --player auto --player random");
     fy_error error;
-    if (fy_referee_seat_players(&self->referee, &error) != FY_OK)
-        return error.status == FY_INVALID ? fy_usage_error("match", "%s", error.message) : fy_complain(&error);
+    if (read_pins(self, &error) != FY_OK || fy_referee_seat_players(&self->referee, &error) != FY_OK)
+        return refuse_players(&error);
     for (size_t i = 0; i < self->specs.count && self->rules.length == 0; i++)
         if (self->referee.seats[i].remote)
             FY_OR_EXIT(provide_for_remotes(self));
@@ -101,18 +133,18 @@ static void list_game(const match *self) {
     const fy_referee *referee = &self->referee;
     const fy_game *game = referee->game;
     size_t length = referee->moves.count / game->roles.count;
-    printf("game %zu:", referee->games);
+    printf("game %zu:", referee->tally.games);
     for (size_t role = 0; role < game->roles.count; role++)
         if (role != game->chance)
-            printf(" %s %d as %s,", self->specs.items[fy_referee_seat(referee, referee->games - 1, role)],
-                   referee->goals.items[role], fy_brief(game->roles.items[role], game->program.syntax).text);
+            printf(" %s %d as %s,", self->specs.items[referee->seating[role]], referee->goals.items[role],
+                   fy_brief(game->roles.items[role], game->program.syntax).text);
     printf(" %s %zu move%s\n", referee->cut_short ? "unfinished after" : "in", length, length == 1 ? "" : "s");
     fflush(stdout);
 }
 
 static fy_status save_game(const fy_referee *referee, FILE *stream, fy_error *error) {
     fy_text record = {0};
-    fy_status status = fy_record_match(&record, referee->game, referee->games - 1, referee->moves.items,
+    fy_status status = fy_record_match(&record, referee->game, referee->tally.games - 1, referee->moves.items,
                                        referee->moves.count / referee->goals.count, error);
     if (status == FY_OK)
         fy_write(stream, record.bytes, record.length);
@@ -122,8 +154,8 @@ static fy_status save_game(const fy_referee *referee, FILE *stream, fy_error *er
 
 static fy_status play_games(match *self, fy_error *error) {
     fy_referee *referee = &self->referee;
-    while (referee->games < self->games) {
-        fy_progress("playing game %zu of %zu", referee->games + 1, self->games);
+    while (referee->tally.games < self->games) {
+        fy_progress("playing game %zu of %zu", referee->tally.games + 1, self->games);
         FY_TRY(fy_referee_play(referee, error));
         if (self->draft.stream)
             FY_TRY(save_game(referee, self->draft.stream, error));
@@ -135,14 +167,14 @@ static fy_status play_games(match *self, fy_error *error) {
     return FY_OK;
 }
 
-static fy_exit print_table(const match *self) {
+static void print_players(const match *self) {
     int width = (int)strlen("player");
     for (size_t i = 0; i < self->specs.count; i++)
-        width = FY_MAX(width, (int)strlen(self->specs.items[i]));
+        width = FY_MAX(width, (int)strlen(self->entries.items[i]));
     printf("%s%-*s  games  mean goal   95%% interval  errors\n", self->games <= MAX_LISTED_GAMES ? "\n" : "", width,
            "player");
     for (size_t i = 0; i < self->specs.count; i++) {
-        const fy_standing *standing = &self->referee.standings[i];
+        const fy_standing *standing = &self->referee.tally.seats[i];
         char mean[32] = "-", interval[64] = "-";
         if (standing->games > 0)
             snprintf(mean, sizeof mean, "%.1f", fy_standing_mean(standing));
@@ -150,9 +182,38 @@ static fy_exit print_table(const match *self) {
             fy_interval bounds = fy_standing_interval(standing);
             snprintf(interval, sizeof interval, "%.1f to %.1f", bounds.low, bounds.high);
         }
-        printf("%-*s  %5zu  %9s  %13s  %6zu\n", width, self->specs.items[i], standing->games, mean, interval,
+        printf("%-*s  %5zu  %9s  %13s  %6zu\n", width, self->entries.items[i], standing->games, mean, interval,
                fy_standing_errors(standing));
     }
+}
+
+static void print_roles(const fy_game *game, const fy_tally *tally) {
+    int width = (int)strlen("role");
+    for (size_t player = 0; player < fy_player_count(game); player++)
+        width = FY_MAX(
+            width, (int)strlen(fy_brief(game->roles.items[fy_player_role(game, player)], game->program.syntax).text));
+    printf("\n%-*s   wins  draws  losses  mean goal\n", width, "role");
+    for (size_t player = 0; player < fy_player_count(game); player++) {
+        size_t role = fy_player_role(game, player);
+        const fy_standing *standing = &tally->roles[role];
+        printf("%-*s  %5zu  %5zu  %6zu  %9.1f\n", width, fy_brief(game->roles.items[role], game->program.syntax).text,
+               standing->results[FY_RESULT_WIN], standing->results[FY_RESULT_DRAW], standing->results[FY_RESULT_LOSS],
+               fy_standing_mean(standing));
+    }
+    if (tally->shortest == tally->longest)
+        printf("\nEvery game took %zu move%s.\n", tally->longest, fy_plural(tally->longest));
+    else
+        printf("\nGames took from %zu to %zu moves, and %.1f on average.\n", tally->shortest, tally->longest,
+               (double)tally->moves / (double)tally->games);
+}
+
+static fy_exit print_results(const match *self) {
+    const fy_referee *referee = &self->referee;
+    if (self->options->json)
+        return fy_json_print(
+            fy_json_tally(referee->game, &referee->tally, referee->specs, referee->pins, referee->count), FY_EXIT_YES);
+    print_players(self);
+    print_roles(referee->game, &referee->tally);
     return FY_EXIT_YES;
 }
 
@@ -161,23 +222,19 @@ static fy_exit play_and_report(match *self) {
     fy_error error, saving;
     fy_status status = fy_budget_explain(&self->budget, play_games(self, &error), &error);
     fy_progress_clear();
-    size_t games = self->referee.games;
+    size_t games = self->referee.tally.games;
     if (self->draft.stream && games > 0 && fy_new_file_commit(&self->draft, &saving) != FY_OK)
         return fy_complain(&saving);
     if (status != FY_OK && (status != FY_STOPPED || games == 0))
         return fy_complain_at(self->referee.game->source, &error);
     if (status != FY_OK)
         fy_remark("%s after %zu of %zu games", error.message, games, self->games);
-    if (self->referee.unfinished)
+    if (self->referee.tally.unfinished)
         fy_remark("%zu of the games had not ended after %s moves, and were scored where they stood",
-                  self->referee.unfinished, fy_grouped(FY_MAX_GAME_LENGTH).text);
+                  self->referee.tally.unfinished, fy_grouped(FY_MAX_GAME_LENGTH).text);
     if (ferror(stdout)) /* A signal may have broken off a write that would block again. */
         return FY_EXIT_INVALID;
-    if (!self->options->json)
-        return print_table(self);
-    return fy_json_print(fy_json_standings(self->specs.items, self->referee.standings, self->specs.count, games,
-                                           self->referee.unfinished),
-                         FY_EXIT_YES);
+    return print_results(self);
 }
 
 static fy_exit run(match *self) {
@@ -192,14 +249,16 @@ static fy_exit run(match *self) {
 static fy_exit hold_match(fy_session *session, const fy_options *options) {
     match self = {.options = options};
     /* So `--player auto random` names two. */
-    bool listed = FY_ASSIGN(&self.specs, &options->players) &&
-                  FY_APPEND(&self.specs, options->operands.items + 1, options->operands.count - 1);
+    bool listed = FY_ASSIGN(&self.entries, &options->players) &&
+                  FY_APPEND(&self.entries, options->operands.items + 1, options->operands.count - 1) &&
+                  FY_ASSIGN(&self.specs, &self.entries) && (self.pins = FY_ALLOCATE(size_t, self.entries.count));
     self.referee = (fy_referee){.game = session->game,
                                 .rules = &self.rules,
                                 .clocks = {options->start_clock, options->clock},
                                 .form = (fy_percept_form)options->messages,
                                 .budget = &self.budget,
                                 .specs = self.specs.items,
+                                .pins = self.pins,
                                 .count = self.specs.count,
                                 .player = {.engine = session->settings.engine, .threads = session->settings.threads},
                                 .random = {options->seed},
@@ -209,7 +268,9 @@ static fy_exit hold_match(fy_session *session, const fy_options *options) {
     fy_referee_free(&self.referee);
     fy_new_file_discard(&self.draft);
     fy_text_free(&self.rules);
+    free(self.entries.items);
     free(self.specs.items);
+    free(self.pins);
     return verdict;
 }
 
