@@ -68,6 +68,31 @@ START_TEST(lost_states_are_those_of_backward_induction) {
 }
 END_TEST
 
+/* Each walk takes the last edge every time, and stops short of an ending. */
+START_TEST(the_repl_blames_the_move_that_backward_induction_does) {
+    size_t blamed = 0;
+    for (uint64_t seed = 1; seed < 160; seed += 4) {
+        graph_game game = random_graph_game(seed);
+        const char *line = "";
+        int moves = 0, culprit = 0;
+        for (int place = 0, next; moves < 8 && game.nodes[place].edge_count > 0; place = next) {
+            next = game.nodes[place].edges[game.nodes[place].edge_count - 1];
+            if (game.nodes[next].terminal)
+                break;
+            line = test_format("%s go(%d)", line, next);
+            moves++;
+            culprit = can_win(&game, place) && !can_win(&game, next) ? moves : culprit;
+        }
+        write_text("game.gdl", game.rules);
+        const char *out = FERRY(test_format("%s\n", line), "game.gdl").out, *said = strstr(out, "After ");
+        const char *expected = culprit == moves ? "After that move " : test_format("After move %d ", culprit);
+        ck_assert_msg(culprit > 0 ? said && strstr(said, expected) : !said, "seed %d:\n%s", (int)seed, out);
+        blamed += culprit > 0;
+    }
+    ck_assert_uint_ge(blamed, 5);
+}
+END_TEST
+
 static const struct {
     const char *name, *level;
     size_t lost_states;
@@ -164,6 +189,7 @@ END_TEST
 
 void test_cases(TCase *tests) {
     tcase_add_test(tests, lost_states_are_those_of_backward_induction);
+    tcase_add_test(tests, the_repl_blames_the_move_that_backward_induction_does);
     ADD_TABLE_TEST(tests, measures_difficulty, mazes);
     tcase_add_test(tests, a_limit_on_moves_adds_lost_states_but_no_decisions);
     ADD_TABLE_TEST(tests, prints_a_row_for_each_level, tables);

@@ -35,6 +35,30 @@ static const char kettle[] = "role(cook) init(pot(cold)) init(control(cook))\n"
                              "terminal :- served\n"
                              "goal(cook, 100) :- served\n";
 
+/* The way out is north, north, east. Going south at any time falls into a cellar that has none. */
+#define TOWER                                                                                                          \
+    "role(p). init(at(1)).\n"                                                                                          \
+    "way(1, north, 2). way(2, north, 3). way(3, east, out). way(N, south, cellar) :- between(1, 3, N).\n"              \
+    "way(cellar, east, vault). way(vault, west, cellar).\n"                                                            \
+    "legal(p, go(Way)) :- true(at(Here)), way(Here, Way, _).\n"                                                        \
+    "next(at(There)) :- does(p, go(Way)), true(at(Here)), way(Here, Way, There).\n"                                    \
+    "terminal :- true(at(out)). goal(p, 100).\n"
+
+static const char tower[] = TOWER "move_label(go(Way), Label) :- sub_atom(Way, 0, 1, _, S), upcase_atom(S, Label).\n";
+static const char odd_labels[] =
+    TOWER "move_label(go(north), 2). move_label(go(south), 1). move_label(go(east), 'to the east').\n";
+static const char same_labels[] = TOWER "move_label(go(_), step).\n";
+
+static const char labelled_pennies[] =
+    "role(a). role(b). legal(R, show(R, heads)) :- role(R). legal(R, show(R, tails)) :- role(R).\n"
+    "next(M) :- does(_, M). terminal :- true(show(_, _)). goal(_, 50).\n"
+    "move_label(show(_, heads), 'H'). move_label(show(_, tails), 'T').\n";
+
+static const char differences[] = "role(p). init(n(0)). legal(p, N - 1) :- true(n(N)). legal(p, up).\n"
+                                  "next(n(M)) :- true(n(N)), M is N + 1. terminal :- true(n(3)). goal(p, 100).\n";
+
+#define NO_WAITING(legal) "role(a). role(b). init(control(a)).\n" legal "\nterminal :- true(over). goal(_, 50).\n"
+
 static const struct {
     const char *rules, *input;
     int status;
@@ -57,7 +81,7 @@ static const struct {
     {walk, "why terminal\n", 0, "But it does not hold:\nterminal fails (rule at line 5)\n"},
     {walk, "query true(at(rood))\n", 0, "The rules never mention rood. Did you mean road?\n"},
     {walk, "quit\nnonsense\n", 0, ""},
-    {walk, "help\n", 0, "  whynot  GOAL  "},
+    {walk, "help\n", 0, "  whynot  [--all] GOAL  "},
 
     {walk, "walk(d)\n", 3, "<stdin>:1:1: error: walk(d) is not a legal move for p\n"},
     {walk, "walk(d)\n", 3, "└─ road(a, d) fails (there is no such fact)\n"},
@@ -67,7 +91,7 @@ static const struct {
     {walk, "/* Not the forced move. */\n", 3, "expected a term\n"},
     {walk, "2\n", 3, "there is no move number 2\n"},
     {walk, "stat\nwalk(d)\n", 2, "did you mean 'state'?\n"},
-    {walk, "why\n", 2, "usage: why GOAL\n"},
+    {walk, "why\n", 2, "usage: why [--all] GOAL\n"},
     {walk, "state now\n", 2, "usage: state\n"},
     {walk, "undo\n", 3, "there is nothing to undo\n"},
     {walk, "redo\n", 3, "there is nothing to redo\n"},
@@ -80,6 +104,40 @@ static const struct {
     {walk, "expect solve 100 within 3\n", 2, "usage: expect solve VALUE [in MOVES]\n"},
     {walk, "unset at(a)\nset at(e)\ncheck\n", 1, ""},
 
+    {walk, "walk(b) walk(c), walk(d).\n", 0, "Move 1: walk(b)\nMove 2: walk(c)\nMove 3: walk(d)\n  at(d)\nGame over"},
+    {walk, "1 2 1\nundo\nhistory\n", 0, "Move 2: walk(c)\nMove 3: walk(d)  (undone)\n"},
+    {walk, "1. walk(b)  2. walk( c )\n", 0, "Move 1: walk(b)\nMove 2: walk(c)\n  at(c)\n"},
+    {walk, "walk(b) walk c\n", 0, "Move 2: walk(c)\n"},
+    {walk, "walk(b) walk(d) walk(c)\n", 3, "└─ road(b, d) fails (there is no such fact)\n"},
+    {walk, "walk(b) walk(X)\n", 3, "<stdin>:1:14: error: "},
+    {walk, "1 2 1 1\n", 3, "the game is over\n"},
+    {differences, "0 - 1 up 2-1\n", 0, "Move 1: 0-1\nMove 2: up\nMove 3: 2-1\n"},
+
+    {tower, "N\n", 0, "Move 1: go(north)\n"},
+    {tower, "N go(north) E\n", 0, "Game over: p scores 100.\n"},
+    {tower, "NNE\n", 0, "Game over: p scores 100.\n"},
+    {tower, "suppose S\nquery next(X)\n", 0, "X = at(cellar)\n"},
+    {tower, "NEN\n", 3, "error: E is not the label of a legal move\n<stdin>:1:1: help: here those are N, S\n"},
+    {odd_labels, "2\n", 0, "Move 1: go(south)\n"},
+    {odd_labels, "'2'\n", 0, "Move 1: go(north)\n"},
+    {odd_labels, "2 2 to the east\n", 0, "Game over: p scores 100.\n"},
+    {same_labels, "step\n", 3, "step could be go(north) or go(south)\n"},
+    {labelled_pennies, "T H\n", 0, "Move 1: a show(a, tails), b show(b, heads)\n"},
+    {labelled_pennies, "a: H, b: T\n", 0, "Move 1: a show(a, heads), b show(b, tails)\n"},
+
+    {tower, "why legal(p, go(south))\n", 0, "└─ way(1, south, cellar) holds (rule at line 2, in every position)\n"},
+    {tower, "why --all legal(p, go(south))\n", 0, "holds (rule at line 2)\n   └─ between(1, 3, 1) holds\n"},
+    {tower, "why way(1, south, cellar)\n", 0, "holds (rule at line 2)\n└─ between(1, 3, 1) holds\n"},
+    {tower, "S\nunset at(cellar)\nset at(4)\nwhynot legal(p, go(south))\n", 0, "└─ between(1, 3, 4) fails\n"},
+    {tower, "why --all\n", 2, "usage: why [--all] GOAL\n"},
+    {tower, "traps never\n", 2, "usage: traps on|off\n"},
+
+    {NO_WAITING("legal(R, go) :- true(control(R))."), "legal\n", 0, "  help: control/1 does not take turns by itself"},
+    {NO_WAITING("legal(R, go) :- true(control(R))."), "solve\ngo\n", 3,
+     "note: control/1 does not take turns by itself"},
+    {NO_WAITING("legal(go)."), "", 3, "help: control/1 takes turns by itself only in a game with `::` rules"},
+
+    {take, "ann: take(1)\nbob: take(2)\n", 0, "Move 2: ann wait, bob take(2)\n"},
     {take, "take(1)\ntake(2)\n", 0, "Move 2: ann wait, bob take(2)\n"},
     {take, "take 2\n", 0, "Move 1: ann take(2), bob wait\n"},
     {take, "move take(2) wait\nlegal\n", 0, "ann can only play wait.\nbob can play:  1. take(1)  2. take(2)\n"},
@@ -116,6 +174,31 @@ START_TEST(runs_a_session) {
     ck_assert_msg(result.status == sessions[_i].status && strstr(printed, sessions[_i].printed),
                   "%sexit %d:\n%.1500s%.1500s", sessions[_i].input, result.status, result.out, result.err);
     ck_assert(!strstr(result.out, "ferry>") && !strchr(result.out, '\033') && !strchr(result.err, '\033'));
+}
+END_TEST
+
+static const struct {
+    const char *rules, *input, *warnings;
+} mistakes[] = {
+    {tower, "N\nN\nE\n", ""},
+    {tower, "N\nS\nE\nW\n", "After that move the puzzle can no longer be won; 'undo' takes it back.\n"},
+    {tower, "set lamp\nN N S E W\n",
+     "After move 3 the puzzle can no longer be won; 'undo 3' goes back to before it.\n"},
+    {tower, "S E N\n", "After move 1 the puzzle can no longer be won; 'undo 2' goes back to before it.\n"},
+    {tower, "traps off\nS\nundo\ntraps on\nS\n",
+     "After that move the puzzle can no longer be won; 'undo' takes it back.\n"},
+    {tower, "unset at(1)\nset at(vault)\nW\n", ""}, /* It was lost already. */
+    {take, "take(2)\n", ""},                        /* It is no puzzle. */
+};
+
+START_TEST(tells_of_a_mistake_once) {
+    const char *warnings = "", *out = play(mistakes[_i].rules, mistakes[_i].input).out;
+    for (const char *line = out; *line; line += strcspn(line, "\n") + 1) {
+        const char *text = test_format("%.*s\n", (int)strcspn(line, "\n"), line);
+        warnings = test_format("%s%s", warnings, strstr(text, " be won") ? text : "");
+    }
+    ASSERT_CONTAINS(out, "Move 1: ");
+    ck_assert_str_eq(warnings, mistakes[_i].warnings);
 }
 END_TEST
 
@@ -168,6 +251,7 @@ END_TEST
 
 void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, runs_a_session, sessions);
+    ADD_TABLE_TEST(tests, tells_of_a_mistake_once, mistakes);
     tcase_add_test(tests, a_saved_match_restores_whole);
     tcase_add_test(tests, replay_reads_a_saved_match);
     ADD_TABLE_TEST(tests, a_failure_loses_nothing, mishaps);

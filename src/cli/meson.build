@@ -44,11 +44,13 @@ front_sources += files(
   'repl/edit.c',
   'repl/load.c',
   'repl/matches.c',
+  'repl/mistakes.c',
   'repl/moves.c',
   'repl/odds.c',
   'repl/prompt.c',
   'repl/run.c',
   'repl/search.c',
   'repl/show.c',
+  'repl/typed_moves.c',
   'repl/viewpoint.c',
 )

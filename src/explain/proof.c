@@ -26,6 +26,12 @@ static bool is_fallback(const fy_rule *rule) {
     return false;
 }
 
+/* A static goal is of interest in itself if it was asked about, or is part of one that was, or of one that fails. */
+static bool is_static_lookup(const fy_reason *reason, const fy_relation *relation) {
+    const fy_relation *caller = reason->instance.rule->relation;
+    return relation->scope == FY_STATIC && !relation->library && caller && caller->scope != FY_STATIC;
+}
+
 fy_status fy_show_proof(fy_explainer *self, fy_reason *reason, const fy_relation *relation, const fy_term *literal) {
     const fy_derivation *derivation = NULL;
     FY_TRY(fy_derive_literal(self, relation, literal, &derivation));
@@ -35,6 +41,8 @@ fy_status fy_show_proof(fy_explainer *self, fy_reason *reason, const fy_relation
     fy_word_rule(self, rule);
     if (!derivation->steps && is_fallback(rule))
         fy_text_add(&self->words, ", as no rule before it reached a cut");
+    bool folded = self->question->folds_static && derivation->steps && is_static_lookup(reason, relation);
+    fy_text_add(&self->words, folded ? ", in every position" : "");
     FY_TRY(fy_set_remark(self, reason));
-    return show_steps(self, reason, derivation, true);
+    return folded ? FY_OK : show_steps(self, reason, derivation, true);
 }

@@ -9,6 +9,7 @@ typedef struct {
     const fy_game *game;
     const fy_source *source; /* What the spans of `rule` point into, or NULL if it was not typed. Borrowed. */
     fy_rule rule;            /* Of no relation. Its head lists the named variables. */
+    bool folds_static;       /* Its explanation does not go into what the rules look up that holds in every position. */
     fy_arena arena;
 } fy_question;
 

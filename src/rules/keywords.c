@@ -55,6 +55,23 @@ static void report_no_role(const fy_analysis *analysis) {
         "name each player with a fact such as `%s`", examples[program->syntax]);
 }
 
+static bool starts_with_control(const fy_program *program) {
+    const fy_rule_vector *rules = &program->keywords[FY_INIT]->rules;
+    for (size_t i = 0; i < rules->count; i++)
+        if (fy_term_is(rules->items[i]->head->args[0], "control", 1))
+            return true;
+    return false;
+}
+
+static void report_arity(const fy_analysis *analysis, const fy_relation *wrong, const char *arguments) {
+    const fy_program *program = analysis->program;
+    fy_error *error = fy_report_error(analysis->diagnostics, wrong->rules.items[0]->head_span,
+                                      "`%s` takes %s, but has %u here", wrong->name->name, arguments, wrong->arity);
+    if (wrong->name == program->keywords[FY_LEGAL]->name && wrong->arity == 1 && starts_with_control(program))
+        fy_suggest(error, "control/1 takes turns by itself only in a game with `::` rules: name the role, test that "
+                          "it is in control, and give the others noop");
+}
+
 static void check_arities(const fy_analysis *analysis) {
     static const struct {
         fy_keyword keyword;
@@ -72,8 +89,7 @@ static void check_arities(const fy_analysis *analysis) {
         const fy_relation *keyword = program->keywords[shapes[i].keyword];
         const fy_relation *wrong = keyword->rules.count == 0 ? misshapen(program, keyword) : NULL;
         if (wrong)
-            fy_report_error(analysis->diagnostics, wrong->rules.items[0]->head_span, "`%s` takes %s, but has %u here",
-                            keyword->name->name, shapes[i].arguments, wrong->arity);
+            report_arity(analysis, wrong, shapes[i].arguments);
         else if (keyword->rules.count == 0 && shapes[i].keyword == FY_ROLE)
             report_no_role(analysis);
     }

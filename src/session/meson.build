@@ -3,6 +3,7 @@ core_sources += files(
   'chance.c',
   'history.c',
   'measure.c',
+  'mistake.c',
   'names.c',
   'player.c',
   'replay.c',

@@ -83,3 +83,8 @@ fy_status fy_session_draw(fy_session *session, size_t indent, fy_text *out, fy_e
     fy_viewer_use_colour(session->viewer, session->settings.colour);
     return fy_draw_state(session->viewer, fy_history_now(&session->history), indent, out, error);
 }
+
+fy_status fy_session_label(fy_session *session, const fy_term *move, fy_text *out, fy_error *error) {
+    FY_NEED(viewer_of(session), error);
+    return fy_label_move(session->viewer, fy_history_now(&session->history), move, out, error);
+}

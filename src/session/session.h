@@ -60,5 +60,7 @@ void fy_session_leave_position(fy_session *session);
 /* The present position, as fy_view_state and fy_draw_state give it. */
 fy_status fy_session_view(fy_session *session, const fy_view **view, fy_error *error);
 fy_status fy_session_draw(fy_session *session, size_t indent, fy_text *out, fy_error *error);
+/* As fy_label_move, for a move in that position. */
+fy_status fy_session_label(fy_session *session, const fy_term *move, fy_text *out, fy_error *error);
 
 #endif

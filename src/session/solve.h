@@ -18,4 +18,15 @@ fy_status fy_session_solve(fy_session *session, fy_solve_request request, fy_sol
 /* What each of a role's moves is worth. */
 fy_status fy_session_hint(fy_session *session, size_t role, fy_ranking *ranking, fy_error *error);
 
+typedef struct {
+    bool settled;      /* It is known whether the present position can be won. */
+    bool found;        /* It cannot, and the position at `since` was not known to be lost. Only then is the rest set. */
+    size_t turn;       /* The index of the first turn that is known to lead to a lost position. */
+    bool was_winnable; /* The position before it is known not to be one. */
+} fy_mistake;
+
+/* For a puzzle whose turns from the index `since` on are moves. Each position that it tries gets that much processor
+ * time. It is only advice, so it cannot fail. */
+fy_mistake fy_session_find_mistake(fy_session *session, size_t since, double seconds);
+
 #endif

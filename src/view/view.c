@@ -349,6 +349,12 @@ static fy_status print_move(fy_viewer *viewer, const fy_term *move, fy_text *out
     return out->failed ? fy_out_of_memory(error) : FY_OK;
 }
 
+fy_status fy_label_move(fy_viewer *viewer, const fy_term_vector *facts, const fy_term *move, fy_text *out,
+                        fy_error *error) {
+    FY_TRY(fy_eval_set_state(viewer->eval, facts->items, facts->count, error));
+    return print_move(viewer, move, out, error);
+}
+
 /* A role only waits if it has no choice, and its move has no arguments. */
 static fy_status find_acting(fy_viewer *viewer, size_t role, const fy_term *move, bool *acts, fy_error *error) {
     FY_TRY(fy_eval_ask(viewer->eval, FY_LEGAL, viewer->game->roles.items[role], &viewer->answers, error));

@@ -55,8 +55,11 @@ fy_status fy_draw_state(fy_viewer *viewer, const fy_term_vector *facts, size_t i
 /* Appends the state as part of one line: AB_YZ, x_o/_x_/__o, or a list of facts. */
 fy_status fy_label_state(fy_viewer *viewer, const fy_term_vector *facts, fy_text *out, fy_error *error);
 
-/* Appends the text that move_label/2 gives each role's move in the state where it is made, or else the move as it is
- * written. With several roles it reads "x: mark(1, 1)", and leaves out those that only wait. */
+/* Appends the text that move_label/2 gives a move in the state where it is made, or else the move as it is written. */
+fy_status fy_label_move(fy_viewer *viewer, const fy_term_vector *facts, const fy_term *move, fy_text *out,
+                        fy_error *error);
+
+/* Likewise for each role. With several it reads "x: mark(1, 1)", and leaves out those that only wait. */
 fy_status fy_label_joint_move(fy_viewer *viewer, const fy_term_vector *facts, const fy_term *const *moves, fy_text *out,
                               fy_error *error);
 

@@ -6,7 +6,6 @@
 
 #include <histedit.h>
 #include <string.h>
-#include <strings.h>
 
 bool fy_repl_take_word(fy_repl *repl, const char *word) {
     size_t length = strcspn(repl->argument, " \t");
@@ -16,29 +15,28 @@ bool fy_repl_take_word(fy_repl *repl, const char *word) {
     return true;
 }
 
-static fy_status read_ground_terms(fy_repl *repl, fy_source *typed, fy_tree *tree, fy_term_vector *terms,
+static fy_status read_ground_terms(fy_repl *repl, size_t length, fy_source *typed, fy_tree *tree, fy_term_vector *terms,
                                    fy_diagnostics *diagnostics) {
-    FY_TRY(fy_source_decode(typed, repl->input_name, repl->argument, strlen(repl->argument), diagnostics));
+    FY_TRY(fy_source_decode(typed, repl->input_name, repl->argument, length, diagnostics));
     FY_TRY(fy_parse_phrases(typed, repl->game->program.syntax, repl->game->terms, tree, diagnostics));
     if (tree->sentences.count == 0)
         return fy_report(diagnostics, &(fy_error){.status = FY_INVALID, .message = "expected a term"});
-    if (!FY_RESIZE(terms, tree->sentences.count))
-        return fy_report_out_of_memory(diagnostics);
-    for (size_t i = 0; i < terms->count; i++) {
+    for (size_t i = 0; i < tree->sentences.count; i++) {
+        const fy_term *term;
         fy_error error;
-        if (fy_node_ground_term(tree->sentences.items[i], repl->game->terms, &terms->items[i], &error) != FY_OK)
+        if (fy_node_ground_term(tree->sentences.items[i], repl->game->terms, &term, &error) != FY_OK)
             return fy_report(diagnostics, &error);
+        if (!FY_PUSH(terms, term))
+            return fy_report_out_of_memory(diagnostics);
     }
     return FY_OK;
 }
 
-fy_status fy_repl_read_terms(fy_repl *repl, fy_term_vector *terms) {
-    if (!*repl->argument)
-        return FY_OK;
+fy_status fy_repl_append_terms(fy_repl *repl, size_t length, fy_term_vector *terms) {
     fy_source typed;
     fy_tree tree = {0};
     fy_diagnostics diagnostics = {0};
-    fy_status status = read_ground_terms(repl, &typed, &tree, terms, &diagnostics);
+    fy_status status = read_ground_terms(repl, length, &typed, &tree, terms, &diagnostics);
     if (status != FY_OK)
         fy_repl_reject(repl, &diagnostics);
     fy_diagnostics_free(&diagnostics);
@@ -47,23 +45,12 @@ fy_status fy_repl_read_terms(fy_repl *repl, fy_term_vector *terms) {
     return status == FY_OK ? FY_OK : FY_INVALID;
 }
 
+fy_status fy_repl_read_terms(fy_repl *repl, fy_term_vector *terms) {
+    return *repl->argument ? fy_repl_append_terms(repl, strlen(repl->argument), terms) : FY_OK;
+}
+
 fy_status fy_repl_find_role(fy_repl *repl, const char *name, size_t *role) {
-    const fy_term_vector *roles = &repl->game->roles;
-    bool folded = repl->game->program.syntax == FY_SYNTAX_KIF;
-    for (*role = 0; *role < roles->count; ++*role) {
-        const fy_term *candidate = roles->items[*role];
-        fy_brief_text written = fy_repl_brief(repl, candidate);
-        if ((folded ? strcasecmp : strcmp)(name, written.text) == 0 ||
-            (candidate->kind == FY_ATOM && strcmp(name, candidate->name) == 0))
-            return FY_OK;
-    }
-    FY_REFUSE(repl, "%s is not a role", name);
-    fy_text list = {0};
-    for (size_t i = 0; i < roles->count; i++)
-        fy_text_format(&list, "%s%s", i > 0 ? ", " : "", fy_repl_brief(repl, roles->items[i]).text);
-    fy_suggest(&repl->error, "the game has %s", fy_text_string(&list));
-    fy_text_free(&list);
-    return FY_INVALID;
+    return fy_find_role(repl->game, name, role, &repl->error);
 }
 
 void fy_repl_resolve_path(const fy_repl *repl, const char *name, size_t length, fy_text *path) {

@@ -6,7 +6,9 @@
 
 /* Moves past `word` if the argument begins with it. */
 bool fy_repl_take_word(fy_repl *repl, const char *word);
+/* Both append: the terms of the whole argument, which may be empty, or of its first `length` bytes. */
 fy_status fy_repl_read_terms(fy_repl *repl, fy_term_vector *terms);
+fy_status fy_repl_append_terms(fy_repl *repl, size_t length, fy_term_vector *terms);
 fy_status fy_repl_find_role(fy_repl *repl, const char *name, size_t *role);
 /* Parses `text` as a command line's options, with the REPL's own for defaults, and passes them on. */
 typedef fy_status fy_repl_option_user(fy_repl *repl, fy_options *options);

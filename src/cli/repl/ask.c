@@ -7,9 +7,10 @@
 
 enum { EXPLAINING_SECONDS = 3 };
 
-static fy_status explain(fy_repl *repl, const fy_inquiry *asked, FILE *stream, fy_text *out, fy_error *error) {
+static fy_status explain(fy_repl *repl, fy_inquiry *asked, FILE *stream, fy_text *out, fy_error *error) {
     repl->session.budget.deadline =
         fy_wall_seconds() + (repl->options->seconds > 0 ? repl->options->seconds : EXPLAINING_SECONDS);
+    asked->question.folds_static = !repl->unfolds;
     fy_explanation explanation;
     fy_status status = fy_session_explain(&repl->session, asked, &explanation, error);
     fy_draw_explanation(out, &explanation, fy_use_colour(stream));
@@ -51,7 +52,7 @@ static void add_notes(fy_repl *repl, const fy_inquiry *asked) {
         fy_text_add(&repl->out, "That depends on the move, and none is under way: 'suppose MOVE' sets one.\n");
 }
 
-static fy_status ask(fy_repl *repl, fy_status (*respond)(fy_repl *, const fy_inquiry *)) {
+static fy_status ask(fy_repl *repl, fy_status (*respond)(fy_repl *, fy_inquiry *)) {
     fy_inquiry asked;
     fy_status status = fy_session_ask(&repl->session, repl->argument, &asked, &repl->error);
     if (status == FY_OK)
@@ -62,7 +63,7 @@ static fy_status ask(fy_repl *repl, fy_status (*respond)(fy_repl *, const fy_inq
     return status;
 }
 
-static fy_status list_answers(fy_repl *repl, const fy_inquiry *asked) {
+static fy_status list_answers(fy_repl *repl, fy_inquiry *asked) {
     const fy_rule *rule = &asked->question.rule;
     fy_syntax syntax = repl->game->program.syntax;
     fy_terms_sort(asked->answers.items, asked->answers.count);
@@ -80,7 +81,7 @@ static fy_status list_answers(fy_repl *repl, const fy_inquiry *asked) {
     return FY_OK;
 }
 
-static fy_status give_reasons(fy_repl *repl, const fy_inquiry *asked, bool expected) {
+static fy_status give_reasons(fy_repl *repl, fy_inquiry *asked, bool expected) {
     size_t count = asked->answers.count;
     if ((count > 0) != expected)
         fy_text_add(&repl->out, expected ? "But it does not hold:\n" : "But it does hold:\n");
@@ -91,11 +92,11 @@ static fy_status give_reasons(fy_repl *repl, const fy_inquiry *asked, bool expec
     return FY_OK;
 }
 
-static fy_status prove(fy_repl *repl, const fy_inquiry *asked) {
+static fy_status prove(fy_repl *repl, fy_inquiry *asked) {
     return give_reasons(repl, asked, true);
 }
 
-static fy_status refute(fy_repl *repl, const fy_inquiry *asked) {
+static fy_status refute(fy_repl *repl, fy_inquiry *asked) {
     return give_reasons(repl, asked, false);
 }
 
@@ -103,15 +104,24 @@ fy_status fy_repl_query(fy_repl *repl) {
     return ask(repl, list_answers);
 }
 
+/* For a viewer the command runs once in each state that it may be in, and only the first finds the option there. */
+static fy_status ask_for_reasons(fy_repl *repl, fy_status (*respond)(fy_repl *, fy_inquiry *)) {
+    repl->unfolds |= fy_repl_take_word(repl, "--all");
+    if (*repl->argument)
+        return ask(repl, respond);
+    repl->verdict = FY_EXIT_USAGE;
+    return FY_REFUSE(repl, "usage: %s %s", repl->command->name, repl->command->usage);
+}
+
 fy_status fy_repl_why(fy_repl *repl) {
-    return ask(repl, prove);
+    return ask_for_reasons(repl, prove);
 }
 
 fy_status fy_repl_whynot(fy_repl *repl) {
-    return ask(repl, refute);
+    return ask_for_reasons(repl, refute);
 }
 
-static fy_status judge(fy_repl *repl, const fy_inquiry *asked, bool expected) {
+static fy_status judge(fy_repl *repl, fy_inquiry *asked, bool expected) {
     if ((asked->answers.count > 0) == expected)
         return FY_OK;
     add_notes(repl, asked);
@@ -121,11 +131,11 @@ static fy_status judge(fy_repl *repl, const fy_inquiry *asked, bool expected) {
     return FY_REFUSE(repl, "expected %s to %s", repl->argument, expected ? "hold" : "fail");
 }
 
-static fy_status expect_true(fy_repl *repl, const fy_inquiry *asked) {
+static fy_status expect_true(fy_repl *repl, fy_inquiry *asked) {
     return judge(repl, asked, true);
 }
 
-static fy_status expect_false(fy_repl *repl, const fy_inquiry *asked) {
+static fy_status expect_false(fy_repl *repl, fy_inquiry *asked) {
     return judge(repl, asked, false);
 }
 

@@ -15,9 +15,11 @@ const fy_repl_command fy_repl_commands[] = {
     {"history", "", FY_TAKES_NOTHING, fy_repl_history, "list the moves and edits so far",
      .details = "Those that redo would take again are marked as undone.", .discreet = true},
     {"move", "[MOVE...]", FY_TAKES_MOVES, fy_repl_move, "play a move for each role that has a choice",
-     .details = "Give the moves in role order, as terms or as numbers from the latest listing. Roles with only one "
-                "legal move, and those handed to the player, may be left out. The word 'move' is needed only when a "
-                "move is spelt like a command. Chance's move is rolled, unless you give it.",
+     .details =
+         "Give the moves in role order, as terms, labels or numbers from the latest listing. Roles with only one "
+         "legal move, and those handed to the player, may be left out. In a puzzle, several moves are played one after "
+         "another. The word 'move' is needed only when a "
+         "move is spelt like a command. Chance's move is rolled, unless you give it.",
      .discreet = true},
     {"undo", "[N]", FY_TAKES_NOTHING, fy_repl_undo, "take back a move or an edit",
      .details = "Against the player, it takes back the replies too.", .discreet = true},
@@ -29,6 +31,10 @@ const fy_repl_command fy_repl_commands[] = {
      .details = "'100 in 7' means that best play through the move scores 100 after 7 moves, that one included. It "
                 "searches for up to 3 seconds, or as long as --seconds says.",
      .discreet = true},
+    {"traps", "on|off", FY_TAKES_NOTHING, fy_repl_traps, "say when a move loses the puzzle, or do not",
+     .details =
+         "It is on at first. Each move is followed by a brief search, so in a large puzzle silence promises nothing.",
+     .without_game = true, .discreet = true},
     {"solve", "[OPTIONS]", FY_TAKES_OPTIONS, fy_repl_solve, "find the best line from here",
      .details = "It takes the options of 'ferry solve', and searches for up to 10 seconds unless --seconds says "
                 "otherwise. Ctrl-C gives the best line so far."},
@@ -41,13 +47,13 @@ const fy_repl_command fy_repl_commands[] = {
      .discreet = true},
     {"query", "GOAL", FY_TAKES_GOAL, fy_repl_query, "list every answer to a goal",
      .details = "A goal is anything that could be the body of a rule.", .discreet = true},
-    {"why", "GOAL", FY_TAKES_GOAL, fy_repl_why, "prove a goal that holds",
+    {"why", "[--all] GOAL", FY_TAKES_GOAL, fy_repl_why, "prove a goal that holds",
      .details = "It shows the rules that were used, down to the facts. A goal with variables is proved for its first "
-                "answer.",
+                "answer. What holds in every position takes one line, unless you ask about it or give --all.",
      .discreet = true},
-    {"whynot", "GOAL", FY_TAKES_GOAL, fy_repl_whynot, "show what stops a goal",
+    {"whynot", "[--all] GOAL", FY_TAKES_GOAL, fy_repl_whynot, "show what stops a goal",
      .details = "For each rule that might have given the goal, it shows the conditions that were met and the one that "
-                "was not, and follows that one down.",
+                "was not, and follows that one down. --all is as for why.",
      .discreet = true},
     {"suppose", "[MOVE...]", FY_TAKES_MOVES, fy_repl_suppose, "set a move under way, to ask about next",
      .details = "The move is not played, and need not be legal. Questions see it in does until the position changes, "

@@ -20,7 +20,7 @@ typedef enum {
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields are in the order that the table is read in. */
 typedef struct fy_repl_command {
     const char *name;
-    const char *usage; /* Of the argument, which is required unless this begins with a bracket. */
+    const char *usage; /* Of the argument, which is required unless all of this is in brackets. */
     fy_argument_kind takes;
     fy_repl_action *run;
     const char *summary;
@@ -40,6 +40,7 @@ fy_status fy_repl_refuse_command(fy_repl *repl, const char *word);
 fy_repl_action fy_repl_state, fy_repl_legal, fy_repl_history;                           /* show.c */
 fy_repl_action fy_repl_move, fy_repl_suppose;                                           /* moves.c */
 fy_repl_action fy_repl_auto;                                                            /* auto.c */
+fy_repl_action fy_repl_traps;                                                           /* mistakes.c */
 fy_repl_action fy_repl_as;                                                              /* viewpoint.c */
 fy_repl_action fy_repl_undo, fy_repl_redo, fy_repl_restart, fy_repl_set, fy_repl_unset; /* edit.c */
 fy_repl_action fy_repl_query, fy_repl_why, fy_repl_whynot, fy_repl_expect;              /* ask.c */

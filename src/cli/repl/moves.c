@@ -4,6 +4,7 @@
 #include "cli/repl/chance.h"
 #include "cli/repl/commands.h"
 #include "cli/repl/show.h"
+#include "cli/repl/typed_moves.h"
 
 #include <inttypes.h>
 
@@ -80,7 +81,7 @@ static fy_status place_number(fy_repl *repl, fy_term_vector *joint, int64_t numb
 
 /* With a move for every role, or for every role that has to choose, they go in role order. A move more
  * than that is for chance. */
-static fy_status place_moves(fy_repl *repl, const fy_term_vector *typed, fy_term_vector *joint) {
+static fy_status place_moves(fy_repl *repl, const char *written, const fy_term_vector *typed, fy_term_vector *joint) {
     size_t roles = repl->game->roles.count;
     size_t open = 0;
     FY_NEED(FY_RESIZE(joint, roles), &repl->error);
@@ -95,7 +96,7 @@ static fy_status place_moves(fy_repl *repl, const fy_term_vector *typed, fy_term
     open += forced;
     if (typed->count > roles) {
         FY_REFUSE(repl, "that is %zu moves, but the game has %zu role%s", typed->count, roles, fy_plural(roles));
-        fy_repl_suggest_term(repl, repl->argument, &repl->session.history.moves);
+        fy_repl_suggest_term(repl, written, &repl->session.history.moves);
         return FY_INVALID;
     }
     for (size_t i = 0; i < typed->count; i++) {
@@ -129,13 +130,28 @@ static fy_status supply_brackets(fy_repl *repl, fy_term_vector *typed) {
     return FY_OK;
 }
 
-static fy_status read_joint_move(fy_repl *repl, fy_term_vector *joint) {
+/* With one role and a reader, it takes just the next move of the argument. Otherwise it takes them all. */
+static fy_status read_typed(fy_repl *repl, fy_move_reader *line, fy_term_vector *typed) {
+    if (fy_repl_masked(repl)) { /* What it made of a label could give a secret away. */
+        FY_TRY(fy_repl_read_terms(repl, typed));
+        repl->argument += strlen(repl->argument);
+    }
+    if (*repl->argument && line && repl->game->roles.count == 1)
+        return fy_repl_read_move(repl, line, typed);
+    fy_move_reader reader = {0};
+    while (*repl->argument)
+        FY_TRY(fy_repl_read_move(repl, &reader, typed));
+    return FY_OK;
+}
+
+static fy_status read_joint_move(fy_repl *repl, fy_move_reader *line, fy_term_vector *joint) {
+    const char *written = repl->argument;
     fy_term_vector typed = {0};
-    fy_status status = fy_repl_read_terms(repl, &typed);
+    fy_status status = read_typed(repl, line, &typed);
     if (status == FY_OK)
         status = supply_brackets(repl, &typed);
     if (status == FY_OK)
-        status = place_moves(repl, &typed, joint);
+        status = place_moves(repl, written, &typed, joint);
     free(typed.items);
     return status;
 }
@@ -159,8 +175,12 @@ static fy_status refuse_move(fy_repl *repl, size_t role, const fy_term *move) {
 
 static fy_status refuse_missing_move(fy_repl *repl, size_t role) {
     fy_brief_text name = fy_repl_brief(repl, repl->game->roles.items[role]);
-    if (fy_history_legal(&repl->session.history, role).count == 0)
-        return FY_REFUSE(repl, "%s has no legal move", name.text);
+    if (fy_history_legal(&repl->session.history, role).count == 0) {
+        FY_REFUSE(repl, "%s has no legal move", name.text);
+        if (!fy_repl_masked(repl))
+            fy_suggest_waiting(repl->game, fy_history_now(&repl->session.history), role, &repl->error);
+        return FY_INVALID;
+    }
     FY_REFUSE(repl, "%s has a choice to make", name.text);
     fy_suggest(&repl->error, "give %s, or use 'auto %s'",
                repl->game->roles.count > 1 ? "a move for each role that has a choice, on one line" : "a move",
@@ -168,9 +188,9 @@ static fy_status refuse_missing_move(fy_repl *repl, size_t role) {
     return FY_INVALID;
 }
 
-static fy_status play(fy_repl *repl, fy_history_step *turn) {
+static fy_status play(fy_repl *repl, fy_move_reader *line, fy_history_step *turn) {
     FY_TRY(fy_repl_check_playable(repl));
-    FY_TRY(read_joint_move(repl, &turn->moves));
+    FY_TRY(read_joint_move(repl, line, &turn->moves));
     for (size_t role = 0; role < turn->moves.count; role++) {
         fy_term_vector legal = fy_history_legal(&repl->session.history, role);
         if (turn->moves.items[role] && !fy_terms_have(&legal, turn->moves.items[role]))
@@ -180,13 +200,32 @@ static fy_status play(fy_repl *repl, fy_history_step *turn) {
         if (!turn->moves.items[role] && is_open(repl, role))
             return refuse_missing_move(repl, role);
     FY_TRY(fy_repl_finish_turn(repl, turn));
-    return fy_repl_play_on(repl);
+    fy_repl_leave_position(repl);
+    fy_session_renew(&repl->session);
+    return FY_OK;
+}
+
+/* The moves before a refused one stand, since its reason speaks of the position that they lead to. */
+static void show_where_it_stopped(fy_repl *repl) {
+    fy_error refusal = repl->error;
+    fy_repl_arrive(repl);
+    repl->error = refusal;
 }
 
 fy_status fy_repl_move(fy_repl *repl) {
+    size_t since = repl->session.history.taken;
     fy_history_step turn = {0};
-    fy_status status = play(repl, &turn);
+    fy_move_reader line = {0};
+    fy_status status;
+    do
+        status = play(repl, &line, &turn);
+    while (status == FY_OK && *repl->argument);
     fy_history_step_free(&turn);
+    if (status == FY_OK)
+        status = fy_repl_play_on(repl);
+    else if (repl->session.history.taken > since)
+        show_where_it_stopped(repl);
+    fy_repl_point_out_mistake(repl, since);
     return status;
 }
 
@@ -194,7 +233,7 @@ static fy_status suppose(fy_repl *repl, fy_term_vector *joint) {
     fy_history *history = &repl->session.history;
     if (*repl->argument) {
         FY_TRY(fy_history_look(history, &repl->error));
-        FY_TRY(read_joint_move(repl, joint));
+        FY_TRY(read_joint_move(repl, NULL, joint));
     }
     for (size_t role = 0; role < joint->count; role++) {
         fy_term_vector legal = fy_history_legal(history, role);

@@ -17,5 +17,7 @@ fy_status fy_repl_choose(fy_repl *repl, size_t role, double deadline, const fy_t
 fy_status fy_repl_finish_turn(fy_repl *repl, fy_history_step *turn);
 /* Plays on for as long as only the player has a choice, and then arrives. */
 fy_status fy_repl_play_on(fy_repl *repl);
+/* In a puzzle, says so if the moves from the turn `since` on have lost it. Arrive first. */
+void fy_repl_point_out_mistake(fy_repl *repl, size_t since);
 
 #endif

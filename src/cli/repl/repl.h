@@ -32,12 +32,15 @@ typedef struct {
     const fy_game *game;               /* and so is this. */
     FY_VECTOR(fy_listed_move) listing; /* The moves that numbers stand for. Empty once the position changes. */
     bool quitting;
+    bool hides_mistakes;
+    int halvings; /* Of the time that a search for a mistake gets. */
 
     /* The command that is running. */
     const char *line;
     size_t line_number;
     const struct fy_repl_command *command;
     const char *argument; /* The end of `line`. */
+    bool unfolds;         /* Its reasons go into what is true of every position. */
     fy_text out;          /* Printed when it ends, if not before. */
     fy_error error;       /* Printed if it fails. A span is in the rule file. */
     fy_text details;      /* Printed after the error. */

@@ -2,6 +2,7 @@
 #include "cli/limits/interrupt.h"
 #include "cli/repl/chance.h"
 #include "cli/repl/commands.h"
+#include "cli/repl/typed_moves.h"
 #include "syntax/render.h"
 
 #include <ctype.h>
@@ -74,6 +75,7 @@ static void complain(const fy_repl *repl) {
 fy_exit fy_repl_perform(fy_repl *repl, fy_repl_action *action) {
     repl->verdict = FY_EXIT_YES;
     repl->error = (fy_error){0};
+    repl->unfolds = false;
     fy_repl_start_budget(repl);
     fy_status status = action(repl);
     fy_progress_clear();
@@ -96,9 +98,14 @@ static fy_status run_bare_line(fy_repl *repl) {
         return plain ? fy_repl_refuse_command(repl, word) : FY_REFUSE(repl, "no game is loaded: use 'load FILE' first");
     const fy_term *atom = plain ? fy_atom(repl->game->terms, word) : NULL;
     const fy_names *names = &repl->rules->names;
-    if (atom && fy_names_unknown(names, atom) && (fy_repl_nearest_command(word) || !fy_names_nearest(names, atom)))
+    if (atom && fy_names_unknown(names, atom) && (fy_repl_nearest_command(word) || !fy_names_nearest(names, atom)) &&
+        !fy_repl_begins_with_label(repl))
         return fy_repl_refuse_command(repl, word);
     return fy_repl_move(repl);
+}
+
+static bool is_required(const char *usage) {
+    return *usage && (*usage != '[' || usage[strlen(usage) - 1] != ']');
 }
 
 static fy_status dispatch(fy_repl *repl) {
@@ -110,7 +117,7 @@ static fy_status dispatch(fy_repl *repl) {
     repl->command = command;
     repl->argument += length + strspn(repl->argument + length, " \t");
     bool wanted = command->usage[0] != '\0';
-    if (*repl->argument ? !wanted : wanted && command->usage[0] != '[') {
+    if (*repl->argument ? !wanted : is_required(command->usage)) {
         repl->verdict = FY_EXIT_USAGE;
         return FY_REFUSE(repl, "usage: %s%s%s", command->name, wanted ? " " : "", command->usage);
     }

@@ -82,6 +82,15 @@ static void show_choices(fy_repl *repl, const char *name, const fy_term_vector *
     fy_text_add_char(out, '\n');
 }
 
+static void show_stuck(fy_repl *repl, size_t role) {
+    fy_error advice = {0};
+    fy_suggest_waiting(repl->game, fy_history_now(&repl->session.history), role, &advice);
+    fy_text_format(&repl->out, "%s has no legal move, though the game is not over.\n",
+                   fy_repl_brief(repl, repl->game->roles.items[role]).text);
+    if (advice.help[0] && !fy_repl_masked(repl))
+        fy_text_format(&repl->out, "  help: %s\n", advice.help);
+}
+
 static void show_moves_of(fy_repl *repl, size_t role, bool asked) {
     fy_term_vector legal = fy_history_legal(&repl->session.history, role);
     fy_brief_text name = fy_repl_brief(repl, repl->game->roles.items[role]);
@@ -90,7 +99,7 @@ static void show_moves_of(fy_repl *repl, size_t role, bool asked) {
         first++;
     bool listed = first < repl->listing.count;
     if (legal.count == 0)
-        fy_text_format(&repl->out, "%s has no legal move, though the game is not over.\n", name.text);
+        show_stuck(repl, role);
     else if (!asked && legal.count > MOVES_SHOWN_UNASKED)
         fy_text_format(&repl->out, "%s has %zu moves, which 'legal' lists.\n", name.text, legal.count);
     else if (listed)
