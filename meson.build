@@ -123,6 +123,7 @@ core_dependency = declare_dependency(link_with: core, include_directories: inclu
 front_sources = []
 subdir('src/net')
 subdir('src/lsp')
+subdir('src/page')
 subdir('src/cli')
 
 front_dependencies = [core_dependency, dependency('libedit'), curl, microhttpd]

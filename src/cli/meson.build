@@ -12,6 +12,7 @@ front_sources += files(
   'commands/lsp.c',
   'commands/match.c',
   'commands/new.c',
+  'commands/page.c',
   'commands/perft.c',
   'commands/play.c',
   'commands/replay.c',

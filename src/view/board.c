@@ -155,7 +155,7 @@ static size_t place(const fy_board *board, const fy_term *fact, uint64_t *filled
     return fresh;
 }
 
-static board_trial try_board(const fy_board *board, const fy_sample *sample) {
+static board_trial try_board(const fy_board *board, const fy_board_sample *sample) {
     board_trial trial = {.fewest = SIZE_MAX, .numbers = true};
     for (size_t state = 0, next = 0; state < sample->ends.count; state++) {
         uint64_t filled[64] = {0};
@@ -233,14 +233,14 @@ typedef struct {
     board_trial trial;
 } best_board;
 
-static void consider(fy_board candidate, const fy_sample *sample, best_board *best) {
+static void consider(fy_board candidate, const fy_board_sample *sample, best_board *best) {
     board_trial trial = try_board(&candidate, sample);
     bool lone_piece = trial.most == 1 && candidate.kind == FY_BOARD_GRID;
     if (trial.most > best->trial.most && (trial.most > 1 || lone_piece) && is_plausible(&candidate, &trial))
         *best = (best_board){candidate, trial};
 }
 
-static void consider_relation(const fy_term *example, const fy_sample *sample, best_board *best) {
+static void consider_relation(const fy_term *example, const fy_board_sample *sample, best_board *best) {
     size_t parts = parts_of(example).count;
     if (example->arity == 1)
         consider(board_of(FY_BOARD_LIST, example, 0), sample, best);
@@ -255,7 +255,7 @@ static bool lies_within(uint64_t inner, uint64_t outer) {
 }
 
 /* Whether a relation holds pieces on the board, rather than amounts that happen to be small. */
-static bool holds_pieces(const best_board *best, const fy_board *pieces, const fy_sample *sample) {
+static bool holds_pieces(const best_board *best, const fy_board *pieces, const fy_board_sample *sample) {
     const board_trial *board = &best->trial;
     board_trial trial = try_board(pieces, sample);
     if (trial.cells == 0 || !places_facts(&trial))
@@ -275,7 +275,7 @@ static bool holds_pieces(const best_board *best, const fy_board *pieces, const f
                       is_axis(trial.rows | board->rows, 2) && is_axis(trial.columns | board->columns, 2));
 }
 
-static void add_pieces(const fy_term *example, const fy_sample *sample, best_board *best) {
+static void add_pieces(const fy_term *example, const fy_board_sample *sample, best_board *best) {
     fy_board *board = &best->board;
     size_t parts = parts_of(example).count, coordinates = board->kind == FY_BOARD_GRID ? 2 : 1;
     if (layer_of(board, example) || board->layer_count == FY_MOST_LAYERS || parts > 2 * coordinates)
@@ -290,7 +290,7 @@ static void add_pieces(const fy_term *example, const fy_sample *sample, best_boa
 }
 
 /* The first fact of each relation that has arguments. */
-static bool find_examples(const fy_sample *sample, fy_term_vector *examples) {
+static bool find_examples(const fy_board_sample *sample, fy_term_vector *examples) {
     fy_map seen = {0};
     bool complete = true;
     for (size_t i = 0; complete && i < sample->facts.count; i++) {
@@ -304,7 +304,7 @@ static bool find_examples(const fy_sample *sample, fy_term_vector *examples) {
     return complete;
 }
 
-bool fy_board_guess(const fy_sample *sample, fy_board *board) {
+bool fy_board_guess(const fy_board_sample *sample, fy_board *board) {
     best_board best = {0};
     fy_term_vector examples = {0};
     bool complete = find_examples(sample, &examples);

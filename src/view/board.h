@@ -38,10 +38,10 @@ typedef struct {
 typedef struct {
     fy_term_vector facts;
     fy_u32_vector ends;
-} fy_sample;
+} fy_board_sample;
 
 /* False when memory runs out. */
-bool fy_board_guess(const fy_sample *sample, fy_board *board);
+bool fy_board_guess(const fy_board_sample *sample, fy_board *board);
 
 /* The mark of a cell of a list, counted from 1. It has no row when memory runs out. */
 fy_mark fy_board_list_mark(const fy_board *board, fy_terms *terms, int64_t row, int64_t column, const fy_term *content);

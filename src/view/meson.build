@@ -3,6 +3,7 @@ core_sources += files(
   'chart.c',
   'colour.c',
   'dot.c',
+  'svg.c',
   'text.c',
   'view.c',
 )

@@ -125,7 +125,7 @@ static fy_status wander(fy_position *position, fy_random *random, const fy_term 
     return fy_position_play(position, moves, error);
 }
 
-static bool add_to_sample(fy_sample *sample, const fy_term_vector *facts) {
+static bool add_to_sample(fy_board_sample *sample, const fy_term_vector *facts) {
     for (size_t i = 0; i < facts->count; i++)
         if (!FY_PUSH(&sample->facts, facts->items[i]))
             return false;
@@ -133,7 +133,7 @@ static bool add_to_sample(fy_sample *sample, const fy_term_vector *facts) {
 }
 
 /* A fault in the rules only cuts the sample short: whoever plays into it will be told. */
-static bool take_sample(const fy_game *game, const fy_budget *budget, fy_sample *sample) {
+static bool take_sample(const fy_game *game, const fy_budget *budget, fy_board_sample *sample) {
     fy_random random = {1};
     fy_error error;
     fy_position position;
@@ -155,7 +155,7 @@ static bool take_sample(const fy_game *game, const fy_budget *budget, fy_sample 
     return status != FY_MEMORY;
 }
 
-static bool learn_axes(fy_viewer *viewer, const fy_sample *sample) {
+static bool learn_axes(fy_viewer *viewer, const fy_board_sample *sample) {
     fy_error error;
     fy_status status = FY_OK;
     for (size_t i = 0, first = 0; status == FY_OK && i < sample->ends.count; first = sample->ends.items[i++]) {
@@ -170,7 +170,7 @@ static bool learn_axes(fy_viewer *viewer, const fy_sample *sample) {
 
 static bool learn_board(fy_viewer *viewer) {
     fy_budget budget = {.deadline = fy_wall_seconds() + SAMPLE_SECONDS};
-    fy_sample sample = {0};
+    fy_board_sample sample = {0};
     fy_eval_set_budget(viewer->eval, &budget);
     bool complete = take_sample(viewer->game, &budget, &sample) &&
                     (viewer->authored || fy_board_guess(&sample, &viewer->board)) && learn_axes(viewer, &sample);

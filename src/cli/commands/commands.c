@@ -74,6 +74,22 @@ const fy_command fy_command_table[] = {
                 "own. It is in Prolog style unless --syntax names another. It never overwrites a file.",
      .example = "ferry new my_puzzle"},
 
+    /* Showing a game to others. */
+    {.name = "page",
+     .operands = "FILE",
+     .run = fy_run_page,
+     .summary = "write a web page on which anyone can play the game",
+     .details = "Writes one HTML file that works offline, on a phone too. It has undo, hints, the solution on request, "
+                "an opponent and, for a small game, the graph of states. Exits 4 if the game does not fit in a page.",
+     .example = "ferry page sokoban -o sokoban.html"},
+    {.name = "picture",
+     .operands = "FILE",
+     .run = fy_run_picture,
+     .summary = "draw a position, or animate the solution",
+     .details = "Writes the board as SVG, at the start or at the position that --start gives. With --solution it is "
+                "an animation of the solution, or of best play.",
+     .example = "ferry picture hanoi --solution -o hanoi.svg"},
+
     /* Measuring and comparing engines. */
     {.name = "perft",
      .operands = "FILE DEPTH",

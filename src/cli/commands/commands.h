@@ -32,6 +32,7 @@ fy_command_function fy_run_graph;
 fy_command_function fy_run_help;
 fy_command_function fy_run_match;
 fy_command_function fy_run_new;
+fy_command_function fy_run_page, fy_run_picture;
 fy_command_function fy_run_perft;
 fy_command_function fy_run_play;
 fy_command_function fy_run_replay;

@@ -34,6 +34,8 @@ typedef struct {
     fy_word_vector ignore;
     const char *output;
     bool animate, no_utilities, no_solution;
+    const char *title, *about;
+    bool solution;
     bool check, write;
     int to; /* An fy_syntax. */
     fy_word_vector players;
