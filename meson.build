@@ -14,8 +14,11 @@ add_project_arguments(
   '-ffunction-sections',
   language: 'c',
 )
-# The one C++ file must link into C programs, which have no run time for this check.
-add_project_arguments(meson.get_compiler('cpp').get_supported_arguments('-fno-sanitize=function'), language: 'cpp')
+# The one C++ file must link into C programs, which have no run time for these checks.
+add_project_arguments(
+  meson.get_compiler('cpp').get_supported_arguments('-fno-sanitize=function', '-fno-sanitize=vptr'),
+  language: 'cpp',
+)
 # The shared library leaves out what only the program uses.
 add_project_link_arguments(cc.get_supported_link_arguments('-Wl,--gc-sections'), language: ['c', 'cpp'])
 if get_option('fuzz')

@@ -1,8 +1,8 @@
 core_sources += files(
   'builder.c',
+  'cadical.cc',
   'circuit.c',
   'copies.c',
-  'exceptions.cc',
   'ground/assemble.c',
   'ground/domain.c',
   'ground/explore.c',

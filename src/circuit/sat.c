@@ -1,12 +1,11 @@
 #include "circuit/sat.h"
 
-#include "circuit/exceptions.h"
+#include "circuit/cadical.h"
 
-#include <ccadical.h>
 #include <limits.h>
 
 struct fy_sat {
-    CCaDiCaL *solver;      /* Made at the first solve, so that one call holds all that can throw. */
+    fy_cadical *solver;    /* Made at the first solve, so that one call holds all that can throw. */
     fy_int_vector pending; /* Clauses that it has not been given yet, each ending in 0. */
     fy_int_vector assumed;
     uint32_t variables; /* The constant is not counted. */
@@ -34,8 +33,7 @@ fy_sat *fy_sat_new(void) {
 void fy_sat_free(fy_sat *sat) {
     if (!sat)
         return;
-    if (sat->solver)
-        ccadical_release(sat->solver);
+    fy_cadical_free(sat->solver);
     free(sat->pending.items);
     free(sat->assumed.items);
     free(sat);
@@ -79,7 +77,7 @@ void fy_sat_assume(fy_sat *sat, fy_wire literal) {
     sat->failed |= !FY_PUSH(&sat->assumed, dimacs(literal));
 }
 
-static int must_stop(void *context) {
+static bool must_stop(void *context) {
     /* CaDiCaL does not say what it holds. These are about what its clauses, watches and tables take. */
     enum { BYTES_A_LITERAL = 32, BYTES_A_VARIABLE = 256 };
     fy_sat *sat = context;
@@ -89,48 +87,42 @@ static int must_stop(void *context) {
     return sat->status != FY_OK;
 }
 
-static void count_conflict(void *context, int *learnt) {
+static void count_conflict(void *context, int literals) {
     fy_sat *sat = context;
     sat->conflicts++;
-    while (*learnt++)
-        sat->literals++;
+    sat->literals += (uint64_t)literals;
 }
 
-static void search(void *context) {
-    fy_sat *sat = context;
-    if (!sat->solver) {
-        sat->solver = ccadical_init();
-        ccadical_set_option(sat->solver, "quiet", 1);
-        ccadical_set_terminate(sat->solver, sat, must_stop);
-        ccadical_set_learn(sat->solver, sat, INT_MAX, count_conflict);
-    }
-    for (size_t i = 0; i < sat->pending.count; i++)
-        ccadical_add(sat->solver, sat->pending.items[i]);
-    for (size_t i = 0; i < sat->assumed.count; i++)
-        ccadical_assume(sat->solver, sat->assumed.items[i]);
+static bool search(fy_sat *sat) {
+    fy_cadical_search request = {sat->pending.items,
+                                 sat->assumed.items,
+                                 sat->pending.count,
+                                 sat->assumed.count,
+                                 .conflicts = (int)FY_MIN(sat->max_conflicts - sat->conflicts, INT_MAX),
+                                 must_stop,
+                                 count_conflict,
+                                 sat};
     sat->pending.count = 0;
-    ccadical_limit(sat->solver, "conflicts", (int)FY_MIN(sat->max_conflicts - sat->conflicts, INT_MAX));
-    sat->result = ccadical_solve(sat->solver);
+    return fy_cadical_solve(&sat->solver, &request, &sat->result);
 }
 
 fy_status fy_sat_solve(fy_sat *sat, uint64_t max_conflicts, const fy_budget *budget, fy_sat_answer *answer,
                        fy_error *error) {
-    enum { SATISFIABLE = 10, UNSATISFIABLE = 20 };
     sat->max_conflicts = FY_MAX(max_conflicts, sat->conflicts);
     sat->budget = budget;
     sat->error = error;
     if (!must_stop(sat))
-        sat->failed = sat->failed || !fy_call_catching(search, sat);
+        sat->failed = sat->failed || !search(sat);
     sat->assumed.count = 0;
     FY_NEED(!sat->failed, error);
-    *answer = sat->result == SATISFIABLE     ? FY_SATISFIABLE
-              : sat->result == UNSATISFIABLE ? FY_UNSATISFIABLE
-                                             : FY_UNDECIDED;
+    *answer = sat->result == FY_CADICAL_SATISFIABLE     ? FY_SATISFIABLE
+              : sat->result == FY_CADICAL_UNSATISFIABLE ? FY_UNSATISFIABLE
+                                                        : FY_UNDECIDED;
     return sat->status;
 }
 
 bool fy_sat_value(const fy_sat *sat, fy_wire literal) {
-    return (ccadical_val(sat->solver, abs(dimacs(literal))) > 0) != fy_wire_negated(literal);
+    return fy_cadical_value(sat->solver, abs(dimacs(literal))) != fy_wire_negated(literal);
 }
 
 uint64_t fy_sat_conflicts(const fy_sat *sat) {
