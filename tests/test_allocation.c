@@ -13,6 +13,7 @@
 #include "search/core/perft.h"
 #include "search/puzzle/attempt.h"
 #include "search/solve/solve.h"
+#include "search/symmetry/symmetry.h"
 #include "view/chart.h"
 
 #include <errno.h>
@@ -455,6 +456,34 @@ static fy_status load_files(const fy_game *game, bool *right, fy_error *error) {
     return status == FERRY_ERR_MEMORY ? fy_out_of_memory(error) : FY_OK;
 }
 
+/* Heaps of three sizes, three switches, and a loop whose mirror image runs the other way. */
+#define SYMMETRIC                                                                                                      \
+    "role(p). init(heap(N, N)) :- between(1, 3, N). legal(p, take(H)) :- true(heap(H, N)), N > 0.\n"                   \
+    "next(heap(H, M)) :- true(heap(H, N)), (does(p, take(H)), N > 0, M is N - 1 ; \\+ does(p, take(H)), M = N).\n"     \
+    "legal(p, set(S)) :- member(S, [a, b, c, u, v]). next(on(S)) :- does(p, set(S)) ; true(on(S)).\n"                  \
+    "lit(S) :- true(on(S)), (S = u ; S = v, lit(u) ; S = u, lit(v)). terminal :- lit(v). goal(p, 100).\n"
+
+static fy_status find_symmetry(const fy_game *game, bool *right, fy_error *error) {
+    long paused = countdown;
+    countdown = 0;
+    fy_engine *engine = open_engine(game, engine_kinds() - 1);
+    countdown = paused;
+    fy_invariants invariants;
+    fy_symmetry symmetry = {0};
+    fy_reducer *reducer = NULL;
+    fy_status status = fy_invariants_find(&invariants, engine, engine->start, NULL, error);
+    if (status == FY_OK)
+        status = fy_symmetry_find(&symmetry, engine, &(fy_symmetry_options){0}, error);
+    if (status == FY_OK && !(reducer = fy_reducer_new(&symmetry)))
+        status = fy_out_of_memory(error);
+    *right = invariants.groups.count == 3 && symmetry.order == 72;
+    fy_reducer_free(reducer);
+    fy_symmetry_free(&symmetry);
+    fy_invariants_free(&invariants);
+    fy_engine_free(engine);
+    return status;
+}
+
 static const struct {
     const char *rules;
     fy_status (*run)(const fy_game *game, bool *right, fy_error *error);
@@ -469,6 +498,7 @@ static const struct {
     {SWITCHES(2) "legal(p, wait).", count_lines},
     {SWITCHES(3), list_lines},
     {SWITCHES(3), run_heuristics},
+    {SYMMETRIC, find_symmetry},
 };
 
 /* The first run makes the terms, which stay with the game. */

@@ -7,6 +7,7 @@ core_sources += files(
   'bounds/goal_bound.c',
   'bounds/goal_range.c',
   'bounds/invariants.c',
+  'bounds/sample.c',
   'bounds/tokens.c',
   'chance/beliefs.c',
   'chance/by_states.c',
@@ -88,8 +89,10 @@ core_sources += files(
   'symmetry/graph.c',
   'symmetry/images.c',
   'symmetry/miter.c',
+  'symmetry/names.c',
   'symmetry/pieces.c',
   'symmetry/reduce.c',
+  'symmetry/screen.c',
   'symmetry/symmetry.c',
   'symmetry/walk.c',
 )

@@ -4,85 +4,31 @@
 
 #include "base/hash.h"
 #include "base/map.h"
-#include "base/random.h"
-#include "search/core/expand.h"
+#include "search/bounds/sample.h"
 #include "search/core/states.h"
 
 enum {
-    GAMES = 64, /* A bit of a word each. */
-    PLIES = 64,
+    PLIES = FY_SAMPLE_PLIES,
     WIDEST_FACT = 5,    /* Arguments, for every subset of them to be tried. */
     MOST_JOINED = 256,  /* Slices with the same values, for them to be tried together. */
     SMALLEST_BOARD = 3, /* Slices. */
 };
-
-/* The states of the sample in which something is so. */
-typedef struct {
-    uint64_t plies[PLIES];
-} column;
 
 typedef struct {
     fy_u32_vector facts;
     uint64_t shape, values; /* Hashes: of the relation and which arguments agree, and of those arguments. */
     uint32_t at_root, board;
     bool exclusive, steady; /* In the sample it never has two facts; or has on average as many as at the root. */
-    column occupied;
+    fy_column occupied;
 } slice;
 
 typedef struct {
     const fy_engine *engine;
     const uint64_t *root;
-    column *columns; /* By fact. */
+    fy_column *columns; /* By fact. */
     FY_VECTOR(slice) slices;
     fy_invariants *candidates;
 } guess;
-
-static void note_ply(guess *self, const uint64_t *states, size_t ply) {
-    size_t words = self->engine->state_words;
-    for (size_t game = 0; game < GAMES; game++)
-        for (size_t word = 0; word < words; word++)
-            for (uint64_t rest = states[game * words + word]; rest; rest &= rest - 1)
-                self->columns[64 * word + (size_t)__builtin_ctzll(rest)].plies[ply] |= (uint64_t)1 << game;
-}
-
-/* Makes a random move in each game. Those that are over begin again. */
-static fy_status play_ply(const guess *self, fy_machine *machine, fy_random *random, fy_survey *survey,
-                          uint64_t *states, fy_move *moves, fy_error *error) {
-    size_t words = self->engine->state_words, roles = self->engine->roles, live = 0;
-    uint64_t *parents = states + GAMES * words;
-    FY_TRY(fy_machine_survey(machine, states, GAMES, survey, error));
-    for (size_t game = 0; game < GAMES; game++) {
-        uint32_t choices = (uint32_t)FY_MIN(fy_choice_count(survey, roles, game), UINT32_MAX);
-        if (choices > 0) {
-            fy_choice_moves(survey, roles, game, fy_random_below(random, choices), moves + live * roles);
-            memcpy(parents + live++ * words, states + game * words, words * sizeof *states);
-        }
-    }
-    for (size_t game = live; game < GAMES; game++)
-        memcpy(states + game * words, self->root, words * sizeof *states);
-    return fy_machine_advance(machine, parents, moves, live, states, error);
-}
-
-static fy_status take_sample(guess *self, const fy_budget *budget, fy_error *error) {
-    size_t words = self->engine->state_words;
-    fy_machine *machine = fy_machine_new(self->engine, 0, budget);
-    uint64_t *states = FY_ALLOCATE(uint64_t, 2 * words * GAMES);
-    fy_move *moves = FY_ALLOCATE(fy_move, self->engine->roles * GAMES);
-    fy_status status = machine && states && moves ? FY_OK : fy_out_of_memory(error);
-    fy_survey survey = {0};
-    fy_random random = {0};
-    for (size_t ply = 0; ply < PLIES && (status == FY_OK || status == FY_HORIZON); ply++) {
-        for (size_t game = 0; (ply == 0 || status == FY_HORIZON) && game < GAMES; game++)
-            memcpy(states + game * words, self->root, words * sizeof *states);
-        note_ply(self, states, ply);
-        status = play_ply(self, machine, &random, &survey, states, moves, error);
-    }
-    fy_survey_free(&survey);
-    fy_machine_free(machine);
-    free(states);
-    free(moves);
-    return status == FY_HORIZON ? FY_OK : status;
-}
 
 /* at(pos(1, 2)) has the arguments of pos(1, 2). */
 static const fy_term *unwrapped(const fy_term *fact, uint64_t *hash) {
@@ -114,7 +60,7 @@ static bool add_to_slices(guess *self, fy_map *numbers, uint32_t fact) {
 static void measure(const guess *self, slice *part) {
     uint64_t twice = 0, total = 0;
     for (size_t i = 0; i < part->facts.count; i++) {
-        const column *fact = &self->columns[part->facts.items[i]];
+        const fy_column *fact = &self->columns[part->facts.items[i]];
         part->at_root += fy_bit(self->root, part->facts.items[i]);
         for (size_t ply = 0; ply < PLIES; ply++) {
             twice |= part->occupied.plies[ply] & fact->plies[ply];
@@ -123,11 +69,11 @@ static void measure(const guess *self, slice *part) {
         }
     }
     part->exclusive = twice == 0;
-    part->steady = total == (uint64_t)part->at_root * GAMES * PLIES;
+    part->steady = total == (uint64_t)part->at_root * FY_SAMPLE_GAMES * PLIES;
 }
 
 /* Adds the states of `part` to *sum, unless they have one in common. */
-static bool add_apart(column *sum, const column *part, bool negated) {
+static bool add_apart(fy_column *sum, const fy_column *part, bool negated) {
     uint64_t flip = negated ? UINT64_MAX : 0;
     for (size_t ply = 0; ply < PLIES; ply++)
         if (sum->plies[ply] & (part->plies[ply] ^ flip))
@@ -137,26 +83,19 @@ static bool add_apart(column *sum, const column *part, bool negated) {
     return true;
 }
 
-static bool is_always(const column *states, bool so) {
-    for (size_t ply = 0; ply < PLIES; ply++)
-        if (states->plies[ply] != (so ? UINT64_MAX : 0))
-            return false;
-    return true;
-}
-
 static bool is_part(const slice *part) {
-    return part->exclusive && !is_always(&part->occupied, true) && !is_always(&part->occupied, false);
+    return part->exclusive && !fy_is_always(&part->occupied, true) && !fy_is_always(&part->occupied, false);
 }
 
 /* Tries to fill the states in which a slice is empty, from those of `run`. */
 static bool join(guess *self, slice *first, const slice *run, size_t count) {
-    column occupied = first->occupied;
+    fy_column occupied = first->occupied;
     fy_fact_group group = {.least = 1, .most = 1};
     bool room = FY_ASSIGN(&group.facts, &first->facts);
     for (const slice *other = run; room && other < run + count; other++)
         if (is_part(other) && add_apart(&occupied, &other->occupied, false))
             room = FY_APPEND(&group.facts, other->facts.items, other->facts.count);
-    if (room && is_always(&occupied, true)) {
+    if (room && fy_is_always(&occupied, true)) {
         first->board = 0; /* Its gap has a fact of its own. */
         group.facts.count = fy_sort_unique_u32(group.facts.items, group.facts.count);
         if ((room = FY_PUSH(&self->candidates->groups, group)))
@@ -203,14 +142,15 @@ static void find_boards(guess *self) {
     FY_SORT(&self->slices, by_shape);
     slice *end = self->slices.items + self->slices.count;
     for (slice *run = self->slices.items, *next = run; run < end; run = next) {
-        column empty = {0};
+        fy_column empty = {0};
         uint32_t first_fact = UINT32_MAX;
         bool fits = true;
         for (; next < end && next->shape == run->shape; next++) {
             fits = fits && next->exclusive && next->facts.count > 1 && add_apart(&empty, &next->occupied, true);
             first_fact = FY_MIN(first_fact, next->facts.items[0]);
         }
-        for (slice *part = run; fits && next - run >= SMALLEST_BOARD && is_always(&empty, true) && part < next; part++)
+        for (slice *part = run; fits && next - run >= SMALLEST_BOARD && fy_is_always(&empty, true) && part < next;
+             part++)
             part->board = first_fact + 1;
     }
 }
@@ -223,7 +163,7 @@ static int by_facts(const void *left, const void *right) {
 
 static bool list_candidates(guess *self) {
     for (slice *part = self->slices.items; part < self->slices.items + self->slices.count; part++) {
-        bool one = part->exclusive && is_always(&part->occupied, true);
+        bool one = part->exclusive && fy_is_always(&part->occupied, true);
         fy_fact_group group = {part->facts, part->exclusive ? one : part->at_root, part->exclusive ? 1 : part->at_root,
                                part->board};
         if (part->facts.count < 2 || !(part->exclusive || (part->steady && part->at_root > 1)))
@@ -260,8 +200,10 @@ static bool guess_from_sample(guess *self) {
 
 fy_status fy_guess_invariants(fy_invariants *candidates, const fy_engine *engine, const uint64_t *root,
                               const fy_budget *budget, fy_error *error) {
-    guess self = {engine, root, FY_ALLOCATE(column, engine->circuit->facts.count), .candidates = candidates};
-    fy_status status = self.columns ? take_sample(&self, budget, error) : fy_out_of_memory(error);
+    guess self = {engine, root, FY_ALLOCATE(fy_column, engine->circuit->facts.count + engine->circuit->moves.count),
+                  .candidates = candidates};
+    fy_status status =
+        self.columns ? fy_sample_play(engine, root, budget, self.columns, error) : fy_out_of_memory(error);
     if (status == FY_OK && !guess_from_sample(&self))
         status = fy_out_of_memory(error);
     for (size_t i = 0; i < self.slices.count; i++)

@@ -3,6 +3,7 @@
 #define FY_SEARCH_SYMMETRY_FINDER_H
 
 #include "search/symmetry/miter.h"
+#include "search/symmetry/screen.h"
 
 typedef struct {
     fy_symmetry *symmetry;
@@ -10,7 +11,9 @@ typedef struct {
     const fy_symmetry_options *options;
     size_t facts, atoms;
     uint32_t *ranks; /* By atom: the row that it has among its kind of pieces, from 1; or 0. */
-    fy_miter *miter; /* Made when it is first needed. */
+    /* These two are made when they are first needed. */
+    fy_screen screen;
+    fy_miter *miter;
     fy_arena arena;
 } fy_symmetry_finder;
 
@@ -18,6 +21,9 @@ typedef struct {
 fy_status fy_try_symmetry(fy_symmetry_finder *finder, const uint32_t *permutation, bool *proven, fy_error *error);
 
 size_t fy_facts_moved(const fy_symmetry_finder *finder, const uint32_t *permutation);
+
+/* Adds the kinds of pieces whose rows are not all of one length. */
+fy_status fy_find_uneven_pieces(fy_symmetry_finder *finder, fy_error *error);
 
 /* Adds the kinds of three or more pieces that some of the candidates are proven to swap. */
 fy_status fy_find_pieces(fy_symmetry_finder *finder, const fy_permutations *candidates, fy_error *error);

@@ -3,10 +3,9 @@
 
 #include "base/hash.h"
 #include "base/map.h"
-#include "search/core/states.h"
 #include "search/symmetry/covers.h"
 
-enum { MOST_EDGES = 1 << 19 };
+enum { MOST_EDGES = 1 << 19, MOST_VISITS = 1 << 25 };
 
 /* What a condition is for. Each goal comes after these. */
 typedef enum { LEGAL, GAINED, LOST, TERMINAL, FIRST_GOAL } purpose;
@@ -24,6 +23,7 @@ typedef struct {
     fy_covers covers;
     fy_map negations; /* A vertex for each set of negated atoms, since many cubes have the same. */
     FY_VECTOR(fy_cover) family;
+    size_t visits; /* Of wires, in finding what conditions read. */
     bool failed;
 } builder;
 
@@ -37,11 +37,7 @@ static void join(builder *self, size_t from, size_t to) {
 }
 
 static bool is_full(const builder *self) {
-    return self->failed || self->graph->ends.count / 2 > MOST_EDGES;
-}
-
-static bool is_masked(const builder *self, size_t atom) {
-    return self->mask && atom < self->circuit->facts.count && !fy_bit(self->mask, atom);
+    return self->failed || self->graph->ends.count / 2 > MOST_EDGES || self->visits > MOST_VISITS;
 }
 
 /* `item` is the atom that the condition is for, unless that is an ending. */
@@ -73,6 +69,7 @@ static void join_cube(builder *self, uint32_t vertex, fy_cube cube) {
 
 static void join_inputs(builder *self, uint32_t vertex, fy_wire wire) {
     uint32_t *uses = FY_ALLOCATE(uint32_t, self->circuit->gates.count);
+    self->visits += self->circuit->gates.count;
     self->failed |= !uses || !fy_count_uses(self->circuit, &wire, 1, uses);
     for (size_t atom = 0; !self->failed && atom < self->graph->atoms; atom++)
         if (uses[1 + atom] > 0)
@@ -83,8 +80,7 @@ static void join_inputs(builder *self, uint32_t vertex, fy_wire wire) {
 static fy_wire wire_for(const fy_circuit *circuit, size_t what, size_t item) {
     if (what >= TERMINAL)
         return what == TERMINAL ? circuit->terminal : circuit->goals.items[what - FIRST_GOAL].holds;
-    return what == LEGAL ? circuit->moves.items[item - circuit->facts.count].legal
-                         : circuit->facts.items[item].next ^ (what == LOST);
+    return fy_output_of(circuit, item) ^ (what == LOST);
 }
 
 /* Where a cover is cut short depends on the gates, so all those of one family are cut alike. True if none had to be. */
@@ -112,14 +108,9 @@ static void add_family(builder *self, size_t what, size_t first, size_t end) {
         join_inputs(self, add_condition(self, what, READS, item), wire_for(self->circuit, what, item));
 }
 
-static const fy_term *term_of(const fy_circuit *circuit, size_t atom) {
-    size_t facts = circuit->facts.count;
-    return atom < facts ? circuit->facts.items[atom].term : circuit->moves.items[atom - facts].term;
-}
-
 /* A family is the atoms of one relation, which the standard order keeps together. */
 static bool are_related(const builder *self, size_t atom, size_t other) {
-    const fy_term *left = term_of(self->circuit, atom), *right = term_of(self->circuit, other);
+    const fy_term *left = fy_term_of(self->circuit, atom), *right = fy_term_of(self->circuit, other);
     return fy_functor(left) == fy_functor(right) && left->arity == right->arity &&
            self->graph->colours.items[atom] == self->graph->colours.items[other];
 }
@@ -131,7 +122,7 @@ static void add_conditions(builder *self) {
             first--;
         if (first >= circuit->facts.count) {
             add_family(self, LEGAL, first, end);
-        } else if (!is_masked(self, first)) {
+        } else if (!fy_is_masked(self->mask, first)) {
             add_family(self, GAINED, first, end);
             add_family(self, LOST, first, end);
         }
@@ -142,11 +133,11 @@ static void add_conditions(builder *self) {
 
 bool fy_rule_graph_build(fy_rule_graph *graph, const fy_circuit *circuit, const uint64_t *mask) {
     size_t facts = circuit->facts.count;
-    *graph = (fy_rule_graph){.atoms = facts + circuit->moves.count};
+    *graph = (fy_rule_graph){.atoms = fy_atom_count(circuit)};
     builder self = {circuit, mask, .graph = graph};
     self.failed = !fy_covers_start(&self.covers, circuit);
     for (size_t atom = 0; atom < facts; atom++)
-        add_vertex(&self, is_masked(&self, atom) ? UINT32_MAX - atom : FACT);
+        add_vertex(&self, fy_is_masked(mask, atom) ? UINT32_MAX - atom : FACT);
     for (size_t move = 0; move < circuit->moves.count; move++)
         add_vertex(&self, FIRST_ROLE + circuit->moves.items[move].role);
     for (size_t atom = 0; atom < graph->atoms; atom++)

@@ -2,7 +2,7 @@
 #ifndef FY_SEARCH_SYMMETRY_GRAPH_H
 #define FY_SEARCH_SYMMETRY_GRAPH_H
 
-#include "search/symmetry/symmetry.h"
+#include "search/symmetry/atoms.h"
 
 /* The first vertices are the atoms. A zeroed one is empty. */
 typedef struct {

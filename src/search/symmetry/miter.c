@@ -4,15 +4,14 @@
 
 #include "circuit/builder.h"
 #include "search/bounds/encode.h"
-#include "search/core/states.h"
 #include "search/symmetry/diagrams.h"
 
-/* Guesses, meant to keep all the proofs within about a second. */
+/* Guesses, meant to keep all the proofs within about half a second. */
 enum {
-    FEW_CONFLICTS = 500,
-    MANY_CONFLICTS = 20000,
-    MOST_CONFLICTS = 40000,
-    MOST_DIAGRAM_STEPS = 1 << 22,
+    FEW_CONFLICTS = 300,
+    MANY_CONFLICTS = 5000,
+    MOST_CONFLICTS = 12000,
+    MOST_DIAGRAM_STEPS = 1 << 21,
     MOST_VISITS = 1 << 25, /* Of wires in copying, and of literals in searches. */
 };
 
@@ -121,21 +120,13 @@ static void push_agreement(fy_miter *self, fy_wire output, fy_wire counterpart) 
     fy_push_wire(&self->builder, fy_not(all_of(self, fy_not(left), right, FY_HIGH)));
 }
 
-/* A fact's `next`, or a move's `legal`. */
-static fy_wire output_of(const fy_circuit *circuit, size_t atom) {
-    size_t facts = circuit->facts.count;
-    return atom == FY_NO_ATOM ? FY_LOW
-           : atom < facts     ? circuit->facts.items[atom].next
-                              : circuit->moves.items[atom - facts].legal;
-}
-
 static void push_agreements(fy_miter *self, question asked) {
     const fy_circuit *circuit = self->circuit;
     const uint64_t *mask = self->options->mask;
     size_t facts = circuit->facts.count;
-    for (size_t atom = 0; atom < facts + circuit->moves.count; atom++)
-        if (atom < facts ? asked == NEXT && (!mask || fy_bit(mask, atom)) : asked == LEGAL)
-            push_agreement(self, output_of(circuit, atom), output_of(circuit, self->permutation[atom]));
+    for (size_t atom = 0; atom < fy_atom_count(circuit); atom++)
+        if (atom < facts ? asked == NEXT && !fy_is_masked(mask, atom) : asked == LEGAL)
+            push_agreement(self, fy_output_of(circuit, atom), fy_output_of(circuit, self->permutation[atom]));
     for (size_t i = 0; asked == GOALS && i < circuit->goals.count; i++)
         push_agreement(self, circuit->goals.items[i].holds, circuit->goals.items[i].holds);
     fy_wire single = asked == ESCAPE        ? circuit->escapes[FY_CONE_LEGAL]
@@ -198,7 +189,7 @@ static fy_status ask(fy_miter *self, question asked, uint64_t conflicts, fy_sat_
         return FY_OK;
     FY_TRY(encode_new_gates(self, error));
     const fy_wire *literals = self->literals.items;
-    for (size_t atom = 0; atom < self->circuit->facts.count + self->circuit->moves.count; atom++)
+    for (size_t atom = 0; atom < fy_atom_count(self->circuit); atom++)
         if (self->permutation[atom] == FY_NO_ATOM)
             fy_sat_assume(self->sat, fy_not(literals[1 + atom]));
     if (asked == MOVE_ESCAPE || asked == NEXT)
@@ -259,12 +250,11 @@ static bool keeps_invariants(const fy_invariants *invariants, const uint32_t *pe
 fy_status fy_prove_symmetry(fy_miter *miter, const uint32_t *permutation, bool *proven, fy_error *error) {
     const fy_circuit *circuit = miter->circuit;
     *proven = false;
-    FY_TRY(fy_budget_check(miter->options->budget, error));
     if (miter->visits > MOST_VISITS || !keeps_invariants(miter->options->invariants, permutation))
         return FY_OK;
     miter->permutation = permutation;
     miter->partial = false;
-    for (size_t atom = 0; atom < circuit->facts.count + circuit->moves.count; atom++)
+    for (size_t atom = 0; atom < fy_atom_count(circuit); atom++)
         miter->partial |= permutation[atom] == FY_NO_ATOM;
     memset(miter->unchanged, 0, circuit->gates.count * sizeof *miter->unchanged);
     make_copies(miter);

@@ -2,7 +2,7 @@
 #ifndef FY_SEARCH_SYMMETRY_MITER_H
 #define FY_SEARCH_SYMMETRY_MITER_H
 
-#include "search/symmetry/symmetry.h"
+#include "search/symmetry/atoms.h"
 
 typedef struct fy_miter fy_miter;
 

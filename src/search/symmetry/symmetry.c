@@ -6,6 +6,12 @@
 #include "search/symmetry/graph.h"
 
 fy_status fy_try_symmetry(fy_symmetry_finder *finder, const uint32_t *permutation, bool *proven, fy_error *error) {
+    FY_TRY(fy_budget_check(finder->options->budget, error));
+    if (!finder->screen.columns)
+        FY_TRY(fy_screen_start(&finder->screen, finder->symmetry->engine, finder->options, error));
+    *proven = false;
+    if (!fy_screen_passes(&finder->screen, permutation))
+        return FY_OK;
     FY_NEED(finder->miter || (finder->miter = fy_miter_new(finder->circuit, finder->options)), error);
     return fy_prove_symmetry(finder->miter, permutation, proven, error);
 }
@@ -20,6 +26,7 @@ size_t fy_facts_moved(const fy_symmetry_finder *finder, const uint32_t *permutat
 static fy_status find(fy_symmetry_finder *self, fy_rule_graph *graph, fy_permutations *candidates, fy_error *error) {
     const fy_budget *budget = self->options->budget;
     FY_NEED(self->ranks = FY_NEW(&self->arena, uint32_t, self->atoms), error);
+    FY_TRY(fy_find_uneven_pieces(self, error));
     FY_NEED(fy_rule_graph_build(graph, self->circuit, self->options->mask), error);
     FY_TRY(fy_find_automorphisms(graph, self->ranks, budget, &self->arena, candidates, error));
     size_t kinds = self->symmetry->kinds.count;
@@ -41,7 +48,7 @@ static double order_of(const fy_symmetry *symmetry) {
 
 /* Where the evaluator answers for a cone, the gates do not show the rules. */
 static bool is_suitable(const fy_circuit *circuit) {
-    bool suitable = circuit && circuit->facts.count > 1 && circuit->facts.count + circuit->moves.count <= FY_MOST_ATOMS;
+    bool suitable = circuit && circuit->facts.count > 1 && fy_atom_count(circuit) <= FY_MOST_ATOMS;
     for (size_t cone = 0; suitable && cone < FY_CONE_COUNT; cone++)
         suitable = circuit->escapes[cone] != FY_HIGH;
     return suitable;
@@ -53,8 +60,7 @@ fy_status fy_symmetry_find(fy_symmetry *symmetry, const fy_engine *engine, const
     *symmetry = (fy_symmetry){engine, .order = 1};
     if (!is_suitable(circuit))
         return FY_OK;
-    fy_symmetry_finder self = {symmetry, circuit, options, circuit->facts.count,
-                               .atoms = circuit->facts.count + circuit->moves.count};
+    fy_symmetry_finder self = {symmetry, circuit, options, circuit->facts.count, .atoms = fy_atom_count(circuit)};
     fy_rule_graph graph = {0};
     fy_permutations candidates = {0};
     fy_status status = find(&self, &graph, &candidates, error);
@@ -69,6 +75,7 @@ fy_status fy_symmetry_find(fy_symmetry *symmetry, const fy_engine *engine, const
         fy_symmetry_free(symmetry);
     fy_rule_graph_free(&graph);
     free((void *)candidates.items);
+    fy_screen_free(&self.screen);
     fy_miter_free(self.miter);
     fy_arena_free(&self.arena);
     return status;
