@@ -9,9 +9,12 @@ bool fy_merged_start(fy_merged_states *states, const fy_engine *engine, fy_fact_
     if (!filter.ignores || !circuit)
         return true;
     states->keys.mask = states->mask = FY_ALLOCATE(uint64_t, engine->state_words);
-    for (size_t i = 0; states->mask && i < circuit->facts.count; i++)
-        if (!filter.ignores(filter.context, circuit->facts.items[i].term))
+    for (size_t i = 0; states->mask && i < circuit->facts.count; i++) {
+        const fy_term *fact = circuit->facts.items[i].term;
+        /* A filter cannot judge a piece of a fact (see ground/split.h), which is never ground. */
+        if (!fact->ground || !filter.ignores(filter.context, fact))
             fy_set_bit(states->mask, i);
+    }
     return states->mask != NULL;
 }
 
