@@ -11,6 +11,7 @@ topics = [
   'convert',
   'circuit',
   'claims',
+  'compare',
   'endings',
   'editors',
   'engines',
@@ -19,6 +20,7 @@ topics = [
   'explore',
   'files',
   'format',
+  'generate',
   'graph_values',
   'grounding',
   'handover',
@@ -80,6 +82,7 @@ endif
 test_dependencies = [front_dependency, check]
 harness = static_library(
   'harness',
+  'game_pair.c',
   'graph_game.c',
   'harness.c',
   'load.c',

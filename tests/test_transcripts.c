@@ -10,7 +10,7 @@
 
 #include <unistd.h>
 
-static const char *const pages[] = {"README.md", "docs/check.md", "docs/repl.md", "docs/tutorial.md"};
+static const char *const pages[] = {"README.md", "docs/check.md", "docs/design.md", "docs/repl.md", "docs/tutorial.md"};
 
 static const char *next_line(const char *text) {
     text += strcspn(text, "\n");

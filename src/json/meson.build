@@ -1,5 +1,6 @@
 core_sources += files(
   'check.c',
+  'design.c',
   'explanation.c',
   'graph.c',
   'match.c',

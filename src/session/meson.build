@@ -1,6 +1,7 @@
 core_sources += files(
   'ask.c',
   'chance.c',
+  'design.c',
   'history.c',
   'measure.c',
   'mistake.c',

@@ -3,7 +3,7 @@
 #include "search/core/perft.h"
 #include "session/player.h"
 
-static fy_engine_options engine_options(const fy_session *session, const fy_term_vector *origin) {
+fy_engine_options fy_session_engine_options(const fy_session *session, const fy_term_vector *origin) {
     return (fy_engine_options){.kind = session->settings.engine,
                                .isa = session->settings.isa,
                                .gradual = true,
@@ -47,13 +47,13 @@ static bool has_engine_at(const fy_session *session, const fy_term_vector *origi
 }
 
 fy_status fy_session_need_engine(fy_session *session, const fy_term_vector *origin, bool brief, fy_error *error) {
-    fy_engine_options options = engine_options(session, origin);
+    fy_engine_options options = fy_session_engine_options(session, origin);
     options.brief = brief;
     return has_engine_at(session, origin) ? FY_OK : open_engine(session, &options, error);
 }
 
 fy_status fy_session_need_best_engine(fy_session *session, const fy_term_vector *origin, fy_error *error) {
-    fy_engine_options options = engine_options(session, origin);
+    fy_engine_options options = fy_session_engine_options(session, origin);
     options.gradual = false;
     bool settled = has_engine_at(session, origin) && (session->engine->circuit || options.kind == FY_ENGINE_RULES ||
                                                       session->engine->report.refusal.status != FY_OK);
@@ -95,7 +95,7 @@ fy_status fy_session_perft(fy_session *session, uint32_t depth, uint64_t *counts
 }
 
 fy_status fy_session_check(fy_session *session, fy_check_options options, fy_check_report *report, fy_error *error) {
-    options.engine = engine_options(session, fy_history_now(&session->history));
+    options.engine = fy_session_engine_options(session, fy_history_now(&session->history));
     options.threads = session->settings.threads;
     options.seed = session->settings.seed;
     options.warnings = &session->file->diagnostics;

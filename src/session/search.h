@@ -5,6 +5,9 @@
 #include "check/check.h"
 #include "session/session.h"
 
+/* For a job that opens an engine of its own. */
+fy_engine_options fy_session_engine_options(const fy_session *session, const fy_term_vector *origin);
+
 /* Makes `session->engine` one that was opened at `origin`, unless it is already. `brief` is as in fy_engine_options. */
 fy_status fy_session_need_engine(fy_session *session, const fy_term_vector *origin, bool brief, fy_error *error);
 /* Likewise, but it builds a circuit at once, rather than when a job has earned one. */

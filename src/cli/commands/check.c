@@ -3,25 +3,17 @@
 #include "cli/limits/interrupt.h"
 #include "cli/output/check_report.h"
 #include "cli/output/level_table.h"
+#include "cli/output/progress.h"
 #include "session/search.h"
 #include "json/reports.h"
-
-static const double PROGRESS_INTERVAL = 0.2;
-
-static void show_progress(void *context, size_t states) {
-    double *due = context, now = fy_wall_seconds();
-    if (now < *due)
-        return;
-    *due = now + PROGRESS_INTERVAL;
-    fy_progress("checking: %s states", fy_grouped(states).text);
-}
 
 static fy_status check(fy_session *session, const fy_options *options, bool screening, fy_check_report *report,
                        fy_error *error) {
     session->budget = fy_start_budget(options, FY_DEFAULT_CHECK_SECONDS);
-    double due = fy_wall_seconds() + PROGRESS_INTERVAL;
+    fy_state_progress progress = {.job = "checking"};
     fy_status status = fy_session_check(
-        session, (fy_check_options){.screening = screening, .progress = show_progress, .context = &due}, report, error);
+        session, (fy_check_options){.screening = screening, .progress = fy_show_state_progress, .context = &progress},
+        report, error);
     fy_progress_clear();
     return status;
 }

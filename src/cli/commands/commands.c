@@ -45,6 +45,22 @@ const fy_command fy_command_table[] = {
      .details = "Runs files of REPL commands, and reports each 'expect' as TAP, with the reason for any that fails. "
                 "Paths in a script are relative to it.",
      .example = "ferry test my_puzzle.test"},
+    {.name = "compare",
+     .operands = "OLD NEW",
+     .run = fy_run_compare,
+     .summary = "show what an edit has changed in play",
+     .details = "Proves that two sets of rules, in any syntaxes, are the same game, or finds the shortest line after "
+                "which they differ and the rule that makes the difference. Roles and moves count, and the names of "
+                "facts do not. Exits 1 if they differ, and 4 if that is still open after 20 s or --seconds.",
+     .example = "ferry compare frogs_four frogs_six"},
+    {.name = "generate",
+     .operands = "FILE",
+     .run = fy_run_generate,
+     .summary = "find start positions for a puzzle",
+     .details = "Lists positions that play can reach and that take the most moves to win, or as many as --moves says. "
+                "A puzzle that is too large to explore is sampled, for up to 20 s or --seconds. --start reads the "
+                "files that --output writes.",
+     .example = "ferry generate eight_puzzle --moves 12 --unique --count 3"},
     {.name = "fmt",
      .operands = "FILE...",
      .run = fy_run_fmt,

@@ -24,10 +24,12 @@ const fy_command *fy_find_command(const char *name); /* NULL if there is none. *
 /* In alphabetical order. */
 fy_command_function fy_run_bench;
 fy_command_function fy_run_check;
+fy_command_function fy_run_compare;
 fy_command_function fy_run_completions;
 fy_command_function fy_run_convert;
 fy_command_function fy_run_fmt, fy_run_lsp;
 fy_command_function fy_run_games;
+fy_command_function fy_run_generate;
 fy_command_function fy_run_graph;
 fy_command_function fy_run_help;
 fy_command_function fy_run_match;

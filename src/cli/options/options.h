@@ -36,6 +36,8 @@ typedef struct {
     bool animate, no_utilities, no_solution;
     const char *title, *about;
     bool solution;
+    int moves, count;
+    bool unique, distinct;
     bool check, write;
     int to; /* An fy_syntax. */
     fy_word_vector players;

@@ -1,68 +1,27 @@
 #include "cli/output/check_report.h"
 
-#include "game/line.h"
+#include "cli/output/line.h"
 #include "game/winner.h"
 #include "syntax/print.h"
 #include "syntax/render.h"
-#include "view/view.h"
 
 #include <float.h>
 #include <math.h>
 
-enum { INDENT = 8, LINE_WIDTH = 100, HEADING_WIDTH = 15, FIGURE_INDENT = 2 + HEADING_WIDTH };
+enum { INDENT = 8, HEADING_WIDTH = 15, FIGURE_INDENT = 2 + HEADING_WIDTH };
 
 /* Beyond this a count of lines is not exact. */
 static const double LARGEST_COUNT = 9e15;
 
 typedef struct {
     const fy_game *game;
-    const fy_term_vector *start;
     const fy_check_report *report;
-    fy_viewer *viewer;
-    fy_position position;
-    fy_text out, label;
-    size_t line_start; /* In `out`, of the row of moves in hand. */
-    int indent;        /* Of those rows. */
+    fy_line_printer lines;
+    fy_text out;
 } printer;
 
 static void add_count(fy_text *out, uint64_t count, const char *noun) {
     fy_text_format(out, "%s %s%s", fy_grouped(count).text, noun, fy_plural(count));
-}
-
-/* An error in the rules or their view is a finding of its own, and here only means that less is shown. */
-static bool went_well(printer *self, fy_status status) {
-    self->out.failed |= status == FY_MEMORY;
-    return status == FY_OK;
-}
-
-static fy_status list_move(void *context, size_t ply, const fy_term *const *moves, fy_error *error) {
-    printer *self = context;
-    if (!moves)
-        return FY_OK;
-    fy_text_truncate(&self->label, 0);
-    if (!went_well(self, fy_label_joint_move(self->viewer, &self->position.facts, moves, &self->label, error)))
-        fy_print_term(&self->label, moves[0], self->game->program.syntax, NULL);
-    bool wraps = ply == 0 || self->out.length - self->line_start + self->label.length > LINE_WIDTH - INDENT;
-    self->line_start = wraps ? self->out.length : self->line_start;
-    fy_text_format(&self->out, "%s%*s%zu. %s", wraps ? "\n" : "", wraps ? self->indent : 2, "", ply + 1,
-                   fy_text_string(&self->label));
-    return FY_OK;
-}
-
-static void show_moves(printer *self, const fy_term_vector *line, int indent) {
-    if (!self->viewer)
-        self->viewer = fy_viewer_new(self->game);
-    self->out.failed |= !self->viewer;
-    if (self->out.failed)
-        return;
-    fy_error error;
-    fy_replay replay = {&self->position, self->start,        line->items, line->count / self->game->roles.count,
-                        .context = self, .arrive = list_move};
-    self->indent = indent;
-    bool played = went_well(self, fy_replay_line(&replay, &error));
-    fy_text_add_char(&self->out, '\n');
-    if (played)
-        went_well(self, fy_draw_state(self->viewer, &self->position.facts, (size_t)indent, &self->out, &error));
 }
 
 static void show_line(printer *self, const fy_finding *finding) {
@@ -74,11 +33,11 @@ static void show_line(printer *self, const fy_finding *finding) {
         add_count(&self->out, length, "move");
         fy_text_add(&self->out, finding->shortest ? ", the fewest that show it" : "; a shorter line may show it");
     }
-    show_moves(self, &finding->line, INDENT);
+    fy_show_line(&self->lines, &finding->line, INDENT, &self->out);
     if (finding->other_line.count == 0)
         return;
     fy_text_add(&self->out, "   but: it is not after these, which look the same to it");
-    show_moves(self, &finding->other_line, INDENT);
+    fy_show_line(&self->lines, &finding->other_line, INDENT, &self->out);
 }
 
 static void show_finding(printer *self, const fy_finding *finding) {
@@ -221,7 +180,7 @@ static void show_difficulty(printer *self, const fy_difficulty *difficulty) {
 static void show_trap(printer *self, const fy_term_vector *line) {
     add_heading(self, "Shortest trap");
     add_count(&self->out, line->count, "move");
-    show_moves(self, line, FIGURE_INDENT);
+    fy_show_line(&self->lines, line, FIGURE_INDENT, &self->out);
     fy_text_truncate(&self->out, self->out.length - !self->out.failed); /* Each row begins its own line. */
 }
 
@@ -268,17 +227,13 @@ static void show_totals(printer *self) {
 }
 
 fy_exit fy_print_check_report(const fy_game *game, const fy_term_vector *start, const fy_check_report *report) {
-    printer self = {.game = game, .start = start, .report = report};
-    self.out.failed = !fy_position_start(&self.position, game);
+    printer self = {.game = game, .report = report, .lines = {.game = game, .start = start}};
     for (size_t i = 0; !self.out.failed && i < report->findings.list.count; i++)
         show_finding(&self, &report->findings.list.items[i]);
     show_coverage(&self);
     show_states(&self);
     show_play(&self);
     show_totals(&self);
-    self.out.failed |= self.label.failed;
-    fy_text_free(&self.label);
-    fy_viewer_free(self.viewer);
-    fy_position_free(&self.position);
+    fy_line_printer_free(&self.lines);
     return fy_print_text(stdout, &self.out);
 }

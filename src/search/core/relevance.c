@@ -189,11 +189,16 @@ fy_status fy_find_relevance(const fy_program *program, bool with_goals, fy_relev
     return FY_OK;
 }
 
+fy_status fy_relevance_add_rule(const fy_program *program, fy_relevance *relevance, const fy_rule *rule,
+                                fy_error *error) {
+    return trace(program, rule, false, relevance, error);
+}
+
 fy_status fy_relevance_decides(const fy_program *program, const fy_relevance *relevance, const fy_rule *rule,
                                bool *decides, fy_error *error) {
     fy_relevance wider = {0};
     FY_NEED(FY_ASSIGN(&wider.patterns, &relevance->patterns), error);
-    fy_status status = trace(program, rule, false, &wider, error);
+    fy_status status = fy_relevance_add_rule(program, &wider, rule, error);
     *decides = wider.patterns.count == relevance->patterns.count;
     free((void *)wider.patterns.items);
     return status;

@@ -14,6 +14,10 @@ typedef struct {
 /* Finds the facts that `terminal`, `legal`, perhaps `goal`, or the `next` of any such fact depends on. */
 fy_status fy_find_relevance(const fy_program *program, bool with_goals, fy_relevance *relevance, fy_error *error);
 
+/* Adds the facts that one more rule depends on. */
+fy_status fy_relevance_add_rule(const fy_program *program, fy_relevance *relevance, const fy_rule *rule,
+                                fy_error *error);
+
 /* Sets *decides to whether those facts settle what a rule gives. */
 fy_status fy_relevance_decides(const fy_program *program, const fy_relevance *relevance, const fy_rule *rule,
                                bool *decides, fy_error *error);

@@ -1,0 +1,23 @@
+/* What the two ways of finding levels share. */
+#ifndef FY_DESIGN_GENERATE_GENERATOR_H
+#define FY_DESIGN_GENERATE_GENERATOR_H
+
+#include "design/generate.h"
+#include "design/generate/likeness.h"
+
+typedef struct {
+    const fy_game *game;
+    const fy_generate_options *options;
+    fy_generation *levels;
+    fy_engine *engine;
+    fy_likeness likeness;
+} fy_generator;
+
+/* Appends a copy of the facts. False when memory runs out. */
+bool fy_generation_add(fy_generation *levels, const fy_term_vector *facts, double solutions, bool repeat);
+void fy_generation_clear(fy_generation *levels);
+
+/* Looks for levels at random, until it has enough or the budget is spent. */
+fy_status fy_sample_levels(fy_generator *generator, fy_error *error);
+
+#endif
