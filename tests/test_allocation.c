@@ -319,15 +319,17 @@ static fy_status check_faulty(const fy_game *game, bool *right, fy_error *error)
 }
 
 /* The pit is a trap. */
-static const char pitfall[] = "role(me). init(at(1)). road(1, 2). road(1, pit). road(pit, pit). road(2, 3).\n"
-                              "legal(me, go(To)) :- true(at(From)), road(From, To). next(at(To)) :- does(me, go(To)).\n"
-                              "terminal :- true(at(3)). goal(me, 100). cycles_intended.\n";
+static const char pitfall[] =
+    "role(me). init(at(1)). road(1, 2). road(1, pit). road(pit, pit). road(2, 3).\n"
+    "legal(me, go(To)) :- true(at(From)), road(From, To). next(at(To)) :- does(me, go(To)).\n"
+    "init(step(0)). next(step(N)) :- true(step(M)), N is M + 1.\n"
+    "terminal :- true(at(3)) ; true(step(3)). goal(me, 100) :- true(at(3)), !. goal(me, 0).\n";
 
 static fy_status screen_level(const fy_game *game, bool *right, fy_error *error) {
     fy_check_report report;
     fy_check_options options = {.engine.kind = FY_ENGINE_RULES, .screening = true};
     fy_status status = fy_check(game, &options, &report, error);
-    *right = report.puzzle.lost_states == 1 && report.puzzle.trap.count == 1 && report.puzzle.difficulty.length == 2;
+    *right = report.puzzle.lost_positions == 1 && report.puzzle.trap.count == 1 && report.puzzle.difficulty.length == 2;
     fy_check_report_free(&report);
     return status;
 }

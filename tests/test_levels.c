@@ -125,11 +125,14 @@ START_TEST(measures_difficulty) {
 }
 END_TEST
 
-START_TEST(a_limit_on_moves_adds_lost_states_but_no_decisions) {
-    fy_check_report report = screen(MAZE CORRIDOR WAYS_BACK COUNTER "terminal :- true(moves(12)).", FY_ENGINE_CIRCUIT);
-    ck_assert_uint_gt(report.puzzle.lost_states, 0);
-    ck_assert_double_eq(report.puzzle.difficulty.decisions, 0);
-    ck_assert_uint_eq(report.puzzle.difficulty.effort, 4);
+START_TEST(a_limit_on_moves_adds_lost_states_but_no_traps) {
+    const char *rules =
+        MAZE CORRIDOR WAYS_BACK COUNTER "door(c, p). door(p, q). door(q, p). terminal :- true(moves(12)).";
+    fy_check_report report = screen(rules, _i ? FY_ENGINE_CIRCUIT : FY_ENGINE_RULES);
+    ck_assert_uint_eq(report.puzzle.lost_states, 15); /* 9 in the loop, and 6 too late in the corridor. */
+    ck_assert_uint_eq(report.puzzle.positions, 9);
+    ck_assert_uint_eq(report.puzzle.lost_positions, 2);
+    ck_assert_double_eq(report.puzzle.difficulty.decisions, 1);
     fy_check_report_free(&report);
 }
 END_TEST
@@ -191,7 +194,7 @@ void test_cases(TCase *tests) {
     tcase_add_test(tests, lost_states_are_those_of_backward_induction);
     tcase_add_test(tests, the_repl_blames_the_move_that_backward_induction_does);
     ADD_TABLE_TEST(tests, measures_difficulty, mazes);
-    tcase_add_test(tests, a_limit_on_moves_adds_lost_states_but_no_decisions);
+    tcase_add_loop_test(tests, a_limit_on_moves_adds_lost_states_but_no_traps, 0, 2);
     ADD_TABLE_TEST(tests, prints_a_row_for_each_level, tables);
     tcase_add_test(tests, refuses_a_pipe_that_each_level_would_read);
 }

@@ -61,12 +61,16 @@ typedef struct {
 } fy_difficulty;
 
 typedef struct {
-    bool known;   /* The game is a puzzle, and all its states were weighed. If not, the next five are zeroed. */
+    bool known;   /* The game is a puzzle, and all its states were weighed. If not, only the last two are set. */
     bool of_core; /* That was done only without the facts that cannot affect the ending. */
     bool winnable;
     size_t lost_states;       /* They are not terminal, and no win follows. */
     fy_term_vector trap;      /* A shortest line to one. */
     fy_difficulty difficulty; /* If it is winnable. */
+
+    /* If it is winnable and seems to count its moves: the name of that fact, and the same counts without it. */
+    const fy_term *counter;
+    size_t positions, lost_positions;
 
     uint32_t fewest_moves, most_moves; /* Bounds on the shortest win, if it took the solver to find one. Else 0. */
 } fy_puzzle_figures;

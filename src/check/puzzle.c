@@ -8,14 +8,19 @@ typedef struct {
     const fy_exploration *exploration;
     const fy_wins *wins;
     const fy_budget *budget;
+    uint32_t states;
+
+    /* States that differ only in a move counter are one position. They are numbered in the order of their first states.
+     */
     const fy_term *counter;
+    uint32_t *positions;        /* By state. */
+    fy_u32_vector first_states; /* By position, if there is a counter. */
 
     /* Difficulty is decided by the states that are no farther from the start than the win is. All these are theirs. */
     uint32_t length, near;
-    uint32_t *positions; /* By state: a number that it shares with those that differ only in a move counter. */
-    double *shares;      /* By state: the chance of meeting it, if each move is any of those that win soonest. */
-    uint8_t *horizons;   /* By state: the moves, that into it included, that show it to be lost. 0 if too many. */
-    bool *marks;         /* By position. */
+    double *shares;    /* By state: the chance of meeting it, if each move is any of those that win soonest. */
+    uint8_t *horizons; /* By state: the moves, that into it included, that show it to be lost. 0 if too many. */
+    bool *marks;       /* By position. */
 } gauge;
 
 typedef struct {
@@ -41,10 +46,10 @@ static bool is_set_aside(const void *context, const fy_term *fact) {
 
 static fy_status merge_states(gauge *self, fy_merged_states *merged, fy_error *error) {
     FY_NEED(fy_merged_start(merged, self->exploration->engine, (fy_fact_filter){is_set_aside, self}), error);
-    for (uint32_t first = 0; first < self->near; first += STATES_A_POLL) {
+    for (uint32_t first = 0; first < self->states; first += STATES_A_POLL) {
         FY_TRY(fy_budget_check(self->budget, error));
         FY_TRY(fy_merged_add(merged, fy_exploration_state(self->exploration, first),
-                             FY_MIN(self->near - first, STATES_A_POLL), self->positions + first, error));
+                             FY_MIN(self->states - first, STATES_A_POLL), self->positions + first, error));
     }
     return FY_OK;
 }
@@ -52,20 +57,19 @@ static fy_status merge_states(gauge *self, fy_merged_states *merged, fy_error *e
 /* What looks like a counter may be the player's progress, as along a corridor. Counting on never brings a win nearer.
  */
 static fy_status confirm_counter(gauge *self, fy_error *error) {
-    uint32_t *first_distances = FY_ALLOCATE(uint32_t, self->near), seen = 0;
-    FY_NEED(first_distances, error);
-    for (uint32_t state = 0; state < self->near; state++) {
-        uint32_t position = self->positions[state], distance = self->wins->distances.items[state];
-        if (position == seen)
-            first_distances[seen++] = distance;
-        else if (distance < first_distances[position])
+    const uint32_t *distances = self->wins->distances.items;
+    for (uint32_t state = 0; state < self->states && self->counter; state++) {
+        uint32_t position = self->positions[state];
+        if (position == self->first_states.count)
+            FY_NEED(FY_PUSH(&self->first_states, state), error);
+        else if (distances[state] < distances[self->first_states.items[position]])
             self->counter = NULL;
     }
-    free(first_distances);
     return FY_OK;
 }
 
 static fy_status number_positions(gauge *self, fy_error *error) {
+    FY_NEED(self->positions = FY_ALLOCATE(uint32_t, self->states), error);
     FY_TRY(fy_find_counter(self->exploration, &self->counter, error));
     if (self->counter) {
         fy_merged_states merged;
@@ -74,7 +78,7 @@ static fy_status number_positions(gauge *self, fy_error *error) {
         FY_TRY(status);
         FY_TRY(confirm_counter(self, error));
     }
-    for (uint32_t state = 0; !self->counter && state < self->near; state++)
+    for (uint32_t state = 0; !self->counter && state < self->states; state++)
         self->positions[state] = state;
     return FY_OK;
 }
@@ -151,12 +155,10 @@ static size_t count_effort(gauge *self) {
 static fy_status measure_difficulty(gauge *self, fy_difficulty *difficulty, fy_error *error) {
     self->length = difficulty->length = self->wins->distances.items[0];
     self->near = nearer_than(self, self->length + 1);
-    self->positions = FY_ALLOCATE(uint32_t, self->near);
     self->shares = FY_ALLOCATE(double, self->near);
     self->horizons = FY_ALLOCATE(uint8_t, self->near);
     self->marks = FY_ALLOCATE(bool, self->near);
-    FY_NEED(self->positions && self->shares && self->horizons && self->marks, error);
-    FY_TRY(number_positions(self, error));
+    FY_NEED(self->shares && self->horizons && self->marks, error);
     follow_wins(self);
     weigh_choices(self, difficulty);
     FY_TRY(fy_budget_check(self->budget, error));
@@ -174,16 +176,54 @@ static fy_status find_lost_states(const gauge *self, fy_puzzle_figures *figures,
     return FY_OK;
 }
 
+/* A position has the moves of its first state, which has the most time left. */
+static bool link_positions(const gauge *self, fy_wins *merged) {
+    for (size_t position = 0; position < self->first_states.count; position++) {
+        uint32_t state = self->first_states.items[position];
+        if (!FY_PUSH(&merged->distances, self->wins->distances.items[state] == 0 ? 0 : FY_NO_WIN) ||
+            !FY_PUSH(&merged->first_child, (uint32_t)merged->children.count))
+            return false;
+        child_range children = children_of(self, state);
+        for (const uint32_t *child = children.first; child < children.end; child++)
+            if (!FY_PUSH(&merged->children, self->positions[*child]))
+                return false;
+    }
+    return true;
+}
+
+/* Tells the traps from the states that have only run short of moves. */
+static fy_status count_lost_positions(const gauge *self, fy_puzzle_figures *figures, fy_error *error) {
+    fy_wins merged = {0};
+    fy_status status =
+        link_positions(self, &merged) ? fy_wins_measure(&merged, NULL, self->budget, error) : fy_out_of_memory(error);
+    figures->counter = self->counter;
+    figures->positions = self->first_states.count;
+    for (size_t position = 0; status == FY_OK && position < figures->positions; position++)
+        figures->lost_positions += merged.distances.items[position] == FY_NO_WIN &&
+                                   !self->wins->terminal.items[self->first_states.items[position]];
+    fy_wins_free(&merged);
+    return status;
+}
+
+static fy_status measure(gauge *self, fy_puzzle_figures *figures, fy_error *error) {
+    FY_TRY(find_lost_states(self, figures, error));
+    if (!figures->winnable)
+        return FY_OK;
+    FY_TRY(number_positions(self, error));
+    if (self->counter)
+        FY_TRY(count_lost_positions(self, figures, error));
+    return measure_difficulty(self, &figures->difficulty, error);
+}
+
 fy_status fy_measure_puzzle(const fy_exploration *exploration, fy_wins *wins, const fy_budget *budget,
                             fy_puzzle_figures *figures, fy_error *error) {
     FY_TRY(fy_wins_measure(wins, NULL, budget, error));
-    gauge self = {.exploration = exploration, .wins = wins, .budget = budget};
+    gauge self = {.exploration = exploration, .wins = wins, .budget = budget, .states = (uint32_t)exploration->count};
     fy_puzzle_figures found = {.known = true,
                                .of_core = exploration->options.filter.ignores != NULL,
                                .winnable = wins->distances.items[0] != FY_NO_WIN};
-    fy_status status = find_lost_states(&self, &found, error);
-    if (status == FY_OK && found.winnable)
-        status = measure_difficulty(&self, &found.difficulty, error);
+    fy_status status = measure(&self, &found, error);
+    free(self.first_states.items);
     free(self.positions);
     free(self.shares);
     free(self.horizons);

@@ -99,6 +99,11 @@ static json_t *json_best_play(const fy_game *game, const fy_solution *best) {
                      "length_proven", best->length_proven);
 }
 
+static json_t *json_counter(const fy_game *game, const fy_puzzle_figures *puzzle) {
+    return json_pack("{so sI sI}", "name", fy_json_term(game, puzzle->counter), "positions",
+                     (json_int_t)puzzle->positions, "lost_positions", (json_int_t)puzzle->lost_positions);
+}
+
 static json_t *add_design_figures(json_t *object, const fy_game *game, const fy_check_report *report) {
     const fy_puzzle_figures *puzzle = &report->puzzle;
     object = fy_json_set(object, "winnable", json_winnable(game, report));
@@ -107,6 +112,7 @@ static json_t *add_design_figures(json_t *object, const fy_game *game, const fy_
     object =
         fy_json_set(object, "shortest_trap",
                     puzzle->lost_states > 0 ? fy_json_line(game, puzzle->trap.items, puzzle->trap.count) : json_null());
+    object = fy_json_set(object, "counter", puzzle->counter ? json_counter(game, puzzle) : json_null());
     object = fy_json_set(object, "difficulty", puzzle->winnable ? json_difficulty(&puzzle->difficulty) : json_null());
     return fy_json_set(object, "best_play",
                        report->solver_ran ? json_best_play(game, &report->best_play) : json_null());

@@ -90,6 +90,13 @@ static void show_lost_states(printer *self) {
         fy_text_add(&self->out, " apart from facts that cannot affect the ending");
     else if (puzzle->lost_states > 0)
         fy_text_add(&self->out, ", in which the game is not over but cannot be won");
+    if (!puzzle->counter || puzzle->lost_states == 0)
+        return;
+    add_heading(self, "");
+    fy_text_format(&self->out, "%s of ", fy_grouped(puzzle->lost_positions).text);
+    add_count(&self->out, puzzle->positions, "position");
+    fy_text_format(&self->out, ", if the counter %s is set aside",
+                   fy_brief(puzzle->counter, self->game->program.syntax).text);
 }
 
 static void show_states(printer *self) {

@@ -52,7 +52,9 @@ static void fill_cells(cell *cells, const fy_game *game, const fy_check_report *
     size_t states = puzzle->of_core && report->core_states > 0 ? report->core_states : report->explored.states;
     bool all = puzzle->known || report->explored.end == FY_EXPLORED_COMPLETE;
     fill(&cells[STATES], "%s%s", fy_grouped(states).text, all ? "" : "+");
-    if (puzzle->known)
+    if (puzzle->counter)
+        fill_share(&cells[LOST], (double)puzzle->lost_positions / (double)puzzle->positions);
+    else if (puzzle->known)
         fill_share(&cells[LOST], (double)puzzle->lost_states / (double)states);
     fill_length(cells, game, report);
     if (!puzzle->winnable)
