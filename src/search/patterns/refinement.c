@@ -5,12 +5,11 @@
 /* Guesses. */
 enum {
     GROWTH = 16,
-    SAMPLE_GAMES = 16,
-    SAMPLE_PLIES = 64,
+    SAMPLE_GAMES = 8,
+    SAMPLE_PLIES = 256,
 };
 #define CHEAP_WORK 3e7 /* A round for which a candidate needs no promise. */
 #define CONTENDING 0.9 /* Of the best rating. */
-#define LEAST_GAIN 1.01
 
 static const fy_selection_policy policies[FY_POLICY_COUNT] = {
     {.additive = true},
@@ -134,10 +133,8 @@ static void end_round(fy_refinement *self) {
         each->dropped |= each->rating < needed * self->rating;
         self->next_work += each->dropped ? 0 : work;
     }
-    bool stalled = self->rating < LEAST_GAIN * self->former_rating && self->next_work >= CHEAP_WORK;
-    self->finished = self->next_work <= 0 || stalled || self->limit == FY_LARGEST_PATTERN;
+    self->finished = self->next_work <= 0 || self->limit == FY_LARGEST_PATTERN;
     self->resting = true;
-    self->former_rating = self->rating;
     self->next_candidate = 0;
 }
 

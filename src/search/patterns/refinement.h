@@ -42,7 +42,7 @@ typedef struct {
     size_t candidate_count, next_candidate;
     fy_databases trial;
     fy_u64_vector sample;
-    double rating, former_rating; /* Of the best, now and before this round. */
+    double rating; /* Of the best. */
 } fy_refinement;
 
 /* Databases take at most `room` bytes. */
