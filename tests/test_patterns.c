@@ -108,7 +108,7 @@ static void check_selection(oracle *self, const fy_operators *operators, const f
     bool admissible = true;
     for (uint32_t state = 0; state < self->exploration.count; state++) {
         uint32_t estimate, distance = self->wins.distances.items[state];
-        fy_estimate_moves(&databases, fy_exploration_state(&self->exploration, state), 1, &estimate);
+        fy_estimate_moves(&databases, fy_exploration_state(&self->exploration, state), 1, &estimate, NULL);
         admissible &= estimate <= distance;
         self->highest = distance == FY_NO_WIN ? self->highest : FY_MAX(self->highest, estimate);
     }

@@ -41,7 +41,7 @@ typedef struct {
 
 typedef struct {
     fy_arrival arrival;
-    uint32_t moves, estimate;
+    uint32_t moves, rank;
 } child;
 
 typedef struct {
@@ -51,14 +51,14 @@ typedef struct {
 
 /* A state of the batch. */
 typedef struct {
-    uint32_t number, moves, key, estimate;
+    uint32_t number, moves, key, rank;
     uint32_t next_key; /* The least of the children that were left for later. */
 } parent;
 
 typedef struct fy_astar_shard {
     fy_states states;
     FY_VECTOR(node) nodes;
-    fy_buckets open;                 /* By key, then estimate. An entry is stale unless its node has that key. */
+    fy_buckets open;                 /* By key, then rank. An entry is stale unless its node has that key. */
     outbox outboxes[2][MOST_SHARDS]; /* By the parity of the round, then the shard that they are for. */
 
     fy_expander expander;
@@ -74,12 +74,15 @@ typedef struct fy_astar_shard {
     double work;
 } shard;
 
-static uint32_t key_of(const fy_astar *self, uint32_t moves, uint32_t estimate) {
-    return self->weights.moves * moves + self->weights.estimate * estimate;
-}
-
 static bool is_weighted(const fy_astar *self) {
     return self->weights.moves != 1 || self->weights.estimate != 1;
+}
+
+/* A weighted search ranks states by the sum of the databases, which stands for their mean unless they are additive. */
+static uint32_t key_of(const fy_astar *self, uint32_t moves, uint32_t rank) {
+    const fy_selection *selection = &self->databases->selection;
+    uint32_t scale = is_weighted(self) && !selection->additive ? (uint32_t)selection->count : 1;
+    return scale * self->weights.moves * moves + self->weights.estimate * rank;
 }
 
 static bool is_of_use(const fy_astar *self, uint32_t moves, uint32_t estimate) {
@@ -100,7 +103,7 @@ static bool send(const fy_astar *self, shard *own, const uint64_t *state, child 
     for (size_t i = 0; self->shard_count > 1 && i < words; i++)
         hash = fy_hash_mix(hash, state[i]);
     outbox *box = &own->outboxes[self->round % 2][(hash >> 32) * self->shard_count >> 32];
-    own->least_sent = FY_MIN(own->least_sent, key_of(self, sent.moves, sent.estimate));
+    own->least_sent = FY_MIN(own->least_sent, key_of(self, sent.moves, sent.rank));
     return FY_APPEND(&box->states, state, words) && FY_PUSH(&box->children, sent);
 }
 
@@ -120,8 +123,8 @@ static bool receive(const fy_astar *self, shard *own, const outbox *box) {
         if (numbers[i] < own->nodes.count && known->moves <= sent->moves)
             continue;
         own->nodes.count += numbers[i] == own->nodes.count;
-        *known = (node){sent->arrival, sent->moves, key_of(self, sent->moves, sent->estimate)};
-        if (!fy_buckets_push(&own->open, known->key, sent->estimate, numbers[i]))
+        *known = (node){sent->arrival, sent->moves, key_of(self, sent->moves, sent->rank)};
+        if (!fy_buckets_push(&own->open, known->key, sent->rank, numbers[i]))
             return false;
     }
     own->work += (double)(count * STORING_WORK);
@@ -134,14 +137,14 @@ static bool take_batch(const fy_astar *self, shard *own) {
         return false;
     parent *parents = own->parents.items;
     for (size_t i = 0; i < count; i++) {
-        parents[i].number = fy_buckets_pop(&own->open, &parents[i].key, &parents[i].estimate);
+        parents[i].number = fy_buckets_pop(&own->open, &parents[i].key, &parents[i].rank);
         __builtin_prefetch(&own->nodes.items[parents[i].number]);
         __builtin_prefetch(fy_states_at(&own->states, parents[i].number));
     }
     own->parents.count = 0;
     for (size_t i = 0; i < count; i++) {
         node *known = &own->nodes.items[parents[i].number];
-        if (known->key != parents[i].key || !is_of_use(self, known->moves, parents[i].estimate))
+        if (known->key != parents[i].key || !is_of_use(self, known->moves, is_weighted(self) ? 0 : parents[i].rank))
             continue;
         known->key = parents[i].next_key = NO_KEY;
         parents[i].moves = known->moves;
@@ -170,16 +173,17 @@ static fy_status note_endings(const fy_astar *self, shard *own, fy_error *error)
 
 static bool send_children(const fy_astar *self, shard *own) {
     const fy_expander *edges = &own->expander;
-    if (!FY_RESERVE(&own->scratch, edges->count))
+    if (!FY_RESERVE(&own->scratch, 2 * edges->count + 1))
         return false;
-    fy_estimate_moves(self->databases, edges->children.items, edges->count, own->scratch.items);
+    uint32_t *estimates = own->scratch.items, *sums = is_weighted(self) ? estimates + edges->count : NULL;
+    fy_estimate_moves(self->databases, edges->children.items, edges->count, estimates, sums);
     for (size_t i = 0; i < edges->count; i++) {
         parent *from = &own->parents.items[edges->parents.items[i]];
-        child sent = {
-            {name_of(self, own, from->number), edges->choices.items[i]}, from->moves + 1, own->scratch.items[i]};
-        if (!is_of_use(self, sent.moves, sent.estimate))
+        if (!is_of_use(self, from->moves + 1, estimates[i]))
             continue;
-        uint32_t key = key_of(self, sent.moves, sent.estimate);
+        fy_arrival arrival = {name_of(self, own, from->number), edges->choices.items[i]};
+        child sent = {arrival, from->moves + 1, sums ? sums[i] : estimates[i]};
+        uint32_t key = key_of(self, sent.moves, sent.rank);
         if (self->partial && key > from->key)
             from->next_key = FY_MIN(from->next_key, key);
         else if (!send(self, own, edges->children.items + i * own->states.words, sent))
@@ -193,7 +197,7 @@ static bool send_children(const fy_astar *self, shard *own) {
 static bool reopen_parents(shard *own) {
     for (const parent *state = own->parents.items; state < own->parents.items + own->parents.count; state++) {
         own->nodes.items[state->number].key = state->next_key;
-        if (state->next_key != NO_KEY && !fy_buckets_push(&own->open, state->next_key, state->estimate, state->number))
+        if (state->next_key != NO_KEY && !fy_buckets_push(&own->open, state->next_key, state->rank, state->number))
             return false;
     }
     return true;
@@ -234,8 +238,8 @@ static fy_status begin(fy_astar *self, fy_error *error) {
         FY_NEED(own->expander.machine = fy_machine_new(context->engine, 0, &context->budget), error);
     }
     child root = {.arrival.parent = FY_NO_STATE};
-    fy_estimate_moves(self->databases, context->root.items, 1, &root.estimate);
-    FY_NEED(root.estimate == FY_NO_WIN || send(self, self->shards, context->root.items, root), error);
+    fy_estimate_moves(self->databases, context->root.items, 1, &root.rank, NULL);
+    FY_NEED(root.rank == FY_NO_WIN || send(self, self->shards, context->root.items, root), error);
     return FY_OK;
 }
 

@@ -9,6 +9,7 @@
 enum {
     PART_WORDS = 512,
     PARTS_A_THREAD = 8, /* With fewer, a thread costs more than it saves. */
+    SEEDS_A_CHECK = 1 << 14,
     FARTHEST = UINT8_MAX - 1,
 };
 #define STEP_WORK (0.02 * FY_WORK_SECOND)
@@ -22,23 +23,37 @@ size_t fy_backward_bytes(size_t size, unsigned threads) {
     return (size / 8 + 8) * (2 + 2 * (size_t)threads_for(size, threads));
 }
 
+typedef struct {
+    fy_backward_pass *pass;
+    const fy_operators *operators;
+    const fy_pattern *pattern;
+    const fy_budget *budget;
+    const uint64_t *domain;
+    uint32_t values[FY_WIDEST_PATTERN];
+    size_t calls;
+} seeder;
+
 /* Opens the entries of a domain, but for those with values that exclude each other. */
-static void seed(fy_backward_pass *self, const fy_operators *operators, const fy_pattern *pattern,
-                 const uint64_t *domain, uint32_t *values, size_t place, size_t entry) {
-    if (place == pattern->count) {
-        fy_set_bit(self->open, entry);
-        return;
+static fy_status seed(seeder *self, size_t place, size_t entry, fy_error *error) {
+    if (place == self->pattern->count) {
+        fy_set_bit(self->pass->open, entry);
+        return FY_OK;
     }
-    const uint32_t *first = operators->variables.first.items + pattern->variables[place];
-    self->work += (double)(first[1] - first[0]) * (double)(2 + place);
-    for (values[place] = first[0]; values[place] < first[1]; values[place]++) {
-        bool possible = fy_bit(domain, values[place]);
+    if (++self->calls % SEEDS_A_CHECK == 0)
+        FY_TRY(fy_budget_check(self->budget, error));
+    const fy_state_variables *variables = &self->operators->variables;
+    const uint32_t *first = variables->first.items + self->pattern->variables[place];
+    self->pass->work += (double)(first[1] - first[0]) * (double)(2 + place);
+    for (uint32_t value = first[0]; value < first[1]; value++) {
+        bool possible = fy_bit(self->domain, value);
         for (size_t i = 0; possible && i < place; i++)
-            possible = !fy_bit(fy_excluded_by(&operators->variables, values[i]), values[place]);
-        size_t part = (size_t)operators->digits[values[place]] * self->projection.places[place].stride;
+            possible = !fy_bit(fy_excluded_by(variables, self->values[i]), value);
+        self->values[place] = value;
+        size_t part = (size_t)self->operators->digits[value] * self->pass->projection.places[place].stride;
         if (possible)
-            seed(self, operators, pattern, domain, values, place + 1, entry + part);
+            FY_TRY(seed(self, place + 1, entry + part, error));
     }
+    return FY_OK;
 }
 
 fy_status fy_backward_begin(fy_backward_pass *pass, const fy_operators *operators, const fy_pattern *pattern,
@@ -59,10 +74,10 @@ fy_status fy_backward_begin(fy_backward_pass *pass, const fy_operators *operator
         filler->level = FY_ALLOCATE(uint64_t, pass->words);
         FY_NEED(filler->further && filler->level, error);
     }
+    seeder wins = {pass, operators, pattern, .budget = budget};
     for (size_t at = 0; at < operators->wins.count; at += operators->variables.words) {
-        uint32_t values[FY_WIDEST_PATTERN];
-        FY_TRY(fy_budget_check(budget, error));
-        seed(pass, operators, pattern, operators->wins.items + at, values, 0, 0);
+        wins.domain = operators->wins.items + at;
+        FY_TRY(seed(&wins, 0, 0, error));
     }
     return FY_OK;
 }

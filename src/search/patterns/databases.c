@@ -90,23 +90,26 @@ static void find_entries(const fy_databases *self, const uint64_t *state, uint32
         __builtin_prefetch(&self->tables[i][entries[i]]);
 }
 
-static uint32_t look_up(const fy_databases *self, const uint32_t *entries) {
+static uint32_t look_up(const fy_databases *self, const uint32_t *entries, uint32_t *total) {
     uint32_t sum = 0, most = 0;
     for (size_t i = 0; i < self->selection.count; i++) {
         uint32_t distance = (uint32_t)self->tables[i][entries[i]] - 1; /* FY_NO_WIN if it is 0. */
         sum += distance;
         most = FY_MAX(most, distance);
     }
+    if (total)
+        *total = sum;
     return self->selection.additive && most != FY_NO_WIN ? sum : most;
 }
 
-void fy_estimate_moves(const fy_databases *databases, const uint64_t *states, size_t count, uint32_t *estimates) {
+void fy_estimate_moves(const fy_databases *databases, const uint64_t *states, size_t count, uint32_t *estimates,
+                       uint32_t *sums) {
     uint32_t entries[GROUP][FY_MOST_PATTERNS];
     for (size_t first = 0; first < count; first += GROUP) {
         size_t size = FY_MIN(count - first, (size_t)GROUP);
         for (size_t i = 0; i < size; i++)
             find_entries(databases, states + (first + i) * databases->state_words, entries[i]);
         for (size_t i = 0; i < size; i++)
-            estimates[first + i] = look_up(databases, entries[i]);
+            estimates[first + i] = look_up(databases, entries[i], sums ? sums + first + i : NULL);
     }
 }

@@ -33,8 +33,10 @@ bool fy_databases_open(fy_databases *databases, const fy_circuit *circuit, const
 fy_status fy_databases_step(fy_databases *databases, unsigned threads, const fy_budget *budget, fy_error *error);
 void fy_databases_free(fy_databases *databases);
 
-/* Gives each state a number of moves that every win from it takes, or FY_NO_WIN. One move lowers it by 1 at most. The
- * states must be ones that play reaches. */
-void fy_estimate_moves(const fy_databases *databases, const uint64_t *states, size_t count, uint32_t *estimates);
+/* Gives each state a number of moves that every win from it takes, or FY_NO_WIN. The states must be ones that play
+ * reaches. Unless `sums` is NULL, it gets the total of the databases. Where they are not additive that is no bound, but
+ * it tells states apart better than the highest does. */
+void fy_estimate_moves(const fy_databases *databases, const uint64_t *states, size_t count, uint32_t *estimates,
+                       uint32_t *sums);
 
 #endif

@@ -6,7 +6,7 @@
 
 /* Guesses. */
 #define MOST_WORK (2 * FY_WORK_SECOND)
-enum { MOST_SPLITS = 256, FEWEST_SPLITS = 2, SPLITS_OF_WINS = 64, MOST_OPERATORS = 1 << 15, RUNS_A_SPLIT = 6 };
+enum { MOST_SPLITS = 256, FEWEST_SPLITS = 2, SPLITS_OF_WINS = 64, MOST_OPERATORS = 1 << 15, RUNS_A_SPLIT = 6, MOST_BYTES = 64 << 20 };
 
 static size_t set_bytes(const fy_operators *self) {
     return self->variables.words * sizeof(uint64_t);
@@ -16,8 +16,19 @@ static bool is_empty(const fy_operators *self, const uint64_t *set) {
     return fy_values_in(&self->variables, 0, set) == 0; /* The probe leaves every variable a value, or none. */
 }
 
+static fy_status unsuitable(fy_error *error) {
+    return fy_fail(error, FY_LIMIT, FY_NOWHERE, "the puzzle does not suit pattern databases");
+}
+
+static fy_status ask(fy_operators *self, uint32_t question, uint64_t *domain, const uint64_t *range, fy_error *error) {
+    FY_TRY(fy_budget_check(self->budget, error));
+    FY_NEED(fy_probe_ask(&self->probe, question, domain, range), error);
+    self->work = self->probe.work;
+    return self->work > 2 * MOST_WORK || self->arena.bytes > MOST_BYTES ? unsuitable(error) : FY_OK;
+}
+
 /* Widens the root's values by what any move may bring, a move at a time. */
-static fy_status find_reachable(fy_operators *self, const uint64_t *root, const fy_budget *budget, fy_error *error) {
+static fy_status find_reachable(fy_operators *self, const uint64_t *root, fy_error *error) {
     const fy_state_variables *variables = &self->variables;
     uint64_t *domain = FY_NEW(&self->arena, uint64_t, variables->words);
     uint64_t *anything = FY_NEW(&self->arena, uint64_t, variables->words);
@@ -27,10 +38,9 @@ static fy_status find_reachable(fy_operators *self, const uint64_t *root, const 
         if (fy_state_has_value(variables, root, value))
             fy_set_bit(self->reachable, value);
     bool grown = true;
-    for (uint32_t moves = 0; grown && self->probe.work < MOST_WORK; moves++) {
-        FY_TRY(fy_budget_check(budget, error));
+    for (uint32_t moves = 0; grown; moves++) {
         memcpy(domain, self->reachable, set_bytes(self));
-        FY_NEED(fy_probe_ask(&self->probe, FY_PROBE_ANY_MOVE, domain, anything), error);
+        FY_TRY(ask(self, FY_PROBE_ANY_MOVE, domain, anything, error));
         if (self->probe.may_escape && !variables->invariants->closed)
             self->safe_moves = FY_MIN(self->safe_moves, moves);
         grown = false;
@@ -39,7 +49,6 @@ static fy_status find_reachable(fy_operators *self, const uint64_t *root, const 
             fy_set_bit(self->reachable, self->probe.transitions.items[i].to);
         }
     }
-    self->complete = grown;
     for (uint32_t value = 0; value < variables->values.count; value++)
         if (fy_bit(self->reachable, value))
             self->digits[value] = (uint16_t)self->traits[fy_variable_of(variables, value)].size++;
@@ -78,26 +87,31 @@ static bool split(const fy_operators *self, fy_u64_vector *domains, size_t at, u
     return true;
 }
 
-/* Takes what it uses from *splits. False when memory runs out. */
-static bool cover(fy_operators *self, uint32_t question, size_t *splits) {
+static fy_status refine_domains(fy_operators *self, uint32_t question, fy_u64_vector *domains, size_t *splits,
+                                fy_error *error) {
     size_t words = self->variables.words;
-    fy_u64_vector domains = {0};
-    bool room = FY_APPEND(&domains, self->reachable, words);
-    for (size_t at = 0; room && at < domains.count; at += words) {
-        uint64_t *domain = domains.items + at;
-        room = fy_probe_ask(&self->probe, question, domain, self->reachable);
-        if (!room || is_empty(self, domain))
+    FY_NEED(FY_APPEND(domains, self->reachable, words), error);
+    for (size_t at = 0; at < domains->count; at += words) {
+        uint64_t *domain = domains->items + at;
+        FY_TRY(ask(self, question, domain, self->reachable, error));
+        if (is_empty(self, domain))
             continue;
         uint32_t value = *splits > 0 ? fy_probe_best_split(&self->probe, domain) : FY_NO_VALUE;
         *splits -= value != FY_NO_VALUE;
         if (value != FY_NO_VALUE)
-            room = split(self, &domains, at, value);
+            FY_NEED(split(self, domains, at, value), error);
         else
-            room = question == FY_PROBE_WIN ? FY_APPEND(&self->wins, domain, words) : add_operator(self, domain);
+            FY_NEED(question == FY_PROBE_WIN ? FY_APPEND(&self->wins, domain, words) : add_operator(self, domain), error);
     }
+    return FY_OK;
+}
+
+/* Adds the wins, or a move's operators. It takes what it uses from *splits. */
+static fy_status cover(fy_operators *self, uint32_t question, size_t *splits, fy_error *error) {
+    fy_u64_vector domains = {0};
+    fy_status status = refine_domains(self, question, &domains, splits, error);
     free(domains.items);
-    self->work = self->probe.work;
-    return room;
+    return status;
 }
 
 /* The splits that each of `questions` can have in `work`. */
@@ -119,6 +133,7 @@ static bool mark_goals(fy_operators *self) {
 fy_status fy_operators_begin(fy_operators *operators, const fy_circuit *circuit, const uint64_t *root, int goal,
                              const fy_budget *budget, fy_error *error) {
     const fy_state_variables *variables = &operators->variables;
+    operators->budget = budget;
     operators->safe_moves = FY_NO_ESCAPE;
     operators->allowance = MOST_SPLITS;
     operators->reachable = FY_NEW(&operators->arena, uint64_t, variables->words);
@@ -126,25 +141,21 @@ fy_status fy_operators_begin(fy_operators *operators, const fy_circuit *circuit,
     operators->traits = FY_NEW(&operators->arena, fy_variable_traits, variables->count);
     FY_NEED(operators->reachable && operators->digits && operators->traits, error);
     FY_NEED(fy_probe_open(&operators->probe, circuit, variables, goal), error);
-    operators->complete = circuit->moves.count == 0 || circuit->moves.count > MOST_OPERATORS ||
-                          affordable(operators, MOST_WORK, circuit->moves.count) == 0;
-    if (!operators->complete)
-        FY_TRY(find_reachable(operators, root, budget, error));
-    if (operators->complete)
-        return FY_OK;
+    size_t moves = circuit->moves.count;
+    if (moves == 0 || moves > MOST_OPERATORS || affordable(operators, MOST_WORK, moves) == 0)
+        return unsuitable(error);
+    FY_TRY(find_reachable(operators, root, error));
     size_t splits = FY_MIN(affordable(operators, MOST_WORK / 8, 1), (size_t)SPLITS_OF_WINS);
-    FY_NEED(cover(operators, FY_PROBE_WIN, &splits), error);
-    bool has_goal = mark_goals(operators);
-    operators->suits = has_goal || operators->wins.count == 0;
-    operators->complete = !has_goal;
-    return FY_OK;
+    FY_TRY(cover(operators, FY_PROBE_WIN, &splits, error));
+    operators->complete = operators->wins.count == 0;
+    return operators->complete || mark_goals(operators) ? FY_OK : unsuitable(error);
 }
 
 fy_status fy_operators_step(fy_operators *operators, fy_error *error) {
     size_t moves = operators->probe.moves, left = moves - operators->next_move;
     size_t splits = FY_MIN(affordable(operators, MOST_WORK - operators->work, left), MOST_OPERATORS / moves);
     splits = FY_MIN(splits, operators->allowance);
-    FY_NEED(cover(operators, operators->next_move++, &splits), error);
+    FY_TRY(cover(operators, operators->next_move++, &splits, error));
     if (splits == 0) /* If one move has too many cases, so have the rest as a rule. */
         operators->allowance = FY_MAX(operators->allowance / 2, (size_t)FEWEST_SPLITS);
     operators->complete = left == 1;

@@ -28,8 +28,6 @@ typedef struct {
     double work;
 
     /* Valid once it is complete. */
-    bool suits; /* Otherwise the puzzle is too large, or its wins ask too little of any variable, and the rest is void.
-                 */
     FY_VECTOR(fy_state_operator) all;
     fy_u64_vector wins; /* Domains that between them hold every win, one after another. */
     uint64_t *reachable;
@@ -37,13 +35,15 @@ typedef struct {
     fy_variable_traits *traits;
     uint32_t safe_moves; /* All this holds for lines of fewer moves. A longer one might escape the circuit. */
 
+    const fy_budget *budget;
     fy_probe probe;
     uint32_t next_move;
     size_t allowance; /* The splits that a move may have. */
     fy_arena arena;
 } fy_operators;
 
-/* Set `variables`, which it then owns, in an otherwise zeroed one. It must not be moved. A win has `goal` or more. */
+/* Set `variables`, which it then owns, in an otherwise zeroed one. It must not be moved. A win has `goal` or more. Both
+ * give FY_LIMIT if the puzzle is too large, or its wins ask too little of any variable. Free it whatever the result. */
 fy_status fy_operators_begin(fy_operators *operators, const fy_circuit *circuit, const uint64_t *root, int goal,
                              const fy_budget *budget, fy_error *error);
 /* Adds those of one more move. */

@@ -12,11 +12,12 @@ enum {
     FIRST_LIMIT = 1 << 12,
     PROOF_SHARE = 4, /* Once there is a line, plain A* gets this many times the work of the weighted. */
     WEAKNESS = 3,    /* Estimates are of little use where lines are known to be this many times as long. */
+    FARTHEST_HORIZON = 256, /* To which a weighted search may widen the circuit. Beyond it, it has more likely strayed. */
 };
 #define SEARCH_SHARE 0.5
 #define TRIAL_WORK 1e8 /* Databases that are cheaper than this are too small to judge the method by. */
 
-static const fy_astar_weights weights[] = {{1, 4}, {1, 2}, {2, 3}, {4, 5}};
+static const fy_astar_weights weights[] = {{1, 8}, {1, 4}, {1, 2}, {2, 3}, {4, 5}};
 
 typedef struct {
     fy_solve_context *context;
@@ -60,7 +61,10 @@ static fy_status search(pattern_search *self, fy_astar *astar, fy_error *error) 
     self->search_work += astar->work - before;
     self->weighted_work += astar == &self->weighted ? astar->work - before : 0;
     const fy_budget *budget = &self->context->budget;
-    if (fy_budget_explain(budget, status, error) == FY_STOPPED && !fy_budget_spent(budget)) {
+    bool full = fy_budget_explain(budget, status, error) == FY_STOPPED && !fy_budget_spent(budget);
+    bool astray = status == FY_HORIZON && astar == &self->weighted &&
+                  self->context->engine->report.horizon >= FARTHEST_HORIZON;
+    if (full || astray) {
         fy_astar_free(astar);
         return FY_OK;
     }
@@ -86,18 +90,22 @@ static fy_astar *next_search(pattern_search *self) {
     return self->plain.context && self->plain.work < share * self->weighted_work ? &self->plain : &self->weighted;
 }
 
-/* A* with such estimates is only a slower breadth-first search. */
+/* A* is only a slower breadth-first search where lines are far longer than the estimates, or where these say the same
+ * of every line, as when all have one length. */
 static bool is_weak(const pattern_search *self) {
     const fy_refinement *refinement = &self->refinement;
+    if (!refinement->resting || (!refinement->finished && refinement->next_work < TRIAL_WORK))
+        return false;
     uint32_t known = FY_MAX(self->progress->fewest_moves, self->context->solution->depth);
-    return refinement->resting && (refinement->finished || refinement->next_work >= TRIAL_WORK) &&
-           known / WEAKNESS >= refinement->fewest_moves && !self->context->options->method;
+    bool flat = self->progress->fewest_moves == refinement->fewest_moves && self->next_weights == 0 &&
+                self->search_work >= TRIAL_WORK;
+    return flat || known / WEAKNESS >= refinement->fewest_moves;
 }
 
 static fy_status step(void *argument, fy_error *error) {
     pattern_search *self = argument;
     fy_astar *astar = next_search(self);
-    self->progress->retired = is_weak(self) || (!astar && self->refinement.finished);
+    self->progress->retired = (is_weak(self) && !self->context->options->method) || (!astar && self->refinement.finished);
     if (!self->progress->retired)
         FY_TRY(astar ? search(self, astar, error) : refine(self, error));
     self->progress->bytes = self->refinement.bytes + self->plain.bytes + self->weighted.bytes;
@@ -119,7 +127,8 @@ static fy_status start(fy_solve_context *context, fy_exact_progress *progress, v
                                        .goal = progress->goal,
                                        .threads = context->options->threads,
                                        .budget = &context->budget,
-                                       .limit = FIRST_LIMIT};
+                                       .known_moves = context->solution->depth,
+.limit = FIRST_LIMIT};
     return FY_OK;
 }
 

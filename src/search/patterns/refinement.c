@@ -17,43 +17,43 @@ static const fy_selection_policy policies[FY_POLICY_COUNT] = {
     {.with_helpers = true},
 };
 
-/* A view that shows no win at all settles the matter. */
-static fy_status adopt_view(fy_refinement *self, const fy_operators *operators, fy_error *error) {
-    size_t view = self->view_count - 1;
-    if (!operators->suits)
-        return FY_OK;
-    if (operators->wins.count == 0)
-        self->fewest_moves = FY_MAX(self->fewest_moves, operators->safe_moves);
-    FY_NEED(self->needs[view] = fy_measure_needs(operators), error);
-    for (size_t i = 0; i < FY_POLICY_COUNT; i++)
-        self->candidates[self->candidate_count++] = (fy_pattern_candidate){view, .policy = policies[i]};
-    return FY_OK;
-}
-
-static fy_status open_view(fy_refinement *self, fy_error *error) {
+static fy_status open_view(fy_refinement *self, fy_operators *view, fy_error *error) {
     const fy_circuit *circuit = self->engine->circuit;
     if (!self->used_groups)
         FY_NEED(self->used_groups = FY_ALLOCATE(bool, self->invariants->groups.count), error);
-    self->probed = self->view_count == FY_MOST_VIEWS;
-    if (self->probed)
-        return FY_OK;
-    fy_operators *operators = &self->views[self->view_count++];
-    FY_NEED(
-        fy_variables_choose(&operators->variables, circuit, self->invariants, self->view_count == 1, self->used_groups),
-        error);
-    self->probed = operators->variables.count == 0;
-    return self->probed ? FY_OK : fy_operators_begin(operators, circuit, self->root, self->goal, self->budget, error);
+    FY_NEED(fy_variables_choose(&view->variables, circuit, self->invariants, view == self->views, self->used_groups),
+            error);
+    if (view->variables.count > 0)
+        return fy_operators_begin(view, circuit, self->root, self->goal, self->budget, error);
+    self->probed = true;
+    return FY_OK;
+}
+
+/* A view that has no win at all proves that there is none, as far as it holds. */
+static fy_status adopt_view(fy_refinement *self, const fy_operators *view, fy_error *error) {
+    if (view->wins.count == 0)
+        self->fewest_moves = FY_MAX(self->fewest_moves, view->safe_moves);
+    FY_NEED(self->needs[self->next_view] = fy_measure_needs(view), error);
+    for (size_t i = 0; i < FY_POLICY_COUNT; i++)
+        self->candidates[self->candidate_count++] = (fy_pattern_candidate){self->next_view, .policy = policies[i]};
+    return FY_OK;
 }
 
 static fy_status probe(fy_refinement *self, fy_error *error) {
-    bool open = self->view_count > 0 && !self->views[self->view_count - 1].complete;
-    double before = open ? self->views[self->view_count - 1].work : 0;
-    FY_TRY(open ? fy_operators_step(&self->views[self->view_count - 1], error) : open_view(self, error));
-    if (self->probed)
-        return FY_OK;
-    const fy_operators *operators = &self->views[self->view_count - 1];
-    self->work += operators->work - before;
-    return operators->complete ? adopt_view(self, operators, error) : FY_OK;
+    fy_operators *view = &self->views[self->next_view];
+    double before = view->work;
+    fy_status status = view->variables.count > 0 ? fy_operators_step(view, error) : open_view(self, view, error);
+    self->work += view->work - before;
+    if (status == FY_LIMIT || (status == FY_OK && view->safe_moves <= self->known_moves)) {
+        fy_operators_free(view);
+        *view = (fy_operators){0};
+    } else if (status == FY_OK && view->complete) {
+        FY_TRY(adopt_view(self, view, error));
+    } else {
+        return status;
+    }
+    self->probed |= ++self->next_view == FY_MOST_VIEWS;
+    return FY_OK;
 }
 
 /* Whether this or an earlier candidate has had these very patterns. */
@@ -83,7 +83,7 @@ static fy_status begin_trial(fy_refinement *self, fy_pattern_candidate *candidat
 /* The mean estimate, in which a state that is lost counts as twice as far as the root. */
 static double rate(const fy_refinement *self, uint32_t at_root) {
     uint32_t estimates[SAMPLE_GAMES * SAMPLE_PLIES];
-    fy_estimate_moves(&self->trial, self->sample.items, FY_COUNT(estimates), estimates);
+    fy_estimate_moves(&self->trial, self->sample.items, FY_COUNT(estimates), estimates, NULL);
     double sum = 0;
     for (size_t i = 0; i < FY_COUNT(estimates); i++)
         sum += estimates[i] == FY_NO_WIN ? 2 * (double)at_root : estimates[i];
@@ -95,7 +95,7 @@ static fy_status end_trial(fy_refinement *self, fy_pattern_candidate *candidate,
         FY_TRY(
             fy_sample_states(self->engine, self->root, SAMPLE_GAMES, SAMPLE_PLIES, self->budget, &self->sample, error));
     uint32_t at_root;
-    fy_estimate_moves(&self->trial, self->root, 1, &at_root);
+    fy_estimate_moves(&self->trial, self->root, 1, &at_root, NULL);
     self->fewest_moves = FY_MAX(self->fewest_moves, FY_MIN(at_root, self->trial.safe_moves));
     candidate->rating = rate(self, at_root);
     candidate->work = self->trial.work;
@@ -138,27 +138,30 @@ static void end_round(fy_refinement *self) {
     self->next_candidate = 0;
 }
 
+static fy_status go_on_with_round(fy_refinement *self, size_t room, fy_error *error) {
+    if (self->resting)
+        self->limit = FY_MIN(self->limit * GROWTH, FY_LARGEST_PATTERN);
+    self->resting = false;
+    if (self->next_candidate < self->candidate_count)
+        FY_TRY(try_candidate(self, &self->candidates[self->next_candidate], room, error));
+    if (self->next_candidate == self->candidate_count)
+        end_round(self);
+    return FY_OK;
+}
+
 fy_status fy_refinement_step(fy_refinement *refinement, size_t room, fy_error *error) {
-    if (!refinement->probed)
-        return probe(refinement, error);
-    if (refinement->resting)
-        refinement->limit = FY_MIN(refinement->limit * GROWTH, FY_LARGEST_PATTERN);
-    refinement->resting = false;
-    if (refinement->next_candidate < refinement->candidate_count)
-        FY_TRY(try_candidate(refinement, &refinement->candidates[refinement->next_candidate], room, error));
-    if (refinement->next_candidate == refinement->candidate_count)
-        end_round(refinement);
+    FY_TRY(refinement->probed ? go_on_with_round(refinement, room, error) : probe(refinement, error));
     refinement->bytes =
         refinement->best.selection.size + fy_databases_peak_bytes(&refinement->trial.selection, refinement->threads);
-    for (size_t view = 0; view < refinement->view_count; view++)
-        refinement->bytes += refinement->views[view].arena.bytes + refinement->views[view].variables.arena.bytes;
+    for (const fy_operators *view = refinement->views; view < refinement->views + FY_MOST_VIEWS; view++)
+        refinement->bytes += view->arena.bytes + view->variables.arena.bytes;
     return FY_OK;
 }
 
 void fy_refinement_free(fy_refinement *refinement) {
     fy_databases_free(&refinement->best);
     fy_databases_free(&refinement->trial);
-    for (size_t view = 0; view < refinement->view_count; view++) {
+    for (size_t view = 0; view < FY_MOST_VIEWS; view++) {
         fy_operators_free(&refinement->views[view]);
         free(refinement->needs[view]);
     }

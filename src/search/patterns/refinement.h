@@ -16,7 +16,7 @@ typedef struct {
     bool dropped;
 } fy_pattern_candidate;
 
-/* Set the first seven fields in an otherwise zeroed one, which borrows them and must not be moved. */
+/* Set the first eight fields in an otherwise zeroed one, which borrows them and must not be moved. */
 typedef struct {
     const fy_engine *engine;
     const uint64_t *root;
@@ -24,6 +24,7 @@ typedef struct {
     int goal;
     unsigned threads;
     const fy_budget *budget;
+    uint32_t known_moves; /* A view is of no use unless it holds for longer lines. */
     size_t limit; /* The most entries to a pattern, in this round. */
 
     fy_databases best;      /* Complete, unless none has been made. It changes only during a round. */
@@ -35,7 +36,7 @@ typedef struct {
 
     fy_operators views[FY_MOST_VIEWS];
     float *needs[FY_MOST_VIEWS];
-    size_t view_count;
+    size_t next_view;
     bool *used_groups;
     bool probed;
     fy_pattern_candidate candidates[FY_MOST_VIEWS * FY_POLICY_COUNT];

@@ -2,6 +2,7 @@
 
 /* Guesses. A variable that an operator allows most values of, such as a counter, is not needed by it. */
 #define LEAST_DEMAND 0.25F
+#define WORTH_AGAIN 0.25F /* Of a variable that another pattern already brings home. */
 #define TIE 1e-3F
 enum { MOST_MAXIMISED = 4, MOST_SWAP_ROUNDS = 8 };
 
@@ -66,16 +67,21 @@ static bool is_principal(const selector *self, size_t variable) {
     return traits->in_goal && (traits->pays || !self->policy.additive);
 }
 
-static bool may_join(const selector *self, const fy_pattern *pattern, size_t variable) {
-    const fy_variable_traits *traits = &self->operators->traits[variable];
+static bool has_variable(const fy_pattern *pattern, size_t variable) {
     for (size_t i = 0; i < pattern->count; i++)
         if (pattern->variables[i] == variable)
-            return false;
-    if (traits->size < 2 || pattern->size * traits->size > self->limit)
+            return true;
+    return false;
+}
+
+/* Databases may be added only because no variable pays in two of them. */
+static bool may_join(const selector *self, const fy_pattern *pattern, size_t variable) {
+    const fy_variable_traits *traits = &self->operators->traits[variable];
+    if (traits->size < 2 || pattern->size * traits->size > self->limit || has_variable(pattern, variable))
         return false;
-    if (is_principal(self, variable) || (traits->pays && self->policy.additive))
+    if (pattern->count == 0 || (traits->pays && self->policy.additive))
         return !self->placed[variable];
-    return traits->pays || self->policy.with_helpers;
+    return self->policy.with_helpers;
 }
 
 /* Of equals the neediest goes first, since the rest lose least by being without it. */
@@ -85,6 +91,7 @@ static float attraction(const selector *self, const fy_pattern *pattern, size_t 
     for (size_t i = 0; i < pattern->count; i++)
         sum += need(self, pattern->variables[i], variable) +
                (principal ? need(self, variable, pattern->variables[i]) / 2 : 0);
+    sum *= principal && self->placed[variable] ? WORTH_AGAIN : 1;
     return sum > 0 ? sum + TIE * self->neediness[variable] : 0;
 }
 
@@ -123,6 +130,7 @@ static bool swap_for_better(const selector *self, fy_pattern *left, fy_pattern *
         for (size_t j = 0; j < right->count; j++) {
             uint16_t one = left->variables[i], other = right->variables[j];
             if (!is_principal(self, one) || !is_principal(self, other) || traits[one].size != traits[other].size ||
+ has_variable(left, other) || has_variable(right, one) ||
                 affinity(self, left, i, other) + affinity(self, right, j, one) <
                     affinity(self, left, i, one) + affinity(self, right, j, other) + TIE)
                 continue;
