@@ -486,6 +486,27 @@ static fy_status find_symmetry(const fy_game *game, bool *right, fy_error *error
     return status;
 }
 
+/* Two tiles go round three squares. */
+#define ROUNDABOUT                                                                                                     \
+    "role(p). init(at(a, 1)). init(at(b, 2)). gap(S) :- between(1, 3, S), \\+ true(at(_, S)).\n"                       \
+    "legal(p, slide(S)) :- gap(G), S is G mod 3 + 1.\n"                                                                \
+    "next(at(T, G)) :- true(at(T, S)), (does(p, slide(S)), gap(G) ; \\+ does(p, slide(S)), G = S).\n"                  \
+    "terminal :- true(at(a, 2)), true(at(b, 1)). goal(p, 100).\n"
+
+static fy_status search_by_patterns(const fy_game *game, bool *right, fy_error *error) {
+    long paused = countdown;
+    countdown = 0;
+    fy_engine *engine = open_engine(game, engine_kinds() - 1);
+    countdown = paused;
+    fy_solution solution = {0};
+    fy_solve_options options = {.depth = FY_ANY_DEPTH, .shortest = true, .method = "pattern databases"};
+    fy_status status = fy_solve(engine, &options, &solution, error);
+    *right = solution.shortest && solution.length == 3;
+    fy_solution_free(&solution);
+    fy_engine_free(engine);
+    return status;
+}
+
 static const struct {
     const char *rules;
     fy_status (*run)(const fy_game *game, bool *right, fy_error *error);
@@ -501,6 +522,7 @@ static const struct {
     {SWITCHES(3), list_lines},
     {SWITCHES(3), run_heuristics},
     {SYMMETRIC, find_symmetry},
+    {ROUNDABOUT, search_by_patterns},
 };
 
 /* The first run makes the terms, which stay with the game. */

@@ -219,9 +219,81 @@ START_TEST(keeps_to_a_depth) {
 }
 END_TEST
 
+/* An odometer of eight bits takes 255 ticks. Counting to 200 is quicker, but the circuit does not reach so far. */
+START_TEST(proves_nothing_beyond_the_horizon) {
+    const fy_engine *engine =
+        engine_for(load_rules("role(p). init(total(0)). legal(p, count). legal(p, tick). bit(B) :- between(1, 8, B).\n"
+                              "next(total(N)) :- true(total(M)), (does(p, count), N is M + 1 ; does(p, tick), N = M).\n"
+                              "off_below(B) :- bit(B), bit(A), A < B, \\+ true(on(A)). flips(B) :- does(p, tick), "
+                              "bit(B), \\+ off_below(B).\n"
+                              "next(on(B)) :- flips(B), \\+ true(on(B)) ; true(on(B)), \\+ flips(B).\n"
+                              "terminal :- true(total(200)) ; true(on(8)), \\+ off_below(8). goal(p, 100)."),
+                   FY_ENGINE_CIRCUIT);
+    ck_assert_uint_gt(engine->report.horizon, 0);
+    fy_error error;
+    fy_invariants invariants;
+    ASSERT_OK(fy_invariants_find(&invariants, engine, engine->start, NULL, &error), error);
+    fy_refinement refinement = {engine, engine->start, &invariants, FY_WIN, .limit = 1 << 16};
+    while (!refinement.resting)
+        ASSERT_OK(fy_refinement_step(&refinement, SIZE_MAX, &error), error);
+    uint32_t estimate;
+    fy_estimate_moves(&refinement.best, engine->start, 1, &estimate, NULL);
+    ck_assert_uint_gt(estimate, 200);
+    ck_assert_uint_ge(refinement.fewest_moves, engine->report.horizon);
+    ck_assert_uint_le(refinement.fewest_moves, 200);
+    fy_refinement_free(&refinement);
+    fy_invariants_free(&invariants);
+}
+END_TEST
+
+#define PANCAKES                                                                                                       \
+    "role(p). init(at(P, S)) :- nth1(P, [7, 3, 9, 1, 5, 10, 2, 8, 4, 6], S). legal(p, flip(K)) :- between(2, 10, "     \
+    "K).\n"                                                                                                            \
+    "next(at(Q, S)) :- does(p, flip(K)), true(at(P, S)), (P =< K -> Q is K + 1 - P ; Q = P).\n"                        \
+    "astray :- true(at(P, S)), P \\== S. terminal :- \\+ astray. goal(p, 100) :- \\+ astray.\n"
+
+/* A table of a million entries is large enough to be shared out, and additive ones have moves that are free. */
+START_TEST(fills_the_same_tables_on_several_threads) {
+    const fy_engine *engine = engine_for(load_rules(PANCAKES), FY_ENGINE_CIRCUIT);
+    fy_error error;
+    fy_invariants invariants;
+    ASSERT_OK(fy_invariants_find(&invariants, engine, engine->start, NULL, &error), error);
+    fy_refinement refinement = {engine, engine->start, &invariants, FY_WIN, .limit = 1 << 10};
+    while (!refinement.resting)
+        ASSERT_OK(fy_refinement_step(&refinement, SIZE_MAX, &error), error);
+    const fy_operators *view = refinement.best.operators;
+    fy_selection selection;
+    fy_select_patterns(view, refinement.needs[view - refinement.views], (fy_selection_policy){.additive = true},
+                       1000000, &selection);
+    ck_assert_uint_eq(selection.patterns[0].size, 1000000);
+    fy_databases databases[2];
+    for (unsigned i = 0; i < 2; i++) {
+        ck_assert(fy_databases_open(&databases[i], engine->circuit, view, &selection));
+        while (!databases[i].complete)
+            ASSERT_OK(fy_databases_step(&databases[i], 1 + 2 * i, NULL, &error), error);
+    }
+    ck_assert(memcmp(databases[0].tables[0], databases[1].tables[0], selection.patterns[0].size) == 0);
+    fy_databases_free(&databases[0]);
+    fy_databases_free(&databases[1]);
+    fy_refinement_free(&refinement);
+    fy_invariants_free(&invariants);
+}
+END_TEST
+
+START_TEST(gives_up_when_memory_is_short) {
+    const fy_engine *engine = engine_for(load_rules(HARDEST_EIGHT), FY_ENGINE_CIRCUIT);
+    const fy_solution *solution = solve(engine, (fy_solve_options){.budget = &(fy_budget){.memory = 50000}});
+    ck_assert(!solution->shortest);
+    ck_assert_uint_lt(solution->states, 5000);
+}
+END_TEST
+
 void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, never_estimates_too_high_and_finds_a_shortest_line, twists);
     tcase_add_loop_test(tests, agrees_with_backward_induction_on_planted_symmetries, 0, 2);
     tcase_add_loop_test(tests, proves_a_long_line_from_few_states, 1, 4);
     tcase_add_test(tests, keeps_to_a_depth);
+    tcase_add_test(tests, proves_nothing_beyond_the_horizon);
+    tcase_add_test(tests, fills_the_same_tables_on_several_threads);
+    tcase_add_test(tests, gives_up_when_memory_is_short);
 }

@@ -6,7 +6,14 @@
 
 /* Guesses. */
 #define MOST_WORK (2 * FY_WORK_SECOND)
-enum { MOST_SPLITS = 256, FEWEST_SPLITS = 2, SPLITS_OF_WINS = 64, MOST_OPERATORS = 1 << 15, RUNS_A_SPLIT = 6, MOST_BYTES = 64 << 20 };
+enum {
+    MOST_SPLITS = 256,
+    FEWEST_SPLITS = 2,
+    SPLITS_OF_WINS = 64,
+    MOST_OPERATORS = 1 << 15,
+    RUNS_A_SPLIT = 6,
+    MOST_BYTES = 64 << 20
+};
 
 static size_t set_bytes(const fy_operators *self) {
     return self->variables.words * sizeof(uint64_t);
@@ -101,7 +108,8 @@ static fy_status refine_domains(fy_operators *self, uint32_t question, fy_u64_ve
         if (value != FY_NO_VALUE)
             FY_NEED(split(self, domains, at, value), error);
         else
-            FY_NEED(question == FY_PROBE_WIN ? FY_APPEND(&self->wins, domain, words) : add_operator(self, domain), error);
+            FY_NEED(question == FY_PROBE_WIN ? FY_APPEND(&self->wins, domain, words) : add_operator(self, domain),
+                    error);
     }
     return FY_OK;
 }

@@ -12,7 +12,8 @@ enum {
     FIRST_LIMIT = 1 << 12,
     PROOF_SHARE = 4, /* Once there is a line, plain A* gets this many times the work of the weighted. */
     WEAKNESS = 3,    /* Estimates are of little use where lines are known to be this many times as long. */
-    FARTHEST_HORIZON = 256, /* To which a weighted search may widen the circuit. Beyond it, it has more likely strayed. */
+    FARTHEST_HORIZON =
+        256, /* To which a weighted search may widen the circuit. Beyond it, it has more likely strayed. */
 };
 #define SEARCH_SHARE 0.5
 #define TRIAL_WORK 1e8 /* Databases that are cheaper than this are too small to judge the method by. */
@@ -62,8 +63,8 @@ static fy_status search(pattern_search *self, fy_astar *astar, fy_error *error) 
     self->weighted_work += astar == &self->weighted ? astar->work - before : 0;
     const fy_budget *budget = &self->context->budget;
     bool full = fy_budget_explain(budget, status, error) == FY_STOPPED && !fy_budget_spent(budget);
-    bool astray = status == FY_HORIZON && astar == &self->weighted &&
-                  self->context->engine->report.horizon >= FARTHEST_HORIZON;
+    bool astray =
+        status == FY_HORIZON && astar == &self->weighted && self->context->engine->report.horizon >= FARTHEST_HORIZON;
     if (full || astray) {
         fy_astar_free(astar);
         return FY_OK;
@@ -105,7 +106,8 @@ static bool is_weak(const pattern_search *self) {
 static fy_status step(void *argument, fy_error *error) {
     pattern_search *self = argument;
     fy_astar *astar = next_search(self);
-    self->progress->retired = (is_weak(self) && !self->context->options->method) || (!astar && self->refinement.finished);
+    self->progress->retired =
+        (is_weak(self) && !self->context->options->method) || (!astar && self->refinement.finished);
     if (!self->progress->retired)
         FY_TRY(astar ? search(self, astar, error) : refine(self, error));
     self->progress->bytes = self->refinement.bytes + self->plain.bytes + self->weighted.bytes;
@@ -128,7 +130,7 @@ static fy_status start(fy_solve_context *context, fy_exact_progress *progress, v
                                        .threads = context->options->threads,
                                        .budget = &context->budget,
                                        .known_moves = context->solution->depth,
-.limit = FIRST_LIMIT};
+                                       .limit = FIRST_LIMIT};
     return FY_OK;
 }
 

@@ -25,7 +25,7 @@ typedef struct {
     unsigned threads;
     const fy_budget *budget;
     uint32_t known_moves; /* A view is of no use unless it holds for longer lines. */
-    size_t limit; /* The most entries to a pattern, in this round. */
+    size_t limit;         /* The most entries to a pattern, in this round. */
 
     fy_databases best;      /* Complete, unless none has been made. It changes only during a round. */
     bool resting;           /* A round is over, and another step would begin the next. */

@@ -130,7 +130,7 @@ static bool swap_for_better(const selector *self, fy_pattern *left, fy_pattern *
         for (size_t j = 0; j < right->count; j++) {
             uint16_t one = left->variables[i], other = right->variables[j];
             if (!is_principal(self, one) || !is_principal(self, other) || traits[one].size != traits[other].size ||
- has_variable(left, other) || has_variable(right, one) ||
+                has_variable(left, other) || has_variable(right, one) ||
                 affinity(self, left, i, other) + affinity(self, right, j, one) <
                     affinity(self, left, i, one) + affinity(self, right, j, other) + TIE)
                 continue;
