@@ -414,6 +414,18 @@ static fy_status run_heuristics(const fy_game *game, bool *right, fy_error *erro
     return status;
 }
 
+static fy_status search_best_first(const fy_game *game, bool *right, fy_error *error) {
+    fy_engine *engine = NULL;
+    FY_TRY(fy_engine_open(game, &(fy_engine_options){.kind = FY_ENGINE_CIRCUIT}, &engine, error));
+    fy_solution solution = {0};
+    fy_status status =
+        fy_solve(engine, &(fy_solve_options){.depth = FY_ANY_DEPTH, .method = "best-first search"}, &solution, error);
+    *right = solution.proven && solution.length == 3;
+    fy_solution_free(&solution);
+    fy_engine_free(engine);
+    return status;
+}
+
 static fy_status convert_to_each(const fy_game *game, bool *right, fy_error *error) {
     (void)error;
     fy_text text = {0};
@@ -523,6 +535,7 @@ static const struct {
     {SWITCHES(3), run_heuristics},
     {SYMMETRIC, find_symmetry},
     {ROUNDABOUT, search_by_patterns},
+    {ROADS ALONE "road(0, 1). road(1, 0). road(1, 2). road(2, 3). road(1, 4). prize(3, p, 100).", search_best_first},
 };
 
 /* The first run makes the terms, which stay with the game. */

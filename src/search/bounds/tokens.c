@@ -1,6 +1,10 @@
 #include "search/bounds/tokens.h"
 
+#include "search/bounds/encode.h"
 #include "search/core/states.h"
+
+/* Guesses, meant to keep the questions brief. */
+enum { CONFLICTS_A_FACT = 100, MOST_CONFLICTS = 3000, MOST_VISITS = 1 << 24 };
 
 static void find_families(fy_tokens *self, const fy_circuit *circuit, const fy_invariants *invariants) {
     self->family_count = invariants->groups.count;
@@ -29,7 +33,7 @@ static bool follows_marked(const fy_circuit *circuit, size_t node, const bool *m
     return follows;
 }
 
-static bool find_clock(fy_tokens *self, const fy_circuit *circuit) {
+bool fy_find_clock(const fy_circuit *circuit, uint64_t *clock) {
     bool *affected = FY_ALLOCATE(bool, circuit->gates.count);
     if (!affected)
         return false;
@@ -41,7 +45,7 @@ static bool find_clock(fy_tokens *self, const fy_circuit *circuit) {
     }
     for (size_t fact = 0; fact < circuit->facts.count; fact++)
         if (!affected[fy_wire_node(fy_fact_wire(fact))])
-            fy_set_bit(self->clock, fact);
+            fy_set_bit(clock, fact);
     free(affected);
     return true;
 }
@@ -71,20 +75,66 @@ static bool find_scored(fy_tokens *self, const fy_circuit *circuit, int goal) {
     return room;
 }
 
-bool fy_tokens_find(fy_tokens *tokens, const fy_engine *engine, const fy_invariants *invariants, int goal) {
+/* The invariants show more than the goal's gates can: if there are as many crates as marks, none may be elsewhere. */
+static fy_status ask_of_facts(fy_tokens *self, size_t facts, fy_sat *sat, const fy_wire *literals, bool *wanted,
+                              const fy_budget *budget, fy_error *error) {
+    uint64_t visits = 0;
+    for (size_t fact = 0; fact < facts && visits < MOST_VISITS && fy_sat_conflicts(sat) < MOST_CONFLICTS; fact++) {
+        if (wanted[fact] || !fy_bit(self->scored, fact))
+            continue;
+        fy_sat_answer answer;
+        fy_sat_assume(sat, fy_literal_of(literals, fy_fact_wire(fact)));
+        FY_TRY(fy_sat_solve(sat, fy_sat_conflicts(sat) + CONFLICTS_A_FACT, budget, &answer, error));
+        if (answer == FY_UNSATISFIABLE)
+            fy_set_bit(self->unwanted, fact);
+        else
+            visits += fy_sat_literals(sat);
+        for (size_t other = fact; answer == FY_SATISFIABLE && other < facts; other++)
+            wanted[other] |= fy_sat_value(sat, fy_literal_of(literals, fy_fact_wire(other)));
+    }
+    return FY_OK;
+}
+
+static fy_status find_unwanted(fy_tokens *self, const fy_circuit *circuit, const fy_invariants *invariants, int goal,
+                               const fy_budget *budget, fy_error *error) {
+    fy_sat *sat = fy_sat_new();
+    fy_wire *literals = FY_ALLOCATE(fy_wire, circuit->gates.count);
+    bool *wanted = FY_ALLOCATE(bool, circuit->facts.count);
+    fy_u32_vector cone = {0};
+    fy_status status =
+        sat && literals && wanted ? fy_ending_cone(circuit, goal, &cone, error) : fy_out_of_memory(error);
+    for (size_t fact = 0; status == FY_OK && fact < circuit->facts.count; fact++)
+        literals[fy_wire_node(fy_fact_wire(fact))] = fy_sat_variable(sat);
+    if (status == FY_OK)
+        status = fy_require_ending(sat, circuit, goal, &cone, literals, error);
+    if (status == FY_OK)
+        status = fy_require_invariants(sat, invariants, literals, error);
+    if (status == FY_OK)
+        status = ask_of_facts(self, circuit->facts.count, sat, literals, wanted, budget, error);
+    free(cone.items);
+    free(wanted);
+    free(literals);
+    fy_sat_free(sat);
+    return status;
+}
+
+fy_status fy_tokens_find(fy_tokens *tokens, const fy_engine *engine, const fy_invariants *invariants, int goal,
+                         const fy_budget *budget, fy_error *error) {
     const fy_circuit *circuit = engine->circuit;
     *tokens = (fy_tokens){.families = FY_ALLOCATE(uint32_t, circuit->facts.count),
                           .scored = FY_ALLOCATE(uint64_t, engine->state_words),
+                          .unwanted = FY_ALLOCATE(uint64_t, engine->state_words),
                           .clock = FY_ALLOCATE(uint64_t, engine->state_words)};
-    if (!tokens->families || !tokens->scored || !tokens->clock)
-        return false;
+    FY_NEED(tokens->families && tokens->scored && tokens->unwanted && tokens->clock, error);
     find_families(tokens, circuit, invariants);
-    return find_clock(tokens, circuit) && find_scored(tokens, circuit, goal);
+    FY_NEED(fy_find_clock(circuit, tokens->clock) && find_scored(tokens, circuit, goal), error);
+    return find_unwanted(tokens, circuit, invariants, goal, budget, error);
 }
 
 void fy_tokens_free(fy_tokens *tokens) {
     free(tokens->families);
     free(tokens->scored);
+    free(tokens->unwanted);
     free(tokens->clock);
     *tokens = (fy_tokens){0};
 }

@@ -1,69 +1,19 @@
 #include "search/lost/projection.h"
 
-#include "search/bounds/encode.h"
 #include "search/core/states.h"
-
-/* Guesses, meant to keep the questions brief. */
-enum { CONFLICTS_A_FACT = 100, MOST_CONFLICTS = 3000, MOST_VISITS = 1 << 24 };
 
 /* Measured on crates and on sliding tiles. */
 static const double work_a_wire = 4, work_an_edge = 70;
 
-/* The invariants show more than the goal's gates can: if there are as many crates as marks, none may be elsewhere. */
-static fy_status ask_of_facts(fy_projection *self, fy_sat *sat, const fy_wire *literals, bool *wanted,
-                              const fy_budget *budget, fy_error *error) {
-    size_t facts = self->ternary.circuit->facts.count;
-    uint64_t visits = 0;
-    for (size_t fact = 0; fact < facts && visits < MOST_VISITS && fy_sat_conflicts(sat) < MOST_CONFLICTS; fact++) {
-        if (wanted[fact] || !fy_bit(self->tokens.scored, fact))
-            continue;
-        fy_sat_answer answer;
-        fy_sat_assume(sat, fy_literal_of(literals, fy_fact_wire(fact)));
-        FY_TRY(fy_sat_solve(sat, fy_sat_conflicts(sat) + CONFLICTS_A_FACT, budget, &answer, error));
-        if (answer == FY_UNSATISFIABLE)
-            fy_set_bit(self->unwanted, fact);
-        else
-            visits += fy_sat_literals(sat);
-        for (size_t other = fact; answer == FY_SATISFIABLE && other < facts; other++)
-            wanted[other] |= fy_sat_value(sat, fy_literal_of(literals, fy_fact_wire(other)));
-    }
-    return FY_OK;
-}
-
-static fy_status find_unwanted(fy_projection *self, const fy_budget *budget, fy_error *error) {
-    const fy_circuit *circuit = self->ternary.circuit;
-    fy_sat *sat = fy_sat_new();
-    fy_wire *literals = FY_ALLOCATE(fy_wire, circuit->gates.count);
-    bool *wanted = FY_ALLOCATE(bool, circuit->facts.count);
-    fy_u32_vector cone = {0};
-    fy_status status =
-        sat && literals && wanted ? fy_ending_cone(circuit, self->goal, &cone, error) : fy_out_of_memory(error);
-    for (size_t fact = 0; status == FY_OK && fact < circuit->facts.count; fact++)
-        literals[fy_wire_node(fy_fact_wire(fact))] = fy_sat_variable(sat);
-    if (status == FY_OK)
-        status = fy_require_ending(sat, circuit, self->goal, &cone, literals, error);
-    if (status == FY_OK)
-        status = fy_require_invariants(sat, self->invariants, literals, error);
-    if (status == FY_OK)
-        status = ask_of_facts(self, sat, literals, wanted, budget, error);
-    free(cone.items);
-    free(wanted);
-    free(literals);
-    fy_sat_free(sat);
-    return status;
-}
-
 fy_status fy_projection_open(fy_projection *projection, const fy_engine *engine, const fy_invariants *invariants,
                              int goal, const fy_budget *budget, fy_error *error) {
-    *projection = (fy_projection){invariants, goal, .unwanted = FY_ALLOCATE(uint64_t, engine->state_words)};
-    FY_NEED(projection->unwanted && fy_ternary_open(&projection->ternary, engine->circuit), error);
-    FY_NEED(fy_tokens_find(&projection->tokens, engine, invariants, goal), error);
-    return find_unwanted(projection, budget, error);
+    *projection = (fy_projection){.invariants = invariants, .goal = goal};
+    FY_NEED(fy_ternary_open(&projection->ternary, engine->circuit), error);
+    return fy_tokens_find(&projection->tokens, engine, invariants, goal, budget, error);
 }
 
 void fy_projection_free(fy_projection *projection) {
     fy_tokens_free(&projection->tokens);
-    free(projection->unwanted);
     free(projection->ternary.sure);
     free(projection->parents.items);
     free(projection->moves.items);
@@ -103,7 +53,7 @@ static void run(fy_projection *self) {
 static bool may_win(const fy_projection *self, const fy_fact_set *set, size_t size, size_t lane) {
     const fy_circuit *circuit = self->ternary.circuit;
     for (size_t i = 0; i < size; i++)
-        if (fy_bit(self->unwanted, fy_member_fact(set->members[i])))
+        if (fy_bit(self->tokens.unwanted, fy_member_fact(set->members[i])))
             return false;
     for (size_t i = circuit->goals.count; i-- > 0 && circuit->goals.items[i].value >= self->goal;)
         if (fy_ternary_possible(&self->ternary, circuit->goals.items[i].holds, lane))

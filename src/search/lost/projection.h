@@ -11,7 +11,6 @@ typedef struct {
     const fy_invariants *invariants;
     int goal;
     fy_tokens tokens;
-    uint64_t *unwanted; /* The facts that no winning ending has, packed as a state is. */
     fy_ternary ternary;
     double work;
 

@@ -101,6 +101,7 @@ static fy_status explore(puzzle *self, fy_error *error) {
     fy_exploration *exploration = &self->exploration;
     fy_solution *solution = self->context->solution;
     size_t expanded = exploration->expanded;
+    exploration->extra_bytes = fy_portfolio_bytes(&self->portfolio);
     fy_status status = fy_exploration_step(exploration, error);
     if (status == FY_MEMORY)
         exploration->full = fy_budget_explain(&self->context->budget, status, error) == FY_STOPPED;
@@ -113,7 +114,7 @@ static fy_status explore(puzzle *self, fy_error *error) {
     self->abandoned = exploration->full;
     if (self->abandoned) {
         fy_exploration_free(exploration);
-        self->portfolio = (fy_portfolio){0}; /* Any that it starved now have room. */
+        fy_portfolio_revive(&self->portfolio);
     }
     fy_solve_report(self->context, METHOD);
     return FY_OK;
@@ -141,6 +142,12 @@ static size_t explored_bytes(const puzzle *self) {
     return self->abandoned ? fy_engine_bytes(self->context->engine) : fy_exploration_bytes(&self->exploration);
 }
 
+static fy_status run_portfolio(puzzle *self, double turn, fy_error *error) {
+    self->exploration.extra_bytes = 0;
+    return fy_portfolio_run(&self->portfolio, self->context, turn, explored_bytes(self) + fy_exact_bytes(&self->exact),
+                            error);
+}
+
 static fy_status run_exact(puzzle *self, double turn, fy_error *error) {
     fy_solve_context *context = self->context;
     return fy_exact_run(&self->exact, context, turn, context->solution->depth + 1, explored_bytes(self), error);
@@ -160,20 +167,22 @@ static fy_status take_turns(puzzle *self, fy_error *error) {
         if (settled(self) || fy_solve_won(context))
             break;
         FY_TRY(run_exact(self, turn, error));
-        FY_TRY(fy_portfolio_run(&self->portfolio, context, turn, explored_bytes(self) + fy_exact_bytes(&self->exact),
-                                error));
+        FY_TRY(run_portfolio(self, turn, error));
         if (exploring(self) || !fy_portfolio_retired(&self->portfolio) || !fy_exact_retired(&self->exact))
             continue;
         if (self->abandoned && !fy_solve_won(context))
             return fy_fail(error, FY_STOPPED, FY_NOWHERE, "the memory limit was reached");
         break;
     }
-    while (context->solution->found && !settled(self) && !none_shorter(self) && !fy_exact_retired(&self->exact) &&
+    while (context->solution->found && !settled(self) && !none_shorter(self) && 
+           !(fy_exact_retired(&self->exact) && fy_portfolio_retired(&self->portfolio)) &&
            (context->options->shortest || turn < CLOSE_AT_HAND)) {
         turn *= 2;
         while (exploring(self) && self->work < turn)
             FY_TRY(explore(self, error));
         FY_TRY(run_exact(self, turn, error));
+        if (!settled(self) && !none_shorter(self))
+            FY_TRY(run_portfolio(self, turn, error));
     }
     while (exploring(self) && context->solution->found && worth_shortening(self))
         FY_TRY(explore(self, error));
@@ -228,6 +237,7 @@ fy_status fy_solve_puzzle(fy_solve_context *context, fy_error *error) {
     fy_exploration_free(&self.exploration);
     conclude(&self);
     fy_exact_free(&self.exact);
+    fy_portfolio_free(&self.portfolio);
     free(self.goal_bounds.items);
     if (status == FY_STOPPED && solution->end == FY_SEARCH_FINISHED)
         status = FY_OK; /* All that it had left to do was to find the same answer itself. */

@@ -1,0 +1,351 @@
+/* Each round takes a batch of states from the frontier. The threads share out the playing of their macro moves, and
+ * rate the children that are neither known nor lost. Those then join the frontier, in an order that timing cannot
+ * change. */
+#include "search/best_first/best_first.h"
+
+#include "base/parallel.h"
+#include "search/best_first/frontier.h"
+#include "search/best_first/macro_moves.h"
+#include "search/core/states.h"
+#include "search/puzzle/attempt.h"
+#include "search/puzzle/fingerprints.h"
+#include "search/puzzle/gauge.h"
+#include "search/solve/knowledge.h"
+
+/* Guesses. A small batch follows the best states more closely, and a large one fills the lanes. */
+enum {
+    SMALLEST_BATCH = 32,
+    LARGEST_BATCH = 512,     /* For each thread. */
+    MOST_CHILDREN = 1 << 14, /* Likewise. */
+    BATCH_SHARES = 128,      /* A batch is this small a part of all that have gone before. */
+    FIRST_LESSON = 10000000,
+    LEARNING_SHARES = 3, /* One goes to finding lost states. */
+    WORK_A_STATE = 400,
+    WORK_A_TEST = 100,
+};
+
+typedef struct {
+    uint32_t parent, length;
+    bool expanded;
+} node;
+
+typedef struct {
+    fy_macro_expander macros;
+    fy_gauge *by_facts, *by_routes;
+    fy_fingerprints prints;
+    size_t first, count; /* Its part of the batch. */
+    fy_u32_vector numbers, mobility;
+    FY_VECTOR(fy_reading) unmet, distances;
+    double work;
+} worker;
+
+typedef struct fy_best_first_inside {
+    fy_solve_context *context;
+    size_t words;
+    fy_tokens tokens;
+    fy_routes routes;
+    const fy_lost *lost;
+    uint64_t *walker, *scenery; /* Sets of facts. */
+
+    fy_states known; /* The states' fingerprints. */
+    fy_u64_vector states;
+    FY_VECTOR(node) nodes;
+    fy_frontier frontier;
+    fy_states scenes;      /* The scenery of states in which the walker has walked, */
+    fy_u64_vector reached; /* and all the places that it has reached in each. */
+    size_t expanded, children;
+
+    fy_u32_vector batch;
+    fy_u64_vector batch_states;
+    worker *workers;
+    unsigned worker_count;
+} searcher;
+
+/* If a place's group has the walker's fact and only one other that is not scored, that one just says "empty". */
+static void follow_walker(searcher *self, const fy_fact_group *group) {
+    size_t walking = 0, others = 0, other = 0;
+    for (size_t at = 0; at < group->facts.count; at++) {
+        uint32_t fact = group->facts.items[at];
+        walking += fy_bit(self->walker, fact);
+        if (!fy_bit(self->walker, fact) && !fy_bit(self->tokens.scored, fact)) {
+            others++;
+            other = fact;
+        }
+    }
+    if (group->least == 1 && walking > 0 && others == 1)
+        self->scenery[other / 64] &= ~((uint64_t)1 << other % 64);
+}
+
+static bool sort_facts(searcher *self, const fy_invariants *invariants) {
+    if (!(self->walker = FY_ALLOCATE(uint64_t, 2 * self->words)))
+        return false;
+    self->scenery = self->walker + self->words;
+    for (size_t at = 0; self->routes.walker && at < self->routes.walker->facts.count; at++)
+        fy_set_bit(self->walker, self->routes.walker->facts.items[at]);
+    for (size_t word = 0; word < self->words; word++)
+        self->scenery[word] = ~(self->tokens.clock[word] | self->walker[word]);
+    for (size_t i = 0; i < invariants->groups.count; i++)
+        follow_walker(self, &invariants->groups.items[i]);
+    return true;
+}
+
+static bool start_worker(const searcher *self, worker *own, const fy_symmetry *symmetry, int goal) {
+    const fy_engine *engine = self->context->engine;
+    own->macros = (fy_macro_expander){
+        .edges = {engine, fy_machine_new(engine, 0, &self->context->budget)}, self->walker, self->scenery};
+    own->by_facts = fy_gauge_new(&(fy_gauge_options){.engine = engine, .goal = goal});
+    own->by_routes = fy_gauge_new(&(fy_gauge_options){engine, goal, .routes = &self->routes, .tokens = &self->tokens});
+    return own->macros.edges.machine && own->by_facts && own->by_routes &&
+           fy_fingerprints_open(&own->prints, engine, symmetry, self->tokens.clock);
+}
+
+static void free_worker(worker *own) {
+    fy_machine_free(own->macros.edges.machine);
+    fy_macro_expander_free(&own->macros);
+    fy_gauge_free(own->by_facts);
+    fy_gauge_free(own->by_routes);
+    fy_fingerprints_free(&own->prints);
+    free(own->numbers.items);
+    free(own->mobility.items);
+    free(own->unmet.items);
+    free(own->distances.items);
+}
+
+/* Keeps only the macro moves whose children are worth a place in the frontier. */
+static bool sift_children(const searcher *self, worker *own) {
+    fy_macro_expander *macros = &own->macros;
+    size_t words = self->words, kept = 0;
+    if (!FY_RESIZE(&own->numbers, macros->exits.count) || !FY_RESIZE(&own->mobility, own->count) ||
+        !fy_fingerprints_take(&own->prints, macros->children.items, macros->exits.count))
+        return false;
+    memset(own->mobility.items, 0, own->count * sizeof *own->mobility.items);
+    fy_states_find(&self->known, own->prints.of.items, macros->exits.count, own->numbers.items);
+    for (size_t i = 0; i < macros->exits.count; i++) {
+        fy_step exit = macros->exits.items[i];
+        const uint64_t *child = macros->children.items + i * words;
+        uint32_t length = self->nodes.items[self->batch.items[own->first + exit.origin]].length + exit.length;
+        own->mobility.items[exit.origin]++;
+        if (own->numbers.items[i] != FY_NO_STATE || length > self->context->options->depth ||
+            fy_is_lost(self->lost, child))
+            continue;
+        memmove(macros->children.items + kept * words, child, words * sizeof *child);
+        own->prints.of.items[kept] = own->prints.of.items[i];
+        macros->exits.items[kept++] = exit;
+    }
+    own->work += (own->prints.work + (self->lost->sets.count ? WORK_A_TEST : 0)) * (double)macros->exits.count;
+    macros->exits.count = kept;
+    return true;
+}
+
+static fy_status expand_part(void *context, unsigned number, fy_error *error) {
+    const searcher *self = context;
+    const fy_engine *engine = self->context->engine;
+    worker *own = &self->workers[number];
+    fy_macro_expander *macros = &own->macros;
+    FY_TRY(fy_macro_expand(macros, self->batch_states.items + own->first * self->words, own->count, error));
+    own->work = fy_edge_work(engine) * (double)(macros->played + macros->waves * engine->lanes / 8);
+    FY_NEED(sift_children(self, own), error);
+    size_t count = macros->exits.count;
+    FY_NEED(FY_RESIZE(&own->unmet, count) && FY_RESIZE(&own->distances, count), error);
+    fy_gauge_read(own->by_facts, macros->children.items, count, own->unmet.items);
+    fy_gauge_read(own->by_routes, macros->children.items, count, own->distances.items);
+    own->work += (WORK_A_STATE + fy_gauge_work(own->by_facts) + fy_gauge_work(own->by_routes)) * (double)count;
+    return FY_OK;
+}
+
+static const uint64_t *state_at(const searcher *self, uint32_t number) {
+    return self->states.items + number * self->words;
+}
+
+/* Whether the walker has already been here, on its way from another state. */
+static bool is_covered(const searcher *self, const uint64_t *state) {
+    uint32_t scene;
+    uint64_t common = 0;
+    fy_states_find(&self->scenes, state, 1, &scene);
+    for (size_t word = 0; scene != FY_NO_STATE && word < self->words; word++)
+        common |= state[word] & self->reached.items[scene * self->words + word];
+    return common != 0;
+}
+
+static bool take_batch(searcher *self) {
+    size_t largest = FY_MIN((size_t)LARGEST_BATCH, 1 + MOST_CHILDREN * self->expanded / (self->children + 1));
+    size_t size = FY_MIN(SMALLEST_BATCH + self->expanded / BATCH_SHARES, largest * self->worker_count);
+    self->batch.count = self->batch_states.count = 0;
+    for (uint32_t number; self->batch.count < size && (number = fy_frontier_pop(&self->frontier)) != FY_NO_STATE;) {
+        const uint64_t *state = state_at(self, number);
+        bool wanted = !self->nodes.items[number].expanded && !is_covered(self, state) && !fy_is_lost(self->lost, state);
+        self->nodes.items[number].expanded = true;
+        if (wanted && !(FY_PUSH(&self->batch, number) && FY_APPEND(&self->batch_states, state, self->words)))
+            return false;
+    }
+    self->expanded += self->batch.count;
+    return true;
+}
+
+static bool cover(searcher *self, worker *own) {
+    size_t words = self->words, known = self->reached.count;
+    if (own->macros.steps.count == own->count)
+        return true;
+    if (!FY_RESIZE(&own->numbers, own->count) ||
+        !fy_states_add(&self->scenes, self->batch_states.items + own->first * words, own->count, own->numbers.items) ||
+        !FY_RESIZE(&self->reached, self->scenes.count * words))
+        return false;
+    memset(self->reached.items + known, 0, (self->reached.count - known) * sizeof(uint64_t));
+    for (size_t i = 0; i < own->count; i++)
+        for (size_t word = 0; word < words; word++)
+            self->reached.items[own->numbers.items[i] * words + word] |= own->macros.reached.items[i * words + word];
+    return true;
+}
+
+static bool add_children(searcher *self, worker *own) {
+    const fy_macro_expander *macros = &own->macros;
+    if (!FY_RESIZE(&own->numbers, macros->exits.count) ||
+        !fy_states_add(&self->known, own->prints.of.items, macros->exits.count, own->numbers.items))
+        return false;
+    for (size_t i = 0; i < macros->exits.count; i++) {
+        if (own->numbers.items[i] != self->nodes.count)
+            continue;
+        fy_step exit = macros->exits.items[i];
+        uint32_t parent = self->batch.items[own->first + exit.origin];
+        node child = {.parent = parent, .length = self->nodes.items[parent].length + exit.length};
+        fy_outlook outlook = {own->unmet.items[i].distance, own->distances.items[i].distance,
+                              (uint16_t)own->mobility.items[exit.origin]};
+        const uint64_t *state = macros->children.items + i * self->words;
+        if (!FY_PUSH(&self->nodes, child) || !FY_APPEND(&self->states, state, self->words) ||
+            !fy_frontier_push(&self->frontier, own->numbers.items[i], state, outlook))
+            return false;
+    }
+    for (size_t i = 0; i < own->count; i++)
+        self->children += own->mobility.items[i];
+    return true;
+}
+
+/* Only the states between macro moves were kept, so each move is found again. */
+static fy_status follow(searcher *self, const fy_u32_vector *path, fy_error *error) {
+    fy_macro_expander *macros = &self->workers[0].macros;
+    fy_term_vector *line = &self->context->line;
+    size_t bytes = self->words * sizeof(uint64_t);
+    line->count = 0;
+    for (size_t i = path->count; i-- > 0;) {
+        FY_TRY(fy_macro_expand(macros, state_at(self, path->items[i]), 1, error));
+        size_t exit = 0;
+        while (i > 0 &&
+               memcmp(macros->children.items + exit * self->words, state_at(self, path->items[i - 1]), bytes) != 0)
+            exit++;
+        FY_NEED(fy_macro_line(macros, i > 0 ? macros->exits.items[exit] : macros->steps.items[macros->ending], line),
+                error);
+    }
+    return fy_solve_record(self->context, FY_BEST_FIRST, &macros->goal, error);
+}
+
+static fy_status record_line(searcher *self, uint32_t last, fy_error *error) {
+    fy_u32_vector path = {0};
+    while (last != FY_NO_STATE && FY_PUSH(&path, last))
+        last = self->nodes.items[last].parent;
+    fy_status status = last == FY_NO_STATE ? follow(self, &path, error) : fy_out_of_memory(error);
+    free(path.items);
+    return status;
+}
+
+/* The worker is free to be used again, if it is the first. */
+static fy_status offer_ending(searcher *self, const worker *own, fy_error *error) {
+    if (!own->macros.ended)
+        return FY_OK;
+    fy_step ending = own->macros.steps.items[own->macros.ending];
+    uint32_t last = self->batch.items[own->first + ending.origin],
+             length = self->nodes.items[last].length + ending.length;
+    if (length > self->context->options->depth || !fy_solve_improves(self->context, own->macros.goal, length))
+        return FY_OK;
+    return record_line(self, last, error);
+}
+
+static fy_status run_round(fy_best_first *search, fy_error *error) {
+    searcher *self = search->inside;
+    size_t known = self->nodes.count;
+    FY_NEED(take_batch(self), error);
+    size_t count = self->batch.count;
+    search->spent = count == 0;
+    unsigned workers = (unsigned)FY_MAX(FY_MIN(count / (2 * SMALLEST_BATCH), (size_t)self->worker_count), 1);
+    for (size_t i = 0; i < workers; i++) {
+        self->workers[i].first = count * i / workers;
+        self->workers[i].count = count * (i + 1) / workers - self->workers[i].first;
+    }
+    if (count > 0)
+        FY_TRY(fy_parallel(workers, expand_part, self, error));
+    for (worker *own = self->workers; count > 0 && own < self->workers + workers; own++) {
+        FY_NEED(cover(self, own) && add_children(self, own), error);
+        FY_TRY(offer_ending(self, own, error));
+        search->work += own->work;
+    }
+    self->context->solution->states += self->nodes.count - known;
+    search->walks = self->scenes.count > 0;
+    search->bytes = fy_states_bytes(&self->known, 0) + self->states.count * sizeof(uint64_t) +
+                    self->nodes.count * sizeof(node) + fy_states_bytes(&self->scenes, 0) +
+                    self->reached.count * sizeof(uint64_t) + fy_frontier_bytes(&self->frontier);
+    return FY_OK;
+}
+
+fy_status fy_best_first_step(fy_best_first *search, fy_error *error) {
+    searcher *self = search->inside;
+    FY_TRY(fy_budget_check(&self->context->budget, error));
+    fy_solve_report(self->context, FY_BEST_FIRST);
+    double learnt = self->lost ? self->lost->work : 0;
+    FY_TRY(fy_solve_lost(self->context, FIRST_LESSON + search->work / LEARNING_SHARES, &self->lost, error));
+    search->work += self->lost->work - learnt;
+    return run_round(search, error);
+}
+
+static bool add_root(searcher *self) {
+    fy_fingerprints *prints = &self->workers[0].prints;
+    const uint64_t *root = self->context->root.items;
+    uint32_t number;
+    self->known = (fy_states){.words = 1};
+    self->scenes = (fy_states){.words = self->words, .mask = self->scenery};
+    self->frontier = (fy_frontier){.words = self->words, .mask = self->scenery};
+    return fy_fingerprints_take(prints, root, 1) && fy_states_add(&self->known, prints->of.items, 1, &number) &&
+           FY_APPEND(&self->states, root, self->words) && FY_PUSH(&self->nodes, (node){.parent = FY_NO_STATE}) &&
+           fy_frontier_push(&self->frontier, number, root, (fy_outlook){.unmet = FY_FAR, .distance = FY_FAR});
+}
+
+fy_status fy_best_first_start(fy_best_first *search, fy_solve_context *context, fy_error *error) {
+    const fy_engine *engine = context->engine;
+    searcher *self = FY_ALLOCATE(searcher, 1);
+    *search = (fy_best_first){.goal = fy_solve_aim(context), .inside = self};
+    FY_NEED(self, error);
+    *self = (searcher){.context = context, .words = engine->state_words};
+    unsigned workers = FY_MAX(context->options->threads, 1);
+    FY_TRY(fy_budget_check_memory(&context->budget, 2 * workers * fy_gauge_bytes(engine->circuit), error));
+    const fy_invariants *invariants;
+    FY_TRY(fy_solve_invariants(context, &invariants, error));
+    const fy_symmetry *symmetry;
+    FY_TRY(fy_solve_symmetry(context, &symmetry, error));
+    FY_TRY(fy_tokens_find(&self->tokens, engine, invariants, search->goal, &context->budget, error));
+    FY_NEED(fy_routes_find(&self->routes, engine->circuit, context->root.items, invariants, &self->tokens), error);
+    FY_NEED(sort_facts(self, invariants) && (self->workers = FY_ALLOCATE(worker, workers)), error);
+    while (self->worker_count < workers)
+        FY_NEED(start_worker(self, &self->workers[self->worker_count++], symmetry, search->goal), error);
+    FY_NEED(add_root(self), error);
+    return FY_OK;
+}
+
+void fy_best_first_free(fy_best_first *search) {
+    searcher *self = search->inside;
+    *search = (fy_best_first){0};
+    if (!self)
+        return;
+    for (size_t i = 0; i < self->worker_count; i++)
+        free_worker(&self->workers[i]);
+    free(self->workers);
+    fy_tokens_free(&self->tokens);
+    fy_routes_free(&self->routes);
+    free(self->walker);
+    fy_states_free(&self->known);
+    free(self->states.items);
+    free(self->nodes.items);
+    fy_frontier_free(&self->frontier);
+    fy_states_free(&self->scenes);
+    free(self->reached.items);
+    free(self->batch.items);
+    free(self->batch_states.items);
+    free(self);
+}
