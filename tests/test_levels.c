@@ -149,7 +149,7 @@ static void write_levels(void) {
 
 #define HEADINGS "       states  lost  moves   ways  decisions  critical  losing     effort  notes\n"
 #define EASY "            7    0%      6      1        0.0       0.0      0%          4\n"
-#define TRAP "            9   22%      6      1        1.0       1.0     14%          6\n"
+#define TRAP "            9   25%      6      1        1.0       1.0     14%          6\n"
 
 static const struct {
     const char *arguments;

@@ -65,6 +65,7 @@ typedef struct {
     bool of_core; /* That was done only without the facts that cannot affect the ending. */
     bool winnable;
     size_t lost_states;       /* They are not terminal, and no win follows. */
+    double lost_share;        /* Of the states that are not terminal or, with a counter, of such positions. */
     fy_term_vector trap;      /* A shortest line to one. */
     fy_difficulty difficulty; /* If it is winnable. */
 

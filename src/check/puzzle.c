@@ -170,9 +170,13 @@ static fy_status measure_difficulty(gauge *self, fy_difficulty *difficulty, fy_e
 /* States are numbered by their depth, so the first that is lost is a nearest one. */
 static fy_status find_lost_states(const gauge *self, fy_puzzle_figures *figures, fy_error *error) {
     const fy_wins *wins = self->wins;
-    for (uint32_t state = 0; state < wins->distances.count; state++)
+    size_t in_play = 0;
+    for (uint32_t state = 0; state < self->states; state++) {
+        in_play += !wins->terminal.items[state];
         if (!wins->terminal.items[state] && wins->distances.items[state] == FY_NO_WIN && figures->lost_states++ == 0)
             FY_TRY(fy_exploration_line(self->exploration, state, &figures->trap, error));
+    }
+    figures->lost_share = (double)figures->lost_states / (double)FY_MAX(in_play, (size_t)1);
     return FY_OK;
 }
 
@@ -198,9 +202,13 @@ static fy_status count_lost_positions(const gauge *self, fy_puzzle_figures *figu
         link_positions(self, &merged) ? fy_wins_measure(&merged, NULL, self->budget, error) : fy_out_of_memory(error);
     figures->counter = self->counter;
     figures->positions = self->first_states.count;
-    for (size_t position = 0; status == FY_OK && position < figures->positions; position++)
-        figures->lost_positions += merged.distances.items[position] == FY_NO_WIN &&
-                                   !self->wins->terminal.items[self->first_states.items[position]];
+    size_t in_play = 0;
+    for (size_t position = 0; status == FY_OK && position < figures->positions; position++) {
+        bool over = self->wins->terminal.items[self->first_states.items[position]];
+        in_play += !over;
+        figures->lost_positions += !over && merged.distances.items[position] == FY_NO_WIN;
+    }
+    figures->lost_share = (double)figures->lost_positions / (double)FY_MAX(in_play, (size_t)1);
     fy_wins_free(&merged);
     return status;
 }

@@ -112,6 +112,7 @@ static json_t *add_design_figures(json_t *object, const fy_game *game, const fy_
     object =
         fy_json_set(object, "shortest_trap",
                     puzzle->lost_states > 0 ? fy_json_line(game, puzzle->trap.items, puzzle->trap.count) : json_null());
+    object = fy_json_set(object, "lost_share", puzzle->known ? json_real(puzzle->lost_share) : json_null());
     object = fy_json_set(object, "counter", puzzle->counter ? json_counter(game, puzzle) : json_null());
     object = fy_json_set(object, "difficulty", puzzle->winnable ? json_difficulty(&puzzle->difficulty) : json_null());
     return fy_json_set(object, "best_play",

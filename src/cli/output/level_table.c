@@ -52,10 +52,8 @@ static void fill_cells(cell *cells, const fy_game *game, const fy_check_report *
     size_t states = puzzle->of_core && report->core_states > 0 ? report->core_states : report->explored.states;
     bool all = puzzle->known || report->explored.end == FY_EXPLORED_COMPLETE;
     fill(&cells[STATES], "%s%s", fy_grouped(states).text, all ? "" : "+");
-    if (puzzle->counter)
-        fill_share(&cells[LOST], (double)puzzle->lost_positions / (double)puzzle->positions);
-    else if (puzzle->known)
-        fill_share(&cells[LOST], (double)puzzle->lost_states / (double)states);
+    if (puzzle->known)
+        fill_share(&cells[LOST], puzzle->lost_share);
     fill_length(cells, game, report);
     if (!puzzle->winnable)
         return;
