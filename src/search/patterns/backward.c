@@ -34,7 +34,7 @@ typedef struct {
 } seeder;
 
 /* Opens the entries of a domain, but for those with values that exclude each other. */
-static fy_status seed(seeder *self, size_t place, size_t entry, fy_error *error) {
+static fy_status seed(seeder *self, size_t place, size_t entry, size_t stride, fy_error *error) {
     if (place == self->pattern->count) {
         fy_set_bit(self->pass->open, entry);
         return FY_OK;
@@ -43,15 +43,15 @@ static fy_status seed(seeder *self, size_t place, size_t entry, fy_error *error)
         FY_TRY(fy_budget_check(self->budget, error));
     const fy_state_variables *variables = &self->operators->variables;
     const uint32_t *first = variables->first.items + self->pattern->variables[place];
+    uint32_t size = self->operators->traits[self->pattern->variables[place]].size;
     self->pass->work += (double)(first[1] - first[0]) * (double)(2 + place);
     for (uint32_t value = first[0]; value < first[1]; value++) {
         bool possible = fy_bit(self->domain, value);
         for (size_t i = 0; possible && i < place; i++)
             possible = !fy_bit(fy_excluded_by(variables, self->values[i]), value);
         self->values[place] = value;
-        size_t part = (size_t)self->operators->digits[value] * self->pass->projection.places[place].stride;
         if (possible)
-            FY_TRY(seed(self, place + 1, entry + part, error));
+            FY_TRY(seed(self, place + 1, entry + self->operators->digits[value] * stride, stride * size, error));
     }
     return FY_OK;
 }
@@ -77,7 +77,7 @@ fy_status fy_backward_begin(fy_backward_pass *pass, const fy_operators *operator
     seeder wins = {pass, operators, pattern, .budget = budget};
     for (size_t at = 0; at < operators->wins.count; at += operators->variables.words) {
         wins.domain = operators->wins.items + at;
-        FY_TRY(seed(&wins, 0, 0, error));
+        FY_TRY(seed(&wins, 0, 0, 1, error));
     }
     return FY_OK;
 }
@@ -99,63 +99,69 @@ static void gather(fy_backward_pass *self, fy_filler *own, size_t first, size_t 
 /* One thread's work on one part of the table. */
 typedef struct {
     size_t first, end;
+    uint64_t *open, *level, *further;
     size_t entries, steps;
     bool behind, elsewhere; /* Free steps have led to entries of the part that were passed, and out of the part. */
 } sweep;
 
-static inline uint32_t source_of(const fy_pattern_projection *projection, size_t step, const uint32_t *slots,
-                                 size_t places) {
-    const uint32_t *sources = projection->sources + step * projection->slots;
+static inline uint32_t source_of(const uint32_t *const *sources, size_t places, size_t step) {
     uint32_t entry = 0;
     for (size_t i = 0; i < places; i++)
-        entry += sources[slots[i]];
+        entry += sources[i][step];
     return entry;
 }
 
-static inline __attribute__((always_inline)) void expand_entry(const fy_backward_pass *self, const fy_filler *own,
-                                                               sweep *part, uint32_t entry, size_t places) {
-    const fy_pattern_projection *projection = &self->projection;
-    uint32_t slots[FY_WIDEST_PATTERN];
+static inline __attribute__((always_inline)) void expand_entry(const fy_pattern_projection *projection, size_t places,
+                                                               sweep *part, uint32_t entry) {
+    size_t rows[FY_WIDEST_PATTERN];
+    const uint32_t *sources[FY_WIDEST_PATTERN];
     for (uint32_t i = 0, rest = entry; i < places; i++) {
         uint32_t higher = (uint32_t)(__extension__(unsigned __int128) projection->places[i].reciprocal * rest >> 64);
-        slots[i] = projection->places[i].first_slot + rest - higher * projection->places[i].size;
+        size_t slot = projection->places[i].first_slot + rest - higher * projection->places[i].size;
+        rows[i] = slot * projection->words;
+        sources[i] = projection->sources + slot * projection->steps;
         rest = higher;
     }
     for (size_t word = 0; word < projection->words; word++) {
         uint64_t allowed = UINT64_MAX, paid = 0;
         for (size_t i = 0; i < places; i++) {
-            allowed &= projection->allowed[word * projection->slots + slots[i]];
-            paid |= projection->paid[word * projection->slots + slots[i]];
+            allowed &= projection->allowed[rows[i] + word];
+            paid |= projection->paid[rows[i] + word];
         }
         for (uint64_t steps = allowed & paid; steps; steps &= steps - 1, part->steps++)
-            fy_set_bit(own->further, source_of(projection, 64 * word + (size_t)__builtin_ctzll(steps), slots, places));
+            fy_set_bit(part->further, source_of(sources, places, 64 * word + (size_t)__builtin_ctzll(steps)));
         for (uint64_t steps = allowed & ~paid; steps; steps &= steps - 1, part->steps++) {
-            uint32_t source = source_of(projection, 64 * word + (size_t)__builtin_ctzll(steps), slots, places);
+            uint32_t source = source_of(sources, places, 64 * word + (size_t)__builtin_ctzll(steps));
             bool inside = source / 64 - part->first < part->end - part->first;
-            fy_set_bit(inside ? self->open : own->level, source);
+            fy_set_bit(inside ? part->open : part->level, source);
             part->behind |= inside & (source / 64 < entry / 64);
             part->elsewhere |= !inside;
         }
     }
 }
 
-static inline __attribute__((always_inline)) void expand_part(const fy_backward_pass *self, const fy_filler *own,
-                                                              sweep *part, size_t places) {
+static inline __attribute__((always_inline)) void expand_part(const fy_backward_pass *self, size_t places,
+                                                              sweep *part) {
     for (size_t word = part->first; word < part->end; word++)
-        for (uint64_t bits; (bits = self->open[word] & ~self->seen[word]);)
+        for (uint64_t bits; (bits = part->open[word] & ~self->seen[word]);)
             for (self->seen[word] |= bits; bits; bits &= bits - 1, part->entries++) {
                 uint32_t entry = (uint32_t)(64 * word + (size_t)__builtin_ctzll(bits));
                 self->table[entry] = (uint8_t)(self->distance + 1);
-                expand_entry(self, own, part, entry, places);
+                expand_entry(&self->projection, places, part, entry);
             }
 }
 
 static void expand(fy_backward_pass *self, fy_filler *own, size_t first, size_t end) {
     size_t places = self->projection.count;
-    sweep part = {first, end, .behind = true};
+    sweep part = {first, end, self->open, own->level, own->further, .behind = true};
     while (part.behind) {
         part.behind = false;
-        expand_part(self, own, &part, places);
+        if (places == 2) /* The usual counts get code of their own, with the loops unrolled. */
+            expand_part(self, 2, &part);
+        else if (places == 3)
+            expand_part(self, 3, &part);
+        else
+            expand_part(self, places, &part);
         own->work += (double)(end - first);
     }
     memset(self->open + first, 0, (end - first) * sizeof *self->open);

@@ -11,20 +11,20 @@ typedef struct {
     fy_u32_vector *holders; /* By value: the groups of exclusive facts that have it. */
 } ledger;
 
-static void list_changed(ledger *self, const fy_state_operator *operator) {
+static void list_changed(ledger *self, const fy_state_operator *operation) {
     memset(self->changed, 0, self->operators->variables.words * sizeof *self->changed);
-    for (size_t i = 0; i < operator->change_count; i++)
-        fy_set_bit(self->changed, operator->changes[i].from);
+    for (size_t i = 0; i < operation->change_count; i++)
+        fy_set_bit(self->changed, operation->changes[i].from);
 }
 
-static void count_changes(ledger *self, const fy_state_operator *operator) {
+static void count_changes(ledger *self, const fy_state_operator *operation) {
     const fy_state_variables *variables = &self->operators->variables;
-    list_changed(self, operator);
+    list_changed(self, operation);
     for (uint32_t value = 0; value < variables->values.count; value++)
         self->changers[value] += fy_bit(self->changed, value);
     for (uint32_t variable = 0; variable < variables->count; variable++)
         self->rates[variable] += (double)fy_values_in(variables, variable, self->changed) /
-                                 fy_values_in(variables, variable, operator->domain);
+                                 fy_values_in(variables, variable, operation->domain);
 }
 
 /* What changes with every move, as a gap or a counter does, says least about the distance. */
@@ -49,20 +49,20 @@ static size_t count_payers(const ledger *self, const fy_fact_group *group) {
     return count;
 }
 
-static void charge_value(ledger *self, fy_state_operator *operator, uint32_t value) {
+static void charge_value(ledger *self, fy_state_operator *operation, uint32_t value) {
     if (fy_bit(self->changed, value)) {
-        fy_set_bit(operator->charged, value);
+        fy_set_bit(operation->charged, value);
         self->operators->traits[fy_variable_of(&self->operators->variables, value)].pays = true;
     }
 }
 
-static void charge(ledger *self, fy_state_operator *operator) {
+static void charge(ledger *self, fy_state_operator *operation) {
     const fy_state_variables *variables = &self->operators->variables;
-    list_changed(self, operator);
-    uint32_t first = operator->changes[0].from;
-    for (size_t i = 1; i < operator->change_count; i++)
-        if (pays_sooner(self, operator->changes[i].from, first))
-            first = operator->changes[i].from;
+    list_changed(self, operation);
+    uint32_t first = operation->changes[0].from;
+    for (size_t i = 1; i < operation->change_count; i++)
+        if (pays_sooner(self, operation->changes[i].from, first))
+            first = operation->changes[i].from;
     const fy_fact_group *widest = NULL;
     for (size_t i = 0, most = 1; i < self->holders[first].count; i++) {
         const fy_fact_group *group = &variables->invariants->groups.items[self->holders[first].items[i]];
@@ -71,10 +71,10 @@ static void charge(ledger *self, fy_state_operator *operator) {
         most = FY_MAX(most, payers);
     }
     for (size_t i = 0; widest && i < widest->facts.count; i++)
-        charge_value(self, operator, variables->value_of[widest->facts.items[i]]);
+        charge_value(self, operation, variables->value_of[widest->facts.items[i]]);
     const uint32_t *values = variables->first.items + fy_variable_of(variables, first);
     for (uint32_t value = values[0]; !widest && value < values[1]; value++)
-        charge_value(self, operator, value);
+        charge_value(self, operation, value);
 }
 
 static bool list_holders(ledger *self) {

@@ -1,108 +1,152 @@
-/* An operator that may have come to a digit from several others becomes several steps, the nth of which takes the nth
+/* An operator that may have come to a value from several others becomes several steps, the nth of which takes the nth
  * of them. Many operators look alike in a pattern, and are kept once. */
 #include "search/patterns/projection.h"
 
-/* A step is a row with a cell for each slot: 0 if it cannot lead there, or else the digit before plus 1, and this. */
+/* A step is a row with a column for each value of the pattern. A cell is 0 if the step cannot lead to that value, or
+ * else the digit before plus 1, and perhaps this. */
 enum { PAID = 1 << 15 };
 /* Guesses. */
-enum { MOST_CELLS = 1 << 22, MOST_ROWS_TRIED = 1 << 17, MOST_STEPS = 1 << 13 };
+enum {
+    MOST_CELLS = 1 << 22,
+    MOST_ROWS_TRIED = 1 << 17,
+    MOST_STEPS = 1 << 13,
+    SOURCES_A_PLACE = 1 << 16, /* They should stay in the cache. */
+    ENTRIES_A_SOURCE = 8,      /* And take little time beside the table. */
+};
 
 typedef struct {
     fy_pattern_projection *projection;
     const fy_operators *operators;
     const fy_pattern *pattern;
     bool additive;
-    uint32_t *slot_of; /* By value: its slot plus 1, or 0. */
-    struct {
-        uint16_t *items;
-        size_t count, capacity;
-    } cells;         /* Of one operator: by rank, then slot. */
-    uint32_t *ranks; /* By slot: how many it has. */
-    uint64_t *row;   /* Its cells, padded to whole words. */
+    size_t columns;
+    uint32_t first_columns[FY_WIDEST_PATTERN + 1]; /* By variable of the pattern. */
+    uint32_t *column_of;                           /* By value: its column plus 1, or 0. */
+    FY_VECTOR(uint16_t) cells;                     /* Of one operator: by rank, then column. */
+    uint32_t *ranks;                               /* By column: how many it has. */
+    uint64_t *row;                                 /* Its cells, padded to whole words. */
     fy_states steps;
     size_t tried;
 } projector;
 
-static bool add_cell(projector *self, const fy_state_operator *operator, uint32_t from, uint32_t to) {
-    size_t slots = self->projection->slots, slot = self->slot_of[to] - 1, rank = self->ranks[slot]++;
-    if (!FY_RESERVE(&self->cells, (rank + 1) * slots))
+static bool add_cell(projector *self, const fy_state_operator *operation, uint32_t from, uint32_t to) {
+    size_t column = self->column_of[to] - 1, rank = self->ranks[column]++;
+    if (!FY_RESERVE(&self->cells, (rank + 1) * self->columns))
         return false;
-    bool paid = !self->additive || fy_bit(operator->charged, from);
-    self->cells.items[rank * slots + slot] = (uint16_t)((self->operators->digits[from] + 1) | (paid ? PAID : 0));
+    bool paid = !self->additive || fy_bit(operation->charged, from);
+    self->cells.items[rank * self->columns + column] =
+        (uint16_t)((self->operators->digits[from] + 1) | (paid ? PAID : 0));
     return true;
 }
 
-static bool list_cells(projector *self, const fy_state_operator *operator, bool * changes) {
-    const uint32_t *first = self->operators->variables.first.items;
-    memset(self->ranks, 0, self->projection->slots * sizeof *self->ranks);
-    for (const fy_transition *change = operator->changes; change < operator->changes + operator->change_count; change++)
-        if (self->slot_of[change->to] && !(*changes = add_cell(self, operator, change->from, change->to)))
+static bool list_cells(projector *self, const fy_state_operator *operation, bool *changes) {
+    memset(self->ranks, 0, self->columns * sizeof *self->ranks);
+    for (size_t i = 0; i < operation->change_count; i++) {
+        fy_transition change = operation->changes[i];
+        *changes |= self->column_of[change.to] != 0;
+        if (self->column_of[change.to] && !add_cell(self, operation, change.from, change.to))
             return false;
-    for (size_t i = 0; *changes && i < self->pattern->count; i++)
-        for (uint32_t value = first[self->pattern->variables[i]]; value < first[self->pattern->variables[i] + 1];
-             value++)
-            if (fy_bit(operator->stays, value) && !add_cell(self, operator, value, value))
+    }
+    for (size_t i = 0; *changes && i < self->pattern->count; i++) {
+        const uint32_t *first = self->operators->variables.first.items + self->pattern->variables[i];
+        for (uint32_t value = first[0]; value < first[1]; value++)
+            if (fy_bit(operation->stays, value) && !add_cell(self, operation, value, value))
                 return false;
+    }
     return true;
 }
 
-/* Adds a step for each way of filling the row from this place on. */
-static fy_status add_steps(projector *self, size_t place, fy_error *error) {
-    size_t slots = self->projection->slots;
-    if (place == self->pattern->count) {
+/* Adds a step for each way of filling the row from this variable on. */
+static fy_status add_steps(projector *self, size_t variable, fy_error *error) {
+    if (variable == self->pattern->count) {
         uint32_t number;
-        if (++self->tried > MOST_ROWS_TRIED || self->steps.count > FY_MIN(MOST_CELLS / slots, (size_t)MOST_STEPS))
+        if (++self->tried > MOST_ROWS_TRIED ||
+            self->steps.count > FY_MIN(MOST_CELLS / self->columns, (size_t)MOST_STEPS))
             return fy_fail(error, FY_LIMIT, FY_NOWHERE, "a pattern has too many moves");
         FY_NEED(fy_states_add(&self->steps, self->row, 1, &number), error);
         return FY_OK;
     }
-    size_t first = self->projection->places[place].first_slot, end = first + self->projection->places[place].size;
     for (size_t rank = 0;; rank++) {
         bool some = false;
-        for (size_t slot = first; slot < end; slot++) {
-            uint16_t cell = rank < self->ranks[slot] ? self->cells.items[rank * slots + slot] : 0;
-            memcpy((char *)self->row + slot * sizeof cell, &cell, sizeof cell);
+        for (size_t column = self->first_columns[variable]; column < self->first_columns[variable + 1]; column++) {
+            uint16_t cell = rank < self->ranks[column] ? self->cells.items[rank * self->columns + column] : 0;
+            memcpy((char *)self->row + column * sizeof cell, &cell, sizeof cell);
             some |= cell != 0;
         }
         if (!some)
             return FY_OK;
-        FY_TRY(add_steps(self, place + 1, error));
+        FY_TRY(add_steps(self, variable + 1, error));
     }
+}
+
+static uint32_t size_of(const projector *self, size_t variable) {
+    return self->first_columns[variable + 1] - self->first_columns[variable];
+}
+
+static void choose_places(const projector *self) {
+    fy_pattern_projection *projection = self->projection;
+    size_t sources = FY_MIN(self->pattern->size / ENTRIES_A_SOURCE, (size_t)SOURCES_A_PLACE);
+    for (size_t variable = 0; variable < self->pattern->count;) {
+        uint32_t size = size_of(self, variable++);
+        while (variable < self->pattern->count && (self->steps.count + 1) * size * size_of(self, variable) <= sources)
+            size *= size_of(self, variable++);
+        projection->places[projection->count++] =
+            (fy_pattern_place){size, (uint32_t)projection->slots, UINT64_MAX / size + 1};
+        projection->slots += size;
+    }
+}
+
+/* The place's variables begin with `first`, whose digit is worth `stride`. Returns the variable after them. */
+static size_t fill_slot(const projector *self, const fy_pattern_place *place, uint32_t digit, size_t first,
+                        uint32_t stride) {
+    const fy_pattern_projection *projection = self->projection;
+    size_t slot = place->first_slot + digit, variable = first;
+    uint64_t *allowed = projection->allowed + slot * projection->words;
+    for (size_t step = 0; step < projection->steps; step++)
+        fy_set_bit(allowed, step);
+    for (uint32_t worth = 1; worth < place->size; worth *= size_of(self, variable++)) {
+        size_t column = self->first_columns[variable] + digit / worth % size_of(self, variable);
+        for (size_t step = 0; step < projection->steps; step++) {
+            uint16_t cell;
+            memcpy(&cell, (const char *)fy_states_at(&self->steps, step) + column * sizeof cell, sizeof cell);
+            allowed[step / 64] &= ~((uint64_t)(cell == 0) << step % 64);
+            projection->paid[slot * projection->words + step / 64] |= (uint64_t)(cell >= PAID) << step % 64;
+            projection->sources[slot * projection->steps + step] += ((uint32_t)cell % PAID - 1) * worth * stride;
+        }
+    }
+    return variable;
 }
 
 static bool tabulate(const projector *self) {
     fy_pattern_projection *projection = self->projection;
-    projection->words = (self->steps.count + 63) / 64;
-    projection->allowed = FY_ALLOCATE(uint64_t, projection->words * projection->slots);
-    projection->paid = FY_ALLOCATE(uint64_t, projection->words * projection->slots);
-    projection->sources = FY_ALLOCATE(uint32_t, self->steps.count * projection->slots);
+    choose_places(self);
+    projection->steps = self->steps.count;
+    projection->words = (projection->steps + 63) / 64;
+    projection->allowed = FY_ALLOCATE(uint64_t, projection->slots * projection->words);
+    projection->paid = FY_ALLOCATE(uint64_t, projection->slots * projection->words);
+    projection->sources = FY_ALLOCATE(uint32_t, projection->slots * projection->steps);
     if (!projection->allowed || !projection->paid || !projection->sources)
         return false;
-    for (size_t step = 0; step < self->steps.count; step++)
-        for (const fy_pattern_place *place = projection->places; place < projection->places + projection->count;
-             place++)
-            for (size_t slot = place->first_slot; slot < place->first_slot + place->size; slot++) {
-                uint16_t cell;
-                memcpy(&cell, (const char *)fy_states_at(&self->steps, step) + slot * sizeof cell, sizeof cell);
-                projection->allowed[step / 64 * projection->slots + slot] |= (uint64_t)(cell != 0) << step % 64;
-                projection->paid[step / 64 * projection->slots + slot] |= (uint64_t)(cell >= PAID) << step % 64;
-                projection->sources[step * projection->slots + slot] = ((uint32_t)cell % PAID - 1) * place->stride;
-            }
+    size_t first = 0, end = 0;
+    for (uint32_t i = 0, stride = 1; i < projection->count; stride *= projection->places[i++].size, first = end)
+        for (uint32_t digit = 0; digit < projection->places[i].size; digit++)
+            end = fill_slot(self, &projection->places[i], digit, first, stride);
+    projection->work += 8 * (double)(projection->slots * projection->steps);
     return true;
 }
 
 static fy_status project(projector *self, fy_error *error) {
     const fy_operators *operators = self->operators;
-    FY_NEED(self->slot_of && self->ranks && self->row, error);
+    FY_NEED(self->column_of && self->ranks && self->row, error);
     for (size_t i = 0; i < self->pattern->count; i++) {
         const uint32_t *first = operators->variables.first.items + self->pattern->variables[i];
         for (uint32_t value = first[0]; value < first[1]; value++)
-            self->slot_of[value] = self->projection->places[i].first_slot + operators->digits[value] + 1;
+            self->column_of[value] = self->first_columns[i] + operators->digits[value] + 1;
     }
     for (size_t i = 0; i < operators->all.count; i++) {
         bool changes = false;
         FY_NEED(list_cells(self, &operators->all.items[i], &changes), error);
-        self->projection->work += 2 * (double)(operators->all.items[i].change_count + self->projection->slots);
+        self->projection->work += 2 * (double)(operators->all.items[i].change_count + self->columns);
         if (changes)
             FY_TRY(add_steps(self, 0, error));
     }
@@ -112,25 +156,18 @@ static fy_status project(projector *self, fy_error *error) {
 
 fy_status fy_pattern_project(fy_pattern_projection *projection, const fy_operators *operators,
                              const fy_pattern *pattern, bool additive, fy_error *error) {
-    *projection = (fy_pattern_projection){.count = pattern->count};
-    for (uint32_t i = 0, stride = 1; i < pattern->count; i++) {
-        uint32_t size = operators->traits[pattern->variables[i]].size;
-        projection->places[i] = (fy_pattern_place){size, stride, (uint32_t)projection->slots, UINT64_MAX / size + 1};
-        projection->slots += size;
-        stride *= size;
-    }
-    size_t words = (projection->slots * sizeof(uint16_t) + sizeof(uint64_t) - 1) / sizeof(uint64_t);
-    projector self = {projection,
-                      operators,
-                      pattern,
-                      additive,
-                      FY_ALLOCATE(uint32_t, operators->variables.values.count),
-                      .ranks = FY_ALLOCATE(uint32_t, projection->slots),
-                      .row = FY_ALLOCATE(uint64_t, words),
-                      .steps.words = words};
+    *projection = (fy_pattern_projection){0};
+    projector self = {projection, operators, pattern, .additive = additive};
+    for (size_t i = 0; i < pattern->count; i++)
+        self.first_columns[i + 1] = self.first_columns[i] + operators->traits[pattern->variables[i]].size;
+    self.columns = self.first_columns[pattern->count];
+    self.steps.words = (self.columns * sizeof(uint16_t) + sizeof(uint64_t) - 1) / sizeof(uint64_t);
+    self.column_of = FY_ALLOCATE(uint32_t, operators->variables.values.count);
+    self.ranks = FY_ALLOCATE(uint32_t, self.columns);
+    self.row = FY_ALLOCATE(uint64_t, self.steps.words);
     fy_status status = project(&self, error);
-    projection->work += (double)(self.tried * (40 + 2 * projection->slots));
-    free(self.slot_of);
+    projection->work += (double)(self.tried * (40 + 2 * self.columns));
+    free(self.column_of);
     free(self.cells.items);
     free(self.ranks);
     free(self.row);

@@ -1,22 +1,22 @@
-/* The operators as a pattern sees them, turned round into steps that lead from an entry to one before it. A slot is a
- * digit in one place of the pattern. */
+/* The operators as a pattern sees them, turned round into steps that lead from an entry to one before it. A place is a
+ * few neighbouring variables of the pattern, whose digits are read as one, and a slot is one digit of one place. */
 #ifndef FY_SEARCH_PATTERNS_PROJECTION_H
 #define FY_SEARCH_PATTERNS_PROJECTION_H
 
 #include "search/patterns/selection.h"
 
 typedef struct {
-    uint32_t size, stride, first_slot;
+    uint32_t size, first_slot;
     uint64_t reciprocal; /* Of the size, times 2^64. */
 } fy_pattern_place;
 
 typedef struct {
     size_t count, slots;
     fy_pattern_place places[FY_WIDEST_PATTERN];
-    size_t words;      /* To a set of steps. */
-    uint64_t *allowed; /* By word, then slot: the steps that may have led to it. */
-    uint64_t *paid;    /* Likewise: those that cost a move if they have. */
-    uint32_t *sources; /* By step, then slot: what the digit before adds to the entry. */
+    size_t steps, words; /* The second is of a set of steps. */
+    uint64_t *allowed;   /* By slot: the steps that may have led to it. */
+    uint64_t *paid;      /* Likewise: those that cost a move if they have. */
+    uint32_t *sources;   /* By slot, then step: what the digit before adds to the entry. */
     double work;
 } fy_pattern_projection;
 

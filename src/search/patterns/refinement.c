@@ -56,28 +56,20 @@ static fy_status probe(fy_refinement *self, fy_error *error) {
     return FY_OK;
 }
 
-/* Whether this or an earlier candidate has had these very patterns. */
-static bool was_tried(const fy_refinement *self, fy_pattern_candidate *candidate, const fy_selection *selection) {
-    for (const fy_pattern_candidate *other = self->candidates; other <= candidate; other++)
-        if (other->view == candidate->view && fy_same_selection(&other->selection, selection))
-            return true;
-    return false;
-}
-
-/* Opens the trial, unless the candidate has nothing new. */
-static fy_status begin_trial(fy_refinement *self, fy_pattern_candidate *candidate, size_t room, fy_error *error) {
-    const fy_operators *operators = &self->views[candidate->view];
-    fy_selection selection;
-    size_t limit = self->limit;
+/* False unless the candidate has patterns for this round that fit the room, and that are new. */
+static bool plan(const fy_refinement *self, const fy_pattern_candidate *candidate, size_t room,
+                 fy_selection *selection) {
+    if (candidate->dropped)
+        return false;
+    size_t limit = self->limit, view = candidate->view;
     do {
-        fy_select_patterns(operators, self->needs[candidate->view], candidate->policy, limit, &selection);
+        fy_select_patterns(&self->views[view], self->needs[view], candidate->policy, limit, selection);
         limit /= 2;
-    } while (limit > 0 && self->best.selection.size + fy_databases_peak_bytes(&selection, self->threads) > room);
-    if (selection.count == 0 || selection.size < candidate->selection.size || was_tried(self, candidate, &selection))
-        return FY_OK;
-    candidate->selection = selection;
-    FY_NEED(fy_databases_open(&self->trial, self->engine->circuit, operators, &selection), error);
-    return FY_OK;
+    } while (limit > 0 && self->best.selection.size + fy_databases_peak_bytes(selection, self->threads) > room);
+    for (const fy_pattern_candidate *other = self->candidates; other <= candidate; other++)
+        if (other->view == view && fy_same_selection(&other->selection, selection))
+            return false;
+    return selection->size > candidate->selection.size;
 }
 
 /* The mean estimate, in which a state that is lost counts as twice as far as the root. */
@@ -108,44 +100,57 @@ static fy_status end_trial(fy_refinement *self, fy_pattern_candidate *candidate,
     return FY_OK;
 }
 
+static fy_status fill_trial(fy_refinement *self, fy_pattern_candidate *candidate, fy_error *error) {
+    double before = self->trial.work;
+    fy_status status = fy_databases_step(&self->trial, self->threads, self->budget, error);
+    self->work += self->trial.work - before;
+    candidate->dropped = status == FY_LIMIT;
+    if (status != FY_OK)
+        return candidate->dropped ? FY_OK : status;
+    return self->trial.complete ? end_trial(self, candidate, error) : FY_OK;
+}
+
 static fy_status try_candidate(fy_refinement *self, fy_pattern_candidate *candidate, size_t room, fy_error *error) {
-    if (!self->trial.operators && !candidate->dropped)
-        FY_TRY(begin_trial(self, candidate, room, error));
+    fy_selection selection;
     if (self->trial.operators) {
-        double before = self->trial.work;
-        fy_status status = fy_databases_step(&self->trial, self->threads, self->budget, error);
-        self->work += self->trial.work - before;
-        candidate->dropped = status == FY_LIMIT;
-        if (!candidate->dropped && (status != FY_OK || !self->trial.complete))
-            return status;
-        if (!candidate->dropped)
-            FY_TRY(end_trial(self, candidate, error));
+        FY_TRY(fill_trial(self, candidate, error));
+    } else if (plan(self, candidate, room, &selection)) {
+        candidate->selection = selection;
+        FY_NEED(fy_databases_open(&self->trial, self->engine->circuit, &self->views[candidate->view], &selection),
+                error);
     }
-    fy_databases_free(&self->trial);
-    self->next_candidate++;
+    if (!self->trial.operators || self->trial.complete || candidate->dropped) {
+        fy_databases_free(&self->trial);
+        self->next_candidate++;
+    }
     return FY_OK;
 }
 
-static void end_round(fy_refinement *self) {
+/* The dearer a candidate's next databases, the nearer it must be to the best. */
+static void end_round(fy_refinement *self, size_t room) {
+    self->resting = true;
+    self->finished = self->limit == FY_LARGEST_PATTERN;
+    self->limit = FY_MIN(self->limit * GROWTH, FY_LARGEST_PATTERN);
     self->next_work = 0;
+    self->next_candidate = 0;
     for (fy_pattern_candidate *each = self->candidates; each < self->candidates + self->candidate_count; each++) {
-        double work = GROWTH * each->work, needed = work < CHEAP_WORK ? 0 : work < GROWTH * CHEAP_WORK ? CONTENDING : 1;
-        each->dropped |= each->rating < needed * self->rating;
+        fy_selection next;
+        if (!plan(self, each, room, &next) || each->selection.size == 0)
+            continue;
+        double work = each->work * (double)next.size / (double)each->selection.size;
+        each->dropped = each->rating < self->rating * (work < CHEAP_WORK            ? 0
+                                                       : work < GROWTH * CHEAP_WORK ? CONTENDING
+                                                                                    : 1);
         self->next_work += each->dropped ? 0 : work;
     }
-    self->finished = self->next_work <= 0 || self->limit == FY_LARGEST_PATTERN;
-    self->resting = true;
-    self->next_candidate = 0;
 }
 
 static fy_status go_on_with_round(fy_refinement *self, size_t room, fy_error *error) {
-    if (self->resting)
-        self->limit = FY_MIN(self->limit * GROWTH, FY_LARGEST_PATTERN);
     self->resting = false;
     if (self->next_candidate < self->candidate_count)
         FY_TRY(try_candidate(self, &self->candidates[self->next_candidate], room, error));
     if (self->next_candidate == self->candidate_count)
-        end_round(self);
+        end_round(self, room);
     return FY_OK;
 }
 

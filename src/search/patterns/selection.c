@@ -7,17 +7,18 @@
 enum { MOST_MAXIMISED = 4, MOST_SWAP_ROUNDS = 8 };
 
 /* All of a variable is demanded if it cannot be at home both before and after. */
-static void measure_demands(const fy_operators *operators, const fy_state_operator *operator, float * demands) {
+static void measure_demands(const fy_operators *operators, const fy_state_operator *operation, float *demands) {
     const fy_state_variables *variables = &operators->variables;
     const uint64_t *home = operators->wins.items;
     bool rests[FY_MOST_STATE_VARIABLES] = {0};
     for (uint32_t value = 0; value < variables->values.count; value++)
-        rests[fy_variable_of(variables, value)] |= fy_bit(home, value) && fy_bit(operator->stays, value);
-    for (const fy_transition *change = operator->changes; change < operator->changes + operator->change_count; change++)
+        rests[fy_variable_of(variables, value)] |= fy_bit(home, value) && fy_bit(operation->stays, value);
+    for (const fy_transition *change = operation->changes; change < operation->changes + operation->change_count;
+         change++)
         rests[fy_variable_of(variables, change->from)] |= fy_bit(home, change->from) && fy_bit(home, change->to);
     for (uint32_t variable = 0; variable < variables->count; variable++) {
         const fy_variable_traits *traits = &operators->traits[variable];
-        float barred = 1 - (float)fy_values_in(variables, variable, operator->domain) / (float)traits->size;
+        float barred = 1 - (float)fy_values_in(variables, variable, operation->domain) / (float)traits->size;
         demands[variable] = traits->in_goal && !rests[variable] ? 1 : barred >= LEAST_DEMAND ? barred : 0;
     }
 }
@@ -28,10 +29,10 @@ float *fy_measure_needs(const fy_operators *operators) {
     float *needs = FY_ALLOCATE(float, count *count);
     float demands[FY_MOST_STATE_VARIABLES], bringers[FY_MOST_STATE_VARIABLES] = {0};
     for (size_t i = 0; needs && operators->wins.count > 0 && i < operators->all.count; i++) {
-        const fy_state_operator *operator= & operators->all.items[i];
-        measure_demands(operators, operator, demands);
-        for (size_t at = 0, last = count; at < operator->change_count; at++) {
-            fy_transition change = operator->changes[at];
+        const fy_state_operator *operation = &operators->all.items[i];
+        measure_demands(operators, operation, demands);
+        for (size_t at = 0, last = count; at < operation->change_count; at++) {
+            fy_transition change = operation->changes[at];
             uint32_t variable = fy_variable_of(&operators->variables, change.from);
             bool brings =
                 !operators->traits[variable].in_goal || (fy_bit(home, change.to) && !fy_bit(home, change.from));
