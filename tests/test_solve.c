@@ -147,7 +147,7 @@ END_TEST
 
 /* The second cannot end sooner, since its counter says so. */
 static const char *const large_puzzles[] = {
-    SWITCHES(40),
+    SWITCHES(40) "legal(p, admire(S)) :- true(on(S)), T is S + 1, \\+ true(on(T)).", /* No two switches are alike. */
     "role(p). init(step(0)). next(step(N)) :- true(step(M)), M < 20, N is M + 1. terminal :- true(step(20)).\n"
     "legal(p, pick(X)) :- between(1, 40, X). next(has(X)) :- does(p, pick(X)) ; true(has(X)).\n"
     "gap :- between(1, 20, X), \\+ true(has(X)). goal(p, 100) :- \\+ gap.",

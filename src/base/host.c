@@ -6,13 +6,18 @@
 #include "base/vector.h"
 
 #include <limits.h>
+#include <malloc.h>
 #include <sched.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 /* The addresses that glibc's malloc reserves for each thread that calls it. */
 enum { MALLOC_ARENA_BYTES = 64 << 20 };
+
+/* Below this, a huge page that is hardly used would be much of the block. */
+enum { LEAST_HUGE_BYTES = 16 << 20 };
 
 /* Columns of /proc/self/statm. */
 enum { ALL_PAGES = 0, DATA_PAGES = 5 };
@@ -60,4 +65,12 @@ unsigned fy_usable_cores(void) {
     unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
     uint64_t quota = fy_read_cgroup_limits("").cores;
     return quota < cores ? (unsigned)quota : cores;
+}
+
+/* The advice covers all of the block's pages, since a mapping that has been split in two cannot be moved as it grows.
+ */
+void fy_prefer_huge_pages(void *block) {
+    size_t bytes = malloc_usable_size(block), before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    if (bytes >= LEAST_HUGE_BYTES)
+        madvise((char *)block - before, before + bytes, MADV_HUGEPAGE);
 }

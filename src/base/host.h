@@ -14,4 +14,7 @@ unsigned fy_usable_cores(void);
  * UINT_MAX if neither is set. */
 unsigned fy_most_threads(void);
 
+/* For a block from malloc that may be a large table. With small pages, each look-up would miss the address cache. */
+void fy_prefer_huge_pages(void *block);
+
 #endif

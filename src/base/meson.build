@@ -2,6 +2,7 @@ core_sources += files(
   'arena.c',
   'budget.c',
   'cgroup.c',
+  'cluster.c',
   'diagnostics.c',
   'error.c',
   'hash.c',
@@ -12,5 +13,6 @@ core_sources += files(
   'spelling.c',
   'stack.c',
   'text.c',
+  'thread_pool.c',
   'vector.c',
 )

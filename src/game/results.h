@@ -59,7 +59,8 @@ typedef struct {
     uint64_t states;
     uint32_t depth; /* Searched in full. */
     bool found;
-    int goal; /* The first role's, on the best line found. */
+    int goal;                          /* The first role's, on the best line found. */
+    uint32_t fewest_moves, most_moves; /* To a puzzle's highest goal. 0 if unknown. */
 } fy_solve_progress;
 
 typedef enum {
@@ -88,7 +89,8 @@ typedef struct {
     bool simultaneous;  /* Roles were seen to choose at the same time. */
 
     FY_VECTOR(fy_goal_range) goal_bounds; /* By role: on the goals of best play. None if no search gave any. */
-    uint32_t fewest_moves, most_moves;    /* On the length of best play. 0 if unknown. */
+    /* On the length of best play, or of a puzzle's shortest line to the most in `goal_bounds`. 0 if unknown. */
+    uint32_t fewest_moves, most_moves;
 
     uint64_t states;
     uint32_t depth;     /* Every line of this many moves was considered. */

@@ -29,9 +29,10 @@ static json_t *json_goal_bounds(const fy_solution *solution) {
 static json_t *json_move_bounds(const fy_solution *solution) {
     if (solution->length_proven)
         return json_pack("[II]", (json_int_t)solution->length, (json_int_t)solution->length);
-    return solution->fewest_moves > 0
-               ? json_pack("[II]", (json_int_t)solution->fewest_moves, (json_int_t)solution->most_moves)
-               : json_null();
+    if (solution->fewest_moves == 0)
+        return json_null();
+    return json_pack("[Io]", (json_int_t)solution->fewest_moves,
+                     solution->most_moves > 0 ? json_integer(solution->most_moves) : json_null());
 }
 
 json_t *fy_json_solution(const fy_engine *engine, const fy_solution *solution, bool all) {

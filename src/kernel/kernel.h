@@ -14,6 +14,10 @@ typedef struct {
     uint32_t first_slot, bits;
 } fy_packing;
 
+/* A field holds the number of the one true fact among its own, in fy_bits_for(highest) bits. A list of fields has, for
+ * each, its highest value and then the fact for every value from 0 up. Value 0 may stand for none being true. */
+#define FY_NO_FACT UINT32_MAX
+
 typedef struct {
     size_t lanes;
     void (*run)(const fy_lanes *lanes, fy_routine routine);
@@ -24,6 +28,9 @@ typedef struct {
     void (*gather)(const fy_lanes *lanes, size_t to, size_t from, const uint32_t *picks, size_t count);
     /* Reads two lists of slots as numbers, highest bit first, and swaps them in the lanes where `greater` is less. */
     void (*order)(const fy_lanes *lanes, const uint32_t *greater, const uint32_t *lesser, size_t count);
+    /* Writes the facts as fields, from slot `to` on, and in one more slot the lanes whose facts do not fit them. */
+    void (*encode)(const fy_lanes *lanes, const fy_u32_vector *fields, size_t to);
+    void (*decode)(const fy_lanes *lanes, const fy_u32_vector *fields, size_t from);
     /* FY_HORIZON if a game escapes, and cannot be handed to `lanes->relief`. */
     fy_status (*play)(fy_lanes *lanes, fy_playouts *playouts, const fy_budget *budget, fy_error *error);
 } fy_kernel;

@@ -10,6 +10,15 @@ core_sources += files(
   'x86/registers.c',
 )
 
+vector_sources = files(
+  'vector/choose.c',
+  'vector/fields.c',
+  'vector/permute.c',
+  'vector/play.c',
+  'vector/run.c',
+  'vector/transpose.c',
+)
+
 # Meson has no flags for single files, so each width is a library of its own.
 widths = {'portable': {'bytes': 16, 'flags': []}}
 if host_machine.cpu_family() == 'x86_64'
@@ -22,7 +31,7 @@ endif
 foreach name, width : widths
   core_parts += static_library(
     'kernel_' + name,
-    files('vector/choose.c', 'vector/permute.c', 'vector/play.c', 'vector/run.c', 'vector/transpose.c'),
+    vector_sources,
     c_args: width['flags'] + ['-DFY_KERNEL=' + name, '-DFY_VECTOR_BYTES=@0@'.format(width['bytes'])],
     include_directories: includes,
     gnu_symbol_visibility: 'hidden',

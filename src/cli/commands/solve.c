@@ -22,10 +22,17 @@ static void show_progress(void *context, const fy_solve_progress *progress) {
         return;
     watch->due = now + PROGRESS_INTERVAL;
     char best[32] = "";
-    if (progress->found)
+    if (progress->found && progress->most_moves == 0)
         snprintf(best, sizeof best, ", best goal %d", progress->goal);
-    fy_progress("%.0f s, %s states, depth %u%s: %s", now - watch->began, fy_grouped(progress->states).text,
-                progress->depth, best, progress->method);
+    char length[64];
+    if (progress->most_moves > 0)
+        snprintf(length, sizeof length, "at least %u moves, at most %u", progress->fewest_moves, progress->most_moves);
+    else if (progress->fewest_moves > 1)
+        snprintf(length, sizeof length, "at least %u moves", progress->fewest_moves);
+    else
+        snprintf(length, sizeof length, "depth %u", progress->depth);
+    fy_progress("%.0f s, %s states, %s%s: %s", now - watch->began, fy_grouped(progress->states).text, length, best,
+                progress->method);
 }
 
 static fy_exit verdict(const fy_solution *solution) {

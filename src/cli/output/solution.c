@@ -192,6 +192,19 @@ static const char *standing(const fy_solution *solution) {
                               : "Proven: no goal is better.";
 }
 
+static void show_puzzle_bounds(printer *self) {
+    const fy_solution *solution = self->solution;
+    if (solution->length_proven || solution->fewest_moves == 0)
+        return;
+    int goal = solution->goal_bounds.items[0].most;
+    if (solution->most_moves > 0)
+        fy_text_format(&self->out, "A shortest line takes at least %u move%s, at most %u.\n", solution->fewest_moves,
+                       fy_plural(solution->fewest_moves), solution->most_moves);
+    else
+        fy_text_format(&self->out, "No goal is above %d, and any line to that takes at least %u move%s.\n", goal,
+                       solution->fewest_moves, fy_plural(solution->fewest_moves));
+}
+
 static void show_bounds(printer *self) {
     const fy_solution *solution = self->solution;
     if (solution->goals.count > 1 && solution->proven && !solution->length_proven && solution->fewest_moves > 0)
@@ -267,7 +280,10 @@ fy_exit fy_print_solution(const fy_session *session, const fy_solution *solution
     }
     if (!fy_has_chance_or_secrets(self.game))
         summarise(&self);
-    show_bounds(&self);
+    if (self.game->roles.count == 1)
+        show_puzzle_bounds(&self);
+    else
+        show_bounds(&self);
     if (status == FY_OK && solution->expected) {
         fy_text_add(&self.out, self.out.length > 0 ? "\n" : "");
         status = fy_describe_expectation(self.game, &solution->expectation, &self.out, &error);

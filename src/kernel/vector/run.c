@@ -3,8 +3,9 @@
 
 #include <string.h>
 
-const fy_kernel FY_FOR_WIDTH(fy_kernel, FY_KERNEL) = {FY_LANES,        fy_run_routine, fy_load_lanes, fy_store_lanes,
-                                                      fy_gather_slots, fy_order_slots, fy_play_lanes};
+const fy_kernel FY_FOR_WIDTH(fy_kernel, FY_KERNEL) = {FY_LANES,         fy_run_routine,   fy_load_lanes,
+                                                      fy_store_lanes,   fy_gather_slots,  fy_order_slots,
+                                                      fy_encode_fields, fy_decode_fields, fy_play_lanes};
 
 /* An operation on x and y is an exclusive or of some of x, y and xy, so masks can stand in for a branch that would
  * mispredict. */

@@ -16,6 +16,8 @@
 #define fy_store_lanes FY_FOR_WIDTH(fy_store_lanes, FY_KERNEL)
 #define fy_gather_slots FY_FOR_WIDTH(fy_gather_slots, FY_KERNEL)
 #define fy_order_slots FY_FOR_WIDTH(fy_order_slots, FY_KERNEL)
+#define fy_encode_fields FY_FOR_WIDTH(fy_encode_fields, FY_KERNEL)
+#define fy_decode_fields FY_FOR_WIDTH(fy_decode_fields, FY_KERNEL)
 #define fy_choose_move FY_FOR_WIDTH(fy_choose_move, FY_KERNEL)
 #define fy_play_lanes FY_FOR_WIDTH(fy_play_lanes, FY_KERNEL)
 
@@ -74,6 +76,8 @@ void fy_load_lanes(const fy_lanes *lanes, fy_packing packing, const uint64_t *re
 void fy_store_lanes(const fy_lanes *lanes, fy_packing packing, uint64_t *records);
 void fy_gather_slots(const fy_lanes *lanes, size_t to, size_t from, const uint32_t *picks, size_t count);
 void fy_order_slots(const fy_lanes *lanes, const uint32_t *greater, const uint32_t *lesser, size_t count);
+void fy_encode_fields(const fy_lanes *lanes, const fy_u32_vector *fields, size_t to);
+void fy_decode_fields(const fy_lanes *lanes, const fy_u32_vector *fields, size_t from);
 fy_status fy_play_lanes(fy_lanes *lanes, fy_playouts *playouts, const fy_budget *budget, fy_error *error);
 
 /* Picks one of the rows that are high in each lane: for the `active` lanes, each with the same chance. Returns the

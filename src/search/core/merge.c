@@ -62,6 +62,21 @@ fy_status fy_merged_add(fy_merged_states *states, const uint64_t *batch, size_t 
     return status;
 }
 
+fy_status fy_merged_keys(const fy_merged_states *states, const uint64_t *batch, size_t count, uint64_t *keys,
+                         fy_error *error) {
+    size_t words = states->keys.words;
+    fy_term_vector facts = {0};
+    fy_status status = FY_OK;
+    for (size_t at = 0; status == FY_OK && at < count * words; at += words) {
+        if (states->repacks)
+            status = repack(states, batch + at, &facts, keys + at, error);
+        for (size_t word = 0; !states->repacks && word < words; word++)
+            keys[at + word] = batch[at + word] & states->mask[word];
+    }
+    free((void *)facts.items);
+    return status;
+}
+
 const uint64_t *fy_merged_at(const fy_merged_states *states, size_t number) {
     return states->repacks ? states->originals.items + number * states->keys.words
                            : fy_states_at(&states->keys, number);

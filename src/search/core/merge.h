@@ -31,6 +31,10 @@ void fy_merged_find(const fy_merged_states *states, const uint64_t *batch, size_
 fy_status fy_merged_add(fy_merged_states *states, const uint64_t *batch, size_t count, uint32_t *numbers,
                         fy_error *error);
 
+/* Gives each state of a batch a key, which is the same just for those that count as one. There must be a filter. */
+fy_status fy_merged_keys(const fy_merged_states *states, const uint64_t *batch, size_t count, uint64_t *keys,
+                         fy_error *error);
+
 const uint64_t *fy_merged_at(const fy_merged_states *states, size_t number);
 size_t fy_merged_bytes(const fy_merged_states *states, size_t more);
 

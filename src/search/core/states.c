@@ -1,6 +1,7 @@
 #include "search/core/states.h"
 
 #include "base/hash.h"
+#include "base/host.h"
 
 #include <string.h>
 
@@ -74,6 +75,8 @@ static bool reindex(fy_states *states, size_t capacity) {
     uint32_t *slots = FY_ALLOCATE(uint32_t, capacity);
     if (!slots)
         return false;
+    fy_prefer_huge_pages(slots);
+    fy_prefer_huge_pages(states->packed.items);
     free(states->slots);
     states->slots = slots;
     states->capacity = capacity;
@@ -112,12 +115,14 @@ static uint32_t add_one(fy_states *states, const uint64_t *state, uint64_t hash)
     return number_in(states, *slot);
 }
 
+bool fy_states_expect(fy_states *states, size_t total) {
+    size_t capacity = capacity_for(states, total);
+    return total <= FY_MAX_STATES && (capacity == states->capacity || reindex(states, capacity));
+}
+
 bool fy_states_add(fy_states *states, const uint64_t *batch, size_t count, uint32_t *numbers) {
     size_t most = states->count + count;
-    if (most > FY_MAX_STATES || !FY_RESERVE(&states->packed, most * states->words + 1))
-        return false;
-    size_t capacity = capacity_for(states, most);
-    if (capacity > states->capacity && !reindex(states, capacity))
+    if (!fy_states_expect(states, most) || !FY_RESERVE(&states->packed, most * states->words + 1))
         return false;
     for (size_t first = 0; first < count; first += GROUP) {
         uint64_t hashes[GROUP];

@@ -34,6 +34,9 @@ void fy_states_find(const fy_states *states, const uint64_t *batch, size_t count
 /* The same, but first adds each state that is new. False when memory runs out, and then adds none. */
 bool fy_states_add(fy_states *states, const uint64_t *batch, size_t count, uint32_t *numbers);
 
+/* Grows the index now as it would for `total` states. False when memory runs out. */
+bool fy_states_expect(fy_states *states, size_t total);
+
 /* The memory that the set would use with `more` states than it has. */
 size_t fy_states_bytes(const fy_states *states, size_t more);
 void fy_states_clear(fy_states *states);

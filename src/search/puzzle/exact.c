@@ -30,6 +30,7 @@ static fy_status run_method(fy_exact_searches *searches, size_t method, fy_solve
     }
     for (;;) {
         searches->fewest_moves = FY_MAX(searches->fewest_moves, progress->fewest_moves);
+        fy_solve_rule_out(context, searches->goal, progress->fewest_moves);
         bool leads = progress->fewest_moves > known && progress->fewest_moves == searches->fewest_moves;
         if (!*search || progress->retired || progress->work >= amount * (leads ? FAVOUR : 1) ||
             finished(searches, context))
@@ -59,8 +60,6 @@ fy_status fy_exact_run(fy_exact_searches *searches, fy_solve_context *context, d
         if (!full)
             FY_TRY(status);
     }
-    if (searches->fewest_moves == FY_NO_LINE)
-        context->goal_bound = FY_MIN(context->goal_bound, searches->goal - 1);
     return FY_OK;
 }
 

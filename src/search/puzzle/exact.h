@@ -5,8 +5,6 @@
 
 #include "search/solve/context.h"
 
-enum { FY_NO_LINE = INT32_MAX };
-
 /* The method keeps all but the first two up to date. */
 typedef struct {
     int goal;    /* It aims at an ending with this goal or more. */

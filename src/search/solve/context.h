@@ -34,6 +34,13 @@ bool fy_solve_improves(const fy_solve_context *context, int goal, size_t length)
 /* Whether the solution's line reaches `goal_bound`. */
 bool fy_solve_won(const fy_solve_context *context);
 
+enum { FY_NO_LINE = INT32_MAX }; /* More moves than any line has. */
+
+/* Note proofs about a puzzle: that no line has a goal above `most`; and that none of fewer than `moves` moves has
+ * `goal` or more. The solution's `fewest_moves` is about `goal_bound`. */
+void fy_solve_limit_goal(fy_solve_context *context, int most);
+void fy_solve_rule_out(fy_solve_context *context, int goal, uint32_t moves);
+
 /* The goal that methods steer by: `goal_bound` or, where no bound is known, a win until one is found. */
 int fy_solve_aim(const fy_solve_context *context);
 /* Whether the options let a method of this name run. */

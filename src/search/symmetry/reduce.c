@@ -125,3 +125,10 @@ void fy_reduce(fy_reducer *reducer, const uint64_t *states, size_t count, uint64
         reducer->lanes.kernel->store(&reducer->lanes, packing, representatives + done * words);
     }
 }
+
+void fy_reduce_slots(fy_reducer *reducer, uint64_t *slots) {
+    size_t bytes = reducer->facts * reducer->lanes.kernel->lanes / 8;
+    memcpy(fy_slot_words(&reducer->lanes, slot_of(reducer, GIVEN, 0)), slots, bytes);
+    reduce_lanes(reducer);
+    memcpy(slots, fy_slot_words(&reducer->lanes, slot_of(reducer, BEST, 0)), bytes);
+}

@@ -51,5 +51,7 @@ void fy_reducer_free(fy_reducer *reducer); /* Accepts NULL. */
 /* Two states get the same representative exactly when a symmetry takes one to the other. A machine can play on from it.
  * As with a machine, `engine->lanes` states cost about as much as one. The two arrays may be the same. */
 void fy_reduce(fy_reducer *reducer, const uint64_t *states, size_t count, uint64_t *representatives);
+/* The same in place, for states that are already in the engine's lanes: a slot for each fact. `order` is above 1. */
+void fy_reduce_slots(fy_reducer *reducer, uint64_t *slots);
 
 #endif

@@ -1,0 +1,240 @@
+#include "search/puzzle/exhaustive.h"
+
+#include "search/bounds/candidates.h"
+#include "search/puzzle/attempt.h"
+#include "search/solve/knowledge.h"
+
+/* The work of each analysis, roughly as measured. */
+#define ANALYSIS_WORK(circuit) (2e6 + 3e3 * (double)(circuit)->inputs.count)
+#define PROOF_WORK(circuit)                                                                                            \
+    FY_MIN(2e6 + 300 * (double)((circuit)->facts.count * (circuit)->inputs.count), FY_WORK_SECOND)
+
+/* Guesses. */
+enum {
+    MOST_GROUPED_FACTS = 1 << 13,
+    LEARNING_SHARES = 4, /* Of its work, one of which is matched in looking for lost states. */
+    FORECAST_DEPTH = 4,
+};
+
+static double edge_work(const fy_space *space) {
+    if (!space->encoded)
+        return fy_edge_work(space->engine);
+    const fy_circuit *circuit = space->engine->circuit;
+    double facts = (double)circuit->facts.count, pieces = (double)space->symmetry.kinds.count;
+    double reduction = space->symmetry.order > 1 ? (double)space->symmetry.images.count * (4 + 12 * pieces) : 0;
+    return 25 + 5 * (double)(space->state_words + space->key_words) +
+           ((double)circuit->inputs.count + facts * (8 + reduction)) / 400;
+}
+
+/* Whether a failure was only for want of memory. */
+static bool is_full(const fy_exhaustive *self, fy_status status, fy_error *error) {
+    const fy_budget *budget = &self->context->budget;
+    return fy_budget_explain(budget, status, error) == FY_STOPPED && !fy_budget_spent(budget);
+}
+
+/* The search can do without any analysis that there is no room for. */
+static fy_status if_room(const fy_exhaustive *self, fy_status status, fy_error *error) {
+    return is_full(self, status, error) ? FY_OK : status;
+}
+
+static fy_status offer_line(fy_exhaustive *self, int goal, fy_error *error) {
+    fy_solve_context *context = self->context;
+    const fy_solution *solution = context->solution;
+    const fy_u32_vector *moves = &self->search.line;
+    if (self->search.tally.lost == 0 || goal >= self->aim) {
+        self->best_goal = self->found ? FY_MAX(self->best_goal, goal) : goal;
+        self->found = true;
+    }
+    /* Another method's line that is only as good gives way, since this one is the same on every engine. */
+    if (!fy_solve_improves(context, goal, moves->count) &&
+        (goal != solution->goals.items[0] || moves->count != solution->length))
+        return FY_OK;
+    context->line.count = 0;
+    for (size_t i = 0; i < moves->count; i++)
+        FY_NEED(fy_line_append(&context->line, context->engine, &moves->items[i]), error);
+    return fy_solve_record(context, FY_BREADTH_FIRST, &goal, error);
+}
+
+/* Passes on what the search has met since it was last seen. */
+static fy_status take_stock(fy_exhaustive *self, fy_error *error) {
+    fy_solve_context *context = self->context;
+    fy_solution *solution = context->solution;
+    const fy_breadth *search = &self->search;
+    fy_tally before = self->counted, now = search->tally;
+    bool won = now.best > 0 && now.goal == context->goal_bound;
+    if (won && now.best > before.states) /* How far a round goes beyond the win depends on the threads. */
+        now.states = now.best;
+    self->counted = now;
+    self->work += (double)(now.edges - before.edges) * edge_work(&self->space);
+    solution->states += now.states - before.states;
+    context->ambiguous |= now.ambiguous != 0;
+    if (now.best != before.best)
+        FY_TRY(offer_line(self, (int)now.goal, error));
+
+    solution->depth = FY_MAX(solution->depth, search->depth);
+    if (now.lost == 0) {
+        self->depth = FY_MAX(self->depth, search->depth);
+        solution->exhausted = search->exhausted;
+    }
+    fy_solve_rule_out(context, context->goal_bound, won ? (uint32_t)search->line.count : search->depth + 1);
+    if (search->layers.expanded == 0) {
+        self->sizes[1] = self->sizes[0];
+        self->sizes[0] = search->layers.size;
+    }
+    return FY_OK;
+}
+
+static void abandon_search(fy_exhaustive *self) {
+    self->context->solution->states -= self->counted.states;
+    self->counted = (fy_tally){0};
+    self->sizes[0] = self->aim = 0;
+    self->next_lesson = 0;
+    fy_breadth_free(&self->search);
+}
+
+/* A guess that fails late costs as much as a proof, so from then on there are no guesses. */
+static fy_status regroup(fy_exhaustive *self, fy_error *error) {
+    const fy_solve_context *context = self->context;
+    if (!self->doubted && self->work > PROOF_WORK(context->engine->circuit)) {
+        self->doubted = true;
+        fy_invariants_free(&self->groups);
+        FY_TRY(fy_invariants_find(&self->groups, context->engine, context->root.items, &context->budget, error));
+    }
+    fy_drop_broken_groups(&self->groups, self->search.misfit.items);
+    abandon_search(self);
+    FY_NEED(fy_space_use_groups(&self->space, &self->groups), error);
+    return FY_OK;
+}
+
+/* Takes a step, or begins again if the search has been abandoned. */
+static fy_status search_on(fy_exhaustive *self, fy_error *error) {
+    const fy_solve_options *asked = self->context->options;
+    fy_breadth_options options = {asked->threads, &self->budget, .tolerant = asked->tolerant};
+    fy_status status = self->search.space ? fy_breadth_step(&self->search, error)
+                                          : fy_breadth_start(&self->search, &self->space, &options, error);
+    if (status == FY_HORIZON && self->search.misfit.count > 0)
+        return regroup(self, error);
+    return status == FY_OK ? take_stock(self, error) : status;
+}
+
+fy_status fy_exhaustive_start(fy_exhaustive *self, fy_solve_context *context, fy_error *error) {
+    *self = (fy_exhaustive){.context = context, .budget = context->budget};
+    fy_fact_filter filter = fy_relevance_filter(&context->relevance);
+    FY_NEED(fy_space_start(&self->space, context->engine, context->root.items, filter), error);
+    return search_on(self, error);
+}
+
+void fy_exhaustive_free(fy_exhaustive *self) {
+    fy_breadth_free(&self->search);
+    fy_space_free(&self->space);
+    fy_invariants_free(&self->groups);
+}
+
+static fy_status analyse(fy_exhaustive *self, fy_error *error) {
+    const fy_solve_context *context = self->context;
+    const fy_engine *engine = context->engine;
+    fy_space *space = &self->space;
+    size_t words = space->state_words + space->key_words;
+    self->analysed = true;
+    if (engine->state_words > 1 && engine->circuit->facts.count <= MOST_GROUPED_FACTS) {
+        FY_TRY(if_room(self, fy_guess_invariants(&self->groups, engine, space->root, &context->budget, error), error));
+        FY_NEED(fy_space_use_groups(space, &self->groups), error);
+    }
+    FY_TRY(if_room(self, fy_space_use_symmetry(space, &context->budget, error), error));
+    if (space->state_words + space->key_words < words || space->symmetry.order > 1)
+        abandon_search(self);
+    return FY_OK;
+}
+
+/* A bound that is no goal of the game's would only be lowered by one with each search. */
+static bool is_worth_aiming_at(const fy_exhaustive *self, int goal) {
+    const fy_circuit *circuit = self->context->engine->circuit;
+    for (size_t i = 0; goal != self->failed_aim && goal > 0 && i < circuit->goals.count; i++)
+        if (circuit->goals.items[i].value == goal)
+            return true;
+    return false;
+}
+
+static fy_status learn_lost_states(fy_exhaustive *self, fy_error *error) {
+    fy_solve_context *context = self->context;
+    const fy_lost *lost = NULL;
+    double work = FY_MAX(self->work, PROOF_WORK(context->engine->circuit));
+    self->next_lesson = 2 * work;
+    if (!is_worth_aiming_at(self, context->goal_bound))
+        return FY_OK;
+    FY_TRY(if_room(self, fy_solve_lost(context, work / LEARNING_SHARES, &lost, error), error));
+    if (lost && lost->goal == context->goal_bound && lost->sets.count > 0) {
+        self->aim = lost->goal;
+        self->search.lost = lost;
+    }
+    return FY_OK;
+}
+
+/* A search that leaves lost states out speaks only of its aim. If that is not to be had, the lesser goals are wanted.
+ */
+static void review_aim(fy_exhaustive *self) {
+    fy_solve_context *context = self->context;
+    const fy_breadth *search = &self->search;
+    if (search->tally.lost > 0 && (search->exhausted || search->depth >= context->options->depth))
+        self->failed_aim = self->aim;
+    if (search->tally.lost > 0 && search->exhausted)
+        fy_solve_rule_out(context, self->aim, FY_NO_LINE);
+    if (self->aim == 0 || (self->aim == context->goal_bound && self->aim != self->failed_aim))
+        return;
+    if (search->tally.lost > 0)
+        abandon_search(self);
+    self->aim = 0;
+    self->search.lost = NULL;
+}
+
+static fy_status take_shortcuts(fy_exhaustive *self, fy_error *error) {
+    const fy_circuit *circuit = self->context->engine->circuit;
+    bool eager = self->context->options->method != NULL;
+    review_aim(self);
+    if (!self->analysed && (eager || self->work >= ANALYSIS_WORK(circuit)))
+        FY_TRY(analyse(self, error));
+    if (self->search.space && self->work >= self->next_lesson && (eager || self->work >= PROOF_WORK(circuit)))
+        FY_TRY(learn_lost_states(self, error));
+    return FY_OK;
+}
+
+fy_status fy_exhaustive_step(fy_exhaustive *self, size_t used, fy_error *error) {
+    fy_solve_context *context = self->context;
+    self->budget.memory = context->budget.memory - FY_MIN(used, context->budget.memory - 1);
+    fy_status status = self->space.encoded ? take_shortcuts(self, error) : FY_OK;
+    if (status == FY_OK)
+        status = search_on(self, error);
+    self->dropped = is_full(self, status, error);
+    if (self->dropped)
+        fy_breadth_free(&self->search);
+    else
+        FY_TRY(status);
+    fy_solve_report(context, FY_BREADTH_FIRST);
+    return FY_OK;
+}
+
+bool fy_exhaustive_settled(const fy_exhaustive *self) {
+    const fy_solve_context *context = self->context;
+    return context->solution->exhausted || self->depth >= context->options->depth ||
+           (self->found && self->best_goal == context->goal_bound);
+}
+
+/* The first few layers grow as the last one did, unless that was a leap among small ones, and the rest grow no more. */
+double fy_exhaustive_forecast(const fy_exhaustive *self, size_t length) {
+    const fy_breadth *search = &self->search;
+    if (search->depth < 2)
+        return 0;
+    double size = (double)self->sizes[0], left = size - (double)search->layers.expanded;
+    double expanded = (double)(search->tally.open - search->layers.next_size) - left;
+    double growth = size / (double)FY_MAX(self->sizes[1], 1);
+    growth = FY_MIN(growth, 1 + size / expanded);
+    size_t layers = length - FY_MIN(length, search->depth);
+    for (size_t i = 1; i < FY_MIN(layers, FORECAST_DEPTH); i++)
+        left += size *= growth;
+    left += size * (double)(layers - FY_MIN(layers, FORECAST_DEPTH));
+    return left * (double)search->tally.edges / expanded * edge_work(&self->space);
+}
+
+size_t fy_exhaustive_bytes(const fy_exhaustive *self) {
+    return self->search.space ? fy_breadth_bytes(&self->search) : fy_engine_bytes(self->context->engine);
+}
