@@ -48,6 +48,16 @@ static inline const fy_engine *engine_for(const fy_game *game, fy_engine_kind ki
     "goal(p, 100) :- \\+ gap.\n"                                                                                       \
     "goal(p, 0) :- gap.\n"
 
+/* The towers of Hanoi, with each peg as a list. */
+#define STACKS(PEGS, DISCS)                                                                                            \
+    "role(p). init(peg(1, [" DISCS "])). init(peg(P, [])) :- between(2, " #PEGS ", P).\n"                              \
+    "fits(_, []). fits(Disc, [Top|_]) :- Disc < Top.\n"                                                                \
+    "legal(p, move(A, B)) :- true(peg(A, [Disc|_])), true(peg(B, Stack)), A \\== B, fits(Disc, Stack).\n"              \
+    "next(peg(A, Rest)) :- does(p, move(A, _)), true(peg(A, [_|Rest])).\n"                                             \
+    "next(peg(B, [Disc|Stack])) :- does(p, move(A, B)), true(peg(A, [Disc|_])), true(peg(B, Stack)).\n"                \
+    "next(peg(P, Stack)) :- does(p, move(A, B)), true(peg(P, Stack)), P \\== A, P \\== B.\n"                           \
+    "terminal :- true(peg(" #PEGS ", [" DISCS "])). goal(p, 100).\n"
+
 /* Two roles take 1 or 2 from a heap of N, and whoever takes the last wins. */
 #define TAKING(N)                                                                                                      \
     "role(a). role(b). init(heap(" #N ")). init(turn(a)).\n"                                                           \

@@ -294,15 +294,6 @@ END_TEST
           "terminal :- \\+ (true(heap(_, N)), N > 0).\n"                                                               \
           "goal(R, 0) :- true(turn(R)). goal(R, 100) :- role(R), \\+ true(turn(R)).\n"
 
-#define STACKS                                                                                                         \
-    "role(p). init(peg(1, [1, 2, 3])). init(peg(P, [])) :- between(2, 4, P).\n"                                        \
-    "fits(_, []). fits(Disc, [Top|_]) :- Disc < Top.\n"                                                                \
-    "legal(p, move(A, B)) :- true(peg(A, [Disc|_])), true(peg(B, Stack)), A \\== B, fits(Disc, Stack).\n"              \
-    "next(peg(A, Rest)) :- does(p, move(A, _)), true(peg(A, [_|Rest])).\n"                                             \
-    "next(peg(B, [Disc|Stack])) :- does(p, move(A, B)), true(peg(A, [Disc|_])), true(peg(B, Stack)).\n"                \
-    "next(peg(P, Stack)) :- does(p, move(A, B)), true(peg(P, Stack)), P \\== A, P \\== B.\n"                           \
-    "terminal :- true(peg(4, [1, 2, 3])). goal(p, 100).\n"
-
 /* Trucks and parcels share the facts in(Parcel, Truck), so only one of them can be sorted. */
 #define TRUCKS                                                                                                         \
     "role(p). truck(t). truck(u). truck(v). parcel(x). parcel(y). parcel(z). other(1, 2). other(2, 1).\n"              \
@@ -330,7 +321,7 @@ static const struct {
     {NULL, NIM "terminal :- true(heap(q, 0)), true(heap(p, 2)).", 4},
     /* Heap p can grow again, to a size for which the others have no fact. */
     {NULL, NIM "next(heap(p, 5)) :- does(_, take(p, 1)), true(heap(p, 1)).", 6},
-    {NULL, STACKS, 6},
+    {NULL, STACKS(4, "1, 2, 3"), 6},
     {NULL, TRUCKS, 36},
     {NULL, TRUCKS "next(in(x, t)) :- true(in(x, t)), true(in(y, t)), true(in(z, t)).", 4},
 };

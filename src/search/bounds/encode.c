@@ -55,6 +55,20 @@ fy_status fy_encode_circuit(fy_sat *sat, const fy_circuit *circuit, const fy_u32
     return FY_OK;
 }
 
+fy_status fy_encode_any_state(fy_sat *sat, const fy_circuit *circuit, fy_wire *literals, fy_error *error) {
+    literals[0] = FY_LOW;
+    for (size_t fact = 0; fact < circuit->facts.count; fact++)
+        literals[fy_wire_node(fy_fact_wire(fact))] = fy_sat_variable(sat);
+    return fy_encode_circuit(sat, circuit, NULL, literals, error);
+}
+
+void fy_count_in(fy_sat *sat, fy_wire *more_than, size_t size, fy_wire literal) {
+    for (size_t i = size; i-- > 0;) {
+        fy_wire raised = fy_sat_both(sat, literal, i ? more_than[i - 1] : FY_HIGH);
+        more_than[i] = fy_sat_either(sat, more_than[i], raised);
+    }
+}
+
 fy_wire fy_encode_move(fy_sat *sat, const fy_circuit *circuit, const fy_wire *literals) {
     fy_wire made = fy_not(fy_literal_of(literals, circuit->terminal));
     for (size_t role = 0, move = 0; role < circuit->roles; role++) {

@@ -17,12 +17,17 @@ fy_status fy_ending_cone(const fy_circuit *circuit, int least, fy_u32_vector *no
  * least, so the solver may find a state that cannot be, but never misses one that can. */
 fy_status fy_encode_circuit(fy_sat *sat, const fy_circuit *circuit, const fy_u32_vector *cone, fy_wire *literals,
                             fy_error *error);
-/* The same for fy_ending_cone's gates, and requires `terminal` and a goal of `least` or more. */
+/* The same for all the gates, with facts that are free too. */
+fy_status fy_encode_any_state(fy_sat *sat, const fy_circuit *circuit, fy_wire *literals, fy_error *error);
+/* As fy_encode_circuit for fy_ending_cone's gates, and requires `terminal` and a goal of `least` or more. */
 fy_status fy_require_ending(fy_sat *sat, const fy_circuit *circuit, int least, const fy_u32_vector *cone,
                             fy_wire *literals, fy_error *error);
 
 /* In a copy of all the gates, lets each role play at most one move, and that a legal one. The result is high if the
  * state is not terminal and every role plays, so that the facts' `next` wires give a successor. */
 fy_wire fy_encode_move(fy_sat *sat, const fy_circuit *circuit, const fy_wire *literals);
+
+/* Adds one more literal to a counter, whose entry i says that more than i are true. Those start as FY_LOW. */
+void fy_count_in(fy_sat *sat, fy_wire *more_than, size_t size, fy_wire literal);
 
 #endif

@@ -8,7 +8,7 @@
 /* Its facts exclude each other if `most` is 1. Otherwise `least` equals `most`, and no move changes more than one of
  * them for another. */
 typedef struct {
-    fy_u32_vector facts; /* Two or more, by their numbers in the circuit, ascending. */
+    fy_u32_vector facts; /* By their numbers in the circuit, ascending. One alone is always true. */
     uint32_t least, most;
     uint32_t board; /* If not 0, at most one of the groups with this number is empty, as in a sliding puzzle. */
 } fy_fact_group;

@@ -9,4 +9,10 @@
 fy_status fy_sample_states(const fy_engine *engine, const uint64_t *root, size_t games, size_t plies,
                            const fy_budget *budget, fy_u64_vector *states, fy_error *error);
 
+#define FY_NOT_PLAYED UINT32_MAX
+
+/* The same, and replaces *moves by those that are played in each state, by role. */
+fy_status fy_sample_play(const fy_engine *engine, const uint64_t *root, size_t games, size_t plies,
+                         const fy_budget *budget, fy_u64_vector *states, fy_u32_vector *moves, fy_error *error);
+
 #endif

@@ -158,10 +158,7 @@ static fy_status start_solver(fy_miter *self, fy_error *error) {
     const fy_circuit *circuit = self->circuit;
     FY_NEED((self->sat = fy_sat_new()) && FY_RESIZE(&self->literals, circuit->gates.count), error);
     fy_wire *literals = self->literals.items;
-    literals[0] = FY_LOW;
-    for (size_t fact = 0; fact < circuit->facts.count; fact++)
-        literals[fy_wire_node(fy_fact_wire(fact))] = fy_sat_variable(self->sat);
-    FY_TRY(fy_encode_circuit(self->sat, circuit, NULL, literals, error));
+    FY_TRY(fy_encode_any_state(self->sat, circuit, literals, error));
     self->move_made = fy_encode_move(self->sat, circuit, literals);
     const fy_invariants *invariants = self->options->invariants;
     return invariants ? fy_require_invariants(self->sat, invariants, literals, error) : FY_OK;

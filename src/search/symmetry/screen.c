@@ -22,7 +22,7 @@ fy_status fy_screen_start(fy_screen *screen, const fy_engine *engine, const fy_s
     FY_NEED(screen->columns && fy_ternary_open(&screen->plain, engine->circuit) &&
                 fy_ternary_open(&screen->permuted, engine->circuit),
             error);
-    FY_TRY(fy_sample_play(engine, engine->start, options->budget, screen->columns, error));
+    FY_TRY(fy_sample_columns(engine, engine->start, options->budget, screen->columns, error));
     run(screen, &screen->plain, NULL);
     return FY_OK;
 }

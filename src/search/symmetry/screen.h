@@ -3,7 +3,7 @@
 #define FY_SEARCH_SYMMETRY_SCREEN_H
 
 #include "circuit/ternary.h"
-#include "search/bounds/sample.h"
+#include "search/bounds/columns.h"
 #include "search/symmetry/atoms.h"
 
 /* A zeroed one may be freed. */

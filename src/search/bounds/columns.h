@@ -1,6 +1,6 @@
-/* Some random play on a circuit, from which to guess at what is always so. */
-#ifndef FY_SEARCH_BOUNDS_SAMPLE_H
-#define FY_SEARCH_BOUNDS_SAMPLE_H
+/* A sample of random play on a circuit, by fact and by move. */
+#ifndef FY_SEARCH_BOUNDS_COLUMNS_H
+#define FY_SEARCH_BOUNDS_COLUMNS_H
 
 #include "game/engine.h"
 
@@ -20,7 +20,7 @@ static inline bool fy_is_always(const fy_column *states, bool so) {
 
 /* Fills zeroed columns: where each fact is true, and after those, where each move is played. It is the same on every
  * run. */
-fy_status fy_sample_play(const fy_engine *engine, const uint64_t *root, const fy_budget *budget, fy_column *columns,
-                         fy_error *error);
+fy_status fy_sample_columns(const fy_engine *engine, const uint64_t *root, const fy_budget *budget, fy_column *columns,
+                            fy_error *error);
 
 #endif
