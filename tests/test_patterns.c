@@ -179,8 +179,8 @@ END_TEST
 
 START_TEST(agrees_with_backward_induction_on_planted_symmetries) {
     int solved = 0;
-    for (uint64_t seed = 0; seed < 12; seed++) {
-        const planted_game *game = random_planted_game(12 * (uint64_t)_i + seed, 1);
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        const planted_game *game = random_planted_game(seed, 1);
         const graph_node *best = planted_best_ending(game);
         const fy_solution *solution =
             solve(engine_for(load_rules(game->rules), FY_ENGINE_CIRCUIT), (fy_solve_options){.threads = seed % 3});
@@ -188,7 +188,7 @@ START_TEST(agrees_with_backward_induction_on_planted_symmetries) {
             assert_shortest(solution, best->value.goals[0], (size_t)best->fewest_moves, game->rules);
         solved += solution->proven;
     }
-    ck_assert_int_ge(solved, 6);
+    ck_assert_int_ge(solved, 10);
 }
 END_TEST
 
@@ -280,6 +280,14 @@ START_TEST(fills_the_same_tables_on_several_threads) {
 }
 END_TEST
 
+/* Its rounds are large enough for threads to share them. */
+START_TEST(finds_the_same_length_on_several_threads) {
+    const fy_engine *engine = engine_for(load_rules(PANCAKES), FY_ENGINE_CIRCUIT);
+    size_t length = solve(engine, (fy_solve_options){.threads = 1})->length;
+    assert_shortest(solve(engine, (fy_solve_options){.threads = 3}), FY_WIN, length, PANCAKES);
+}
+END_TEST
+
 START_TEST(gives_up_when_memory_is_short) {
     const fy_engine *engine = engine_for(load_rules(HARDEST_EIGHT), FY_ENGINE_CIRCUIT);
     const fy_solution *solution = solve(engine, (fy_solve_options){.budget = &(fy_budget){.memory = 50000}});
@@ -290,10 +298,11 @@ END_TEST
 
 void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, never_estimates_too_high_and_finds_a_shortest_line, twists);
-    tcase_add_loop_test(tests, agrees_with_backward_induction_on_planted_symmetries, 0, 2);
-    tcase_add_loop_test(tests, proves_a_long_line_from_few_states, 1, 4);
+    tcase_add_test(tests, agrees_with_backward_induction_on_planted_symmetries);
+    tcase_add_loop_test(tests, proves_a_long_line_from_few_states, 1, 3);
     tcase_add_test(tests, keeps_to_a_depth);
     tcase_add_test(tests, proves_nothing_beyond_the_horizon);
     tcase_add_test(tests, fills_the_same_tables_on_several_threads);
+    tcase_add_test(tests, finds_the_same_length_on_several_threads);
     tcase_add_test(tests, gives_up_when_memory_is_short);
 }

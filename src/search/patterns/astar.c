@@ -11,7 +11,7 @@
 #include "search/patterns/astar.h"
 
 #include "base/hash.h"
-#include "base/parallel.h"
+#include "base/host.h"
 #include "search/core/ambiguity.h"
 #include "search/core/expand.h"
 #include "search/core/trail.h"
@@ -26,7 +26,7 @@ enum {
     STATES_A_QUOTA = 256, /* A large batch strays from the best order, which a large search can afford. */
     LARGEST_QUOTA = 1 << 14,
     LEAST_QUOTA = 64,
-    QUOTA_FOR_THREADS = 512,
+    WORK_FOR_A_THREAD = 50000, /* In a round. Less is done sooner than the thread is woken. */
     GROWTH_FOR_PARTIAL = 3,
     STORING_WORK = 60,
     LOOKING_WORK = 4,
@@ -104,16 +104,21 @@ static bool send(const fy_astar *self, shard *own, const uint64_t *state, child 
         hash = fy_hash_mix(hash, state[i]);
     outbox *box = &own->outboxes[self->round % 2][(hash >> 32) * self->shard_count >> 32];
     own->least_sent = FY_MIN(own->least_sent, key_of(self, sent.moves, sent.rank));
-    return FY_APPEND(&box->states, state, words) && FY_PUSH(&box->children, sent);
+    if (!FY_RESIZE(&box->states, (box->children.count + 1) * words))
+        return false;
+    memcpy(box->states.items + box->children.count * words, state, words * sizeof *state);
+    return FY_PUSH(&box->children, sent);
 }
 
 static bool receive(const fy_astar *self, shard *own, const outbox *box) {
-    size_t count = box->children.count;
+    size_t count = box->children.count, capacity = own->nodes.capacity;
     if (count == 0)
         return true;
     if (!FY_RESERVE(&own->scratch, count) || !FY_RESERVE(&own->nodes, own->nodes.count + count) ||
         !fy_states_add(&own->states, box->states.items, count, own->scratch.items))
         return false;
+    if (own->nodes.capacity > capacity)
+        fy_prefer_huge_pages(own->nodes.items);
     const uint32_t *numbers = own->scratch.items;
     for (size_t i = 0; i < count; i++)
         __builtin_prefetch(&own->nodes.items[numbers[i]]);
@@ -232,6 +237,7 @@ static fy_status begin(fy_astar *self, fy_error *error) {
     unsigned count = FY_MIN(FY_MAX(context->options->threads, 1), (unsigned)MOST_SHARDS);
     FY_NEED(self->shards = FY_ALLOCATE(shard, count), error);
     self->shard_count = count;
+    FY_NEED(self->pool = fy_thread_pool_new(count), error);
     for (shard *own = self->shards; own < self->shards + count; own++) {
         own->states.words = context->engine->state_words;
         own->expander.engine = context->engine;
@@ -283,7 +289,7 @@ static size_t shard_bytes(const fy_astar *self, const shard *own) {
         boxes += own->outboxes[0][i].children.capacity + own->outboxes[1][i].children.capacity;
     }
     size_t states = own->states.count + coming;
-    if (states > FY_MAX_STATES / self->shard_count) /* There would be no names for them. */
+    if (states * self->shard_count > FY_MAX_STATES) /* There would be no names for them. */
         return SIZE_MAX / MOST_SHARDS;
     return fy_states_bytes(&own->states, coming) + states * (sizeof(node) + sizeof(uint32_t)) +
            boxes * (sizeof(child) + own->states.words * sizeof(uint64_t));
@@ -293,12 +299,13 @@ static fy_status sum_up(fy_astar *self, fy_error *error) {
     uint32_t least_key = NO_KEY;
     size_t states = 0;
     self->bytes = 0;
+    self->round_work = 0;
     for (shard *own = self->shards; own < self->shards + self->shard_count; own++) {
         least_key = FY_MIN(least_key, own->least_sent);
         least_key = own->open.count > 0 ? FY_MIN(least_key, own->open.least_key) : least_key;
         states += own->states.count;
         self->bytes += shard_bytes(self, own);
-        self->work += own->work;
+        self->round_work += own->work;
         own->work = 0;
         self->context->ambiguous |= own->ambiguous;
         if (own->win_moves < self->too_long)
@@ -306,6 +313,7 @@ static fy_status sum_up(fy_astar *self, fy_error *error) {
     }
     self->context->solution->states += states - self->states;
     self->states = states;
+    self->work += self->round_work;
     raise_bound(self, least_key);
     return FY_OK;
 }
@@ -321,9 +329,10 @@ fy_status fy_astar_step(fy_astar *search, size_t room, fy_error *error) {
     size_t least = FY_MAX(context->engine->lanes / search->shard_count, (size_t)LEAST_QUOTA);
     search->quota = FY_MIN(least + search->states / STATES_A_QUOTA / search->shard_count, (size_t)LARGEST_QUOTA);
     search->round++;
-    if (search->quota >= QUOTA_FOR_THREADS)
-        FY_TRY(fy_parallel(search->shard_count, play_round, search, error));
-    for (unsigned i = 0; search->quota < QUOTA_FOR_THREADS && i < search->shard_count; i++)
+    bool at_once = search->round_work >= WORK_FOR_A_THREAD * search->shard_count;
+    if (at_once)
+        FY_TRY(fy_thread_pool_run(search->pool, search->shard_count, play_round, search, error));
+    for (unsigned i = 0; !at_once && i < search->shard_count; i++)
         FY_TRY(play_round(search, i, error));
     return sum_up(search, error);
 }
@@ -344,6 +353,7 @@ void fy_astar_free(fy_astar *search) {
         free(own->parents.items);
         free(own->scratch.items);
     }
+    fy_thread_pool_free(search->pool);
     free(search->shards);
     *search = (fy_astar){0};
 }

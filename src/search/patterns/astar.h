@@ -28,6 +28,8 @@ typedef struct {
 
     struct fy_astar_shard *shards;
     unsigned shard_count, round;
+    fy_thread_pool *pool;
+    double round_work;              /* Of the last. */
     size_t states, states_at_bound; /* Now, and when `fewest_moves` last rose. */
     size_t quota;                   /* The states that each shard expands in a round. */
     uint32_t too_long;              /* No line of so many moves is of use. */

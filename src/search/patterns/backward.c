@@ -3,7 +3,6 @@
  * sweeps. So none writes where another reads. */
 #include "search/patterns/backward.h"
 
-#include "base/parallel.h"
 #include "search/puzzle/attempt.h"
 
 enum {
@@ -68,7 +67,8 @@ fy_status fy_backward_begin(fy_backward_pass *pass, const fy_operators *operator
     FY_TRY(status);
     pass->seen = FY_ALLOCATE(uint64_t, pass->words);
     pass->open = FY_ALLOCATE(uint64_t, pass->words);
-    FY_NEED(pass->seen && pass->open, error);
+    pass->pool = fy_thread_pool_new(pass->threads);
+    FY_NEED(pass->seen && pass->open && pass->pool, error);
     for (fy_filler *filler = pass->fillers; filler < pass->fillers + pass->threads; filler++) {
         filler->further = FY_ALLOCATE(uint64_t, pass->words);
         filler->level = FY_ALLOCATE(uint64_t, pass->words);
@@ -203,7 +203,7 @@ static void next_phase(fy_backward_pass *self) {
 
 fy_status fy_backward_step(fy_backward_pass *pass, fy_error *error) {
     for (double until = pass->work + STEP_WORK; !pass->complete && pass->work < until;) {
-        FY_TRY(fy_parallel(pass->threads, take_parts, pass, error));
+        FY_TRY(fy_thread_pool_run(pass->pool, pass->threads, take_parts, pass, error));
         for (fy_filler *filler = pass->fillers; filler < pass->fillers + pass->threads; filler++) {
             pass->work += filler->work;
             filler->work = 0;
@@ -216,6 +216,7 @@ fy_status fy_backward_step(fy_backward_pass *pass, fy_error *error) {
 
 void fy_backward_free(fy_backward_pass *pass) {
     fy_pattern_projection_free(&pass->projection);
+    fy_thread_pool_free(pass->pool);
     free(pass->seen);
     free(pass->open);
     for (size_t i = 0; i < FY_MOST_FILLERS; i++) {

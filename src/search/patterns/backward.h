@@ -3,6 +3,7 @@
 #ifndef FY_SEARCH_PATTERNS_BACKWARD_H
 #define FY_SEARCH_PATTERNS_BACKWARD_H
 
+#include "base/thread_pool.h"
 #include "search/patterns/projection.h"
 
 #include <stdatomic.h>
@@ -26,6 +27,7 @@ typedef struct {
 
     uint64_t *seen, *open;
     unsigned threads, distance;
+    fy_thread_pool *pool;
     fy_filler fillers[FY_MOST_FILLERS];
     enum { FY_GATHER_FURTHER, FY_GATHER_LEVEL, FY_EXPAND } phase;
     atomic_size_t next_word;

@@ -1,5 +1,7 @@
 #include "search/patterns/databases.h"
 
+#include "base/host.h"
+
 typedef uint32_t vector __attribute__((vector_size(16), aligned(4), may_alias));
 
 enum {
@@ -53,6 +55,7 @@ static fy_status fill(fy_databases *self, unsigned threads, const fy_budget *bud
     if (*table)
         return fy_backward_step(&self->pass, error);
     FY_NEED(*table = FY_ALLOCATE(uint8_t, pattern->size), error);
+    fy_prefer_huge_pages(*table);
     return fy_backward_begin(&self->pass, self->operators, pattern, self->selection.additive, *table, threads, budget,
                              error);
 }
@@ -78,7 +81,7 @@ void fy_databases_free(fy_databases *databases) {
 }
 
 static void find_entries(const fy_databases *self, const uint64_t *state, uint32_t *entries) {
-    for (size_t first = 0; first < self->width; first += VECTOR_WIDTH) {
+    for (size_t first = 0; first < self->selection.count; first += VECTOR_WIDTH) {
         vector sum = *(const vector *)(self->bases + first);
         const uint32_t *addends = self->addends + first;
         for (size_t word = 0; word < self->state_words; word++, addends += 64 * self->width)

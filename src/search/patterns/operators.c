@@ -97,7 +97,8 @@ static bool split(const fy_operators *self, fy_u64_vector *domains, size_t at, u
 static fy_status refine_domains(fy_operators *self, uint32_t question, fy_u64_vector *domains, size_t *splits,
                                 fy_error *error) {
     size_t words = self->variables.words;
-    FY_NEED(FY_APPEND(domains, self->reachable, words), error);
+    FY_NEED(FY_RESIZE(domains, words), error);
+    memcpy(domains->items, self->reachable, set_bytes(self));
     for (size_t at = 0; at < domains->count; at += words) {
         uint64_t *domain = domains->items + at;
         FY_TRY(ask(self, question, domain, self->reachable, error));

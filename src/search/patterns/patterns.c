@@ -10,10 +10,10 @@
 /* Guesses. */
 enum {
     FIRST_LIMIT = 1 << 12,
-    PROOF_SHARE = 4, /* Once there is a line, plain A* gets this many times the work of the weighted. */
+    PROOF_SHARE = 4, /* Where only the proof is lacking, plain A* gets this many times the work of the weighted. */
     WEAKNESS = 3,    /* Estimates are of little use where lines are known to be this many times as long. */
-    FARTHEST_HORIZON =
-        256, /* To which a weighted search may widen the circuit. Beyond it, it has more likely strayed. */
+    /* A weighted search may widen the circuit to this many moves. Beyond it, it has more likely strayed. */
+    FARTHEST_HORIZON = 256,
 };
 #define SEARCH_SHARE 0.5
 #define TRIAL_WORK 1e8 /* Databases that are cheaper than this are too small to judge the method by. */
@@ -86,8 +86,7 @@ static fy_astar *next_search(pattern_search *self) {
         return NULL;
     if (!self->weighted.context)
         return self->plain.context ? &self->plain : NULL;
-    const fy_solution *solution = self->context->solution;
-    double share = solution->found && solution->goals.items[0] >= self->progress->goal ? PROOF_SHARE : 1;
+    double share = self->context->options->shortest && fy_solve_won(self->context) ? PROOF_SHARE : 1;
     return self->plain.context && self->plain.work < share * self->weighted_work ? &self->plain : &self->weighted;
 }
 

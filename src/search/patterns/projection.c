@@ -31,7 +31,7 @@ typedef struct {
 
 static bool add_cell(projector *self, const fy_state_operator *operation, uint32_t from, uint32_t to) {
     size_t column = self->column_of[to] - 1, rank = self->ranks[column]++;
-    if (!FY_RESERVE(&self->cells, (rank + 1) * self->columns))
+    if (!FY_RESIZE(&self->cells, (rank + 1) * self->columns))
         return false;
     bool paid = !self->additive || fy_bit(operation->charged, from);
     self->cells.items[rank * self->columns + column] =
@@ -105,6 +105,7 @@ static size_t fill_slot(const projector *self, const fy_pattern_place *place, ui
     for (size_t step = 0; step < projection->steps; step++)
         fy_set_bit(allowed, step);
     for (uint32_t worth = 1; worth < place->size; worth *= size_of(self, variable++)) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a variable has two values or more. */
         size_t column = self->first_columns[variable] + digit / worth % size_of(self, variable);
         for (size_t step = 0; step < projection->steps; step++) {
             uint16_t cell;

@@ -127,6 +127,12 @@ static fy_status try_candidate(fy_refinement *self, fy_pattern_candidate *candid
 }
 
 /* The dearer a candidate's next databases, the nearer it must be to the best. */
+static double least_rating(const fy_refinement *self, double work) {
+    if (work < CHEAP_WORK)
+        return 0;
+    return work < GROWTH * CHEAP_WORK ? CONTENDING * self->rating : self->rating;
+}
+
 static void end_round(fy_refinement *self, size_t room) {
     self->resting = true;
     self->finished = self->limit == FY_LARGEST_PATTERN;
@@ -138,9 +144,7 @@ static void end_round(fy_refinement *self, size_t room) {
         if (!plan(self, each, room, &next) || each->selection.size == 0)
             continue;
         double work = each->work * (double)next.size / (double)each->selection.size;
-        each->dropped = each->rating < self->rating * (work < CHEAP_WORK            ? 0
-                                                       : work < GROWTH * CHEAP_WORK ? CONTENDING
-                                                                                    : 1);
+        each->dropped = each->rating < least_rating(self, work);
         self->next_work += each->dropped ? 0 : work;
     }
 }

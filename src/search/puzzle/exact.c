@@ -32,7 +32,8 @@ static fy_status run_method(fy_exact_searches *searches, size_t method, fy_solve
         searches->fewest_moves = FY_MAX(searches->fewest_moves, progress->fewest_moves);
         fy_solve_rule_out(context, searches->goal, progress->fewest_moves);
         bool leads = progress->fewest_moves > known && progress->fewest_moves == searches->fewest_moves;
-        if (!*search || progress->retired || progress->work >= amount * (leads ? FAVOUR : 1) ||
+        bool favoured = leads && (context->options->shortest || fy_solve_won(context)); /* Else any line comes first. */
+        if (!*search || progress->retired || progress->work >= amount * (favoured ? FAVOUR : 1) ||
             finished(searches, context))
             return FY_OK;
         FY_TRY(fy_budget_check(&context->budget, error));
