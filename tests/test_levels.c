@@ -3,6 +3,7 @@
 #include "harness.h"
 
 #include "check/check.h"
+#include "session/solve.h"
 
 /* A walk from a to z. A level gives the doors. */
 #define MAZE                                                                                                           \
@@ -90,6 +91,34 @@ START_TEST(the_repl_blames_the_move_that_backward_induction_does) {
         blamed += culprit > 0;
     }
     ck_assert_uint_ge(blamed, 5);
+}
+END_TEST
+
+static const struct {
+    const char *way;
+    bool loses;
+} pushes[] = {{"left", true}, {"right", false}};
+
+/* The search gets no time, so only the learnt sets can tell. The limit on moves lies beyond a circuit's first horizon.
+ */
+START_TEST(knows_a_crate_in_a_corner_without_a_search) {
+    const char *level = "level([\"########\", \"#.$@$xx#\", \"#......#\", \"########\"]). limit(40).";
+    fy_text_input rules[] = {{.path = source_path("games/sokoban.gdl")}, {.text = level, .size = strlen(level)}};
+    fy_rule_file file;
+    fy_session session = {0};
+    fy_error error;
+    ck_assert_int_eq(fy_rule_file_load(&file, &(fy_rule_input){rules, .count = FY_COUNT(rules)}, NULL), FY_OK);
+    ASSERT_OK(fy_session_open(&session, &file, &error), error);
+    fy_terms *terms = file.game->terms;
+    const fy_term *way = fy_atom(terms, pushes[_i].way);
+    fy_history_step turn = {0};
+    ck_assert(FY_PUSH(&turn.moves, fy_compound(terms, fy_atom(terms, "push"), 1, &way)));
+    ASSERT_OK(fy_history_take(&session.history, &turn, &(size_t){0}, &error), error);
+    fy_mistake mistake = fy_session_find_mistake(&session, 0, (fy_mistake_times){.searching = -1, .learning = 1e6});
+    ck_assert(mistake.found == pushes[_i].loses && !mistake.was_winnable);
+    fy_history_step_free(&turn);
+    fy_session_free(&session);
+    fy_rule_file_free(&file);
 }
 END_TEST
 
@@ -193,6 +222,7 @@ END_TEST
 void test_cases(TCase *tests) {
     tcase_add_test(tests, lost_states_are_those_of_backward_induction);
     tcase_add_test(tests, the_repl_blames_the_move_that_backward_induction_does);
+    ADD_TABLE_TEST(tests, knows_a_crate_in_a_corner_without_a_search, pushes);
     ADD_TABLE_TEST(tests, measures_difficulty, mazes);
     tcase_add_loop_test(tests, a_limit_on_moves_adds_lost_states_but_no_traps, 0, 2);
     ADD_TABLE_TEST(tests, prints_a_row_for_each_level, tables);

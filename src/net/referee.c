@@ -32,8 +32,8 @@ static size_t count_pinned(const fy_referee *referee, size_t role) {
 
 /* The seats that are pinned alike take turns. There is one at least. */
 static size_t pinned_seat(const fy_referee *referee, size_t role, size_t turn) {
-    size_t seat = 0;
-    for (turn %= count_pinned(referee, role); referee->pins[seat] != role || turn-- > 0;)
+    size_t seat = 0, count = count_pinned(referee, role);
+    for (turn %= FY_MAX(count, (size_t)1); referee->pins[seat] != role || turn-- > 0;)
         seat++;
     return seat;
 }
@@ -161,13 +161,13 @@ static fy_status play_game(fy_referee *self, fy_match_view *view, fy_error *erro
 
 static void score(fy_referee *self) {
     fy_tally *tally = &self->tally;
+    size_t length = self->moves.count / self->game->roles.count;
     for (size_t player = 0; player < fy_player_count(self->game); player++) {
         size_t role = fy_player_role(self->game, player);
         fy_result result = fy_result_for(self->game, self->goals.items, role);
         fy_standing_add(&tally->seats[self->seating[role]], self->goals.items[role], result);
         fy_standing_add(&tally->roles[role], self->goals.items[role], result);
     }
-    size_t length = self->moves.count / self->game->roles.count;
     tally->moves += length;
     tally->shortest = tally->games == 0 ? length : FY_MIN(tally->shortest, length);
     tally->longest = FY_MAX(tally->longest, length);

@@ -1,9 +1,11 @@
 #include "session/session.h"
 
 #include "session/player.h"
+#include "session/solve.h"
 
 void fy_session_free(fy_session *session) {
     fy_session_drop_player(session);
+    fy_session_forget_traps(session);
     fy_engine_free(session->engine);
     fy_viewer_free(session->viewer);
     fy_history_free(&session->history);

@@ -40,6 +40,7 @@ typedef struct {
     struct fy_player *player;
     struct fy_agent *agent; /* Takes its place in a game with chance or secrets. */
     fy_term_vector player_origin;
+    struct fy_known_traps *traps;
 } fy_session;
 
 /* Starts on rules that have loaded, which are borrowed. A failure changes nothing. */

@@ -25,8 +25,15 @@ typedef struct {
     bool was_winnable; /* The position before it is known not to be one. */
 } fy_mistake;
 
-/* For a puzzle whose turns from the index `since` on are moves. Each position that it tries gets that much processor
- * time. It is only advice, so it cannot fail. */
-fy_mistake fy_session_find_mistake(fy_session *session, size_t since, double seconds);
+/* In seconds of processor time. */
+typedef struct {
+    double searching; /* For each position. */
+    double learning;  /* For sets of facts that always lose, once, if a search settles nothing. */
+} fy_mistake_times;
+
+/* For a puzzle whose turns from the index `since` on are moves. It is only advice, so it cannot fail. */
+fy_mistake fy_session_find_mistake(fy_session *session, size_t since, fy_mistake_times times);
+/* Frees what that has learnt of the puzzle. */
+void fy_session_forget_traps(fy_session *session);
 
 #endif

@@ -5,8 +5,8 @@
 #include "game/winner.h"
 #include "session/solve.h"
 
-/* Of processor time, for each position that is tried. */
-static const double SEARCH_SECONDS = 0.4;
+/* Short enough to be spent between a move and the next prompt. */
+static const double SEARCH_SECONDS = 0.3, LEARNING_SECONDS = 1.5;
 
 /* A pipe may bring thousands of moves, so there each search that settles nothing halves the next, this many times. */
 enum { MOST_HALVINGS = 5 };
@@ -15,7 +15,7 @@ static void tell(fy_repl *repl, const fy_mistake *mistake) {
     const fy_history *history = &repl->session.history;
     size_t back = history->taken - mistake->turn, number = fy_history_moves_made(history) - back + 1;
     if (!mistake->was_winnable)
-        fy_text_format(&repl->out, "The puzzle cannot be won after move %zu, and may have been lost earlier.\n",
+        fy_text_format(&repl->out, "After move %zu the puzzle cannot be won, though it may have been lost earlier.\n",
                        number);
     else if (back == 1)
         fy_text_add(&repl->out, "After that move the puzzle can no longer be won; 'undo' takes it back.\n");
@@ -32,7 +32,9 @@ void fy_repl_point_out_mistake(fy_repl *repl, size_t since) {
         return;
     fy_repl_flush(repl);
     fy_session_renew(session);
-    fy_mistake mistake = fy_session_find_mistake(session, since, SEARCH_SECONDS / (1 << repl->halvings));
+    double share = 1.0 / (1 << repl->halvings);
+    fy_mistake mistake =
+        fy_session_find_mistake(session, since, (fy_mistake_times){share * SEARCH_SECONDS, share * LEARNING_SECONDS});
     repl->halvings = mistake.settled || repl->mode == FY_FROM_TERMINAL ? 0 : FY_MIN(repl->halvings + 1, MOST_HALVINGS);
     if (mistake.found)
         tell(repl, &mistake);

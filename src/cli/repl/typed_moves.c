@@ -41,8 +41,12 @@ static size_t term_length(const char *text) {
     int depth = 0;
     for (char quote = '\0'; text[length]; length++) {
         const char *next = text + length;
-        if (quote || is_among(*next, "'\""))
-            quote = !quote ? *next : *next == quote ? '\0' : quote;
+        if (*next == quote)
+            quote = '\0';
+        else if (quote)
+            continue;
+        else if (is_among(*next, "'\""))
+            quote = *next;
         else if (is_among(*next, "([{)]}"))
             depth += is_among(*next, "([{") ? 1 : -1;
         else if (depth <= 0 && length > 0 && ends_move(next) && !is_among(next[-1], SYMBOLS) &&
