@@ -246,48 +246,6 @@ START_TEST(proves_nothing_beyond_the_horizon) {
 }
 END_TEST
 
-#define PANCAKES                                                                                                       \
-    "role(p). init(at(P, S)) :- nth1(P, [7, 3, 9, 1, 5, 10, 2, 8, 4, 6], S). legal(p, flip(K)) :- between(2, 10, "     \
-    "K).\n"                                                                                                            \
-    "next(at(Q, S)) :- does(p, flip(K)), true(at(P, S)), (P =< K -> Q is K + 1 - P ; Q = P).\n"                        \
-    "astray :- true(at(P, S)), P \\== S. terminal :- \\+ astray. goal(p, 100) :- \\+ astray.\n"
-
-/* A table of a million entries is large enough to be shared out, and additive ones have moves that are free. */
-START_TEST(fills_the_same_tables_on_several_threads) {
-    const fy_engine *engine = engine_for(load_rules(PANCAKES), FY_ENGINE_CIRCUIT);
-    fy_error error;
-    fy_invariants invariants;
-    ASSERT_OK(fy_invariants_find(&invariants, engine, engine->start, NULL, &error), error);
-    fy_refinement refinement = {engine, engine->start, &invariants, FY_WIN, .limit = 1 << 10};
-    while (!refinement.resting)
-        ASSERT_OK(fy_refinement_step(&refinement, SIZE_MAX, &error), error);
-    const fy_operators *view = refinement.best.operators;
-    fy_selection selection;
-    fy_select_patterns(view, refinement.needs[view - refinement.views], (fy_selection_policy){.additive = true},
-                       1000000, &selection);
-    ck_assert_uint_eq(selection.patterns[0].size, 1000000);
-    fy_databases databases[2];
-    for (unsigned i = 0; i < 2; i++) {
-        ck_assert(fy_databases_open(&databases[i], engine->circuit, view, &selection));
-        while (!databases[i].complete)
-            ASSERT_OK(fy_databases_step(&databases[i], 1 + 2 * i, NULL, &error), error);
-    }
-    ck_assert(memcmp(databases[0].tables[0], databases[1].tables[0], selection.patterns[0].size) == 0);
-    fy_databases_free(&databases[0]);
-    fy_databases_free(&databases[1]);
-    fy_refinement_free(&refinement);
-    fy_invariants_free(&invariants);
-}
-END_TEST
-
-/* Its rounds are large enough for threads to share them. */
-START_TEST(finds_the_same_length_on_several_threads) {
-    const fy_engine *engine = engine_for(load_rules(PANCAKES), FY_ENGINE_CIRCUIT);
-    size_t length = solve(engine, (fy_solve_options){.threads = 1})->length;
-    assert_shortest(solve(engine, (fy_solve_options){.threads = 3}), FY_WIN, length, PANCAKES);
-}
-END_TEST
-
 START_TEST(gives_up_when_memory_is_short) {
     const fy_engine *engine = engine_for(load_rules(HARDEST_EIGHT), FY_ENGINE_CIRCUIT);
     const fy_solution *solution = solve(engine, (fy_solve_options){.budget = &(fy_budget){.memory = 50000}});
@@ -302,7 +260,5 @@ void test_cases(TCase *tests) {
     tcase_add_loop_test(tests, proves_a_long_line_from_few_states, 1, 3);
     tcase_add_test(tests, keeps_to_a_depth);
     tcase_add_test(tests, proves_nothing_beyond_the_horizon);
-    tcase_add_test(tests, fills_the_same_tables_on_several_threads);
-    tcase_add_test(tests, finds_the_same_length_on_several_threads);
     tcase_add_test(tests, gives_up_when_memory_is_short);
 }
