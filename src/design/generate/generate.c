@@ -2,6 +2,7 @@
 #include "design/generate/win_table.h"
 #include "game/results.h"
 #include "game/winner.h"
+#include "search/core/counter.h"
 
 typedef struct {
     fy_generator *generator;
@@ -92,6 +93,10 @@ static fy_status explore(const fy_engine *engine, void *context, fy_error *error
     census *self = context;
     fy_status status =
         fy_win_table_build(&self->table, self->generator, fy_engine_origin(engine), FY_ANY_DEPTH, &self->budget, error);
+    /* What was explored shows the counter, even if that was not all. */
+    if (self->table.exploration.count > 0 && (status == FY_OK || status == FY_STOPPED) &&
+        fy_find_counter(&self->table.exploration, &self->generator->likeness.counter, error) != FY_OK)
+        status = error->status;
     if (status == FY_OK)
         status = choose(self, error);
     fy_win_table_free(&self->table);
@@ -100,7 +105,7 @@ static fy_status explore(const fy_engine *engine, void *context, fy_error *error
 
 static fy_status generate(fy_generator *generator, fy_error *error) {
     const fy_engine_options *options = &generator->options->engine;
-    FY_TRY(fy_likeness_start(&generator->likeness, generator->game, options, error));
+    FY_TRY(fy_likeness_start(&generator->likeness, generator->game, error));
     if (generator->options->distinct)
         FY_TRY(fy_likeness_add_symmetries(&generator->likeness, generator->game, *options, error));
     FY_TRY(fy_engine_open(generator->game, options, &generator->engine, error));

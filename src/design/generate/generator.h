@@ -2,6 +2,7 @@
 #ifndef FY_DESIGN_GENERATE_GENERATOR_H
 #define FY_DESIGN_GENERATE_GENERATOR_H
 
+#include "base/random.h"
 #include "design/generate.h"
 #include "design/generate/likeness.h"
 

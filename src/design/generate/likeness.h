@@ -3,15 +3,13 @@
 #define FY_DESIGN_GENERATE_LIKENESS_H
 
 #include "base/hash.h"
-#include "base/random.h"
-#include "game/position.h"
 #include "search/core/relevance.h"
 #include "search/symmetry/symmetry.h"
 
 /* It must stay where it is. */
 typedef struct {
     fy_relevance relevance;
-    fy_term_vector counters; /* A fact of each kind that only tells how many moves have been made. */
+    const fy_term *counter; /* The name of the facts that only count the moves, or NULL. The owner sets it. */
     fy_map seen;
     fy_term_vector essence;
 
@@ -24,8 +22,7 @@ typedef struct {
 } fy_likeness;
 
 /* Free *likeness whatever the result. */
-fy_status fy_likeness_start(fy_likeness *likeness, const fy_game *game, const fy_engine_options *options,
-                            fy_error *error);
+fy_status fy_likeness_start(fy_likeness *likeness, const fy_game *game, fy_error *error);
 /* From now on symmetric positions are alike too, if the game has a circuit. A spent budget is no failure. */
 fy_status fy_likeness_add_symmetries(fy_likeness *likeness, const fy_game *game, fy_engine_options options,
                                      fy_error *error);
@@ -40,12 +37,6 @@ static inline uint64_t fy_position_key(const fy_term_vector *facts) {
     for (size_t i = 0; i < facts->count; i++)
         hash = fy_hash_mix(hash, facts->items[i]->id);
     return hash | 1;
-}
-
-/* The puzzle has a legal move. */
-static inline fy_status fy_play_any_move(fy_position *position, fy_random *random, fy_error *error) {
-    const fy_term *move = position->legal->items[fy_random_below(random, (uint32_t)position->legal->count)];
-    return fy_position_play(position, &move, error);
 }
 
 #endif

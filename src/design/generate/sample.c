@@ -2,6 +2,7 @@
  * this solves the puzzle once, and then strays a few moves from positions that are known to be about as far from a win
  * as is wanted. Every position is thus one that play can reach, and the solver proves the length of each level. */
 #include "design/generate/win_table.h"
+#include "game/position.h"
 #include "search/solve/solve.h"
 
 #include <stdatomic.h>
@@ -147,8 +148,10 @@ static fy_status stray(sampler *self, uint32_t aim, fy_error *error) {
     int64_t distance = (int64_t)aim - moves + fy_random_below(&self->random, 2 * moves + 1);
     const shelf *row = &self->shelves.items[FY_MIN((size_t)FY_MAX(distance, 1), self->shelves.count - 1)];
     FY_TRY(fy_position_set(&self->position, &row->positions[fy_random_below(&self->random, row->count)], error));
-    for (; moves > 0 && self->position.legal->count > 0; moves--)
-        FY_TRY(fy_play_any_move(&self->position, &self->random, error));
+    for (const fy_term_vector *legal = self->position.legal; moves > 0 && legal->count > 0; moves--) {
+        const fy_term *move = legal->items[fy_random_below(&self->random, (uint32_t)legal->count)];
+        FY_TRY(fy_position_play(&self->position, &move, error));
+    }
     return FY_OK;
 }
 
