@@ -7,8 +7,8 @@
 
 #include <stdatomic.h>
 
-/* All are guesses. PATIENCE is in trials that bring no level. */
-enum { KEPT_AT_A_DISTANCE = 16, LONGEST_STRAY = 6, PATIENCE = 500 };
+/* All are guesses. PATIENCE is in trials that bring no level, after every few of which it may stray a move farther. */
+enum { KEPT_AT_A_DISTANCE = 16, LONGEST_STRAY = 6, PATIENCE = 500, TRIALS_FOR_A_MOVE = 10 };
 static const double FIRST_WIN_SHARE = 0.7, TRIAL_SHARE = 0.125, COUNTING_SHARE = 0.25; /* Of the time that is left. */
 
 /* Some positions from which a line of one length wins. */
@@ -26,6 +26,7 @@ typedef struct {
     fy_solution solution;
     FY_VECTOR(shelf) shelves; /* By that length. Only the first is empty. */
     fy_map tried;
+    uint32_t fruitless; /* Trials since the last that brought a level. */
     atomic_bool won;
 
     fy_budget counting;
@@ -144,7 +145,7 @@ static fy_status find_first_win(sampler *self, fy_error *error) {
 
 /* A move may lead towards a win or, if it can be undone, away from one. So it starts on either side of its aim. */
 static fy_status stray(sampler *self, uint32_t aim, fy_error *error) {
-    uint32_t moves = fy_random_below(&self->random, LONGEST_STRAY + 1);
+    uint32_t moves = fy_random_below(&self->random, LONGEST_STRAY + self->fruitless / TRIALS_FOR_A_MOVE + 1);
     int64_t distance = (int64_t)aim - moves + fy_random_below(&self->random, 2 * moves + 1);
     const shelf *row = &self->shelves.items[FY_MIN((size_t)FY_MAX(distance, 1), self->shelves.count - 1)];
     FY_TRY(fy_position_set(&self->position, &row->positions[fy_random_below(&self->random, row->count)], error));
@@ -171,13 +172,13 @@ static fy_status sample(sampler *self, fy_error *error) {
     const fy_generation *levels = self->generator->levels;
     FY_NEED(fy_position_start(&self->position, self->generator->game), error);
     FY_TRY(find_first_win(self, error));
-    for (size_t fruitless = 0; self->shelves.count > 0 && fruitless < PATIENCE;) {
+    while (self->shelves.count > 0 && self->fruitless < PATIENCE) {
         size_t count = levels->list.count, moves = levels->moves;
         if (self->generator->options->moves > 0 && count == wanted(self))
             break;
         FY_TRY(fy_budget_check(self->budget, error));
         FY_TRY(try_one(self, error));
-        fruitless = levels->list.count == count && levels->moves == moves ? fruitless + 1 : 0;
+        self->fruitless = levels->list.count == count && levels->moves == moves ? self->fruitless + 1 : 0;
     }
     return FY_OK;
 }
