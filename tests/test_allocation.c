@@ -8,6 +8,8 @@
 #include "samples.h"
 
 #include "check/check.h"
+#include "design/compare.h"
+#include "design/generate.h"
 #include "explain/explain.h"
 #include "search/bounds/endings.h"
 #include "search/core/perft.h"
@@ -519,6 +521,39 @@ static fy_status search_by_patterns(const fy_game *game, bool *right, fy_error *
     return status;
 }
 
+/* The game is compared with itself, begun a step on. */
+static fy_status compare_starts(const fy_game *game, fy_compare_options options, bool *right, fy_error *error) {
+    options.games[FY_OLD_SIDE] = options.games[FY_NEW_SIDE] = game;
+    options.engines[FY_NEW_SIDE] = options.engines[FY_OLD_SIDE];
+    options.engines[FY_NEW_SIDE].start = &(fy_term_vector){0};
+    options.budget = &(fy_budget){0};
+    fy_comparison found;
+    fy_status status = fy_compare(&options, &found, error);
+    *right = found.difference == FY_TERMINAL && found.length == 1 && found.cause.origin.literal;
+    fy_comparison_free(&found);
+    return status;
+}
+
+static fy_status compare_by_exploring(const fy_game *game, bool *right, fy_error *error) {
+    return compare_starts(game, (fy_compare_options){.engines = {{.kind = FY_ENGINE_RULES}}}, right, error);
+}
+
+static fy_status compare_circuits(const fy_game *game, bool *right, fy_error *error) {
+    unsigned left_out = 1 << FY_BY_EXPLORING | 1 << FY_BY_RANDOM_PLAY;
+    return compare_starts(game, (fy_compare_options){.left_out = left_out}, right, error);
+}
+
+static fy_status generate_levels(const fy_game *game, bool *right, fy_error *error) {
+    fy_generate_options options = {.engine = {FY_ENGINE_RULES, .budget = &(fy_budget){0}}, .moves = 1};
+    fy_generation levels;
+    fy_status status = fy_generate(game, &options, &levels, error);
+    *right = levels.list.count == 2;
+    fy_generation_free(&levels);
+    return status;
+}
+
+#define FUSE "role(p). init(long). legal(p, go). next(out) :- \\+ true(long). terminal :- true(out). goal(p, 0)."
+
 static const struct {
     const char *rules;
     fy_status (*run)(const fy_game *game, bool *right, fy_error *error);
@@ -531,6 +566,9 @@ static const struct {
     {KITCHEN_INFIX, convert_to_each},
     {"role(p). legal(p, a). goal(p, 0).\nterminal. % At once.", format_rules},
     {SWITCHES(2) "legal(p, wait).", count_lines},
+    {FUSE, compare_by_exploring},
+    {FUSE, compare_circuits},
+    {SWITCHES(2), generate_levels},
     {SWITCHES(3), list_lines},
     {SWITCHES(3), run_heuristics},
     {SYMMETRIC, find_symmetry},

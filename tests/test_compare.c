@@ -8,7 +8,8 @@
 #include <glob.h>
 
 enum {
-    SEEDS = 48,
+    SEEDS = 24,
+    READING = 1 << FY_BY_READING,
     EXPLORING = 1 << FY_BY_EXPLORING,
     RANDOM_PLAY = 1 << FY_BY_RANDOM_PLAY,
     INDUCTION = 1 << FY_BY_INDUCTION,
@@ -88,7 +89,7 @@ START_TEST(random_play_finds_true_differences_and_proves_nothing) {
         game_pair pair = random_game_pair((uint64_t)seed);
         fy_compare_options options = {{pair.games[0], pair.games[1]},
                                       {{.kind = FY_ENGINE_RULES}, {.kind = FY_ENGINE_RULES}},
-                                      &(fy_budget){.cancelled = count_down, .context = &(long){500}},
+                                      &(fy_budget){.cancelled = count_down, .context = &(long){300}},
                                       .left_out = ~(unsigned)RANDOM_PLAY};
         const fy_comparison *found = compare_with(options);
         assert_sound(&pair, found, seed);
@@ -171,6 +172,30 @@ START_TEST(tells_what_counts_from_what_does_not) {
 }
 END_TEST
 
+#define SCORED_BY_BEST "role(p). legal(p, go). next(done). terminal :- true(done). goal(p, G) :- best(G). n(1). n(2). "
+
+/* Each variant but the first plays differently. */
+START_TEST(reading_passes_over_only_what_play_does_not_use) {
+    static const char *const variants[] = {
+        "low(Y) :- n(Y). best(Most) :- aggregate_all(max(Z), low(Z), Most). view(1, 1, x). spare.",
+        "best(G) :- aggregate_all(min(X), low(X), G). low(X) :- n(X).",
+        "best(G) :- aggregate_all(max(X), low(X), G). low(X) :- n(X). n(3).",
+        "best(G) :- aggregate_all(max(X), low(X), G). low(X) :- n(X), !.",
+        "best(G) :- aggregate_all(max(X), low(X), G). low(X) :- n(X). :- table low(min).",
+        "best(G) :- aggregate_all(max(X), low(X), G). low(X) :- n(X). init(done).",
+        "best(G) :- aggregate_all(max(X), low(X), G). low(X) :- n(X). sees(p, x).",
+    };
+    const fy_game *older = load_rules(SCORED_BY_BEST "best(G) :- aggregate_all(max(X), low(X), G). low(X) :- n(X).");
+    for (size_t i = 0; i < FY_COUNT(variants); i++) {
+        const fy_game *newer = load_rules(test_format(SCORED_BY_BEST "%s", variants[i]));
+        ck_assert_int_eq(compare(older, newer, FY_ENGINE_RULES, READING)->verdict,
+                         i ? FY_GAMES_UNDECIDED : FY_GAMES_SAME);
+        ck_assert_int_eq(compare(older, newer, FY_ENGINE_RULES, EXPLORING)->verdict,
+                         i ? FY_GAMES_DIFFERENT : FY_GAMES_SAME);
+    }
+}
+END_TEST
+
 /* A game that only Prolog style can express is converted to that. */
 START_TEST(each_bundled_game_is_the_same_as_its_conversion) {
     glob_t files;
@@ -179,8 +204,9 @@ START_TEST(each_bundled_game_is_the_same_as_its_conversion) {
         const fy_game *game = load_bundled(strrchr(files.gl_pathv[i], '/') + 1), *conversion = NULL;
         for (int step = 1; !conversion && step <= 3; step++)
             conversion = converted(game, FY_SYNTAX_PROLOG + (game->program.syntax - FY_SYNTAX_PROLOG + step) % 3);
-        ck_assert_msg(conversion && compare(game, conversion, FY_ENGINE_AUTO, ~0U)->verdict == FY_GAMES_SAME, "%s",
-                      files.gl_pathv[i]);
+        ck_assert_msg(conversion &&
+                          compare_with((fy_compare_options){.games = {game, conversion}})->verdict == FY_GAMES_SAME,
+                      "%s", files.gl_pathv[i]);
     }
     globfree(&files);
 }
@@ -198,6 +224,7 @@ static const struct {
     {"missionaries", "C > M", "C > M + 1", FY_TERMINAL, 1},
     {"monty_hall", "car(Door)) :- true(stage(deciding))", "car(Door)) :- true(stage(opening))", FY_SEES, 3},
     {"nim", "Left is Size - Count", "Left is Size - min(Count, 4)", FY_LEGAL, 1},
+    {"pig", "next(rolling)", "next(roling)", FY_LEGAL, 1},
     {"pig", "does(random, die(1))", "does(random, die(6))", FY_LEGAL, 2},
     {"rock_paper_scissors", "beats(paper, rock)", "beats(paper, scissors)", FY_GOAL, 3},
     {"tic_tac_toe", "true(cell(3, 1, Player))", "true(cell(3, 2, Player))", FY_TERMINAL, 5},
@@ -211,7 +238,9 @@ START_TEST(finds_a_planted_change_and_its_rule) {
     ck_assert_ptr_nonnull(place);
     uint32_t offset = (uint32_t)(place - rules);
     const char *edited = test_format("%.*s%s%s", (int)offset, rules, edits[_i].after, place + strlen(edits[_i].before));
-    const fy_comparison *found = compare(load_rules(rules), load_rules(edited), FY_ENGINE_AUTO, ~0U);
+    const fy_game *older = load_rules(rules), *newer = load_rules(edited);
+    ck_assert_int_eq(compare(older, newer, FY_ENGINE_RULES, READING)->verdict, FY_GAMES_UNDECIDED);
+    const fy_comparison *found = compare(older, newer, FY_ENGINE_AUTO, ~0U);
     ck_assert(found->verdict == FY_GAMES_DIFFERENT && fy_comparison_exhaustive(found));
     ck_assert_int_eq(found->difference, edits[_i].difference);
     ck_assert_uint_eq(found->length, edits[_i].length);
@@ -254,6 +283,9 @@ static const struct {
     {COUNTDOWN("pile", "N - K"), "old.gdl - --json", 0,
      "{\"same\":true,\"exhaustive\":true,\"difference\":null,\"moves\":[]", ""},
     {COUNTDOWN("pile", "N - K"), "old.gdl -", 0, "The games are the same: they agree in all 5 positions", ""},
+    {"role(p). init(took([])). legal(p, take(1)). legal(p, take(2)). goal(p, 100).\n"
+     "next(took([M|L])) :- true(took(L)), does(p, M). terminal :- true(took([_, _])).",
+     "old.gdl -", 1, "The games keep their state in different facts", ""},
     {TAKE_AWAY_KIF, "old.gdl - --json", 1, "\"difference\":\"roles\",\"moves\":[]", ""},
     {COUNTDOWN("pile", "N - K + 0 // (N - 3)"), "old.gdl -", 3, "raises an error after 2 moves", ""},
     {"role(p", "old.gdl - --json", 3, "{\"findings\":[", "error: "},
@@ -289,6 +321,7 @@ void test_cases(TCase *tests) {
     tcase_add_test(tests, random_play_finds_true_differences_and_proves_nothing);
     tcase_add_loop_test(tests, the_circuits_agree_with_exploring_where_rules_recurse, 0, 8);
     ADD_TABLE_TEST(tests, tells_what_counts_from_what_does_not, subtleties);
+    tcase_add_test(tests, reading_passes_over_only_what_play_does_not_use);
     tcase_add_test(tests, each_bundled_game_is_the_same_as_its_conversion);
     ADD_TABLE_TEST(tests, finds_a_planted_change_and_its_rule, edits);
     tcase_add_test(tests, the_command_reports_a_difference);

@@ -107,6 +107,26 @@ START_TEST(sets_aside_only_facts_that_cannot_matter) {
 END_TEST
 
 /* The switches have 12^n lines until the 12! that win drop out. */
+/* The row has so many values that a circuit holds it in pieces, and the lamp cannot matter. */
+START_TEST(keeps_the_pieces_of_a_fact_that_matters) {
+    const fy_game *game = load_rules("role(p). init(row([0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0])). init(lamp).\n"
+                                     "legal(p, set(I)) :- true(row(R)), nth1(I, R, 0).\n"
+                                     "put(1, [_|T], [1|T]). put(I, [H|T], [H|U]) :- I > 1, J is I - 1, put(J, T, U).\n"
+                                     "next(row(S)) :- does(p, set(I)), true(row(R)), put(I, R, S).\n"
+                                     "terminal :- \\+ legal(p, _). goal(p, 100).");
+    const fy_engine *engine = engine_for(game, FY_ENGINE_CIRCUIT);
+    ck_assert_uint_lt(engine->circuit->facts.count, 100);
+    fy_relevance relevance = {0};
+    ck_assert_int_eq(fy_find_relevance(&game->program, true, &relevance, &(fy_error){0}), FY_OK);
+    fy_exploration exploration;
+    fy_exploration_options options = {.filter = fy_relevance_filter(&relevance)};
+    ck_assert_int_eq(explore(&exploration, engine, &options), FY_OK);
+    ck_assert_uint_eq(exploration.count, 1 << 12);
+    fy_exploration_free(&exploration);
+    free((void *)relevance.patterns.items);
+}
+END_TEST
+
 START_TEST(perft_counts_lines_that_meet) {
     uint64_t counts[13], expected = 1;
     fy_error error;
@@ -156,6 +176,7 @@ void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, visits_each_state_once_by_its_first_shortest_line, setups);
     tcase_add_test(tests, keeps_a_state_in_32_bytes_beyond_its_bits_and_stops_at_the_memory_limit);
     ADD_TABLE_TEST(tests, sets_aside_only_facts_that_cannot_matter, clocks);
+    tcase_add_test(tests, keeps_the_pieces_of_a_fact_that_matters);
     ADD_TABLE_TEST(tests, perft_counts_lines_that_meet, setups);
     tcase_add_test(tests, perft_shares_wide_layers_among_threads);
     ADD_TABLE_TEST(tests, perft_answers_or_says_why_not, perfts);

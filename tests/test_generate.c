@@ -157,6 +157,7 @@ static const struct {
     {"", "nim", 3, "", "only for a puzzle, and this game has more than one role"},
     {"", "hanoi --moves 0", 2, "", "--moves"},
     {"", "hanoi --count 2 -o out.json", 2, "", "a file holds one level"},
+    {"", "hanoi -o -", 2, "", "--json prints the levels"},
     {"", "hanoi -o no/such/folder", 3, "", "no/such/folder"},
 };
 

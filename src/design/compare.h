@@ -43,6 +43,7 @@ typedef struct {
     fy_divergence origin;    /* Its literal is NULL if there is nothing to say. */
     fy_span rules[FY_SIDES]; /* The one that gives it, and its nearest counterpart. Either may be nowhere. */
     fy_explanation failure;  /* In the other game. */
+    bool unsure;             /* The games keep facts that cannot be paired, and the fault may lie in those. */
 } fy_cause;
 
 typedef struct {

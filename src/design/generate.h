@@ -44,7 +44,8 @@ typedef struct {
     uint32_t longest, longest_unique; /* The most moves that any position takes, and any with one solution. */
 } fy_generation;
 
-/* FY_INVALID if the game is no puzzle. A budget that is spent in exploring or sampling is no failure. Free *levels whatever the result. */
+/* FY_INVALID if the game is no puzzle. A budget that is spent in exploring or sampling is no failure. Free *levels
+ * whatever the result. */
 fy_status fy_generate(const fy_game *game, const fy_generate_options *options, fy_generation *levels, fy_error *error);
 void fy_generation_free(fy_generation *levels);
 

@@ -9,6 +9,7 @@ core_sources += files(
   'compare/names.c',
   'compare/product.c',
   'compare/random_play.c',
+  'compare/reading.c',
   'compare/renaming.c',
   'compare/step.c',
   'compare/unrolling.c',

@@ -27,6 +27,7 @@ static json_t *json_cause(const fy_game *const *games, const fy_cause *cause) {
         if (cause->rules[side].end > 0)
             rules = fy_json_append(rules, json_place(games, side, cause->rules[side]));
     json_t *object = fy_json_set(json_divergence(games, &cause->origin), "rules", rules);
+    object = fy_json_set(object, "unsure", json_boolean(cause->unsure));
     return fy_json_set(object, "reasons", fy_json_explanation(games[!cause->origin.side], &cause->failure));
 }
 

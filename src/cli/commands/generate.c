@@ -121,7 +121,7 @@ static void add_census(fy_text *out, const fy_generation *levels, const fy_optio
                    fy_grouped(levels->states).text, total ? fy_grouped(total).text : "none", total > 1 ? "" : "s",
                    levels->moves, fy_plural(levels->moves), options->unique ? " in only one way" : "");
     if (options->distinct && total > 0)
-        fy_text_add(out, ", counting like ones once");
+        fy_text_add(out, ", counting symmetric ones once");
     else if (total < levels->total)
         fy_text_add(out, ", step counters aside");
     fy_text_add(out, ".\n");
@@ -197,8 +197,8 @@ static fy_exit generate(fy_session *session, const fy_options *options) {
 }
 
 fy_exit fy_run_generate(const fy_options *options) {
-    if (options->output && !*options->output)
-        return fy_usage_error("generate", "--output needs a name");
+    if (options->output && (!*options->output || strcmp(options->output, "-") == 0))
+        return fy_usage_error("generate", "--output needs the name of a folder or a file; --json prints the levels");
     if (names_one_file(options->output) && options->count > 1)
         return fy_usage_error("generate", "a file holds one level; for %d, give --output a folder's name",
                               options->count);

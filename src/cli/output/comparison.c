@@ -91,6 +91,9 @@ static void show_cause(printer *self, const fy_cause *cause) {
     fy_explanation failure = cause->failure;
     failure.unfinished = false; /* Its advice is for the REPL. */
     fy_draw_explanation(&self->out, &failure, colour);
+    if (cause->unsure)
+        fy_text_add(&self->out,
+                    "The games keep their state in different facts, so the cause may lie in an earlier move.\n");
 }
 
 static void show_difference(printer *self) {
@@ -127,6 +130,18 @@ static void show_error(printer *self) {
                          &(fy_diagnostic){.severity = FY_ERROR, .detail = comparison->obstacle}, fy_use_colour(stdout));
 }
 
+static void show_doubt(printer *self) {
+    const fy_comparison *comparison = self->comparison;
+    fy_text_format(&self->out, "No difference was found, but the games are not proven the same: %s.\n",
+                   comparison->obstacle.message);
+    if (comparison->fewest <= 1)
+        return;
+    fy_text_add(&self->out, "They agree on every line of up to ");
+    add_moves(&self->out, comparison->fewest - 1);
+    fy_text_format(&self->out, ", and in %s random game%s.\n", fy_grouped(comparison->random_games).text,
+                   fy_plural(comparison->random_games));
+}
+
 static void show_verdict(printer *self) {
     const fy_comparison *comparison = self->comparison;
     if (comparison->verdict == FY_GAMES_DIFFERENT) {
@@ -134,12 +149,9 @@ static void show_verdict(printer *self) {
     } else if (comparison->verdict == FY_GAMES_BROKEN) {
         show_error(self);
     } else if (comparison->verdict == FY_GAMES_UNDECIDED) {
-        fy_text_format(&self->out, "No difference was found, but the games are not proven the same: %s.\n",
-                       comparison->obstacle.message);
-        fy_text_add(&self->out, "They agree on every line of fewer than ");
-        add_moves(&self->out, comparison->fewest);
-        fy_text_format(&self->out, ", and in %s random game%s.\n", fy_grouped(comparison->random_games).text,
-                       fy_plural(comparison->random_games));
+        show_doubt(self);
+    } else if (comparison->method == FY_BY_READING) {
+        fy_text_add(&self->out, "The games are the same: they have the same start, and play runs the same rules.\n");
     } else if (comparison->method != FY_BY_EXPLORING) {
         fy_text_add(&self->out, "The games are the same: that is proven on their circuits, for every line of play.\n");
     } else {

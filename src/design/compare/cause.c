@@ -151,12 +151,13 @@ static fy_status follow_change(tracer *self, size_t change, bool *followed) {
     return follow(self, next, followed);
 }
 
-/* A game may need facts that the other has no word for, so those are left as they are if the rest are enough. */
+/* A game may need facts that the other has no word for, so those are left as they are if the rest are enough. If both
+ * have such facts, they may say the same in other words, and are no lead at all. */
 static fy_status follow_fact(tracer *self, bool *followed) {
     size_t failing = 0;
     bool holds = false;
     self->changes.count = self->originals.count = 0;
-    for (int pass = 0; pass < 2 && !holds; pass++) {
+    for (int pass = 0; pass < 2 - self->renaming.unlike && !holds; pass++) {
         failing = self->changes.count;
         FY_TRY(list_changes(self, pass == 0));
         if (self->changes.count > failing)
@@ -255,6 +256,7 @@ static fy_status conclude(tracer *self, fy_cause *cause) {
     const lead *last = &self->current;
     size_t side = last->at.side;
     cause->origin = last->at;
+    cause->unsure = self->renaming.unlike && last->relations[side]->scope != FY_STATIC;
     cause->rules[side] = first_rule(self->trees[side].first);
     cause->failure = self->trees[!side];
     self->trees[!side] = (fy_explanation){0};

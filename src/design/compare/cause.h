@@ -22,6 +22,7 @@ fy_status fy_trace_cause(fy_comparer *comparer, const fy_course *courses, fy_err
 typedef struct {
     fy_common_names *names;
     fy_map kinds[FY_SIDES];
+    bool unlike; /* Each game has some kind with no counterpart. */
 } fy_renaming;
 
 /* Kinds of fact that only one game has are paired by how often they hold with the same arguments in the courses. Free

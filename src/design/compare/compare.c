@@ -10,15 +10,19 @@ typedef struct {
     double share;
 } stage;
 
-/* The first comes before the circuits are finished. Every method has a short try before any has a long one. */
-static const stage stages[] = {
-    {FY_BY_EXPLORING, FEW_EDGES, 0.1},        {FY_BY_RANDOM_PLAY, FEW_MOVES, 0.2},
-    {FY_BY_INDUCTION, FY_FEW_CONFLICTS, 0.2}, {FY_BY_UNROLLING, FY_FEW_CONFLICTS, 0.2},
-    {FY_BY_EXPLORING, UINT64_MAX, 0.6},       {FY_BY_INDUCTION, UINT64_MAX, 0.4},
-    {FY_BY_UNROLLING, UINT64_MAX, 0.7},       {FY_BY_RANDOM_PLAY, UINT64_MAX, 0.9},
+/* Exploring comes first, since it also meets any error in a small game's rules. */
+static const stage first_stages[] = {{FY_BY_EXPLORING, FEW_EDGES, 0.1}, {FY_BY_READING, 0, 1}};
+
+/* These wait for the circuits. Every method has a short try before any has a long one. */
+static const stage later_stages[] = {
+    {FY_BY_RANDOM_PLAY, FEW_MOVES, 0.2},      {FY_BY_INDUCTION, FY_FEW_CONFLICTS, 0.2},
+    {FY_BY_UNROLLING, FY_FEW_CONFLICTS, 0.2}, {FY_BY_EXPLORING, UINT64_MAX, 0.6},
+    {FY_BY_INDUCTION, UINT64_MAX, 0.4},       {FY_BY_UNROLLING, UINT64_MAX, 0.7},
+    {FY_BY_RANDOM_PLAY, UINT64_MAX, 0.9},
 };
 
-static fy_compare_search *const searches[] = {[FY_BY_EXPLORING] = fy_explore_pairs,
+static fy_compare_search *const searches[] = {[FY_BY_READING] = fy_read_rules,
+                                              [FY_BY_EXPLORING] = fy_explore_pairs,
                                               [FY_BY_RANDOM_PLAY] = fy_play_pairs,
                                               [FY_BY_INDUCTION] = fy_prove_same,
                                               [FY_BY_UNROLLING] = fy_unroll_pairs};
@@ -92,10 +96,11 @@ static fy_status search(fy_comparer *self, fy_error *error) {
         FY_TRY(
             fy_on_side(self, side, fy_engine_open(self->options->games[side], &options, &self->engines[side], error)));
     }
-    FY_TRY(run(self, stages[0], error));
+    for (size_t i = 0; i < FY_COUNT(first_stages); i++)
+        FY_TRY(run(self, first_stages[i], error));
     FY_TRY(finish_circuits(self, error));
-    for (size_t i = 1; i < FY_COUNT(stages); i++)
-        FY_TRY(run(self, stages[i], error));
+    for (size_t i = 0; i < FY_COUNT(later_stages); i++)
+        FY_TRY(run(self, later_stages[i], error));
     return FY_OK;
 }
 
@@ -114,8 +119,8 @@ static fy_status pair_roles(fy_comparer *self, fy_error *error) {
     const fy_game *game = self->options->games[unpaired.side];
     const fy_term *literal = fy_compound(game->terms, game->program.keywords[FY_ROLE]->name, 1, &unpaired.term);
     FY_NEED(literal, error);
-    *self->result =
-        (fy_comparison){FY_GAMES_DIFFERENT, FY_BY_READING, .difference = FY_ROLE, .symptom = {unpaired.side, literal}};
+    *self->result = (fy_comparison){FY_GAMES_DIFFERENT, FY_BY_READING, .difference = FY_ROLE,
+                                    .symptom = {.side = unpaired.side, .literal = literal}};
     return FY_OK;
 }
 

@@ -43,6 +43,8 @@ enum { FY_FEW_CONFLICTS = 10000 };
  * FY_INVALID. FY_LIMIT if it does not apply. */
 typedef fy_status fy_compare_search(fy_comparer *comparer, uint64_t effort, fy_error *error);
 
+/* reading.c: it takes no effort to speak of. */
+fy_compare_search fy_read_rules;
 /* explore.c: breadth first, until it has played `effort` edges or has tried all lines shorter than one that is known.
  */
 fy_compare_search fy_explore_pairs;

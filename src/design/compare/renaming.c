@@ -1,3 +1,4 @@
+#include "circuit/ground/split.h"
 #include "design/compare/cause.h"
 
 enum { MOST_PLIES = 32, MOST_FACTS = 1000 }; /* The work grows with the square of the facts. */
@@ -10,10 +11,6 @@ typedef struct {
 
 typedef FY_VECTOR(tally) tally_vector;
 
-static uint64_t kind_of(const fy_term *fact) {
-    return ((uint64_t)fact->arity + 1) << 32 | fy_functor(fact)->id;
-}
-
 const fy_term *fy_carry_term(const fy_renaming *renaming, size_t side, const fy_term *term) {
     const fy_game *other = renaming->names->games[!side];
     fy_syntax syntax = other->program.syntax;
@@ -21,7 +18,7 @@ const fy_term *fy_carry_term(const fy_renaming *renaming, size_t side, const fy_
 }
 
 const fy_term *fy_carry_fact(const fy_renaming *renaming, size_t side, const fy_term *fact) {
-    const fy_map_entry *kind = fy_map_find(&renaming->kinds[side], kind_of(fact));
+    const fy_map_entry *kind = fy_map_find(&renaming->kinds[side], fy_kind_of(fact));
     const fy_term *copy = fy_carry_term(renaming, side, fact);
     if (!copy || !kind || !kind->pointer)
         return copy;
@@ -29,25 +26,47 @@ const fy_term *fy_carry_fact(const fy_renaming *renaming, size_t side, const fy_
 }
 
 bool fy_has_counterpart(const fy_renaming *renaming, size_t side, const fy_term *fact) {
-    return fy_map_find(&renaming->kinds[side], kind_of(fact)) != NULL;
+    return fy_map_find(&renaming->kinds[side], fy_kind_of(fact)) != NULL;
 }
 
-/* `sides` gains a bit for each side that has the kind of a fact's name. */
-static fy_status note_kinds(fy_renaming *self, const fy_course *courses, fy_map *sides, fy_error *error) {
-    for (size_t side = 0; side < FY_SIDES; side++) {
-        for (size_t ply = 0; ply < courses[side].states.count; ply++) {
-            const fy_term_vector *facts = &courses[side].states.items[ply];
-            for (size_t i = 0; i < facts->count; i++) {
-                const fy_term *name = fy_common_name(self->names, side, facts->items[i]);
-                fy_map_entry *entry = name ? fy_map_insert(sides, kind_of(name)) : NULL;
-                FY_NEED(entry, error);
-                entry->index |= (size_t)1 << side;
-                if (entry->index == (1 << FY_SIDES) - 1)
-                    FY_NEED(fy_map_insert(&self->kinds[side], kind_of(facts->items[i])), error);
-            }
-        }
-    }
+/* Notes in `sides` that a game has this kind of fact, and in the renaming if both do. */
+static fy_status note_kind(fy_renaming *self, size_t side, const fy_term *fact, fy_map *sides, fy_error *error) {
+    const fy_term *name = fy_common_name(self->names, side, fact);
+    fy_map_entry *entry = name ? fy_map_insert(sides, fy_kind_of(name)) : NULL;
+    FY_NEED(entry, error);
+    entry->index |= (size_t)1 << side;
+    if (entry->index == (1 << FY_SIDES) - 1)
+        FY_NEED(fy_map_insert(&self->kinds[side], fy_kind_of(fact)), error);
     return FY_OK;
+}
+
+/* A game that still looks for a kind of fact has not renamed it, even if a slip keeps it from ever being true. */
+static fy_status note_kinds_read(fy_renaming *self, size_t side, const fy_goal *goal, fy_map *sides, fy_error *error) {
+    const fy_relation *truth = self->names->games[side]->program.keywords[FY_TRUE];
+    if (goal && goal->kind == FY_GOAL_CALL && goal->relation == truth && goal->term->args[0]->kind != FY_VARIABLE)
+        return note_kind(self, side, goal->term->args[0], sides, error);
+    for (size_t i = 0; goal && i < goal->part_count; i++)
+        FY_TRY(note_kinds_read(self, side, goal->parts[i], sides, error));
+    return FY_OK;
+}
+
+static fy_status note_kinds(fy_renaming *self, size_t side, const fy_course *course, fy_map *sides, fy_error *error) {
+    const fy_program *program = &self->names->games[side]->program;
+    for (size_t i = 0; i < program->relations.count; i++)
+        for (size_t rule = 0; rule < program->relations.items[i]->rules.count; rule++)
+            FY_TRY(note_kinds_read(self, side, program->relations.items[i]->rules.items[rule]->body, sides, error));
+    for (size_t ply = 0; ply < course->states.count; ply++)
+        for (size_t i = 0; i < course->states.items[ply].count; i++)
+            FY_TRY(note_kind(self, side, course->states.items[ply].items[i], sides, error));
+    return FY_OK;
+}
+
+static bool has_kind_of_its_own(const fy_renaming *self, size_t side, const fy_course *course) {
+    for (size_t ply = 0; ply < course->states.count; ply++)
+        for (size_t i = 0; i < course->states.items[ply].count; i++)
+            if (!fy_has_counterpart(self, side, course->states.items[ply].items[i]))
+                return true;
+    return false;
 }
 
 /* Both have been named. */
@@ -61,8 +80,8 @@ static bool same_arguments(fy_renaming *self, const fy_term *older, const fy_ter
 static bool vote(tally_vector *tallies, const fy_term *older, const fy_term *newer) {
     for (size_t i = 0; i < tallies->count; i++) {
         tally *known = &tallies->items[i];
-        if (kind_of(known->facts[FY_OLD_SIDE]) == kind_of(older) &&
-            kind_of(known->facts[FY_NEW_SIDE]) == kind_of(newer))
+        if (fy_kind_of(known->facts[FY_OLD_SIDE]) == fy_kind_of(older) &&
+            fy_kind_of(known->facts[FY_NEW_SIDE]) == fy_kind_of(newer))
             return ++known->count;
     }
     return FY_PUSH(tallies, (tally){{older, newer}, 1});
@@ -96,7 +115,7 @@ static fy_status pair_kinds(fy_renaming *self, const tally_vector *tallies, fy_e
         if (!best)
             return FY_OK;
         for (size_t side = 0; side < FY_SIDES; side++) {
-            fy_map_entry *entry = fy_map_insert(&self->kinds[side], kind_of(best->facts[side]));
+            fy_map_entry *entry = fy_map_insert(&self->kinds[side], fy_kind_of(best->facts[side]));
             FY_NEED(entry, error);
             entry->pointer = (void *)best->facts[!side];
         }
@@ -108,12 +127,15 @@ fy_status fy_guess_renaming(fy_renaming *renaming, fy_common_names *names, const
     fy_map sides = {0};
     tally_vector tallies = {0};
     fy_status status = FY_OK;
-    for (int pass = 0; status == FY_OK && pass < 2; pass++) /* In the first, the old game does not know the new. */
-        status = note_kinds(renaming, courses, &sides, error);
+    /* The old game has a second turn, since in its first it does not know the new one. */
+    for (size_t turn = 0; status == FY_OK && turn <= FY_SIDES; turn++)
+        status = note_kinds(renaming, turn % FY_SIDES, &courses[turn % FY_SIDES], &sides, error);
     if (status == FY_OK)
         status = count_votes(renaming, courses, &tallies, error);
     if (status == FY_OK)
         status = pair_kinds(renaming, &tallies, error);
+    renaming->unlike = has_kind_of_its_own(renaming, FY_OLD_SIDE, &courses[FY_OLD_SIDE]) &&
+                       has_kind_of_its_own(renaming, FY_NEW_SIDE, &courses[FY_NEW_SIDE]);
     fy_map_free(&sides);
     free(tallies.items);
     return status;
