@@ -1,5 +1,6 @@
 /* Lost states: that the usual traps are seen, and that no state from which a win can be reached is ever called lost. */
 #include "crates.h"
+#include "planted_game.h"
 #include "puzzles.h"
 
 #include "game/results.h"
@@ -9,7 +10,9 @@
 #include <math.h>
 
 typedef struct {
-    size_t hopeless, called_lost;
+    size_t hopeless, called_lost; /* By the sets. */
+    size_t relaxed_lost;
+    bool relaxes; /* Of its own accord. */
 } census;
 
 static fy_status add_states(void *wins, const fy_discovery *discovery, fy_error *error) {
@@ -18,6 +21,17 @@ static fy_status add_states(void *wins, const fy_discovery *discovery, fy_error 
 
 static fy_status add_links(void *wins, const fy_links *links, fy_error *error) {
     return fy_wins_add_links(wins, links) ? FY_OK : fy_out_of_memory(error);
+}
+
+/* Whether or not relaxation would be worth its cost. */
+static const bool *open_when_relaxed(const fy_exploration *exploration, bool closed) {
+    const fy_engine *engine = exploration->engine;
+    fy_lost lost = {.goal = FY_WIN, .sets.words = engine->state_words, .relaxed = closed ? engine->circuit : NULL};
+    fy_lost_judge judge = {0};
+    bool *open = memset(test_keep(malloc(exploration->count)), true, exploration->count);
+    ck_assert(fy_close_lost(&lost, &judge, fy_exploration_state(exploration, 0), exploration->count, open));
+    fy_lost_judge_free(&judge);
+    return open;
 }
 
 static census compare_with_exploration(const char *rules) {
@@ -36,13 +50,15 @@ static census compare_with_exploration(const char *rules) {
     while (!fy_exploration_complete(&exploration))
         ASSERT_OK(fy_exploration_step(&exploration, &error), error);
     ASSERT_OK(fy_wins_measure(&wins, NULL, NULL, &error), error);
-    census counts = {0};
+    census counts = {.relaxes = lost.relaxed != NULL};
+    const bool *open = open_when_relaxed(&exploration, invariants.closed);
     bool sound = true;
     for (uint32_t state = 0; state < exploration.count; state++) {
         bool called_lost = fy_is_lost(&lost, fy_exploration_state(&exploration, state));
-        sound &= !called_lost || wins.distances.items[state] == FY_NO_WIN;
+        sound &= (!called_lost && open[state]) || wins.distances.items[state] == FY_NO_WIN;
         counts.hopeless += wins.distances.items[state] == FY_NO_WIN;
         counts.called_lost += called_lost;
+        counts.relaxed_lost += !open[state];
     }
     ck_assert_msg(sound, "a state that can win is called lost in:\n%s", rules);
     fy_exploration_free(&exploration);
@@ -58,6 +74,7 @@ START_TEST(sees_every_trap_among_a_few_crates) {
         test_format(CRATES "%s%s", _i ? EVERY_CRATE : EVERY_PAD, crate_facts(".   #/ $$  /. $@ /#.   ")));
     ck_assert_uint_gt(counts.hopeless, 1000);
     ck_assert_uint_eq(counts.called_lost, counts.hopeless);
+    ck_assert(!counts.relaxes);
 }
 END_TEST
 
@@ -66,6 +83,35 @@ START_TEST(sees_a_fatal_fact_that_comes_from_nowhere) {
         "role(p). legal(p, take(N)) :- between(1, 4, N). next(has(N)) :- does(p, take(N)) ; true(has(N)).\n"
         "terminal :- true(has(4)). goal(p, 100) :- true(has(1)), \\+ true(has(2)).");
     ck_assert_uint_eq(counts.called_lost, 8);
+}
+END_TEST
+
+/* Carts on a single track go forward, and may pass one other. Two pairs that meet are stuck. */
+#define CARTS                                                                                                          \
+    "role(p). cart(C, 1) :- between(1, 4, C). cart(C, -1) :- between(6, 9, C). init(at(C, C)) :- cart(C, _).\n"        \
+    "free(S) :- between(1, 9, S), \\+ true(at(_, S)).\n"                                                               \
+    "legal(p, roll(C)) :- true(at(C, S)), cart(C, Way), between(1, 2, K), T is S + K * Way, free(T).\n"                \
+    "next(at(C, T)) :- does(p, roll(C)), free(T) ; true(at(C, T)), \\+ does(p, roll(C)).\n"                            \
+    "behind :- true(at(C, S)), cart(C, Way), (S - 5) * Way =< 0.\n"                                                    \
+    "terminal :- \\+ behind. goal(p, 100).\n"
+
+static const char *const rescues[] = {
+    "",
+    "legal(p, roll(C)) :- true(at(C, 5)), free(1).",
+    "terminal :- true(at(4, 5)), true(at(6, 6)), free(1).",
+};
+
+START_TEST(relaxation_sees_pieces_that_block_each_other) {
+    census counts = compare_with_exploration(test_format(CARTS "%s", rescues[_i]));
+    ck_assert_uint_gt(counts.relaxed_lost, _i == 0 ? counts.hopeless * 3 / 4 : 0);
+}
+END_TEST
+
+START_TEST(relaxation_is_sound_on_planted_puzzles) {
+    size_t relaxed_lost = 0;
+    for (uint64_t seed = 0; seed < 12; seed++)
+        relaxed_lost += compare_with_exploration(random_planted_game(seed, 1)->rules).relaxed_lost;
+    ck_assert_uint_gt(relaxed_lost, 0);
 }
 END_TEST
 
@@ -132,5 +178,7 @@ END_TEST
 void test_cases(TCase *tests) {
     tcase_add_loop_test(tests, sees_every_trap_among_a_few_crates, 0, 2);
     tcase_add_test(tests, sees_a_fatal_fact_that_comes_from_nowhere);
+    ADD_TABLE_TEST(tests, relaxation_sees_pieces_that_block_each_other, rescues);
+    tcase_add_test(tests, relaxation_is_sound_on_planted_puzzles);
     ADD_TABLE_TEST(tests, calls_no_state_lost_that_can_win, twists);
 }

@@ -3,7 +3,7 @@
  * change. */
 #include "search/best_first/best_first.h"
 
-#include "base/parallel.h"
+#include "base/thread_pool.h"
 #include "search/best_first/frontier.h"
 #include "search/best_first/macro_moves.h"
 #include "search/core/states.h"
@@ -21,7 +21,6 @@ enum {
     FIRST_LESSON = 10000000,
     LEARNING_SHARES = 3, /* One goes to finding lost states. */
     WORK_A_STATE = 400,
-    WORK_A_TEST = 100,
 };
 
 typedef struct {
@@ -33,6 +32,8 @@ typedef struct {
     fy_macro_expander macros;
     fy_gauge *by_facts, *by_routes;
     fy_fingerprints prints;
+    fy_lost_judge judge;
+    FY_VECTOR(bool) open;
     size_t first, count; /* Its part of the batch. */
     fy_u32_vector numbers, mobility;
     FY_VECTOR(fy_reading) unmet, distances;
@@ -59,6 +60,7 @@ typedef struct fy_best_first_inside {
     fy_u64_vector batch_states;
     worker *workers;
     unsigned worker_count;
+    fy_thread_pool *pool;
 } searcher;
 
 /* If a place's group has the walker's fact and only one other that is not scored, that one just says "empty". */
@@ -105,36 +107,44 @@ static void free_worker(worker *own) {
     fy_gauge_free(own->by_facts);
     fy_gauge_free(own->by_routes);
     fy_fingerprints_free(&own->prints);
+    fy_lost_judge_free(&own->judge);
+    free(own->open.items);
     free(own->numbers.items);
     free(own->mobility.items);
     free(own->unmet.items);
     free(own->distances.items);
 }
 
-/* Keeps only the macro moves whose children are worth a place in the frontier. */
-static bool sift_children(const searcher *self, worker *own) {
-    fy_macro_expander *macros = &own->macros;
-    size_t words = self->words, kept = 0;
-    if (!FY_RESIZE(&own->numbers, macros->exits.count) || !FY_RESIZE(&own->mobility, own->count) ||
-        !fy_fingerprints_take(&own->prints, macros->children.items, macros->exits.count))
+/* Marks the macro moves whose children are worth a place in the frontier. */
+static bool judge_children(const searcher *self, worker *own) {
+    const fy_macro_expander *macros = &own->macros;
+    size_t count = macros->exits.count;
+    if (!FY_RESIZE(&own->numbers, count) || !FY_RESIZE(&own->open, count) || !FY_RESIZE(&own->mobility, own->count) ||
+        !fy_fingerprints_take(&own->prints, macros->children.items, count))
         return false;
     memset(own->mobility.items, 0, own->count * sizeof *own->mobility.items);
-    fy_states_find(&self->known, own->prints.of.items, macros->exits.count, own->numbers.items);
-    for (size_t i = 0; i < macros->exits.count; i++) {
+    fy_states_find(&self->known, own->prints.of.items, count, own->numbers.items);
+    for (size_t i = 0; i < count; i++) {
         fy_step exit = macros->exits.items[i];
-        const uint64_t *child = macros->children.items + i * words;
         uint32_t length = self->nodes.items[self->batch.items[own->first + exit.origin]].length + exit.length;
         own->mobility.items[exit.origin]++;
-        if (own->numbers.items[i] != FY_NO_STATE || length > self->context->options->depth ||
-            fy_is_lost(self->lost, child))
-            continue;
-        memmove(macros->children.items + kept * words, child, words * sizeof *child);
-        own->prints.of.items[kept] = own->prints.of.items[i];
-        macros->exits.items[kept++] = exit;
+        own->open.items[i] = own->numbers.items[i] == FY_NO_STATE && length <= self->context->options->depth;
+        own->work += own->prints.work + (own->open.items[i] ? self->lost->state_work : 0);
     }
-    own->work += (own->prints.work + (self->lost->sets.count ? WORK_A_TEST : 0)) * (double)macros->exits.count;
+    return fy_close_lost(self->lost, &own->judge, macros->children.items, count, own->open.items);
+}
+
+static void keep_open_children(worker *own, size_t words) {
+    fy_macro_expander *macros = &own->macros;
+    size_t kept = 0;
+    for (size_t i = 0; i < macros->exits.count; i++) {
+        if (!own->open.items[i])
+            continue;
+        memmove(macros->children.items + kept * words, macros->children.items + i * words, words * sizeof(uint64_t));
+        own->prints.of.items[kept] = own->prints.of.items[i];
+        macros->exits.items[kept++] = macros->exits.items[i];
+    }
     macros->exits.count = kept;
-    return true;
 }
 
 static fy_status expand_part(void *context, unsigned number, fy_error *error) {
@@ -144,7 +154,8 @@ static fy_status expand_part(void *context, unsigned number, fy_error *error) {
     fy_macro_expander *macros = &own->macros;
     FY_TRY(fy_macro_expand(macros, self->batch_states.items + own->first * self->words, own->count, error));
     own->work = fy_edge_work(engine) * (double)(macros->played + macros->waves * engine->lanes / 8);
-    FY_NEED(sift_children(self, own), error);
+    FY_NEED(judge_children(self, own), error);
+    keep_open_children(own, self->words);
     size_t count = macros->exits.count;
     FY_NEED(FY_RESIZE(&own->unmet, count) && FY_RESIZE(&own->distances, count), error);
     fy_gauge_read(own->by_facts, macros->children.items, count, own->unmet.items);
@@ -271,7 +282,7 @@ static fy_status run_round(fy_best_first *search, fy_error *error) {
         self->workers[i].count = count * (i + 1) / workers - self->workers[i].first;
     }
     if (count > 0)
-        FY_TRY(fy_parallel(workers, expand_part, self, error));
+        FY_TRY(fy_thread_pool_run(self->pool, workers, expand_part, self, error));
     for (worker *own = self->workers; count > 0 && own < self->workers + workers; own++) {
         FY_NEED(cover(self, own) && add_children(self, own), error);
         FY_TRY(offer_ending(self, own, error));
@@ -322,6 +333,7 @@ fy_status fy_best_first_start(fy_best_first *search, fy_solve_context *context, 
     FY_TRY(fy_tokens_find(&self->tokens, engine, invariants, search->goal, &context->budget, error));
     FY_NEED(fy_routes_find(&self->routes, engine->circuit, context->root.items, invariants, &self->tokens), error);
     FY_NEED(sort_facts(self, invariants) && (self->workers = FY_ALLOCATE(worker, workers)), error);
+    FY_NEED(self->pool = fy_thread_pool_new(workers), error);
     while (self->worker_count < workers)
         FY_NEED(start_worker(self, &self->workers[self->worker_count++], symmetry, search->goal), error);
     FY_NEED(add_root(self), error);
@@ -336,6 +348,7 @@ void fy_best_first_free(fy_best_first *search) {
     for (size_t i = 0; i < self->worker_count; i++)
         free_worker(&self->workers[i]);
     free(self->workers);
+    fy_thread_pool_free(self->pool);
     fy_tokens_free(&self->tokens);
     fy_routes_free(&self->routes);
     free(self->walker);

@@ -23,6 +23,7 @@ void fy_children_free(fy_children *children) {
     fy_expander_free(&children->expander);
     fy_lanes_close(&children->lanes);
     fy_reducer_free(children->reducer);
+    fy_lost_judge_free(&children->judge);
     free(children->states.items);
     free(children->arrivals.items);
     free(children->places.items);
@@ -286,11 +287,13 @@ static bool close_lost(fy_children *self, const fy_lost *lost, size_t first, siz
     if (!FY_RESIZE(&self->whole, count * whole.words))
         return false;
     self->lanes.kernel->store(&self->lanes, whole, self->whole.items);
+    bool *open = self->open.items + first;
     for (size_t lane = 0; lane < count; lane++)
-        if (self->open.items[first + lane] && fy_is_lost(lost, self->whole.items + lane * whole.words)) {
-            self->open.items[first + lane] = false;
-            self->tally.lost++;
-        }
+        self->tally.lost += open[lane];
+    if (!fy_close_lost(lost, &self->judge, self->whole.items, count, open))
+        return false;
+    for (size_t lane = 0; lane < count; lane++)
+        self->tally.lost -= open[lane];
     return true;
 }
 

@@ -40,6 +40,7 @@ typedef struct {
     fy_code code; /* The engine's, with more slots. */
     fy_lanes lanes;
     fy_reducer *reducer;
+    fy_lost_judge judge;
     fy_u32_vector places;
     fy_u64_vector keys, whole, rows;
     FY_VECTOR(bool) open;

@@ -3,8 +3,11 @@
  * lost: a state that has one of them is no win, and every legal move leads to a state that has another. */
 #include "search/lost/lost.h"
 
+#include "game/machine.h"
+#include "search/core/sample.h"
 #include "search/core/states.h"
 #include "search/lost/projection.h"
+#include "search/lost/relaxation.h"
 
 /* Guesses. */
 enum {
@@ -12,6 +15,9 @@ enum {
     MEMORY_SHARES = 8,
     MOST_SETS = 1 << 26,
     WORK_A_LOOKUP = 100,
+    SAMPLE_GAMES = 16,
+    SAMPLE_PLIES = 48,
+    RELAXED_SHARES = 3, /* It must see one of these, of the states in the sample that the sets do not. */
 };
 
 typedef enum {
@@ -29,6 +35,7 @@ typedef struct fy_lost_learner {
     fy_projection projection;
     FY_VECTOR(uint16_t) tokens; /* The root's, ascending. */
     uint64_t *state;            /* Empty between uses. */
+    double first_work;          /* Before the sets were begun. */
     bool fruitful;              /* The last size added some set. */
 
     size_t size;
@@ -40,6 +47,10 @@ typedef struct fy_lost_learner {
     fy_u32_vector first_edges;   /* By set: a waiting edge to it, plus 1. */
     FY_VECTOR(waiting_edge) edges;
     fy_u32_vector numbers, stack;
+
+    fy_u64_vector sample;    /* States from random play, but for endings, */
+    FY_VECTOR(bool) hopeful; /* and what relaxation says of them. */
+    double relaxation_work;  /* Of one. */
 } learner;
 
 static void stop_learning(fy_lost *lost) {
@@ -55,6 +66,8 @@ static void stop_learning(fy_lost *lost) {
     free(self->edges.items);
     free(self->numbers.items);
     free(self->stack.items);
+    free(self->sample.items);
+    free(self->hopeful.items);
     free(self);
     lost->learner = NULL;
 }
@@ -190,7 +203,19 @@ static bool worth_going_on(const fy_lost *lost, const fy_budget *budget) {
     bool room = !budget || budget->memory == 0 || bytes < budget->memory / MEMORY_SHARES;
     return room && FY_MAX(self->sets.count, self->edges.count) < MOST_SETS &&
            self->size <= FY_MIN(FY_MAX(self->tokens.count, 1), (size_t)FY_MOST_MEMBERS) &&
-           (self->fruitful || lost->work < TRIAL_WORK);
+           (self->fruitful || lost->work < self->first_work + TRIAL_WORK);
+}
+
+static void choose_means(fy_lost *lost) {
+    const learner *self = lost->learner;
+    size_t unseen = 0, hopeless = 0;
+    for (size_t i = 0; i < self->hopeful.count; i++)
+        if (!fy_is_lost(lost, self->sample.items + i * lost->sets.words)) {
+            unseen++;
+            hopeless += !self->hopeful.items[i];
+        }
+    lost->relaxed = RELAXED_SHARES * hopeless > unseen ? self->projection.ternary.circuit : NULL;
+    lost->state_work = (lost->sets.count > 0 ? WORK_A_LOOKUP : 0) + (lost->relaxed ? self->relaxation_work : 0);
 }
 
 static bool step(fy_lost *lost) {
@@ -200,6 +225,7 @@ static bool step(fy_lost *lost) {
     if (self->expanded < self->sets.count)
         return expand_batch(lost);
     bool room = keep_lost_sets(lost);
+    choose_means(lost);
     begin_next_size(self);
     return room;
 }
@@ -247,6 +273,39 @@ static bool start_singly(fy_lost *lost, const fy_circuit *circuit) {
     return room;
 }
 
+static fy_status drop_endings(const fy_engine *engine, fy_u64_vector *states, fy_error *error) {
+    size_t words = engine->state_words, count = states->count / words;
+    fy_machine *machine = fy_machine_new(engine, 0, NULL);
+    fy_survey survey = {0};
+    fy_status status =
+        machine ? fy_machine_survey(machine, states->items, count, &survey, error) : fy_out_of_memory(error);
+    states->count = 0;
+    for (size_t i = 0; status == FY_OK && i < count; i++) {
+        memmove(states->items + states->count, states->items + i * words, words * sizeof(uint64_t));
+        states->count += survey.terminal.items[i] ? 0 : words;
+    }
+    fy_survey_free(&survey);
+    fy_machine_free(machine);
+    return status;
+}
+
+static fy_status try_relaxation(fy_lost *lost, const fy_engine *engine, const uint64_t *root, const fy_budget *budget,
+                                fy_error *error) {
+    learner *self = lost->learner;
+    FY_TRY(fy_sample_states(engine, root, SAMPLE_GAMES, SAMPLE_PLIES, budget, &self->sample, error));
+    FY_TRY(drop_endings(engine, &self->sample, error));
+    FY_NEED(FY_RESIZE(&self->hopeful, self->sample.count / engine->state_words), error);
+    memset(self->hopeful.items, true, self->hopeful.count);
+    fy_lost_judge judge = {0};
+    lost->relaxed = engine->circuit;
+    bool room = fy_close_lost(lost, &judge, self->sample.items, self->hopeful.count, self->hopeful.items);
+    lost->work = self->first_work = judge.work;
+    self->relaxation_work = judge.work / (double)FY_MAX(self->hopeful.count, 1);
+    fy_lost_judge_free(&judge);
+    choose_means(lost);
+    return room ? FY_OK : fy_out_of_memory(error);
+}
+
 fy_status fy_lost_start(fy_lost *lost, const fy_engine *engine, const uint64_t *root, const fy_invariants *invariants,
                         int goal, const fy_budget *budget, fy_error *error) {
     *lost = (fy_lost){.goal = goal, .sets.words = engine->state_words};
@@ -261,6 +320,8 @@ fy_status fy_lost_start(fy_lost *lost, const fy_engine *engine, const uint64_t *
     if (status == FY_OK &&
         !(self->state && list_tokens(self, engine->circuit, root) && start_singly(lost, engine->circuit)))
         status = fy_out_of_memory(error);
+    if (status == FY_OK)
+        status = try_relaxation(lost, engine, root, budget, error);
     if (status != FY_OK)
         stop_learning(lost);
     return status;

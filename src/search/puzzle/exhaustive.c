@@ -66,6 +66,7 @@ static fy_status take_stock(fy_exhaustive *self, fy_error *error) {
         now.states = now.best;
     self->counted = now;
     self->work += (double)(now.edges - before.edges) * edge_work(&self->space);
+    self->work += (double)(now.states - before.states) * (search->lost ? search->lost->state_work : 0);
     solution->states += now.states - before.states;
     context->ambiguous |= now.ambiguous != 0;
     if (now.best != before.best)
@@ -163,7 +164,7 @@ static fy_status learn_lost_states(fy_exhaustive *self, fy_error *error) {
     if (!is_worth_aiming_at(self, context->goal_bound))
         return FY_OK;
     FY_TRY(if_room(self, fy_solve_lost(context, work / LEARNING_SHARES, &lost, error), error));
-    if (lost && lost->goal == context->goal_bound && lost->sets.count > 0) {
+    if (lost && lost->goal == context->goal_bound && fy_lost_knows_any(lost)) {
         self->aim = lost->goal;
         self->search.lost = lost;
     }

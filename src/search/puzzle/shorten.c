@@ -4,7 +4,7 @@
  * are real. */
 #include "search/puzzle/shorten.h"
 
-#include "base/parallel.h"
+#include "base/thread_pool.h"
 #include "search/bounds/tokens.h"
 #include "search/core/expand.h"
 #include "search/core/states.h"
@@ -57,6 +57,7 @@ typedef struct {
     const fy_lost *lost;
     worker *workers;
     unsigned worker_count;
+    fy_thread_pool *pool;
 
     fy_states neighbourhood;
     size_t size;                 /* That it should have. */
@@ -164,7 +165,7 @@ static fy_status deepen(pass *self, fy_error *error) {
             self->workers[i].first = first + count * i / workers;
             self->workers[i].count = first + count * (i + 1) / workers - self->workers[i].first;
         }
-        FY_TRY(fy_parallel(workers, expand_part, self, error));
+        FY_TRY(fy_thread_pool_run(self->pool, workers, expand_part, self, error));
         for (size_t i = 0; i < workers; i++) {
             if (self->gathered)
                 note_endings(self, &self->workers[i]);
@@ -243,7 +244,8 @@ static fy_status prepare(pass *self, const fy_shortening *shortening, fy_error *
         FY_TRY(fy_solve_lost(context, 0, &self->lost, error));
     self->clock = FY_ALLOCATE(uint64_t, self->words);
     self->workers = FY_ALLOCATE(worker, workers);
-    FY_NEED(self->clock && self->workers, error);
+    self->pool = fy_thread_pool_new(workers);
+    FY_NEED(self->clock && self->workers && self->pool, error);
     FY_NEED(shortening->clock_matters || !engine->circuit || fy_find_clock(engine->circuit, self->clock), error);
     while (self->worker_count < workers) {
         worker *own = &self->workers[self->worker_count++];
@@ -281,6 +283,7 @@ static void free_pass(pass *self) {
         free(own->arrivals.items);
     }
     free(self->workers);
+    fy_thread_pool_free(self->pool);
     free(self->clock);
     fy_states_free(&self->neighbourhood);
     free(self->arrivals.items);
