@@ -212,6 +212,27 @@ START_TEST(proves_a_long_line_from_few_states) {
 }
 END_TEST
 
+static void note_line(void *found, const fy_solve_progress *progress) {
+    *(bool *)found = progress->found;
+}
+
+static bool has_line(void *found) {
+    return *(bool *)found;
+}
+
+START_TEST(finds_a_line_and_a_bound_before_the_proof) {
+    const char *rules = TILES "width(4). start([0, 11, 10, 9, 8, 7, 6, 5, 4, 3, 1, 2]).";
+    bool found = false;
+    fy_budget budget = {.cancelled = has_line, .context = &found};
+    const fy_solution *solution =
+        solve(engine_for(load_rules(rules), FY_ENGINE_CIRCUIT),
+              (fy_solve_options){.budget = &budget, .progress = note_line, .context = &found});
+    ck_assert(solution->found && solution->goals.items[0] == FY_WIN && !solution->shortest);
+    ck_assert_uint_lt(solution->fewest_moves, solution->length);
+    ck_assert_uint_gt(2 * (size_t)solution->fewest_moves, solution->length);
+}
+END_TEST
+
 START_TEST(keeps_to_a_depth) {
     const fy_engine *engine = engine_for(load_rules(HARDEST_EIGHT), FY_ENGINE_CIRCUIT);
     ck_assert(!solve(engine, (fy_solve_options){.depth = 30})->found);
@@ -258,6 +279,7 @@ void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, never_estimates_too_high_and_finds_a_shortest_line, twists);
     tcase_add_test(tests, agrees_with_backward_induction_on_planted_symmetries);
     tcase_add_loop_test(tests, proves_a_long_line_from_few_states, 1, 3);
+    tcase_add_test(tests, finds_a_line_and_a_bound_before_the_proof);
     tcase_add_test(tests, keeps_to_a_depth);
     tcase_add_test(tests, proves_nothing_beyond_the_horizon);
     tcase_add_test(tests, gives_up_when_memory_is_short);

@@ -4,10 +4,13 @@
  *
  * A batch may expand a state before its shortest line is known, and a state that is reached sooner is opened again. So,
  * whatever the order, every line that could still be of use has a state that is open or on its way, reached in no more
- * moves than that line takes to it. Without weights, the least key among those is a lower bound.
+ * moves than that line takes to it. The least key among those is a lower bound.
  *
  * Where each rise of the bound multiplies the states, most children are never expanded. Expansion is then partial: it
- * keeps only the children whose key is the parent's, and opens the parent again under the least key of the rest. */
+ * keeps only the children whose key is the parent's, and opens the parent again under the least key of the rest.
+ *
+ * A beam takes a state's depth for its key, and drops what is left of each depth. A state that was dropped may be
+ * opened again by a longer line. */
 #include "search/patterns/astar.h"
 
 #include "base/hash.h"
@@ -74,15 +77,9 @@ typedef struct fy_astar_shard {
     double work;
 } shard;
 
-static bool is_weighted(const fy_astar *self) {
-    return self->weights.moves != 1 || self->weights.estimate != 1;
-}
-
-/* A weighted search ranks states by the sum of the databases, which stands for their mean unless they are additive. */
+/* A* ranks a state by its estimate, and a beam by the sum of the databases. */
 static uint32_t key_of(const fy_astar *self, uint32_t moves, uint32_t rank) {
-    const fy_selection *selection = &self->databases->selection;
-    uint32_t scale = is_weighted(self) && !selection->additive ? (uint32_t)selection->count : 1;
-    return scale * self->weights.moves * moves + self->weights.estimate * rank;
+    return self->width ? moves : moves + rank;
 }
 
 static bool is_of_use(const fy_astar *self, uint32_t moves, uint32_t estimate) {
@@ -125,7 +122,8 @@ static bool receive(const fy_astar *self, shard *own, const outbox *box) {
     for (size_t i = 0; i < count; i++) {
         const child *sent = &box->children.items[i];
         node *known = &own->nodes.items[numbers[i]];
-        if (numbers[i] < own->nodes.count && known->moves <= sent->moves)
+        bool passed_over = self->width && numbers[i] < own->nodes.count && known->key < sent->moves;
+        if (numbers[i] < own->nodes.count && known->moves <= sent->moves && !passed_over)
             continue;
         own->nodes.count += numbers[i] == own->nodes.count;
         *known = (node){sent->arrival, sent->moves, key_of(self, sent->moves, sent->rank)};
@@ -137,19 +135,21 @@ static bool receive(const fy_astar *self, shard *own, const outbox *box) {
 }
 
 static bool take_batch(const fy_astar *self, shard *own) {
-    size_t words = own->states.words, count = FY_MIN(self->quota, own->open.count);
-    if (!FY_RESERVE(&own->parents, count) || !FY_RESERVE(&own->batch, count * words))
+    size_t words = own->states.words, count = 0;
+    if (!FY_RESERVE(&own->parents, self->quota) || !FY_RESERVE(&own->batch, self->quota * words))
         return false;
     parent *parents = own->parents.items;
-    for (size_t i = 0; i < count; i++) {
-        parents[i].number = fy_buckets_pop(&own->open, &parents[i].key, &parents[i].rank);
-        __builtin_prefetch(&own->nodes.items[parents[i].number]);
-        __builtin_prefetch(fy_states_at(&own->states, parents[i].number));
+    fy_buckets_drop_below(&own->open, self->depth);
+    for (; count < self->quota && own->open.count > 0 && (!self->width || own->open.least_key == self->depth);
+         count++) {
+        parents[count].number = fy_buckets_pop(&own->open, &parents[count].key, &parents[count].rank);
+        __builtin_prefetch(&own->nodes.items[parents[count].number]);
+        __builtin_prefetch(fy_states_at(&own->states, parents[count].number));
     }
     own->parents.count = 0;
     for (size_t i = 0; i < count; i++) {
         node *known = &own->nodes.items[parents[i].number];
-        if (known->key != parents[i].key || !is_of_use(self, known->moves, is_weighted(self) ? 0 : parents[i].rank))
+        if (known->key != parents[i].key || !is_of_use(self, known->moves, self->width ? 0 : parents[i].rank))
             continue;
         known->key = parents[i].next_key = NO_KEY;
         parents[i].moves = known->moves;
@@ -180,7 +180,7 @@ static bool send_children(const fy_astar *self, shard *own) {
     const fy_expander *edges = &own->expander;
     if (!FY_RESERVE(&own->scratch, 2 * edges->count + 1))
         return false;
-    uint32_t *estimates = own->scratch.items, *sums = is_weighted(self) ? estimates + edges->count : NULL;
+    uint32_t *estimates = own->scratch.items, *sums = self->width ? estimates + edges->count : NULL;
     fy_estimate_moves(self->databases, edges->children.items, edges->count, estimates, sums);
     for (size_t i = 0; i < edges->count; i++) {
         parent *from = &own->parents.items[edges->parents.items[i]];
@@ -263,7 +263,6 @@ static fy_status record(fy_astar *self, const shard *finder, fy_error *error) {
     fy_status status = fy_trail_line(&trail, context->engine, context->root.items, length, &context->line, error);
     free(trail.items);
     FY_TRY(status);
-    self->found = true;
     self->too_long = length;
     if (!fy_solve_improves(context, finder->win_goal, length))
         return FY_OK;
@@ -271,9 +270,6 @@ static fy_status record(fy_astar *self, const shard *finder, fy_error *error) {
 }
 
 static void raise_bound(fy_astar *self, uint32_t least_key) {
-    self->exhausted = least_key == NO_KEY || (!is_weighted(self) && least_key >= self->too_long);
-    if (is_weighted(self) && !self->exhausted)
-        return;
     uint32_t bound = FY_MIN(FY_MIN(least_key, self->too_long), self->databases->safe_moves);
     if (bound <= self->fewest_moves)
         return;
@@ -314,21 +310,30 @@ static fy_status sum_up(fy_astar *self, fy_error *error) {
     self->context->solution->states += states - self->states;
     self->states = states;
     self->work += self->round_work;
-    raise_bound(self, least_key);
+    self->over = least_key >= self->too_long;
+    if (!self->width)
+        raise_bound(self, least_key);
     return FY_OK;
 }
 
+/* A beam gives each depth the same few rounds, in which the shards share its width equally. */
+static void plan_round(fy_astar *self) {
+    const fy_solve_context *context = self->context;
+    self->too_long = FY_MIN(context->options->depth, (uint32_t)FY_NO_LINE - 1) + 1;
+    if (context->solution->found && context->solution->goals.items[0] >= self->goal)
+        self->too_long = FY_MIN(self->too_long, (uint32_t)context->solution->length);
+    size_t wanted = self->width ? self->width : context->engine->lanes + self->states / STATES_A_QUOTA;
+    size_t each = FY_MAX(wanted / self->shard_count, (size_t)LEAST_QUOTA);
+    self->quota = FY_MIN(each, (size_t)LARGEST_QUOTA);
+    self->depth = self->width ? self->round / (uint32_t)(each / self->quota) : 0;
+    self->round++;
+}
+
 fy_status fy_astar_step(fy_astar *search, size_t room, fy_error *error) {
-    const fy_solve_context *context = search->context;
     if (!search->shards)
         FY_TRY(begin(search, error));
     FY_TRY(fy_budget_check_memory(&(fy_budget){.memory = FY_MAX(room, 1)}, search->bytes, error));
-    search->too_long = FY_MIN(context->options->depth, (uint32_t)FY_NO_LINE - 1) + 1;
-    if (context->solution->found && context->solution->goals.items[0] >= search->goal)
-        search->too_long = FY_MIN(search->too_long, (uint32_t)context->solution->length);
-    size_t least = FY_MAX(context->engine->lanes / search->shard_count, (size_t)LEAST_QUOTA);
-    search->quota = FY_MIN(least + search->states / STATES_A_QUOTA / search->shard_count, (size_t)LARGEST_QUOTA);
-    search->round++;
+    plan_round(search);
     bool at_once = search->round_work >= WORK_FOR_A_THREAD * search->shard_count;
     if (at_once)
         FY_TRY(fy_thread_pool_run(search->pool, search->shard_count, play_round, search, error));

@@ -1,5 +1,5 @@
-/* A* on pattern databases, a batch at a time and on every thread. It only looks for lines that are shorter than the
- * solution's. One number of threads gives one result. */
+/* A* on pattern databases, or a beam search, a batch at a time and on every thread. It only looks for lines that are
+ * shorter than the solution's. One number of threads gives one result. */
 #ifndef FY_SEARCH_PATTERNS_ASTAR_H
 #define FY_SEARCH_PATTERNS_ASTAR_H
 
@@ -8,21 +8,16 @@
 
 #define FY_PATTERN_METHOD "pattern databases"
 
-/* A state's key is the moves that led to it and the estimate of those that are left, each times its weight. */
-typedef struct {
-    uint32_t moves, estimate;
-} fy_astar_weights;
-
 /* Set the first four fields in an otherwise zeroed one. The first two are borrowed. */
 typedef struct {
     fy_solve_context *context;
     const fy_databases *databases;
-    fy_astar_weights weights;
     int goal;
+    size_t
+        width; /* If not 0, it is a beam search, which expands only so many states of each depth and proves nothing. */
 
-    /* No shorter line reaches the goal. Unless both weights are 1, this stays 0 until it is exhausted. */
-    uint32_t fewest_moves;
-    bool found, exhausted;
+    uint32_t fewest_moves; /* No shorter line reaches the goal. */
+    bool over;
     double work;
     size_t bytes; /* That it holds, or will after the next step. */
 
@@ -32,6 +27,7 @@ typedef struct {
     double round_work;              /* Of the last. */
     size_t states, states_at_bound; /* Now, and when `fewest_moves` last rose. */
     size_t quota;                   /* The states that each shard expands in a round. */
+    uint32_t depth;                 /* That a beam has come to. */
     uint32_t too_long;              /* No line of so many moves is of use. */
     bool partial;
 } fy_astar;

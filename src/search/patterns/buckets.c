@@ -33,9 +33,18 @@ uint32_t fy_buckets_pop(fy_buckets *buckets, uint32_t *key, uint32_t *rank) {
     if (--bucket->count == 0)
         empty_bucket(bucket);
     buckets->count--;
-    while (buckets->count > 0 && buckets->by_key.items[buckets->least_key].count == 0)
-        buckets->least_key++;
+    fy_buckets_drop_below(buckets, 0);
     return item;
+}
+
+void fy_buckets_drop_below(fy_buckets *buckets, uint32_t key) {
+    for (; buckets->count > 0; buckets->least_key++) {
+        fy_bucket *bucket = &buckets->by_key.items[buckets->least_key];
+        if (bucket->count > 0 && buckets->least_key >= key)
+            break;
+        buckets->count -= bucket->count;
+        empty_bucket(bucket);
+    }
 }
 
 void fy_buckets_free(fy_buckets *buckets) {

@@ -21,6 +21,8 @@ typedef struct {
 bool fy_buckets_push(fy_buckets *buckets, uint32_t key, uint32_t rank, uint32_t item);
 /* It must not be empty. */
 uint32_t fy_buckets_pop(fy_buckets *buckets, uint32_t *key, uint32_t *rank);
+/* Removes the items with a lower key. */
+void fy_buckets_drop_below(fy_buckets *buckets, uint32_t key);
 void fy_buckets_free(fy_buckets *buckets);
 
 #endif

@@ -2,9 +2,12 @@
 
 #include "search/core/sample.h"
 
+#include <math.h>
+
 /* Guesses. */
 enum {
     GROWTH = 16,
+    DEARER_VIEW = 2,
     SAMPLE_GAMES = 8,
     SAMPLE_PLIES = 256,
 };
@@ -17,42 +20,59 @@ static const fy_selection_policy policies[FY_POLICY_COUNT] = {
     {.with_helpers = true},
 };
 
-static fy_status open_view(fy_refinement *self, fy_operators *view, fy_error *error) {
-    const fy_circuit *circuit = self->engine->circuit;
-    if (!self->used_groups)
-        FY_NEED(self->used_groups = FY_ALLOCATE(bool, self->invariants->groups.count), error);
-    FY_NEED(fy_variables_choose(&view->variables, circuit, self->invariants, view == self->views, self->used_groups),
-            error);
-    if (view->variables.count > 0)
-        return fy_operators_begin(view, circuit, self->root, self->goal, self->budget, error);
-    self->probed = true;
-    return FY_OK;
+static void drop_view(fy_operators *view) {
+    fy_operators_free(view);
+    *view = (fy_operators){0};
 }
 
 /* A view that has no win at all proves that there is none, as far as it holds. */
 static fy_status adopt_view(fy_refinement *self, const fy_operators *view, fy_error *error) {
+    size_t number = (size_t)(view - self->views);
     if (view->wins.count == 0)
         self->fewest_moves = FY_MAX(self->fewest_moves, view->safe_moves);
-    FY_NEED(self->needs[self->next_view] = fy_measure_needs(view), error);
+    FY_NEED(self->needs[number] = fy_measure_needs(view), error);
     for (size_t i = 0; i < FY_POLICY_COUNT; i++)
-        self->candidates[self->candidate_count++] = (fy_pattern_candidate){self->next_view, .policy = policies[i]};
+        self->candidates[self->candidate_count++] = (fy_pattern_candidate){number, .policy = policies[i]};
     return FY_OK;
 }
 
-static fy_status probe(fy_refinement *self, fy_error *error) {
-    fy_operators *view = &self->views[self->next_view];
+static fy_status probe_view(fy_refinement *self, fy_operators *view, fy_error *error) {
     double before = view->work;
-    fy_status status = view->variables.count > 0 ? fy_operators_step(view, error) : open_view(self, view, error);
+    fy_status status =
+        view->traits ? fy_operators_step(view, error)
+                     : fy_operators_begin(view, self->engine->circuit, self->root, self->goal, self->budget, error);
     self->work += view->work - before;
-    if (status == FY_LIMIT || (status == FY_OK && view->safe_moves <= self->known_moves)) {
-        fy_operators_free(view);
-        *view = (fy_operators){0};
-    } else if (status == FY_OK && view->complete) {
-        FY_TRY(adopt_view(self, view, error));
-    } else {
-        return status;
-    }
-    self->probed |= ++self->next_view == FY_MOST_VIEWS;
+    if (status == FY_OK && view->safe_moves > self->known_moves)
+        return view->complete ? adopt_view(self, view, error) : FY_OK;
+    drop_view(view);
+    return status == FY_LIMIT ? FY_OK : status;
+}
+
+static bool choose_views(fy_refinement *self) {
+    bool *used = FY_ALLOCATE(bool, self->invariants->groups.count), room = used != NULL;
+    for (size_t i = 0; room && i < FY_MOST_VIEWS; i++)
+        room = fy_variables_choose(&self->views[i].variables, self->engine->circuit, self->invariants, i == 0, used);
+    free(used);
+    return room;
+}
+
+/* The views take turns. One whose moves have far more cases than another's is as a rule the wrong way to see them. */
+static fy_status probe(fy_refinement *self, fy_error *error) {
+    if (!self->viewed)
+        FY_NEED(self->viewed = choose_views(self), error);
+    fy_operators *next = NULL, *end = self->views + FY_MOST_VIEWS;
+    double allowed = INFINITY;
+    for (fy_operators *view = self->views; view < end; view++)
+        if (view->complete)
+            allowed = FY_MIN(allowed, DEARER_VIEW * view->work + CHEAP_WORK);
+        else if (view->variables.count > 0 && (!next || view->work < next->work))
+            next = view;
+    if (next && next->work < allowed)
+        return probe_view(self, next, error);
+    for (fy_operators *view = self->views; view < end; view++)
+        if (!view->complete)
+            drop_view(view);
+    self->probed = true;
     return FY_OK;
 }
 
@@ -174,6 +194,5 @@ void fy_refinement_free(fy_refinement *refinement) {
         fy_operators_free(&refinement->views[view]);
         free(refinement->needs[view]);
     }
-    free(refinement->used_groups);
     free(refinement->sample.items);
 }

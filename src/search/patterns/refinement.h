@@ -36,9 +36,7 @@ typedef struct {
 
     fy_operators views[FY_MOST_VIEWS];
     float *needs[FY_MOST_VIEWS];
-    size_t next_view;
-    bool *used_groups;
-    bool probed;
+    bool viewed, probed; /* Their variables have been chosen, and their operators found. */
     fy_pattern_candidate candidates[FY_MOST_VIEWS * FY_POLICY_COUNT];
     size_t candidate_count, next_candidate;
     fy_databases trial;
