@@ -1,6 +1,6 @@
-/* A group's count can go wrong only by a move that changes one of its facts. So there is a case for each fact, each way
- * in which it can change, and each move that its `next` reads. With that much given, unit propagation as a rule shows
- * what becomes of the rest of the group. */
+/* A group's count can go wrong only by a move that changes one of its facts. So there is a case for each fact, and each
+ * way in which it can change. Unit propagation then shows what becomes of the rest of the group. Where it does not, the
+ * case is split: by its cause, by the way in which the group would break, and at last by move. */
 #include "search/bounds/claims.h"
 
 #include "search/bounds/one_move.h"
@@ -14,11 +14,11 @@ enum { MOST_WORK = 1 << 26 }; /* About a third of a second. */
 typedef struct {
     uint32_t fact;
     bool added;
-    fy_wire cause;
-    /* Where that was too little to go on: also a way in which a group would be broken, which has to be refuted. */
-    uint32_t group;
+    /* Each wire is FY_HIGH until the case has been split that far. */
+    fy_wire cause;  /* See fy_list_causes. */
+    uint32_t group; /* NO_GROUP until there is a breach. */
     fy_wire breach;
-    fy_wire move; /* Where that was too little again: also a move of a role whose move was open. Or FY_HIGH. */
+    fy_wire move;
 } change;
 
 typedef struct {
@@ -171,6 +171,21 @@ static bool split_by_move(induction *self, change item, size_t lane) {
     return role < circuit->roles;
 }
 
+/* Queues the case once more for each cause that it may have, unless it has one already. */
+static bool split_by_cause(induction *self, change item, size_t lane) {
+    const fy_ternary *values = &self->move.propagation.values;
+    const fy_u32_vector *causes = &self->facts[item.fact].causes;
+    for (size_t i = 0; i < causes->count; i++)
+        if (fy_ternary_sure(values, causes->items[i], lane))
+            return false;
+    for (size_t i = 0; i < causes->count; i++) {
+        item.cause = causes->items[i];
+        if (fy_ternary_possible(values, item.cause, lane))
+            queue(self, item);
+    }
+    return true;
+}
+
 static void drop_claim(induction *self, change item) {
     if (item.group == ESCAPE) {
         self->proof->moves_stay = false;
@@ -188,6 +203,8 @@ static void judge(induction *self, change item, size_t lane) {
             drop_claim(self, item);
         return;
     }
+    if (item.cause == FY_HIGH && split_by_cause(self, item, lane))
+        return;
     for (size_t i = 0; i < self->holders[item.fact].count; i++) {
         item.group = self->holders[item.fact].items[i];
         if (is_at_stake(self, item.group, item.added))
@@ -229,8 +246,8 @@ static void queue_changes(induction *self, uint32_t fact, bool added) {
     bool matters = false;
     for (size_t i = 0; i < self->holders[fact].count; i++)
         matters |= is_at_stake(self, self->holders[fact].items[i], added);
-    for (size_t i = 0; matters && i < self->facts[fact].causes.count; i++)
-        queue(self, (change){fact, added, self->facts[fact].causes.items[i], NO_GROUP, FY_HIGH, FY_HIGH});
+    if (matters)
+        queue(self, (change){fact, added, FY_HIGH, NO_GROUP, FY_HIGH, FY_HIGH});
 }
 
 static fy_status try_all_cases(induction *self, fy_error *error) {
