@@ -62,8 +62,8 @@ static void draw_roads(draft *self, int role, int first_piece, int end_piece) {
 }
 
 static int with_pieces_sorted(const planted_game *game, int position) {
-    for (int first = 0; first < game->alike; first++)
-        for (int second = first + 1; second < game->alike; second++) {
+    for (int first = 0; first < PIECES; first++)
+        for (int second = first + 1; second < PIECES && second < game->alike; second++) {
             int left = place_of(position, first), right = place_of(position, second);
             position = moved(moved(position, first, FY_MIN(left, right)), second, FY_MAX(left, right));
         }

@@ -12,6 +12,7 @@
 #include "design/generate.h"
 #include "explain/explain.h"
 #include "search/bounds/endings.h"
+#include "search/bounds/invariants.h"
 #include "search/core/perft.h"
 #include "search/puzzle/attempt.h"
 #include "search/solve/solve.h"

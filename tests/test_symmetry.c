@@ -382,20 +382,6 @@ START_TEST(facts_outside_the_mask_are_ignored) {
 }
 END_TEST
 
-/* All four switches are alike, but the group tells two of them from the others. */
-START_TEST(representatives_keep_the_invariants_that_are_given) {
-    const fy_engine *engine = circuit_for(SWITCHES(4));
-    fy_fact_group group = {{(uint32_t[]){0, 1}, 2, 2}, .most = 1};
-    fy_invariants invariants = {.groups = {&group, 1, 1}};
-    subject *self = study(engine, (fy_symmetry_options){.invariants = &invariants});
-    ck_assert(self->symmetry.order > 1);
-    for (uint64_t state = 0, representative; state < 16; state++) {
-        fy_reduce(self->reducer, &state, 1, &representative);
-        ck_assert((state % 4 == 3) == (representative % 4 == 3));
-    }
-}
-END_TEST
-
 static bool is_cancelled(void *polls_left) {
     return --*(int *)polls_left < 0;
 }
@@ -421,6 +407,5 @@ void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, a_flaw_fails_the_proof, flaws);
     tcase_add_loop_test(tests, every_kernel_reduces, 0, engine_kinds());
     tcase_add_test(tests, facts_outside_the_mask_are_ignored);
-    tcase_add_test(tests, representatives_keep_the_invariants_that_are_given);
     tcase_add_loop_test(tests, stops_wherever_it_is_cancelled, 0, 2);
 }

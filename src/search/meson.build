@@ -16,6 +16,7 @@ core_sources += files(
   'bounds/invariants.c',
   'bounds/one_move.c',
   'bounds/pigeonholes.c',
+  'bounds/place_groups.c',
   'bounds/propagation.c',
   'bounds/tokens.c',
   'breadth/breadth.c',

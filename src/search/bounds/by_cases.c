@@ -107,6 +107,7 @@ static void assume_claims(induction *self) {
     fy_propagation *propagation = &self->move.propagation;
     propagation->given.count = self->rules_given;
     propagation->exclusions.count = self->rules_excluded;
+    propagation->work += self->group_count * self->group_count / 8;
     self->failed |= !fy_count_pigeonholes(self->proof, self->holders, self->forced);
     for (size_t i = 0; i < self->group_count; i++) {
         const fy_u32_vector *facts = &self->groups[i].facts;

@@ -6,11 +6,13 @@
 #include "base/map.h"
 #include "eval/places.h"
 #include "search/bounds/columns.h"
+#include "search/bounds/place_groups.h"
 #include "search/core/states.h"
 
 enum {
     PLIES = FY_SAMPLE_PLIES,
-    WIDEST_FACT = 5,      /* Arguments, for every subset of them to be tried. */
+    WIDEST_FACT = 5, /* Arguments, for every subset of them to be tried. */
+    MOST_SLICES = 1 << 16,
     MOST_JOINED = 256,    /* Slices with the same values, for them to be tried together. */
     SMALLEST_BOARD = 3,   /* Slices. */
     SAME_SYMBOL = 1 << 2, /* The arguments that agree in a slice of fillings. Places have groups of their own. */
@@ -20,7 +22,7 @@ typedef struct {
     fy_u32_vector facts;
     uint64_t shape, values; /* Hashes: of the relation and which arguments agree, and of those arguments. */
     uint32_t at_root, board;
-    bool certain;           /* It is worth claiming even of a single fact. */
+    bool suggested;         /* By place_groups.h, and so worth claiming even of a single fact. */
     bool exclusive, steady; /* In the sample it never has two facts; or has on average as many as at the root. */
     fy_column occupied;
 } slice;
@@ -52,7 +54,10 @@ static bool add_to_slices(guess *self, fy_map *numbers, uint32_t fact) {
         uint64_t shape = fy_hash_mix(relation, agreed), values = 0;
         for (uint32_t rest = agreed; rest; rest &= rest - 1)
             values = fy_hash_mix(values, term->args[__builtin_ctz(rest)]->hash);
-        fy_map_entry *entry = fy_map_insert(numbers, fy_hash_mix(shape, values) | 1);
+        uint64_t key = fy_hash_mix(shape, values) | 1;
+        if (self->slices.count == MOST_SLICES && !fy_map_find(numbers, key))
+            continue;
+        fy_map_entry *entry = fy_map_insert(numbers, key);
         if (!entry || (entry->index == 0 && !FY_PUSH(&self->slices, (slice){.shape = shape, .values = values})))
             return false;
         entry->index = entry->index ? entry->index : self->slices.count;
@@ -62,85 +67,16 @@ static bool add_to_slices(guess *self, fy_map *numbers, uint32_t fact) {
     return true;
 }
 
-static bool fills(const fy_circuit *circuit, size_t fact, const fy_term *place) {
-    const fy_term *term = fact < circuit->facts.count ? circuit->facts.items[fact].term : NULL;
-    return term && fy_is_filling_fact(term) && fy_filled_place(term) == place;
-}
-
-/* Appends the fillings of a place that have at most so many arguments. `firsts` has each place's first, from 1. */
-static bool add_fillings(const guess *self, const fy_map *firsts, const fy_term *place, uint32_t arity,
-                         fy_u32_vector *facts) {
-    const fy_circuit *circuit = self->engine->circuit;
-    const fy_map_entry *first = fy_map_find(firsts, FY_KEY(place));
-    bool room = true;
-    for (size_t fact = first ? first->index - 1 : SIZE_MAX; room && fills(circuit, fact, place); fact++)
-        room = fy_filled_symbol(circuit->facts.items[fact].term)->arity > arity || FY_PUSH(facts, (uint32_t)fact);
-    return room;
-}
-
-/* Whether the circuit lacks the parts of one of a place's fillings. That is where a list is cut off. */
-static bool is_cut_off(const guess *self, const fy_map *firsts, const fy_term *place) {
-    const fy_circuit *circuit = self->engine->circuit;
-    bool cut = false;
-    for (size_t fact = fy_map_find(firsts, FY_KEY(place))->index - 1; fills(circuit, fact, place); fact++) {
-        const fy_term *symbol = fy_filled_symbol(circuit->facts.items[fact].term);
-        cut |= symbol->arity > 0 && !fy_map_find(firsts, FY_KEY(symbol->args[0]));
+/* Each becomes a slice with a shape and values of its own. */
+static bool add_place_groups(guess *self) {
+    fy_invariants suggested = {0};
+    bool room = fy_suggest_place_groups(self->engine->circuit, &suggested);
+    for (size_t i = 0; room && i < suggested.groups.count; i++) {
+        fy_u32_vector *facts = &suggested.groups.items[i].facts;
+        if ((room = FY_PUSH(&self->slices, (slice){*facts, .shape = i, .values = i + 1, .suggested = true})))
+            *facts = (fy_u32_vector){0};
     }
-    return cut;
-}
-
-static fy_u32_vector *new_slice(guess *self) {
-    slice made = {.shape = self->slices.count, .values = self->slices.count, .certain = true};
-    return FY_PUSH(&self->slices, made) ? &self->slices.items[self->slices.count - 1].facts : NULL;
-}
-
-/* A place's fillings with at most so many arguments, and each way in which its fact ends before that place. */
-static bool add_place(guess *self, const fy_map *firsts, const fy_term *place, uint32_t arity) {
-    fy_u32_vector *facts = new_slice(self);
-    for (; facts && fy_is_place(place); place = fy_place_parent(place)) {
-        if (!add_fillings(self, firsts, place, arity, facts))
-            return false;
-        arity = place->args[1]->variable;
-    }
-    if (facts)
-        fy_sort_unique_u32(facts->items, facts->count);
-    return facts != NULL;
-}
-
-/* For a fact that is split (eval/places.h): that it is there, that each place has its one filling, and that a list ends
- * before it is cut off, or a place sooner. */
-static bool add_piece(guess *self, const fy_map *firsts, uint32_t fact) {
-    const fy_term *piece = self->engine->circuit->facts.items[fact].term;
-    if (!fy_is_filling_fact(piece)) {
-        fy_u32_vector *facts = new_slice(self);
-        return facts && FY_PUSH(facts, fact);
-    }
-    const fy_term *place = fy_filled_place(piece);
-    return add_place(self, firsts, place, UINT32_MAX) &&
-           (!is_cut_off(self, firsts, place) ||
-            (add_place(self, firsts, place, 0) && add_place(self, firsts, fy_place_parent(place), 0)));
-}
-
-/* The standard order keeps a place's fillings together. */
-static bool add_pieces(guess *self) {
-    const fy_circuit *circuit = self->engine->circuit;
-    fy_map firsts = {0};
-    fy_u32_vector pieces = {0};
-    bool room = true;
-    for (uint32_t fact = 0; room && fact < circuit->facts.count; fact++) {
-        const fy_term *piece = circuit->facts.items[fact].term;
-        if (piece->ground)
-            continue;
-        fy_map_entry *entry =
-            fy_map_insert(&firsts, FY_KEY(fy_is_filling_fact(piece) ? fy_filled_place(piece) : piece));
-        room = entry && (entry->index > 0 || FY_PUSH(&pieces, fact));
-        if (room && entry->index == 0)
-            entry->index = fact + 1;
-    }
-    for (size_t i = 0; room && i < pieces.count; i++)
-        room = add_piece(self, &firsts, pieces.items[i]);
-    fy_map_free(&firsts);
-    free(pieces.items);
+    fy_invariants_free(&suggested);
     return room;
 }
 
@@ -253,7 +189,7 @@ static bool list_candidates(guess *self) {
         bool one = part->exclusive && fy_is_always(&part->occupied, true);
         fy_fact_group group = {part->facts, part->exclusive ? one : part->at_root, part->exclusive ? 1 : part->at_root,
                                part->board};
-        if ((part->facts.count < 2 && !(one && part->certain)) ||
+        if ((part->facts.count < 2 && !(one && part->suggested)) ||
             !(part->exclusive || (part->steady && part->at_root > 1)))
             continue;
         if (!FY_PUSH(&self->candidates->groups, group))
@@ -298,13 +234,12 @@ static bool drop_needless_counts(const guess *self) {
 
 static bool guess_from_sample(guess *self) {
     fy_map numbers = {0};
-    bool room = true;
+    bool room = FY_RESERVE(&self->slices, self->engine->circuit->facts.count + 1);
     for (uint32_t fact = 0; room && fact < self->engine->circuit->facts.count; fact++)
         room = add_to_slices(self, &numbers, fact);
     fy_map_free(&numbers);
-    room = room && add_pieces(self);
-    if (!room || self->slices.count == 0)
-        return room;
+    if (!room || !add_place_groups(self))
+        return false;
     for (size_t i = 0; i < self->slices.count; i++)
         measure(self, &self->slices.items[i]);
     find_boards(self);

@@ -1,10 +1,17 @@
+/* Groups are guessed from random play, and then proven. */
 #include "search/bounds/invariants.h"
 
 #include "search/bounds/candidates.h"
 #include "search/bounds/claims.h"
 #include "search/bounds/encode.h"
 
-enum { MOST_INPUTS = 1 << 18, MOST_FACTS = 1 << 13, ESCAPE_CONFLICTS = 2000, LARGEST_COUNTER = 1 << 14 };
+enum {
+    MOST_INPUTS = 1 << 18,
+    MOST_FACTS = 1 << 13,
+    MOST_GROUPS = 1 << 12,
+    ESCAPE_CONFLICTS = 2000,
+    LARGEST_COUNTER = 1 << 14
+};
 
 bool fy_group_includes(const fy_fact_group *large, const fy_fact_group *small) {
     const uint32_t *facts = large->facts.items, *wanted = small->facts.items;
@@ -75,6 +82,8 @@ static fy_status rule_out_escapes(const fy_group_proof *proof, fy_invariants *in
 }
 
 static fy_status prove(fy_group_proof *proof, fy_invariants *guessed, fy_invariants *invariants, fy_error *error) {
+    while (guessed->groups.count > MOST_GROUPS)
+        free(guessed->groups.items[--guessed->groups.count].facts.items);
     FY_NEED(proof->proven = FY_ALLOCATE(fy_claims_proven, guessed->groups.count), error);
     FY_TRY(fy_prove_by_cases(proof, error));
     FY_TRY(fy_prove_by_solver(proof, error));

@@ -11,7 +11,7 @@ fy_status fy_solve_invariants(fy_solve_context *context, const fy_invariants **i
 /* The states from which fy_solve_aim cannot be reached, as far as `work` in all shows. Each call may add to what an
  * earlier one gave, or replace it if the aim has changed. */
 fy_status fy_solve_lost(fy_solve_context *context, double work, const fy_lost **lost, fy_error *error);
-/* It need not keep the invariants. A method that relies on those calls fy_symmetry_find with them. */
+/* Its representatives need not keep the invariants. */
 fy_status fy_solve_symmetry(fy_solve_context *context, const fy_symmetry **symmetry, fy_error *error);
 
 /* For when the engine changes, and at the end. */

@@ -160,8 +160,7 @@ static fy_status start_solver(fy_miter *self, fy_error *error) {
     fy_wire *literals = self->literals.items;
     FY_TRY(fy_encode_any_state(self->sat, circuit, literals, error));
     self->move_made = fy_encode_move(self->sat, circuit, literals);
-    const fy_invariants *invariants = self->options->invariants;
-    return invariants ? fy_require_invariants(self->sat, invariants, literals, error) : FY_OK;
+    return FY_OK;
 }
 
 static fy_status encode_new_gates(fy_miter *self, fy_error *error) {
@@ -214,40 +213,10 @@ static fy_status settle(fy_miter *self, question asked, fy_sat_answer *answer, f
     return ask(self, asked, MANY_CONFLICTS, answer, error);
 }
 
-/* Whether the permutation takes the facts of one group to those of the other, as far as it takes them anywhere. */
-static bool takes_to(const uint32_t *permutation, const fy_fact_group *from, const fy_fact_group *to) {
-    size_t found = 0;
-    for (size_t i = 0; i < from->facts.count; i++) {
-        uint32_t image = permutation[from->facts.items[i]];
-        size_t at = 0;
-        while (at < to->facts.count && to->facts.items[at] < image)
-            at++;
-        if (image != FY_NO_ATOM && (at == to->facts.count || to->facts.items[at] != image))
-            return false;
-        found += image != FY_NO_ATOM;
-    }
-    for (size_t i = 0; i < to->facts.count; i++)
-        found += permutation[to->facts.items[i]] == FY_NO_ATOM;
-    return found == to->facts.count && from->least == to->least && from->most == to->most && from->board == to->board;
-}
-
-static bool keeps_invariants(const fy_invariants *invariants, const uint32_t *permutation) {
-    size_t count = invariants ? invariants->groups.count : 0;
-    for (size_t i = 0; i < count; i++) {
-        const fy_fact_group *groups = invariants->groups.items;
-        size_t step = 0;
-        while (step < count && !takes_to(permutation, &groups[i], &groups[(i + step) % count]))
-            step++;
-        if (step == count)
-            return false;
-    }
-    return true;
-}
-
 fy_status fy_prove_symmetry(fy_miter *miter, const uint32_t *permutation, bool *proven, fy_error *error) {
     const fy_circuit *circuit = miter->circuit;
     *proven = false;
-    if (miter->visits > MOST_VISITS || !keeps_invariants(miter->options->invariants, permutation))
+    if (miter->visits > MOST_VISITS)
         return FY_OK;
     miter->permutation = permutation;
     miter->partial = false;

@@ -4,7 +4,7 @@
 #ifndef FY_SEARCH_SYMMETRY_SYMMETRY_H
 #define FY_SEARCH_SYMMETRY_SYMMETRY_H
 
-#include "search/bounds/invariants.h"
+#include "game/engine.h"
 
 /* An atom is a fact or a move. Facts have their numbers in the circuit, and the moves follow them. */
 #define FY_NO_ATOM UINT32_MAX
@@ -30,8 +30,6 @@ typedef struct {
 
 /* Zeroed options are the defaults. */
 typedef struct {
-    /* A representative may be a state that play never reaches. It keeps these, if the state that it stands for does. */
-    const fy_invariants *invariants;
     /* Facts outside this mask stay where they are, and have no part in choosing a representative. Nothing inside the
      * mask, and no move or ending, may depend on them. */
     const uint64_t *mask;
@@ -48,8 +46,9 @@ typedef struct fy_reducer fy_reducer;
 fy_reducer *fy_reducer_new(const fy_symmetry *symmetry);
 void fy_reducer_free(fy_reducer *reducer); /* Accepts NULL. */
 
-/* Two states get the same representative exactly when a symmetry takes one to the other. A machine can play on from it.
- * As with a machine, `engine->lanes` states cost about as much as one. The two arrays may be the same. */
+/* Two states get the same representative exactly when a symmetry takes one to the other. It may be a state that play
+ * never reaches, but a machine can play on from it. As with a machine, `engine->lanes` states cost about as much as
+ * one. The two arrays may be the same. */
 void fy_reduce(fy_reducer *reducer, const uint64_t *states, size_t count, uint64_t *representatives);
 /* The same in place, for states that are already in the engine's lanes: a slot for each fact. `order` is above 1. */
 void fy_reduce_slots(fy_reducer *reducer, uint64_t *slots);
