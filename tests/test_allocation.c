@@ -481,10 +481,8 @@ static fy_status load_files(const fy_game *game, bool *right, fy_error *error) {
     "lit(S) :- true(on(S)), (S = u ; S = v, lit(u) ; S = u, lit(v)). terminal :- lit(v). goal(p, 100).\n"
 
 static fy_status find_symmetry(const fy_game *game, bool *right, fy_error *error) {
-    long paused = countdown;
-    countdown = 0;
-    fy_engine *engine = open_engine(game, engine_kinds() - 1);
-    countdown = paused;
+    static const fy_engine *engine; /* Made in the first run, in which nothing fails. */
+    engine = engine ? engine : engine_for(game, FY_ENGINE_CIRCUIT);
     fy_invariants invariants;
     fy_symmetry symmetry = {0};
     fy_reducer *reducer = NULL;
@@ -497,7 +495,6 @@ static fy_status find_symmetry(const fy_game *game, bool *right, fy_error *error
     fy_reducer_free(reducer);
     fy_symmetry_free(&symmetry);
     fy_invariants_free(&invariants);
-    fy_engine_free(engine);
     return status;
 }
 

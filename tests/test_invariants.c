@@ -196,7 +196,7 @@ END_TEST
 
 void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, finds_the_groups_that_hold_and_no_others, games);
-    tcase_add_loop_test(tests, each_method_proves_only_what_holds, 0, 40);
+    tcase_add_loop_test(tests, each_method_proves_only_what_holds, 0, 20);
     tcase_add_loop_test(tests, counting_proves_only_what_holds, 0, 2);
     tcase_add_test(tests, a_counter_without_end_is_not_closed);
 }

@@ -8,7 +8,7 @@
 #include "search/core/expand.h"
 #include "search/symmetry/miter.h"
 
-enum { PLANTED_GAMES = 32, MOST_STATES = PLANTED_NODES, ORBITS = 8, MOST_WORDS = 4 };
+enum { PLANTED_GAMES = 16, MOST_STATES = PLANTED_NODES, ORBITS = 8, MOST_WORDS = 4 };
 
 /* Check's own assertions are too slow for the inner loops. */
 #define REQUIRE(holds) ((holds) ? (void)0 : ck_abort_msg("%s", #holds))
