@@ -123,6 +123,23 @@ START_TEST(samples_a_puzzle_that_does_not_fit) {
 }
 END_TEST
 
+/* A walk along a corridor, beside a side door to more states than fit. Stepping back makes it longer. */
+START_TEST(a_sample_climbs_to_harder_levels) {
+    const fy_game *game = load_rules(
+        "role(p). init(at(3)). legal(p, go(M)) :- true(at(N)), (M is N - 1 ; M is N + 1), M =< 9.\n"
+        "legal(p, stray(1)) :- true(at(9)). legal(p, stray(M)) :- true(lost(N)), (M is 2 * N ; M is 2 * N + 1).\n"
+        "next(at(M)) :- does(p, go(M)). next(lost(M)) :- does(p, stray(M)).\n"
+        "terminal :- true(at(0)) ; true(lost(N)), N > 1000000. goal(p, 100) :- true(at(0)).");
+    fy_generate_options options = {
+        .engine = {FY_ENGINE_RULES, .alone = true, .budget = &(fy_budget){.memory = 1 << 20}}};
+    const fy_generation *levels = generate(game, options);
+    ck_assert_uint_eq(levels->moves, 9);
+    ck_assert(!levels->exhaustive && levels->list.count == 1);
+    ck_assert(levels->list.items[0].solutions == 1);
+    ck_assert_int_eq(levels->list.items[0].facts.items[0]->args[0]->value, 9);
+}
+END_TEST
+
 /* The bundled puzzle limits its moves, so a level must bring its step with it. */
 START_TEST(start_reads_what_it_writes) {
     run_result result = run_ferry(NULL, "generate hanoi --moves 6 --count 2 -o levels");
@@ -175,6 +192,7 @@ void test_cases(TCase *tests) {
     tcase_add_test(tests, finds_the_hardest_towers);
     tcase_add_loop_test(tests, counts_symmetric_positions_once, 0, 4);
     tcase_add_test(tests, samples_a_puzzle_that_does_not_fit);
+    tcase_add_test(tests, a_sample_climbs_to_harder_levels);
     tcase_add_test(tests, start_reads_what_it_writes);
     ADD_TABLE_TEST(tests, the_command_exits_as_documented, runs);
 }

@@ -29,6 +29,18 @@ void fy_generation_free(fy_generation *levels) {
     *levels = (fy_generation){0};
 }
 
+fy_status fy_generator_make_room(fy_generator *generator, const fy_terms_mark *mark, fy_error *error) {
+    if (generator->engine->circuit)
+        return FY_OK;
+    fy_engine_options options = generator->options->engine;
+    if (generator->engine->report.refusal.status != FY_OK)
+        options.kind = FY_ENGINE_RULES;
+    fy_engine_free(generator->engine);
+    if (options.alone)
+        fy_terms_rewind(generator->game->terms, mark);
+    return fy_engine_open(generator->game, &options, &generator->engine, error);
+}
+
 static void measure(const census *self, fy_generation *levels) {
     for (size_t state = 0; state < self->table.exploration.count; state++) {
         uint32_t distance = self->table.wins.distances.items[state];
@@ -108,15 +120,21 @@ static fy_status generate(fy_generator *generator, fy_error *error) {
     FY_TRY(fy_likeness_start(&generator->likeness, generator->game, error));
     if (generator->options->distinct)
         FY_TRY(fy_likeness_add_symmetries(&generator->likeness, generator->game, *options, error));
+    fy_terms_mark mark = fy_terms_now(generator->game->terms);
     FY_TRY(fy_engine_open(generator->game, options, &generator->engine, error));
     census self = {generator, .budget = fy_budget_share(options->budget, 0.5)};
-    self.budget.memory /= 2; /* The evaluator keeps the states that it has seen, and sampling needs room too. */
+    self.budget.memory -= self.budget.memory / 4; /* The levels need room too. */
     fy_status status = fy_engine_run(&generator->engine, explore, &self, &self.budget, error);
     free(self.fresh.items);
     free(self.repeats.items);
     free((void *)self.facts.items);
     status = fy_budget_explain(&self.budget, status, error);
-    return status == FY_STOPPED && !generator->levels->exhaustive ? fy_sample_levels(generator, error) : status;
+    if (status != FY_STOPPED || generator->levels->exhaustive)
+        return status;
+    status = fy_generator_make_room(generator, &mark, error);
+    if (status == FY_OK)
+        return fy_sample_levels(generator, error);
+    return status == FY_STOPPED ? FY_OK : status;
 }
 
 static fy_status require_puzzle(const fy_game *game, fy_error *error) {

@@ -18,6 +18,10 @@ typedef struct {
 bool fy_generation_add(fy_generation *levels, const fy_term_vector *facts, double solutions, bool repeat);
 void fy_generation_clear(fy_generation *levels);
 
+/* The evaluator keeps every state and fact that it has seen. After a large search, this makes room again.
+ * Only the engine may hold terms that were made after the mark. */
+fy_status fy_generator_make_room(fy_generator *generator, const fy_terms_mark *mark, fy_error *error);
+
 /* Looks for levels at random, until it has enough or the budget is spent. */
 fy_status fy_sample_levels(fy_generator *generator, fy_error *error);
 

@@ -25,7 +25,7 @@ typedef struct {
     fy_term_vector root; /* Of `solution`. */
     fy_solution solution;
     FY_VECTOR(shelf) shelves; /* By that length. Only the first is empty. */
-    fy_map tried;
+    fy_map tried;       /* By position: the aim that it was tried for. Its win may have lain too far beyond that. */
     uint32_t fruitless; /* Trials since the last that brought a level. */
     atomic_bool won;
 
@@ -66,13 +66,14 @@ static fy_status count_solutions(sampler *self, uint32_t distance, fy_error *err
     if (distance >= self->uncountable)
         return FY_OK;
     self->counting = fy_budget_share(self->budget, COUNTING_SHARE);
-    self->counting.memory /= 2;
+    self->counting.memory -= self->counting.memory / 4;
     self->distance = distance;
+    fy_terms_mark mark = fy_terms_now(self->generator->game->terms);
     fy_status status = fy_engine_run(&self->generator->engine, count_wins, self, &self->counting, error);
     if (fy_budget_explain(self->budget, status, error) != FY_STOPPED)
         return status;
     self->uncountable = distance;
-    return FY_OK;
+    return fy_generator_make_room(self->generator, &mark, error);
 }
 
 /* Offers the position in hand, whose shortest win is proven to take `distance` moves. */
@@ -116,9 +117,15 @@ static fy_status solve(sampler *self, fy_solve_options options, fy_error *error)
     options.root = &self->root;
     options.threads = generator->options->threads;
     options.seed = generator->options->seed;
+    fy_terms_mark mark = fy_terms_now(generator->game->terms);
     FY_TRY(fy_solve_widening(&generator->engine, &options, &self->solution, error));
     generator->levels->states++;
-    if (!self->solution.found || self->solution.goals.items[0] < FY_WIN)
+    bool won = self->solution.found && self->solution.goals.items[0] >= FY_WIN;
+    if (won) /* Its moves are needed. */
+        mark = fy_terms_now(generator->game->terms);
+    if (self->budget->memory > 0 && fy_engine_bytes(generator->engine) > self->budget->memory / 4)
+        FY_TRY(fy_generator_make_room(generator, &mark, error));
+    if (!won)
         return FY_OK;
     generator->levels->winnable = true;
     return follow_solution(self, error);
@@ -162,8 +169,9 @@ static fy_status try_one(sampler *self, fy_error *error) {
     FY_TRY(stray(self, aim, error));
     fy_map_entry *tried = fy_map_insert(&self->tried, fy_position_key(&self->position.facts));
     FY_NEED(tried, error);
-    if (tried->index++ > 0 || self->position.legal->count == 0)
+    if (tried->index >= aim || self->position.legal->count == 0)
         return FY_OK;
+    tried->index = aim;
     fy_budget budget = fy_budget_share(self->budget, TRIAL_SHARE);
     return solve(self, (fy_solve_options){aim + 2, .shortest = true, .budget = &budget}, error);
 }
