@@ -286,6 +286,9 @@ static const struct {
     {"role(p). init(took([])). legal(p, take(1)). legal(p, take(2)). goal(p, 100).\n"
      "next(took([M|L])) :- true(took(L)), does(p, M). terminal :- true(took([_, _])).",
      "old.gdl -", 1, "The games keep their state in different facts", ""},
+    {"role(p). legal(p, take(1)). legal(p, take(2)) :- \\+ true(left(1)). init(left(4)). goal(p, 70).\n"
+     "next(left(M)) :- true(left(N)), does(p, take(K)), M is N - K. terminal :- true(left(0)).",
+     "old.gdl -", 1, "In old.gdl the game is over and p scores 100, and in <stdin> it scores 70.\n", ""},
     {TAKE_AWAY_KIF, "old.gdl - --json", 1, "\"difference\":\"roles\",\"moves\":[]", ""},
     {COUNTDOWN("pile", "N - K + 0 // (N - 3)"), "old.gdl -", 3, "raises an error after 2 moves", ""},
     {"role(p", "old.gdl - --json", 3, "{\"findings\":[", "error: "},

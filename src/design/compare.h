@@ -58,8 +58,9 @@ typedef struct {
     fy_term_vector line;
     size_t length;
 
-    fy_keyword difference; /* FY_ROLE, FY_LEGAL, FY_TERMINAL, FY_GOAL or FY_SEES. */
-    fy_divergence symptom; /* A literal of that keyword. */
+    fy_keyword difference;     /* FY_ROLE, FY_LEGAL, FY_TERMINAL, FY_GOAL or FY_SEES. */
+    fy_divergence symptom;     /* A literal of that keyword. */
+    const fy_term *other_goal; /* What the other game gives that role in place of the goal, if each gives one. */
     fy_cause cause;
 
     /* If broken, the error. If undecided, what stopped the exploration. */

@@ -47,7 +47,8 @@ static fy_exit report(fy_session *const *sessions, const fy_options *options, co
         fy_session *session = sessions[side];
         session->budget = fy_budget_share(whole, 1.0 / (double)(FY_SIDES - side));
         session->budget.deadline = FY_MIN(session->budget.deadline, fy_wall_seconds() + summary_seconds);
-        if (fy_session_check(session, (fy_check_options){0}, &summaries[side], &error) == FY_OK)
+        if (fy_session_check(session, (fy_check_options){0}, &summaries[side], &error) == FY_OK &&
+            summaries[side].explored.states > 0)
             compared.summaries[side] = &summaries[side];
     }
     fy_exit printed = options->json ? print_json(&compared, comparison) : fy_print_summaries(&compared);

@@ -139,9 +139,13 @@ static void add_census(fy_text *out, const fy_generation *levels, const fy_optio
 }
 
 static void add_sample(fy_text *out, const fy_generation *levels, const fy_options *options) {
+    if (fy_interrupted() && levels->list.count == 0) {
+        fy_text_add(out, "The search was interrupted before it found a level.\n");
+        return;
+    }
     fy_text_add(out, "There are too many positions to explore, ");
     if (!levels->winnable) {
-        fy_text_add(out, "and no win was found to sample them from.\n");
+        fy_text_add(out, "and no win was found to sample them from.\n--seconds allows more time.\n");
         return;
     }
     fy_text_format(out, "so %s were tried as a sample.\n", fy_grouped(levels->states).text);

@@ -16,7 +16,9 @@ typedef struct {
 } printer;
 
 static void add_name(fy_text *out, const fy_compared_games *compared, size_t side) {
-    fy_render_harmless(out, compared->names[side], strlen(compared->names[side]));
+    const char *name =
+        strcmp(compared->names[side], "-") == 0 ? compared->games[side]->source->name : compared->names[side];
+    fy_render_harmless(out, name, strlen(name));
 }
 
 static void add_term(printer *self, size_t side, const fy_term *term) {
@@ -55,7 +57,11 @@ static void show_symptom(printer *self) {
     }
     fy_text_add(&self->out, ", and in ");
     add_name(&self->out, self->compared, !symptom->side);
-    fy_text_format(&self->out, " %s.\n", wordings[kind].otherwise);
+    const fy_term *other_goal = self->comparison->other_goal;
+    fy_text_format(&self->out, " %s", other_goal ? "it scores " : wordings[kind].otherwise);
+    if (other_goal)
+        add_term(self, !symptom->side, other_goal);
+    fy_text_add(&self->out, ".\n");
 }
 
 static void show_origin(printer *self, const fy_divergence *origin) {
@@ -279,6 +285,8 @@ static size_t width_of(const fy_text *cell) {
 }
 
 fy_exit fy_print_summaries(const fy_compared_games *compared) {
+    if (!compared->summaries[FY_OLD_SIDE] && !compared->summaries[FY_NEW_SIDE])
+        return FY_EXIT_YES;
     fy_text out = {0};
     fy_text cells[FY_COUNT(rows)][FY_SIDES] = {0};
     size_t width = 0;

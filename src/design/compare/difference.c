@@ -85,18 +85,21 @@ static fy_status compare_percepts(referee *self, size_t ply, fy_error *error) {
 
 /* Names the highest goal that only one game gives, since a low one is often just the default. */
 static fy_status compare_goals(referee *self, size_t role, fy_error *error) {
+    const fy_game *const *games = self->comparer->options->games;
     fy_int_vector goals[FY_SIDES];
     for (size_t side = 0; side < FY_SIDES; side++)
         goals[side] = self->courses[side].position.goals[fy_role_on(self->comparer, side, role)];
-    for (fy_int_vector *older = &goals[FY_OLD_SIDE], *newer = &goals[FY_NEW_SIDE]; older->count + newer->count > 0;
-         older->count--, newer->count--) {
+    fy_int_vector *older = &goals[FY_OLD_SIDE], *newer = &goals[FY_NEW_SIDE];
+    bool one_each = older->count == 1 && newer->count == 1;
+    for (; older->count + newer->count > 0; older->count--, newer->count--) {
         int64_t old_goal = older->count ? older->items[older->count - 1] : INT64_MIN;
         int64_t new_goal = newer->count ? newer->items[newer->count - 1] : INT64_MIN;
         if (old_goal == new_goal)
             continue;
         size_t side = old_goal > new_goal ? FY_OLD_SIDE : FY_NEW_SIDE;
-        const fy_term *value = fy_integer(self->comparer->options->games[side]->terms, FY_MAX(old_goal, new_goal));
-        return declare(self, FY_GOAL, side, role, value, error);
+        if (one_each)
+            FY_NEED(self->comparer->result->other_goal = fy_integer(games[!side]->terms, goals[!side].items[0]), error);
+        return declare(self, FY_GOAL, side, role, fy_integer(games[side]->terms, FY_MAX(old_goal, new_goal)), error);
     }
     return FY_OK;
 }
