@@ -1,15 +1,16 @@
 #include "search/symmetry/screen.h"
 
-/* A word of lanes is one ply of the sample. They are an odd number apart, to have the turns of both roles. */
-enum { WORDS = FY_TERNARY_WORDS, FIRST_PLY = 7, PLIES_APART = 15 };
-_Static_assert(FIRST_PLY + (WORDS - 1) * PLIES_APART < FY_SAMPLE_PLIES, "the sample has those plies");
+/* A word of lanes is one ply of the sample. They are an odd number apart, so a round has the turns of both roles, and
+ * all the rounds have every ply. */
+enum { WORDS = FY_TERNARY_WORDS, FIRST_PLY = 7, PLIES_APART = 15, ROUNDS = FY_SAMPLE_PLIES / WORDS };
 
 /* Without a permutation, on the states as they are. */
-static void run(const fy_screen *self, const fy_ternary *copy, const uint32_t *permutation) {
+static void run(const fy_screen *self, const fy_ternary *copy, const uint32_t *permutation, size_t round) {
     for (uint32_t atom = 0; atom < fy_atom_count(copy->circuit); atom++)
         for (size_t word = 0; word < WORDS; word++) {
+            size_t ply = (FIRST_PLY + (round * WORDS + word) * PLIES_APART) % FY_SAMPLE_PLIES;
             uint32_t source = permutation ? permutation[atom] : atom;
-            uint64_t high = source == FY_NO_ATOM ? 0 : self->columns[source].plies[FIRST_PLY + word * PLIES_APART];
+            uint64_t high = source == FY_NO_ATOM ? 0 : self->columns[source].plies[ply];
             copy->sure[fy_atom_wire(atom)].words[word] = high;
             copy->sure[fy_not(fy_atom_wire(atom))].words[word] = ~high;
         }
@@ -23,7 +24,7 @@ fy_status fy_screen_start(fy_screen *screen, const fy_engine *engine, const fy_s
                 fy_ternary_open(&screen->permuted, engine->circuit),
             error);
     FY_TRY(fy_sample_columns(engine, engine->start, options->budget, screen->columns, error));
-    run(screen, &screen->plain, NULL);
+    run(screen, &screen->plain, NULL, 0);
     return FY_OK;
 }
 
@@ -69,10 +70,16 @@ static bool is_idle(const fy_screen *self, const uint32_t *permutation) {
     return true;
 }
 
+/* One round is enough where the solver refutes the rest. With loops it cannot, and a proof that fails takes long. */
 bool fy_screen_passes(const fy_screen *screen, const uint32_t *permutation) {
-    run(screen, &screen->permuted, permutation);
-    for (size_t word = 0; word < WORDS; word++)
-        if (!agrees(screen, permutation, word))
-            return false;
+    size_t rounds = screen->plain.circuit->feedbacks.count > 0 ? ROUNDS : 1;
+    for (size_t round = 0; round < rounds; round++) {
+        if (rounds > 1)
+            run(screen, &screen->plain, NULL, round);
+        run(screen, &screen->permuted, permutation, round);
+        for (size_t word = 0; word < WORDS; word++)
+            if (!agrees(screen, permutation, word))
+                return false;
+    }
     return !is_idle(screen, permutation);
 }
