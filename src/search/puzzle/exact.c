@@ -19,6 +19,13 @@ static bool finished(const fy_exact_searches *searches, const fy_solve_context *
            (context->solution->found && fy_exact_none_shorter(searches, context->solution));
 }
 
+/* A method's first bound says much about the others' prospects. After that, any line comes before a higher bound. */
+static bool is_favoured(const fy_exact_searches *searches, const fy_exact_progress *progress,
+                        const fy_solve_context *context, uint32_t known) {
+    bool leads = progress->fewest_moves > known && progress->fewest_moves == searches->fewest_moves;
+    return progress->fewest_moves == 0 || (leads && (context->options->shortest || fy_solve_won(context)));
+}
+
 static fy_status run_method(fy_exact_searches *searches, size_t method, fy_solve_context *context, double amount,
                             uint32_t known, fy_error *error) {
     fy_exact_progress *progress = &searches->records[method].progress;
@@ -31,8 +38,7 @@ static fy_status run_method(fy_exact_searches *searches, size_t method, fy_solve
     for (;;) {
         searches->fewest_moves = FY_MAX(searches->fewest_moves, progress->fewest_moves);
         fy_solve_rule_out(context, searches->goal, progress->fewest_moves);
-        bool leads = progress->fewest_moves > known && progress->fewest_moves == searches->fewest_moves;
-        bool favoured = leads && (context->options->shortest || fy_solve_won(context)); /* Else any line comes first. */
+        bool favoured = is_favoured(searches, progress, context, known);
         if (!*search || progress->retired || progress->work >= amount * (favoured ? FAVOUR : 1) ||
             finished(searches, context))
             return FY_OK;

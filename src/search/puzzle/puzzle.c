@@ -15,7 +15,7 @@
 enum { LOOKAHEAD = 4 }; /* Moves. */
 
 /* How many times a heuristic's turn breadth-first search gets. */
-enum { SHARE_IF_HOPELESS = 1, SHARE_LATER = 2, SHARE_AT_FIRST = 8, SHARE_FOR_PROOF = 24 };
+enum { SHARE_IF_HOPELESS = 1, SHARE_LATER = 2, SHARE_UNFORECAST = 4, SHARE_AT_FIRST = 8, SHARE_FOR_PROOF = 24 };
 
 typedef struct {
     fy_solve_context *context;
@@ -90,6 +90,8 @@ static unsigned exhaustive_share(const puzzle *self) {
     size_t length = FY_MAX((size_t)solution->depth + LOOKAHEAD, solution->fewest_moves);
     if (fy_exhaustive_forecast(&self->exhaustive, length) >= WITHIN_REACH)
         return SHARE_IF_HOPELESS;
+    if (self->goal_bounds.count == 0) /* The others have not had a turn, so there is no bound to forecast by. */
+        return SHARE_UNFORECAST;
     return length_matters(self)                    ? SHARE_FOR_PROOF
            : self->exhaustive.work < CLOSE_AT_HAND ? SHARE_AT_FIRST
                                                    : SHARE_LATER;
