@@ -38,6 +38,7 @@ topics = [
   'match',
   'patterns',
   'patterns_threads',
+  'page',
   'percepts',
   'picture',
   'player',

@@ -11,6 +11,7 @@
 #include "design/compare.h"
 #include "design/generate.h"
 #include "explain/explain.h"
+#include "page/page.h"
 #include "search/bounds/endings.h"
 #include "search/bounds/invariants.h"
 #include "search/core/perft.h"
@@ -18,6 +19,7 @@
 #include "search/solve/solve.h"
 #include "search/symmetry/symmetry.h"
 #include "view/chart.h"
+#include "view/svg.h"
 
 #include <errno.h>
 #include <ferry/batch.h>
@@ -352,6 +354,36 @@ static fy_status draw_faulty(const fy_game *game, bool *right, fy_error *error) 
     return status;
 }
 
+static fy_status write_page_as(fy_engine_kind form, const fy_game *game, bool *right, fy_error *error) {
+    fy_text html = {0};
+    fy_page_report report;
+    fy_page_options options = {.form = form, .threads = 1, .budget = &(fy_budget){0}};
+    fy_status status = fy_write_page(game, &options, &html, &report, error);
+    *right = strstr(fy_text_string(&html), "\"percepts\":[\"done\"]") && strstr(fy_text_string(&html), "</html>");
+    fy_text_free(&html);
+    return status;
+}
+
+static fy_status write_table_page(const fy_game *game, bool *right, fy_error *error) {
+    return write_page_as(FY_ENGINE_RULES, game, right, error);
+}
+
+static fy_status write_circuit_page(const fy_game *game, bool *right, fy_error *error) {
+    return write_page_as(FY_ENGINE_CIRCUIT, game, right, error);
+}
+
+static fy_status animate_line(const fy_game *game, bool *right, fy_error *error) {
+    fy_text svg = {0};
+    const fy_term *move = fy_atom(game->terms, "go");
+    fy_status status = fy_write_svg(game, &game->initial, &move, 1, &svg, error);
+    *right = strstr(fy_text_string(&svg), "1 of 1: go") != NULL;
+    fy_text_free(&svg);
+    return status;
+}
+
+static const char one_step[] = "role(p). legal(p, go). next(on). sees(p, done). terminal :- true(on). goal(p, 100).\n"
+                               "view(1, 1, o) :- true(on). view_colour(o, red).";
+
 static fy_status explain_rich(const fy_game *game, bool *right, fy_error *error) {
     static char goal[] = "under(1, 4), \\+ terminal, \\+ goal(_, 100), \\+ aggregate_all(count, role(_), 2)";
     fy_source source = {.text = goal, .size = sizeof goal - 1};
@@ -560,6 +592,9 @@ static const struct {
     {faulty, check_faulty},
     {pitfall, screen_level},
     {faulty, draw_faulty},
+    {one_step, write_table_page},
+    {one_step, write_circuit_page},
+    {one_step, animate_line},
     {RICH_PROLOG, explain_rich},
     {KITCHEN_INFIX, convert_to_each},
     {"role(p). legal(p, a). goal(p, 0).\nterminal. % At once.", format_rules},

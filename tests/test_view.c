@@ -57,6 +57,12 @@ static const struct {
      "role(me). init(cat(1, 1)). init(mouse(2, 2)). legal(me, go(R, C)) :- between(1, 3, R), between(1, 3, C).\n"
      "next(cat(R, C)) :- does(me, go(R, C)). next(mouse(2, 2)).",
      "cat _ _ / _ mouse _ / _ _ _", "   1    2      3\n1  cat  .      .\n2  .    mouse  .\n3  .    .      .\n"},
+    {"a piece that roams widens the board",
+     "role(me). init(wall(1, 2)). init(wall(2, 3)). init(wall(3, 4)). init(wall(3, 3)). init(coin(1, 1)).\n"
+     "init(hero(2, 2)). legal(me, go(R, C)) :- between(1, 3, R), between(1, 4, C).\n"
+     "next(hero(R, C)) :- does(me, go(R, C)). next(F) :- true(F), F \\= hero(_, _).",
+     "coin wall _ _ / _ hero wall _ / _ _ wall wall",
+     "   1     2     3     4\n1  coin  wall  .     .\n2  .     hero  wall  .\n3  .     .     wall  wall\n"},
     {"a board that starts empty",
      "role(me). legal(me, put(R, C)) :- between(1, 2, R), between(1, 2, C), \\+ true(disc(R, C, red)).\n"
      "next(disc(R, C, red)) :- does(me, put(R, C)) ; true(disc(R, C, red)).",

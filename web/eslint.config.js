@@ -12,10 +12,15 @@ export default [
       "no-eval": "error",
       "no-var": "error",
       "prefer-const": "error",
+    },
+  },
+  {
+    files: ["src/**"],
+    languageOptions: { globals: globals.browser },
+    rules: {
       "no-restricted-properties": ["error", ...markup.map((property) => ({ property, message: "Text stays text." }))],
     },
   },
-  { files: ["src/**"], languageOptions: { globals: globals.browser } },
   // Tests pass functions to the page.
   { files: ["test/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -62,7 +62,7 @@ int fy_number_list(fy_catalog *catalog, const int *numbers, size_t count) {
     return number_in(catalog, &catalog->lists, list);
 }
 
-int fy_number_percepts(fy_catalog *catalog, const fy_term_vector *percepts) {
+int fy_number_percept_list(fy_catalog *catalog, const fy_term_vector *percepts) {
     int *numbers = FY_ALLOCATE(int, percepts->count);
     catalog->failed |= !numbers;
     for (size_t i = 0; numbers && i < percepts->count; i++)

@@ -31,7 +31,7 @@ int fy_number_percept(fy_catalog *catalog, const fy_term *percept);
 /* Lists of numbers recur so often that each is written once. */
 int fy_number_list(fy_catalog *catalog, const int *numbers, size_t count);
 /* The list of those percepts' numbers, in ascending order. */
-int fy_number_percepts(fy_catalog *catalog, const fy_term_vector *percepts);
+int fy_number_percept_list(fy_catalog *catalog, const fy_term_vector *percepts);
 
 /* Adds the roles, and all that has been numbered, to the page's data. */
 fy_status fy_catalog_write(fy_catalog *catalog, json_t *data, fy_error *error);

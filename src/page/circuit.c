@@ -54,7 +54,7 @@ static fy_status try_playing(const fy_engine *engine, const fy_page *page, fy_er
     uint64_t *states = FY_ALLOCATE(uint64_t, 2 * words);
     FY_NEED(states, error);
     trial self = {engine, page->catalog.viewer, .random = {1}, .state = states, .child = states + words};
-    self.machine = fy_machine_new(engine, 1, page->options->budget);
+    self.machine = fy_machine_new(engine, 1, &page->budget);
     self.joint_move = FY_ALLOCATE(fy_move, engine->roles);
     fy_status status = self.machine && self.joint_move ? FY_OK : fy_out_of_memory(error);
     for (int game = 0; status == FY_OK && game < TRIAL_GAMES; game++)
@@ -176,7 +176,7 @@ fy_status fy_write_circuit(const fy_engine *engine, void *context, fy_error *err
     for (size_t i = 0; i < circuit->moves.count; i++)
         fy_number_move(&page->catalog, circuit->moves.items[i].role, circuit->moves.items[i].term);
     fy_readout readout = {0};
-    fy_status status = fy_readout_ground(&readout, circuit, &page->catalog, page->options->budget, error);
+    fy_status status = fy_readout_ground(&readout, circuit, &page->catalog, &page->budget, error);
     if (status == FY_OK)
         status = add_circuit(circuit, &readout, page, error);
     fy_readout_free(&readout);

@@ -7,7 +7,7 @@
 #include "search/chance/expectation.h"
 #include "search/graph/graph.h"
 
-/* What a search for the solution may take. The page is made whether or not it finds one. */
+/* What a search for the solution may take, if there is no time limit. The page is made whether or not it finds one. */
 #define FY_PAGE_SOLVING_SECONDS 5.0
 
 /* One try at a form. */
@@ -17,9 +17,10 @@ typedef struct {
     json_t *data;
     fy_page_report *report;
     size_t most_edges; /* Of a table. */
+    fy_budget budget;  /* For finding whether the game fits the form. */
 } fy_page;
 
-/* The budget, but for no longer than that from now. */
+/* Half of what is left of a budget or, if that has no deadline, so many seconds. */
 fy_budget fy_budget_within(const fy_budget *budget, double seconds);
 
 /* The context of each is a fy_page, whose catalog it starts afresh and to whose data it adds. FY_LIMIT if the game does

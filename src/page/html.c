@@ -7,7 +7,7 @@
 
 #include <ctype.h>
 
-enum { LONGEST_TITLE = 120 };
+enum { LONG_TITLE = 60, LONGEST_TITLE = 120 };
 
 static const char *const lines[] = {FY_PAGE_LINES};
 
@@ -18,11 +18,14 @@ static bool has_letter(const char *text, size_t length) {
     return false;
 }
 
-/* Only the first line of the opening comment, since the rest may well explain the solution. */
+/* Only the first line of the opening comment, or its first sentence: the rest may well explain the solution. */
 static void add_own_title(const fy_source *source, fy_text *title) {
     const char *text = source->text, *line = text + strspn(text, "%; \t");
     size_t length = strcspn(line, "\n");
-    while (length > 0 && strchr("%; \t", line[length - 1]))
+    const char *stop = strstr(line, ". ");
+    if (length > LONG_TITLE && stop && stop < line + length)
+        length = (size_t)(stop - line);
+    while (length > 0 && strchr(".%; \t", line[length - 1]))
         length--;
     if ((text[0] == '%' || text[0] == ';') && length <= LONGEST_TITLE && has_letter(line, length)) {
         fy_render_harmless(title, line, length);
@@ -31,6 +34,9 @@ static void add_own_title(const fy_source *source, fy_text *title) {
     const char *slash = strrchr(source->name, '/'), *name = slash ? slash + 1 : source->name;
     const char *dot = strrchr(name, '.');
     fy_render_harmless(title, name, dot && dot > name ? (size_t)(dot - name) : strlen(name));
+    for (size_t i = 0; i < title->length; i++)
+        if (title->bytes[i] == '_')
+            title->bytes[i] = ' ';
 }
 
 /* In JSON a < stands only within a string. Without one, no text can end the element or begin a comment. */

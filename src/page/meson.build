@@ -42,14 +42,20 @@ script = []
 foreach module : modules
   foreach line : fs.read(web / module + '.js').split('\n')
     code = line.strip()
-    if not (code == '' or line.startswith('import ') or code.startswith('//') or code.startswith('* ') or code == '*/'
-      or (code.startswith('/**') and (code.endswith('*/') or not code.contains('*/'))))
+    opens_comment = code.startswith('/**') and (code.endswith('*/') or not code.contains('*/'))
+    is_comment = opens_comment or code.startswith('* ') or code == '*/' or code.startswith('//')
+    if not (code == '' or is_comment or line.startswith('import '))
       script += line.startswith('export ') ? line.substring(7) : line
     endif
   endforeach
 endforeach
 
-parts = {'{{style}}': fs.read(web / 'page.css').strip().split('\n'), '{{script}}': script}
+style = []
+foreach sheet : ['page', 'board', 'graph']
+  style += fs.read(web / sheet + '.css').strip().split('\n')
+endforeach
+
+parts = {'{{style}}': style, '{{script}}': script}
 literals = []
 foreach outer : fs.read(web / 'page.html').strip().split('\n')
   foreach line : parts.get(outer, [outer])

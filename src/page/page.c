@@ -3,6 +3,9 @@
 
 enum { FEW_EDGES = 60000, MOST_EDGES = 300000 }; /* A table takes about 25 bytes an edge. */
 
+/* Unless the caller sets a time limit. A game that fits neither form would otherwise take minutes to be refused. */
+static const double TABLE_SECONDS = 10, CIRCUIT_SECONDS = 20;
+
 /* A table brings the value of every move, so it comes first where it is small. */
 static const struct {
     fy_engine_job *write;
@@ -18,8 +21,8 @@ static const struct {
 
 fy_budget fy_budget_within(const fy_budget *budget, double seconds) {
     fy_budget part = fy_budget_share(budget, 0.5);
-    double deadline = fy_wall_seconds() + seconds;
-    part.deadline = part.deadline > 0 ? FY_MIN(part.deadline, deadline) : deadline;
+    if (part.deadline == 0)
+        part.deadline = fy_wall_seconds() + seconds;
     return part;
 }
 
@@ -34,16 +37,17 @@ static bool has_pieces(const fy_engine *engine) {
 static fy_status try_way(fy_page *page, size_t way, bool *split, fy_error *error) {
     const fy_page_options *options = page->options;
     bool table = ways[way].form == FY_ENGINE_RULES;
+    page->budget = fy_budget_within(options->budget, table ? TABLE_SECONDS : CIRCUIT_SECONDS);
     fy_engine_options opening = {.kind = table && options->form == FY_ENGINE_AUTO ? FY_ENGINE_AUTO : ways[way].form,
                                  .gradual = true,
                                  .whole_facts = ways[way].whole_facts,
-                                 .budget = options->budget};
+                                 .budget = &page->budget};
     json_object_clear(page->data);
     page->most_edges = ways[way].most_edges;
     fy_engine *engine = NULL;
     fy_status status = fy_engine_open(page->catalog.game, &opening, &engine, error);
     if (status == FY_OK)
-        status = fy_engine_run(&engine, ways[way].write, page, options->budget, error);
+        status = fy_engine_run(&engine, ways[way].write, page, &page->budget, error);
     *split = !table && has_pieces(engine);
     fy_engine_free(engine);
     FY_TRY(status);
@@ -61,17 +65,25 @@ static fy_status refuse(const fy_error *table, const fy_error *circuit, fy_error
 }
 
 static fy_status try_ways(fy_page *page, fy_error *error) {
+    const fy_page_options *options = page->options;
     fy_error table = {0}, circuit = {0};
-    bool split = false;
+    bool split = false, slow_table = false;
     for (size_t way = 0; way < FY_COUNT(ways); way++) {
-        fy_engine_kind form = page->options->form;
-        if ((form != FY_ENGINE_AUTO && form != ways[way].form) || (ways[way].whole_facts && !split))
+        bool is_table = ways[way].form == FY_ENGINE_RULES;
+        bool wanted = options->form == FY_ENGINE_AUTO || options->form == ways[way].form;
+        if (!wanted || (ways[way].whole_facts && !split) || (is_table && slow_table))
             continue;
         fy_status status = try_way(page, way, &split, error);
+        if (status == FY_STOPPED && !fy_budget_spent(options->budget)) {
+            slow_table |= is_table;
+            status = fy_fail(error, FY_LIMIT, FY_NOWHERE, "%s takes too much time or memory",
+                             is_table ? "listing its states" : "building its circuit");
+            fy_suggest(error, "a large --seconds or --memory allows more");
+        }
         if (status != FY_LIMIT)
             return status;
         if (!ways[way].whole_facts)
-            *(ways[way].form == FY_ENGINE_RULES ? &table : &circuit) = *error;
+            *(is_table ? &table : &circuit) = *error;
     }
     return refuse(&table, &circuit, error);
 }

@@ -59,7 +59,7 @@ static json_t *json_move(const fy_strategy *strategy, size_t role, const fy_mixe
     for (uint32_t at = move->first_link; at != FY_NONE; at = strategy->links.items[at].next_link) {
         percepts.count = 0;
         catalog->failed |= !fy_append_list(&percepts, strategy->links.items[at].percepts);
-        row = fy_json_append(row, json_integer(fy_number_percepts(catalog, &percepts)));
+        row = fy_json_append(row, json_integer(fy_number_percept_list(catalog, &percepts)));
         row = fy_json_append(row, json_integer(strategy->links.items[at].situation));
     }
     free((void *)percepts.items);

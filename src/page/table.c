@@ -8,9 +8,6 @@ enum { MARKS_PER_EDGE = 8 }; /* A table may hold so many marks for each edge tha
 /* How far an edge's value can be trusted, as web/src/table.js reads it. */
 enum { UNPROVEN, PROVEN, EXACT, EXPECTED };
 
-/* Large games on the evaluator can take minutes to pass the limit on edges. */
-static const double EXPLORING_SECONDS = 10;
-
 typedef struct {
     fy_page *page;
     const fy_game *game;
@@ -32,14 +29,12 @@ static fy_status refuse(const tabler *self, fy_error *error) {
 static fy_status explore(tabler *self, const fy_engine *engine, fy_error *error) {
     const fy_page_options *options = self->page->options;
     fy_graph *graph = &self->graph;
-    self->budget = fy_budget_within(options->budget, EXPLORING_SECONDS);
+    self->budget = self->page->budget;
     fy_graph_options growing = {.threads = options->threads, .budget = &self->budget, .tolerant = true};
     fy_status status = fy_graph_start(graph, engine, &growing, error);
     while (status == FY_OK && !fy_exploration_complete(&graph->exploration) &&
            graph->edges.count <= self->page->most_edges)
         status = fy_exploration_step(&graph->exploration, error);
-    if (status == FY_STOPPED && !fy_budget_spent(options->budget))
-        return fy_fail(error, FY_LIMIT, FY_NOWHERE, "listing its states takes too much time or memory");
     FY_TRY(status);
     self->budget = *options->budget;
     return graph->edges.count > self->page->most_edges ? refuse(self, error) : fy_graph_value(graph, error);
@@ -91,7 +86,7 @@ static fy_status number_turn(tabler *self, size_t edge, int *turn, fy_error *err
         self->answers.count = 0;
         if (role != self->game->chance)
             FY_TRY(fy_eval_ask(self->eval, FY_SEES, roles->items[role], &self->answers, error));
-        add_number(self, fy_number_percepts(catalog, &self->answers));
+        add_number(self, fy_number_percept_list(catalog, &self->answers));
     }
     *turn = take_numbers(self);
     return FY_OK;

@@ -284,6 +284,9 @@ static void add_pieces(const fy_term *example, const fy_board_sample *sample, be
         fy_board pieces = board_of(board->kind, example, first);
         if (holds_pieces(best, &pieces, sample)) {
             board->layers[board->layer_count++] = pieces.layers[0];
+            board_trial trial = try_board(&pieces, sample);
+            best->trial.rows |= trial.rows;
+            best->trial.columns |= trial.columns;
             return;
         }
     }
@@ -311,8 +314,9 @@ bool fy_board_guess(const fy_board_sample *sample, fy_board *board) {
     for (size_t i = 0; i < examples.count; i++)
         consider_relation(examples.items[i], sample, &best);
     bool placed = best.board.kind == FY_BOARD_GRID || best.board.kind == FY_BOARD_STRIP;
-    for (size_t i = 0; placed && i < examples.count; i++)
-        add_pieces(examples.items[i], sample, &best);
+    /* Twice, since a piece that roams may widen the board to take in one that was passed over. */
+    for (size_t i = 0; placed && i < 2 * examples.count; i++)
+        add_pieces(examples.items[i % examples.count], sample, &best);
     free((void *)examples.items);
     if (best.trial.most < 2 && best.board.layer_count < 2) /* One piece alone makes no board. */
         best = (best_board){0};

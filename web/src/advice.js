@@ -41,9 +41,9 @@ export class Adviser {
    * @param {Position} position
    */
   canSolve({ state }) {
-    if (this.planner) return this.planner.plans.has(state);
+    if (this.planner) return this.planner.goal > 0 && this.planner.plans.has(state);
     const advice = this.#fromTable(state, false);
-    return Boolean(advice?.distance) && advice?.goal === this.#fromTable(0, false)?.goal;
+    return Boolean(advice?.distance && advice.goal) && advice?.goal === this.#fromTable(0, false)?.goal;
   }
 
   /**
@@ -53,7 +53,9 @@ export class Adviser {
    * @returns {Advice | null}
    */
   #fromTable(state, varied, role) {
-    const edges = this.game.table?.edges(state).filter(({ value }) => value?.best && value.role === (role ?? value.role));
+    const edges = this.game.table
+      ?.edges(state)
+      .filter(({ value }) => value?.best && value.role === (role ?? value.role));
     const edge = edges && (varied ? this.random.pick(edges) : edges[0]);
     if (!edge?.value) return null;
     const { goal, distance, trust } = edge.value;

@@ -67,7 +67,8 @@ export class Painter {
   miniature(picture) {
     if (picture.cells.length === 0) return html("span", { class: "listing" }, picture.facts.join(", "));
     const frame = setAttributes(this.frame("board miniature"), { "aria-hidden": true });
-    for (const cell of picture.cells.keys()) this.paint(frame.appendChild(html("div", { class: "cell" })), picture, cell);
+    for (const cell of picture.cells.keys())
+      this.paint(frame.appendChild(html("div", { class: "cell" })), picture, cell);
     return frame;
   }
 
@@ -79,7 +80,8 @@ export class Painter {
   #layer(kind, { colour, ink }, text) {
     const texture = kind === "tile" && /^[#~]$/.test(text) ? " texture" : "";
     const style = `--letters:${lettersIn(text)}` + (colour ? `;--colour:${colour};--on:${ink}` : "");
-    return html("span", { class: kind + texture, style, "aria-hidden": true }, html("span", {}, text));
+    const label = html("span", { "data-initial": lettersIn(text) > 2 && [...text][0] }, text);
+    return html("span", { class: kind + texture, style, "aria-hidden": true }, label);
   }
 }
 
@@ -109,11 +111,15 @@ export class Board {
     });
     if (painter.namesColumns) {
       const corner = painter.namesRows ? [html("div", { role: "presentation" })] : [];
-      this.element.append(html("div", { role: "row" }, ...corner, ...columns.map((name) => header("columnheader", name))));
+      this.element.append(
+        html("div", { role: "row" }, ...corner, ...columns.map((name) => header("columnheader", name))),
+      );
     }
     for (const name of rows) {
       const row = columns.map(() => html("div", { class: "cell", role: "gridcell", tabindex: -1 }));
-      this.element.append(html("div", { role: "row" }, ...(painter.namesRows ? [header("rowheader", name)] : []), ...row));
+      this.element.append(
+        html("div", { role: "row" }, ...(painter.namesRows ? [header("rowheader", name)] : []), ...row),
+      );
       this.cells.push(...row);
     }
     this.cells.forEach((element, cell) => {

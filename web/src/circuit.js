@@ -95,7 +95,11 @@ export class Circuit {
       batch.map((_, lane) => ({
         marks: [...new Set(this.#high(marks, lane).map(([, mark]) => mark))],
         // The first of a move's labels counts.
-        labels: new Map(this.#high(labels, lane).reverse().map(([move, label]) => [move, label])),
+        labels: new Map(
+          this.#high(labels, lane)
+            .reverse()
+            .map(([move, label]) => [move, label]),
+        ),
         escaped: this.viewFaults.some((wire) => (this.wires[wire] >> lane) & 1),
       })),
     );
@@ -117,7 +121,9 @@ export class Circuit {
     for (const node of moved) for (const user of users[node]) moved.add(user);
     const kept = [...next.keys()].filter((fact) => moved.has(1 + fact));
     if (kept.length === next.length) return null;
-    const masks = this.#pack(kept).split("").map((character) => character.charCodeAt(0));
+    const masks = this.#pack(kept)
+      .split("")
+      .map((character) => character.charCodeAt(0));
     return (state) => String.fromCharCode(...masks.map((mask, i) => String(state).charCodeAt(i) & mask));
   }
 

@@ -45,7 +45,8 @@ export class Controls {
       return this.openCells.size > 0 ? `Now choose a marked cell${again}.` : "Now choose the move from the list.";
     }
     if (this.gestures.length === 0) return "Choose a move from the list.";
-    return this.steered.length > 0 ? "Choose on the board, or use the arrow keys." : "Choose on the board, or from the list.";
+    const arrows = this.steered.length > 0 && matchMedia("(hover: hover)").matches;
+    return `Choose on the board, or ${arrows ? "use the arrow keys" : "from the list"}.`;
   }
 
   /** @param {number | undefined} move */

@@ -1,5 +1,5 @@
-// What src/page writes into a page, and the few shapes that all modules share. Moves, marks, looks, labels, percepts and
-// lists are referred to by their index in the data, and -1 stands for none.
+// What src/page writes into a page, and the few shapes that all modules share. Moves, marks, looks, labels, percepts
+// and lists are referred to by their index in the data, and -1 stands for none.
 
 interface Data {
   about: string;

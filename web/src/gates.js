@@ -41,7 +41,7 @@ export class Cone {
   /** @param {Int32Array} wires */
   #runOnce(wires) {
     const code = this.code;
-    for (let at = 0; at < code.length; ) {
+    for (let at = 0; at < code.length;) {
       const output = code[at++];
       let value = -1;
       for (let count = code[at++]; count > 0; count--) value &= wires[code[at++]];

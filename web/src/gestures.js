@@ -47,7 +47,8 @@ export function gesturesAt(notation, position, role, steered) {
   // What a move changes can be shown only if it depends on nothing that the player does not know.
   const foreseeable = !secret && survey.legal.every((own, other) => other === role || own.length === 1);
   const unnamed = named.filter(
-    ({ move, places }) => foreseeable && places.length === 0 && (moves[move].words.length > 0 || steered.includes(move)),
+    ({ move, places }) =>
+      foreseeable && places.length === 0 && (moves[move].words.length > 0 || steered.includes(move)),
   );
   if (unnamed.length <= MOST_COMPARED) {
     const outcomes = game.rules.advance(
@@ -55,7 +56,9 @@ export function gesturesAt(notation, position, role, steered) {
       unnamed.map(({ move }) => survey.legal.map((own, other) => (other === role ? move : own[0]))),
     );
     const [before, ...afters] = picturesOf(game, [position.state, ...outcomes.map((outcome) => outcome.state)]);
-    unnamed.forEach((gesture, i) => Object.assign(gesture, placesByEffect(board, moves[gesture.move], before, afters[i])));
+    unnamed.forEach((gesture, i) =>
+      Object.assign(gesture, placesByEffect(board, moves[gesture.move], before, afters[i])),
+    );
   }
   return named.filter(({ places }) => places[0]?.length > 0);
 }
@@ -78,7 +81,9 @@ export function cellsAfter(gestures, clicks) {
   const begun = begunBy(gestures, clicks);
   /** @param {number} cell */
   const tells = (cell) => clicks.length === 0 || begunBy(begun, [...clicks, cell]).length < begun.length;
-  return new Set(begun.flatMap(({ places, loose }) => (loose ? places[0].filter(tells) : (places[clicks.length] ?? []))));
+  return new Set(
+    begun.flatMap(({ places, loose }) => (loose ? places[0].filter(tells) : (places[clicks.length] ?? []))),
+  );
 }
 
 /**

@@ -11,8 +11,8 @@ import { jointMoveText, scoreText, valueText } from "./words.js";
 
 /** @typedef {{ x: number, y: number }} Point */
 
-const MOST_MAPPED_STATES = 600;
-const MOST_MAPPED_EDGES = 4000;
+const MOST_MAPPED_STATES = 1000;
+const MOST_MAPPED_EDGES = 6000;
 const MOST_CARDS = 60;
 const MOST_LABELS = 4;
 const MAP = { width: 980, height: 380, margin: 36 };
@@ -72,7 +72,10 @@ export class Graph {
     if (position === this.#position) return;
     this.#position = position;
     const edges = this.table.edges(position.state);
-    const pictures = picturesOf(this.game, edges.slice(0, MOST_CARDS).map((edge) => edge.child));
+    const pictures = picturesOf(
+      this.game,
+      edges.slice(0, MOST_CARDS).map((edge) => edge.child),
+    );
     const cards = pictures.map((picture, i) => this.#card(position, edges[i], this.painter.miniature(picture)));
     if (edges.length > MOST_CARDS) cards.push(html("li", {}, `and ${edges.length - MOST_CARDS} more`));
     if (position.previous) cards.unshift(this.#backCard(position.previous));
@@ -127,7 +130,7 @@ export class Graph {
     const layers = this.#layers();
     const widest = Math.max(...layers.map((layer) => layer.length));
     const across = clamp(MAP.width / layers.length, 44, 150);
-    const height = widest * clamp(MAP.height / widest, 9, 52);
+    const height = widest * clamp(MAP.height / widest, 7, 52);
     this.#radius = clamp(height / widest / 2 - 1.5, 3, 9);
     layers.forEach((layer, depth) => {
       const down = Math.min(height / layer.length, 52);
@@ -140,7 +143,15 @@ export class Graph {
       this.table.edges(state).map((edge) => curve(point, this.#points[edge.child], 0)),
     );
     const size = { width: 4 * MAP.margin + (layers.length - 1) * across, height: 2 * MAP.margin + height };
-    const arrow = { id: "arrow", viewBox: "0 0 8 8", refX: 6, refY: 4, markerWidth: 5, markerHeight: 5, orient: "auto" };
+    const arrow = {
+      id: "arrow",
+      viewBox: "0 0 8 8",
+      refX: 6,
+      refY: 4,
+      markerWidth: 5,
+      markerHeight: 5,
+      orient: "auto",
+    };
     const map = svg(
       "svg",
       { ...size, role: "img", "aria-label": "A map of the states. The buttons below walk through it." },
@@ -162,7 +173,9 @@ export class Graph {
   #kindOf(state) {
     const goals = this.table.goals(state);
     if (!goals) {
-      const lost = this.table.edges(state).every(({ value }) => value && value.goal < WIN && value.trust !== "unproven");
+      const lost = this.table
+        .edges(state)
+        .every(({ value }) => value && value.goal < WIN && value.trust !== "unproven");
       return this.game.isPuzzle && lost ? "lost" : "going";
     }
     const winners = this.game.winners(goals);
@@ -203,10 +216,18 @@ export class Graph {
     );
     const labels = edges.flatMap(({ child, value }) => {
       const { x, y } = this.#points[child];
-      return value && edges.length <= MOST_LABELS ? [svg("text", { x, y: y - this.#radius - 6 }, valueText(value))] : [];
+      return value && edges.length <= MOST_LABELS
+        ? [svg("text", { x, y: y - this.#radius - 6 }, valueText(value))]
+        : [];
     });
     this.#overlay.replaceChildren(
-      svg("path", { class: "trail", d: trail.slice(1).map((to, i) => curve(trail[i], to, 0)).join("") }),
+      svg("path", {
+        class: "trail",
+        d: trail
+          .slice(1)
+          .map((to, i) => curve(trail[i], to, 0))
+          .join(""),
+      }),
       ...arrows,
       svg("circle", { class: "here", cx: here.x, cy: here.y, r: this.#radius + 2 }),
       ...labels,

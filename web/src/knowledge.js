@@ -46,7 +46,10 @@ function waysOn(game, belief, seen) {
     .survey(belief.states)
     .map((survey, i) => ({ state: belief.states[i], survey }))
     .filter(({ survey }) => goesOn(survey))
-    .map(({ state, survey }) => ({ state, legal: survey.legal.map((own, r) => (r === seen.role ? [seen.move] : own)) }));
+    .map(({ state, survey }) => ({
+      state,
+      legal: survey.legal.map((own, r) => (r === seen.role ? [seen.move] : own)),
+    }));
   const count = choices.reduce((sum, { legal }) => sum + legal.reduce((ways, moves) => ways * moves.length, 1), 0);
   if (count <= MOST_TRIES) {
     const ways = choices.flatMap(({ state, legal }) => jointMovesOf(legal).map((moves) => ({ state, moves })));

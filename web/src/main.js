@@ -7,9 +7,8 @@ import { Screen } from "./screen.js";
 /** @param {Data} data */
 function drawHeading({ about }) {
   const [name, ...rest] = document.title.split(": ");
-  const subtitle = rest.join(": ");
   byId("title").textContent = name;
-  byId("subtitle").textContent = subtitle.charAt(0).toUpperCase() + subtitle.slice(1);
+  byId("subtitle").textContent = rest.join(": ");
   byId("about").textContent = about;
 }
 

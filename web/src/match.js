@@ -109,6 +109,7 @@ export class Match {
   /** @param {boolean} walking */
   walk(walking) {
     this.walking = walking;
+    this.note = "";
     this.#carryOn();
   }
 

@@ -13,6 +13,9 @@ import { goesOn, WIN } from "./game.js";
  */
 
 const THINKING_MS = 1200;
+/** A slow device may think for longer, until it has made the least number of rounds. */
+const LONGEST_THINKING_MS = 4000;
+const LEAST_ROUNDS = 150;
 const MOST_ROUNDS = 4000;
 const PLAYOUTS = 8;
 const LONGEST_PLAYOUT = 150;
@@ -44,12 +47,13 @@ export class TreeSearch {
    */
   *advise(states, role, moves) {
     if (states.length === 0) return { move: this.random.pick(moves), ground: "guess" };
-    const deadline = performance.now() + THINKING_MS;
+    const began = performance.now();
     /** @type {Arm[]} */
     const arms = armsFor(moves);
     const roots = states.map((state) => this.#addNode(state));
     for (const root of roots) root.arms[role] = arms;
-    for (let round = 0; round < MOST_ROUNDS && performance.now() < deadline && !roots[0].certain; round++) {
+    for (let round = 0; round < MOST_ROUNDS && !roots[0].certain; round++) {
+      if (performance.now() - began > (round < LEAST_ROUNDS ? LONGEST_THINKING_MS : THINKING_MS)) break;
       this.#descend(this.random.pick(states), 0);
       yield;
     }

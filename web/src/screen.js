@@ -100,7 +100,11 @@ export class Screen {
     if (walking) return "Walking the graph";
     if (game.data.secret) return "Waiting for the others…";
     const role = position.survey.legal.findIndex((legal, other) => legal.length > 1 && !seats.includes(other));
-    return role < 0 ? "Playing on…" : role === game.data.chance ? "Chance decides…" : `${game.data.roles[role]} is thinking…`;
+    return role < 0
+      ? "Playing on…"
+      : role === game.data.chance
+        ? "Chance decides…"
+        : `${game.data.roles[role]} is thinking…`;
   }
 
   #drawStatus() {
@@ -139,13 +143,16 @@ export class Screen {
       const key = controls.keys.get(move);
       const { term } = match.game.data.moves[move];
       const attributes = { class: move === match.hinted && "hinted", "aria-keyshortcuts": key, "data-term": term };
-      const sign = key ? [html("kbd", { "aria-hidden": true }, signOf(key))] : [];
-      const button = html("button", attributes, controls.textOf(move), ...sign);
+      const button = html("button", attributes, controls.textOf(move));
+      if (key && signOf(key) !== controls.textOf(move))
+        button.append(html("kbd", { "aria-hidden": true }, signOf(key)));
       button.onclick = () => this.#play(move);
       button.onmouseenter = () => this.board.mark("pointed", controls.cellsOf(move));
       button.onmouseleave = () => this.board.mark("pointed", []);
       return html("li", {}, button);
     });
+    const letters = controls.legal.reduce((most, move) => Math.max(most, controls.textOf(move).length), 0);
+    byId("moves").style.setProperty("--letters", String(letters));
     replaceButtons(byId("moves"), items);
   }
 

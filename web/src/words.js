@@ -97,15 +97,16 @@ export function hintText(game, advice, move) {
   if (!advice) return "No win was found from here. There may be none: try undoing some moves.";
   const { ground, goal, distance, probability = 1 } = advice;
   if (game.isPuzzle && !(goal && distance)) return "There is no win from here. Undo some moves, or start again.";
-  if (ground === "guess" || goal === undefined) return `Try ${move}. It looks best, though that is not proven.`;
+  if (ground === "guess" || goal === undefined) return `Try “${move}”. It looks best, though that is not proven.`;
   if (ground === "strategy") {
     const often = probability < 0.995 ? ` Best play makes it ${Math.round(100 * probability)}% of the time.` : "";
-    return `Try ${move}. It scores ${Math.round(goal)} on average.${often}`;
+    return `Try “${move}”. It scores ${Math.round(goal)} on average.${often}`;
   }
   if (game.isPuzzle) {
-    return `Try ${move}. It leads to ${goal >= WIN ? "a win" : `a score of ${goal}`} in ${countMoves(distance ?? 0)}.`;
+    const result = goal >= WIN ? "a win" : `the best score that is left, ${goal},`;
+    return `Try “${move}”. It leads to ${result} in ${countMoves(distance ?? 0)}.`;
   }
-  return `Try ${move}. With best play on all sides, you score ${goal}.`;
+  return `Try “${move}”. With best play on all sides, you score ${goal}.`;
 }
 
 /**

@@ -1,0 +1,4 @@
+// One process, so that the tests share a browser.
+import "./rules.js";
+import "./playing.js";
+import "./secrets.js";
