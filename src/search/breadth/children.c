@@ -43,7 +43,7 @@ static fy_status check_budget(const fy_children *self, fy_error *error) {
     return fy_budget_check_memory(self->budget, bytes, error);
 }
 
-/* The fields lie beyond the slots of the engine's own code. */
+/* The fields, and in between the reducer's work, lie beyond the slots of the engine's own code. */
 static uint32_t first_field_slot(const fy_children *self) {
     return fy_engine_code(self->space->engine)->slot_count;
 }
@@ -51,10 +51,12 @@ static uint32_t first_field_slot(const fy_children *self) {
 static bool open_lanes(fy_children *self) {
     const fy_space *space = self->space;
     self->code = *fy_engine_code(space->engine);
-    self->code.slot_count += FY_MAX(space->states.bits, space->keys.bits) + 1;
-    if (space->symmetry.order > 1 && !(self->reducer = fy_reducer_new(&space->symmetry)))
+    self->code.slot_count +=
+        FY_MAX(FY_MAX(space->states.bits, space->keys.bits) + 1, (uint32_t)fy_reducer_slots(&space->symmetry));
+    if (!fy_lanes_open(&self->lanes, &self->code, 0))
         return false;
-    return fy_lanes_open(&self->lanes, &self->code, 0);
+    return space->symmetry.order <= 1 ||
+           (self->reducer = fy_reducer_within(&space->symmetry, &self->lanes, first_field_slot(self)));
 }
 
 static fy_status prepare(fy_children *self, fy_error *error) {
@@ -164,7 +166,7 @@ static fy_status store_children(fy_children *self, size_t first, size_t count, f
     if (!fy_space_merges(space))
         return FY_OK;
     if (self->reducer)
-        fy_reduce_slots(self->reducer, fy_slot_words(&self->lanes, self->code.first_fact));
+        fy_reduce_lanes(self->reducer);
     return store_encoded(self, &space->keys, count, self->keys.items + first * space->key_words, error);
 }
 

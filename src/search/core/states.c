@@ -5,61 +5,88 @@
 
 #include <string.h>
 
-/* States are looked up in groups, so that their cache misses overlap. */
-enum { GROUP = 32, LEAST_CAPACITY = 64 };
+/* A look-up misses the cache twice, at the slot and at the state. Each is fetched this many look-ups ahead. */
+enum { AHEAD = 16, UNDER_WAY = 4 * AHEAD, LEAST_CAPACITY = 64 };
 
-static uint64_t hash_state(const fy_states *states, const uint64_t *state) {
+/* These are inlined so that the compiler makes a version for each of the usual sizes. */
+#define SPECIALISED static inline __attribute__((always_inline))
+
+typedef struct {
+    size_t words;
+    const uint64_t *mask;
+} shape;
+
+SPECIALISED uint64_t hash_state(shape form, const uint64_t *state) {
     uint64_t hash = 0;
-    for (size_t i = 0; i < states->words; i++)
-        hash = fy_hash_mix(hash, states->mask ? state[i] & states->mask[i] : state[i]);
+    for (size_t i = 0; i < form.words; i++)
+        hash = fy_hash_mix(hash, form.mask ? state[i] & form.mask[i] : state[i]);
     return fy_hash_mix(hash, 0);
 }
 
-static bool same_state(const fy_states *states, const uint64_t *left, const uint64_t *right) {
-    for (size_t i = 0; i < states->words; i++)
-        if ((left[i] ^ right[i]) & (states->mask ? states->mask[i] : UINT64_MAX))
-            return false;
-    return true;
+SPECIALISED bool same_state(shape form, const uint64_t *left, const uint64_t *right) {
+    uint64_t differing = 0;
+    for (size_t i = 0; i < form.words; i++)
+        differing |= (left[i] ^ right[i]) & (form.mask ? form.mask[i] : UINT64_MAX);
+    return differing == 0;
 }
 
-static uint32_t number_bits(const fy_states *states) {
-    return (uint32_t)(states->capacity - 1);
+typedef struct {
+    uint32_t at, tag;
+} probe;
+
+/* `bits` are those of a slot that hold a number, and also those of a slot's place. */
+SPECIALISED probe begin_probe(const uint32_t *slots, uint32_t bits, uint64_t hash) {
+    __builtin_prefetch(&slots[hash & bits]);
+    return (probe){(uint32_t)hash & bits, (uint32_t)(hash >> 32) & ~bits};
 }
 
-static uint32_t tag_of(const fy_states *states, uint64_t hash) {
-    return (uint32_t)(hash >> 32) & ~number_bits(states);
+/* Moves on to a slot that is empty or has the tag. Returns its number, which is FY_NO_STATE for an empty one. */
+SPECIALISED uint32_t next_candidate(const uint32_t *slots, uint32_t bits, probe *search) {
+    while ((slots[search->at] != 0) & ((slots[search->at] & ~bits) != search->tag))
+        search->at = (search->at + 1) & bits;
+    return (slots[search->at] & bits) - 1;
 }
 
-static uint32_t number_in(const fy_states *states, uint32_t slot) {
-    return (slot & number_bits(states)) - 1; /* FY_NO_STATE if it is empty. */
-}
-
-/* The slot that holds `state`, or the empty one where it belongs. */
-static uint32_t *slot_for(const fy_states *states, const uint64_t *state, uint64_t hash) {
-    uint32_t bits = number_bits(states), tag = tag_of(states, hash);
-    for (size_t at = hash & bits;; at = (at + 1) & bits) {
-        uint32_t slot = states->slots[at];
-        if (slot == 0 ||
-            ((slot & ~bits) == tag && same_state(states, state, fy_states_at(states, number_in(states, slot)))))
-            return &states->slots[at];
+/* Adds the new states if it is given the set's `total`, and there is room for them. */
+SPECIALISED void look_up(const fy_states *states, shape form, const uint64_t *batch, size_t count, uint32_t *numbers,
+                         size_t *total) {
+    uint32_t *slots = states->slots, bits = (uint32_t)(states->capacity - 1), next = (uint32_t)states->count;
+    uint64_t *packed = states->packed.items;
+    probe probes[UNDER_WAY];
+    for (size_t i = 0, lead = FY_MIN(count, AHEAD); i < count + 2 * lead; i++) {
+        if (i < count)
+            probes[i % UNDER_WAY] = begin_probe(slots, bits, hash_state(form, batch + i * form.words));
+        if (i >= lead && i - lead < count) {
+            uint32_t number = next_candidate(slots, bits, &probes[(i - lead) % UNDER_WAY]);
+            __builtin_prefetch(packed + FY_MIN(number, next) * form.words);
+        }
+        if (i < 2 * lead)
+            continue;
+        const uint64_t *state = batch + (i - 2 * lead) * form.words;
+        probe search = probes[(i - 2 * lead) % UNDER_WAY];
+        uint32_t number;
+        while ((number = next_candidate(slots, bits, &search)) != FY_NO_STATE &&
+               !same_state(form, state, packed + number * form.words))
+            search.at = (search.at + 1) & bits;
+        if (number == FY_NO_STATE && total) {
+            number = next++;
+            memcpy(packed + number * form.words, state, form.words * sizeof *state);
+            slots[search.at] = search.tag | next;
+        }
+        numbers[i - 2 * lead] = number;
     }
+    if (total)
+        *total = next;
 }
 
-/* Hashes the first group of a batch, and returns its size. */
-static size_t hash_group(const fy_states *states, const uint64_t *batch, size_t count, uint64_t *hashes) {
-    count = FY_MIN(count, (size_t)GROUP);
-    for (size_t i = 0; i < count; i++) {
-        hashes[i] = hash_state(states, batch + i * states->words);
-        __builtin_prefetch(&states->slots[hashes[i] & number_bits(states)]);
-    }
-    return count;
-}
-
-static void prefetch_matches(const fy_states *states, const uint64_t *hashes, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        uint32_t slot = states->slots[hashes[i] & number_bits(states)];
-        if (slot != 0 && (slot & ~number_bits(states)) == tag_of(states, hashes[i]))
-            __builtin_prefetch(fy_states_at(states, number_in(states, slot)));
+static void look_up_any(const fy_states *states, const uint64_t *batch, size_t count, uint32_t *numbers,
+                        size_t *total) {
+    switch (states->mask ? 0 : states->words) {
+    case 1: look_up(states, (shape){1, NULL}, batch, count, numbers, total); break;
+    case 2: look_up(states, (shape){2, NULL}, batch, count, numbers, total); break;
+    case 3: look_up(states, (shape){3, NULL}, batch, count, numbers, total); break;
+    case 4: look_up(states, (shape){4, NULL}, batch, count, numbers, total); break;
+    default: look_up(states, (shape){states->words, states->mask}, batch, count, numbers, total);
     }
 }
 
@@ -72,7 +99,7 @@ static size_t capacity_for(const fy_states *states, size_t count) {
 
 /* The new slots are filled from the states, so the old ones are released before the new ones take up memory. */
 static bool reindex(fy_states *states, size_t capacity) {
-    uint32_t *slots = FY_ALLOCATE(uint32_t, capacity);
+    uint32_t *slots = FY_ALLOCATE(uint32_t, capacity), bits = (uint32_t)(capacity - 1);
     if (!slots)
         return false;
     fy_prefer_huge_pages(slots);
@@ -80,39 +107,26 @@ static bool reindex(fy_states *states, size_t capacity) {
     free(states->slots);
     states->slots = slots;
     states->capacity = capacity;
-    for (size_t first = 0; first < states->count; first += GROUP) {
-        uint64_t hashes[GROUP];
-        size_t size = hash_group(states, fy_states_at(states, first), states->count - first, hashes);
-        for (size_t i = 0; i < size; i++)
-            *slot_for(states, fy_states_at(states, first + i), hashes[i]) =
-                tag_of(states, hashes[i]) | (uint32_t)(first + i + 1);
+    shape form = {states->words, states->mask};
+    probe probes[UNDER_WAY];
+    for (size_t i = 0, count = states->count; i < count + UNDER_WAY; i++) {
+        probe *search = &probes[i % UNDER_WAY];
+        if (i >= UNDER_WAY) {
+            while (slots[search->at] != 0)
+                search->at = (search->at + 1) & bits;
+            slots[search->at] = search->tag | (uint32_t)(i - UNDER_WAY + 1);
+        }
+        if (i < count)
+            *search = begin_probe(slots, bits, hash_state(form, fy_states_at(states, i)));
     }
     return true;
 }
 
 void fy_states_find(const fy_states *states, const uint64_t *batch, size_t count, uint32_t *numbers) {
-    if (states->count == 0) {
-        for (size_t i = 0; i < count; i++)
-            numbers[i] = FY_NO_STATE;
-        return;
-    }
-    for (size_t first = 0; first < count; first += GROUP) {
-        uint64_t hashes[GROUP];
-        const uint64_t *group = batch + first * states->words;
-        size_t size = hash_group(states, group, count - first, hashes);
-        prefetch_matches(states, hashes, size);
-        for (size_t i = 0; i < size; i++)
-            numbers[first + i] = number_in(states, *slot_for(states, group + i * states->words, hashes[i]));
-    }
-}
-
-static uint32_t add_one(fy_states *states, const uint64_t *state, uint64_t hash) {
-    uint32_t *slot = slot_for(states, state, hash);
-    if (*slot == 0) {
-        memcpy(states->packed.items + states->count * states->words, state, states->words * sizeof *state);
-        *slot = tag_of(states, hash) | (uint32_t)++states->count;
-    }
-    return number_in(states, *slot);
+    if (states->count > 0)
+        look_up_any(states, batch, count, numbers, NULL);
+    for (size_t i = 0; states->count == 0 && i < count; i++)
+        numbers[i] = FY_NO_STATE;
 }
 
 bool fy_states_expect(fy_states *states, size_t total) {
@@ -124,13 +138,7 @@ bool fy_states_add(fy_states *states, const uint64_t *batch, size_t count, uint3
     size_t most = states->count + count;
     if (!fy_states_expect(states, most) || !FY_RESERVE(&states->packed, most * states->words + 1))
         return false;
-    for (size_t first = 0; first < count; first += GROUP) {
-        uint64_t hashes[GROUP];
-        const uint64_t *group = batch + first * states->words;
-        size_t size = hash_group(states, group, count - first, hashes);
-        for (size_t i = 0; i < size; i++)
-            numbers[first + i] = add_one(states, group + i * states->words, hashes[i]);
-    }
+    look_up_any(states, batch, count, numbers, &states->count);
     return true;
 }
 

@@ -4,8 +4,8 @@
 
 #include "kernel/kernel.h"
 
-/* Runs of slots, with one for each fact. */
-typedef enum { GIVEN, IMAGE, BEST, RUN_COUNT } run;
+/* Runs of slots, with one for each fact. The first is where the lanes have their facts, and the others are spare. */
+typedef enum { BEST, IMAGE, GIVEN, RUN_COUNT } run;
 
 /* Two lists of slots to put in order. */
 typedef struct {
@@ -16,9 +16,11 @@ typedef struct {
 struct fy_reducer {
     const fy_symmetry *symmetry;
     size_t facts;
-    fy_code layout; /* Just what the lanes need. */
-    fy_lanes lanes;
-    FY_VECTOR(comparator) network;
+    const fy_lanes *lanes;
+    uint32_t first_spare;
+    fy_code layout; /* Just what lanes of its own need. */
+    fy_lanes own;
+    FY_VECTOR(comparator) networks[GIVEN]; /* By the run that they sort. */
     comparator with_best;
     fy_arena arena;
 };
@@ -34,77 +36,102 @@ size_t fy_image_cost(const fy_symmetry *symmetry) {
 }
 
 static uint32_t slot_of(const fy_reducer *self, run where, size_t fact) {
-    return fact == FY_NO_ATOM ? FY_SLOT_ZERO : (uint32_t)(FY_SLOT_ONES + 1 + where * self->facts + fact);
+    size_t first = where == BEST ? self->lanes->code->first_fact : self->first_spare + (where - IMAGE) * self->facts;
+    return fact == FY_NO_ATOM ? FY_SLOT_ZERO : (uint32_t)(first + fact);
 }
 
 /* Batcher's odd-even merge sort. What a row lacks is compared first, and is low, so a piece that has such a fact is
  * never moved to that row. */
-static bool add_sorter(fy_reducer *self, const fy_pieces *kind) {
+static bool add_sorter(fy_reducer *self, const fy_pieces *kind, run where) {
     size_t width = kind->width, rows = kind->facts.count / width;
     uint32_t *slots = FY_NEW(&self->arena, uint32_t, kind->facts.count);
     bool room = slots != NULL;
     for (size_t i = 0; room && i < kind->facts.count; i++)
-        slots[i] = slot_of(self, IMAGE, kind->facts.items[i]);
+        slots[i] = slot_of(self, where, kind->facts.items[i]);
     for (size_t sorted = 1; sorted < rows; sorted *= 2)
         for (size_t gap = sorted; gap > 0; gap /= 2)
             for (size_t row = gap % sorted; room && row + gap < rows; row++)
                 if ((row - gap % sorted) / gap % 2 == 0 && row / (2 * sorted) == (row + gap) / (2 * sorted))
                     room =
-                        FY_PUSH(&self->network, (comparator){slots + row * width, slots + (row + gap) * width, width});
+                        FY_PUSH(&self->networks[where], (comparator){slots + row * width, slots + (row + gap) * width, width});
     return room;
 }
 
-static bool prepare(fy_reducer *self) {
+static bool prepare(fy_reducer *self, const fy_lanes *lanes, uint32_t first_spare) {
     const fy_symmetry *symmetry = self->symmetry;
     self->facts = symmetry->engine->circuit->facts.count;
-    self->layout = (fy_code){.isa = symmetry->engine->isa, .slot_count = slot_of(self, RUN_COUNT, 0)};
+    self->lanes = lanes;
+    self->first_spare = first_spare;
     uint32_t *slots = FY_NEW(&self->arena, uint32_t, 2 * self->facts);
     if (!slots)
         return false;
     for (size_t i = 0; i < 2 * self->facts; i++)
-        slots[i] = slot_of(self, IMAGE, i);
-    self->with_best = (comparator){slots + self->facts, slots, self->facts};
+        slots[i] = slot_of(self, i < self->facts ? BEST : IMAGE, i % self->facts);
+    self->with_best = (comparator){slots, slots + self->facts, self->facts};
     for (size_t i = 0; i < symmetry->kinds.count; i++)
-        if (!add_sorter(self, &symmetry->kinds.items[i]))
+        if (!add_sorter(self, &symmetry->kinds.items[i], BEST) || !add_sorter(self, &symmetry->kinds.items[i], IMAGE))
             return false;
-    return fy_lanes_open(&self->lanes, &self->layout, 0);
+    return true;
 }
 
-fy_reducer *fy_reducer_new(const fy_symmetry *symmetry) {
+size_t fy_reducer_slots(const fy_symmetry *symmetry) {
+    return symmetry->images.count > 1 ? (RUN_COUNT - IMAGE) * symmetry->engine->circuit->facts.count : 0;
+}
+
+static bool open_own_lanes(fy_reducer *self) {
+    const fy_engine *engine = self->symmetry->engine;
+    uint32_t first_fact = FY_SLOT_ONES + 1, first_spare = first_fact + (uint32_t)engine->circuit->facts.count;
+    self->layout = (fy_code){.isa = engine->isa,
+                             .first_fact = first_fact,
+                             .slot_count = first_spare + (uint32_t)fy_reducer_slots(self->symmetry)};
+    return fy_lanes_open(&self->own, &self->layout, 0) && prepare(self, &self->own, first_spare);
+}
+
+fy_reducer *fy_reducer_within(const fy_symmetry *symmetry, const fy_lanes *lanes, uint32_t first_spare) {
     fy_reducer *self = FY_ALLOCATE(fy_reducer, 1);
     if (!self)
         return NULL;
     self->symmetry = symmetry;
-    if (symmetry->order == 1 || prepare(self))
+    if (symmetry->order == 1 || (lanes ? prepare(self, lanes, first_spare) : open_own_lanes(self)))
         return self;
     fy_reducer_free(self);
     return NULL;
 }
 
+fy_reducer *fy_reducer_new(const fy_symmetry *symmetry) {
+    return fy_reducer_within(symmetry, NULL, 0);
+}
+
 void fy_reducer_free(fy_reducer *reducer) {
     if (!reducer)
         return;
-    fy_lanes_close(&reducer->lanes);
+    fy_lanes_close(&reducer->own);
     fy_arena_free(&reducer->arena);
-    free(reducer->network.items);
+    free(reducer->networks[BEST].items);
+    free(reducer->networks[IMAGE].items);
     free(reducer);
 }
 
+static void put_in_order(const fy_reducer *self, const comparator *steps, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        self->lanes->kernel->order(self->lanes, steps[i].greater, steps[i].lesser, steps[i].length);
+}
+
 /* The images are a group, so it does not matter that this applies the inverse of each. */
-static void reduce_lanes(const fy_reducer *self) {
-    const fy_lanes *lanes = &self->lanes;
-    const fy_permutations *images = &self->symmetry->images;
-    for (size_t i = 0; i < images->count; i++) {
-        lanes->kernel->gather(lanes, slot_of(self, IMAGE, 0), slot_of(self, GIVEN, 0), images->items[i], self->facts);
-        for (size_t step = 0; step < self->network.count; step++) {
-            comparator rows = self->network.items[step];
-            lanes->kernel->order(lanes, rows.greater, rows.lesser, rows.length);
-        }
-        if (i == 0)
-            lanes->kernel->gather(lanes, slot_of(self, BEST, 0), slot_of(self, IMAGE, 0), images->items[0],
-                                  self->facts);
-        else
-            lanes->kernel->order(lanes, self->with_best.greater, self->with_best.lesser, self->facts);
+void fy_reduce_lanes(const fy_reducer *reducer) {
+    const fy_lanes *lanes = reducer->lanes;
+    const fy_permutations *images = &reducer->symmetry->images;
+    uint32_t best = slot_of(reducer, BEST, 0), image = slot_of(reducer, IMAGE, 0), given = slot_of(reducer, GIVEN, 0);
+    if (images->count > 2)
+        lanes->kernel->gather(lanes, given, best, images->items[0], reducer->facts);
+    if (images->count > 1)
+        lanes->kernel->gather(lanes, image, best, images->items[1], reducer->facts);
+    put_in_order(reducer, reducer->networks[BEST].items, reducer->networks[BEST].count);
+    for (size_t i = 1; i < images->count; i++) {
+        if (i > 1)
+            lanes->kernel->gather(lanes, image, given, images->items[i], reducer->facts);
+        put_in_order(reducer, reducer->networks[IMAGE].items, reducer->networks[IMAGE].count);
+        put_in_order(reducer, &reducer->with_best, 1);
     }
 }
 
@@ -117,18 +144,10 @@ void fy_reduce(fy_reducer *reducer, const uint64_t *states, size_t count, uint64
         return;
     }
     for (size_t done = 0; done < count; done += engine->lanes) {
-        fy_packing packing = {words, FY_MIN(count - done, engine->lanes), slot_of(reducer, GIVEN, 0),
+        fy_packing packing = {words, FY_MIN(count - done, engine->lanes), slot_of(reducer, BEST, 0),
                               (uint32_t)reducer->facts};
-        reducer->lanes.kernel->load(&reducer->lanes, packing, states + done * words, NULL);
-        reduce_lanes(reducer);
-        packing.first_slot = slot_of(reducer, BEST, 0);
-        reducer->lanes.kernel->store(&reducer->lanes, packing, representatives + done * words);
+        reducer->own.kernel->load(&reducer->own, packing, states + done * words, NULL);
+        fy_reduce_lanes(reducer);
+        reducer->own.kernel->store(&reducer->own, packing, representatives + done * words);
     }
-}
-
-void fy_reduce_slots(fy_reducer *reducer, uint64_t *slots) {
-    size_t bytes = reducer->facts * reducer->lanes.kernel->lanes / 8;
-    memcpy(fy_slot_words(&reducer->lanes, slot_of(reducer, GIVEN, 0)), slots, bytes);
-    reduce_lanes(reducer);
-    memcpy(slots, fy_slot_words(&reducer->lanes, slot_of(reducer, BEST, 0)), bytes);
 }

@@ -50,7 +50,12 @@ void fy_reducer_free(fy_reducer *reducer); /* Accepts NULL. */
  * never reaches, but a machine can play on from it. As with a machine, `engine->lanes` states cost about as much as
  * one. The two arrays may be the same. */
 void fy_reduce(fy_reducer *reducer, const uint64_t *states, size_t count, uint64_t *representatives);
-/* The same in place, for states that are already in the engine's lanes: a slot for each fact. `order` is above 1. */
-void fy_reduce_slots(fy_reducer *reducer, uint64_t *slots);
+
+/* For states that are already in a kernel's lanes, and an `order` above 1. This reducer borrows the lanes, and
+ * fy_reducer_slots of their slots from `first_spare` on. fy_reduce_lanes then replaces their facts. */
+struct fy_lanes;
+size_t fy_reducer_slots(const fy_symmetry *symmetry);
+fy_reducer *fy_reducer_within(const fy_symmetry *symmetry, const struct fy_lanes *lanes, uint32_t first_spare);
+void fy_reduce_lanes(const fy_reducer *reducer);
 
 #endif
