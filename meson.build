@@ -134,15 +134,25 @@ front_dependencies = [core_dependency, dependency('libedit'), curl, microhttpd]
 front = static_library('front', front_sources, dependencies: front_dependencies)
 front_dependency = declare_dependency(link_with: front, dependencies: front_dependencies)
 
-ferry = executable(
-  'ferry',
-  'src/cli/limits/allocator.c',
-  'src/cli/main.c',
-  c_args: '-DFY_SANITIZED=@0@'.format((get_option('b_sanitize') != 'none').to_int()),
+program = declare_dependency(
+  sources: ['src/cli/limits/allocator.c', 'src/cli/program.c'],
+  compile_args: '-DFY_SANITIZED=@0@'.format((get_option('b_sanitize') != 'none').to_int()),
   link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc',
   dependencies: front_dependency,
-  install: true,
 )
+ferry = executable('ferry', 'src/cli/main.c', dependencies: program, install: true)
+
+mpi = dependency('mpi', language: 'c', include_type: 'system', required: get_option('mpi'))
+ferry_mpi = []
+if mpi.found()
+  ferry_mpi = executable(
+    'ferry-mpi',
+    'src/cli/mpi/main.c',
+    'src/cli/mpi/transport.c',
+    dependencies: [program, mpi],
+    install: true,
+  )
+endif
 
 pkgconfig = import('pkgconfig')
 pkgconfig.generate(

@@ -5,6 +5,7 @@ topics = [
   'arguments',
   'batch',
   'bench',
+  'breadth',
   'budgets',
   'chance',
   'check',
@@ -59,6 +60,9 @@ topics = [
   'view',
   'wary_moves',
 ]
+if mpi.found()
+  topics += 'mpi'
+endif
 if microhttpd.found()
   topics += 'serve'
 endif
@@ -66,6 +70,7 @@ endif
 # These run under ThreadSanitizer too.
 threaded_topics = [
   'bench',
+  'breadth',
   'check',
   'explore',
   'handover',
@@ -120,7 +125,7 @@ link_arguments = {'allocation': '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,
 environment = {'CK_TAP_LOG_FILE_NAME': '-', 'CK_VERBOSITY': 'silent'}
 # Meson has malloc fill every block. The sweep makes large, sparsely used tables thousands of times.
 environments = {'allocation': {'MALLOC_PERTURB_': '0'}}
-prerequisites = {'install': [shared, generated_files]}
+prerequisites = {'install': [shared, generated_files, ferry_mpi], 'mpi': ferry_mpi}
 
 foreach topic : topics
   program = executable(

@@ -537,18 +537,26 @@ static fy_status find_symmetry(const fy_game *game, bool *right, fy_error *error
     "next(at(T, G)) :- true(at(T, S)), (does(p, slide(S)), gap(G) ; \\+ does(p, slide(S)), G = S).\n"                  \
     "terminal :- true(at(a, 2)), true(at(b, 1)). goal(p, 100).\n"
 
-static fy_status search_by_patterns(const fy_game *game, bool *right, fy_error *error) {
+static fy_status solve_in_three(const fy_game *game, const char *method, bool *right, fy_error *error) {
     long paused = countdown;
     countdown = 0;
     fy_engine *engine = open_engine(game, engine_kinds() - 1);
     countdown = paused;
     fy_solution solution = {0};
-    fy_solve_options options = {.depth = FY_ANY_DEPTH, .shortest = true, .method = "pattern databases"};
+    fy_solve_options options = {.depth = FY_ANY_DEPTH, .shortest = true, .method = method};
     fy_status status = fy_solve(engine, &options, &solution, error);
-    *right = solution.shortest && solution.length == 3;
+    *right = solution.shortest && solution.length == 3 && strcmp(solution.method, method) == 0;
     fy_solution_free(&solution);
     fy_engine_free(engine);
     return status;
+}
+
+static fy_status search_by_patterns(const fy_game *game, bool *right, fy_error *error) {
+    return solve_in_three(game, "pattern databases", right, error);
+}
+
+static fy_status search_from_both_ends(const fy_game *game, bool *right, fy_error *error) {
+    return solve_in_three(game, "breadth-first search from both ends", right, error);
 }
 
 /* The game is compared with itself, begun a step on. */
@@ -606,6 +614,7 @@ static const struct {
     {SWITCHES(3), run_heuristics},
     {SYMMETRIC, find_symmetry},
     {ROUNDABOUT, search_by_patterns},
+    {SWITCHES(3), search_from_both_ends},
     {ROADS ALONE "road(0, 1). road(1, 0). road(1, 2). road(2, 3). road(1, 4). prize(3, p, 100).", search_best_first},
 };
 

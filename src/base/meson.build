@@ -2,7 +2,6 @@ core_sources += files(
   'arena.c',
   'budget.c',
   'cgroup.c',
-  'cluster.c',
   'diagnostics.c',
   'error.c',
   'hash.c',
@@ -13,6 +12,5 @@ core_sources += files(
   'spelling.c',
   'stack.c',
   'text.c',
-  'thread_pool.c',
   'vector.c',
 )

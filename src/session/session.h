@@ -16,6 +16,7 @@ typedef struct {
     bool colour;         /* Positions are drawn in a terminal's colours. */
     double step_seconds; /* If set, each turn of a reload or a save has this long, in place of the budget's deadline. */
     bool game_shared;    /* Other threads may be using the game, so none of its terms can be freed. */
+    const struct fy_cluster *cluster; /* Other processes that help to solve, or NULL. */
     /* Hears when the evaluator stands in for a circuit, and the reason unless that is NULL. May itself be NULL. */
     void (*remark)(const char *message, const fy_source *source, const fy_error *reason);
 } fy_settings;

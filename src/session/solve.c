@@ -1,5 +1,6 @@
 #include "session/solve.h"
 
+#include "search/breadth/orders.h"
 #include "search/proof/ranking.h"
 #include "search/solve/solve.h"
 #include "session/search.h"
@@ -27,8 +28,31 @@ fy_status fy_session_solve(fy_session *session, fy_solve_request request, fy_sol
                                 .seed = session->settings.seed,
                                 .budget = &session->budget,
                                 .progress = request.progress,
-                                .context = request.context};
+                                .context = request.context,
+                                .cluster = session->settings.cluster};
     return fy_solve_widening(&session->engine, &options, solution, error);
+}
+
+static fy_status lend_engine(void *context, fy_engine ***engine, fy_error *error) {
+    fy_session *session = context;
+    if (!session) {
+        fy_fail(error, FY_INVALID, FY_NOWHERE, "another process could not load the rules");
+        fy_suggest(error, "every process reads the rule files for itself, so none may be standard input or a pipe");
+        return FY_INVALID;
+    }
+    *engine = &session->engine;
+    return fy_session_need_best_engine(session, fy_history_now(&session->history), error);
+}
+
+void fy_session_follow(fy_session *session, const fy_cluster *cluster) {
+    fy_breadth_options options = {.threads = session ? session->settings.threads : 1,
+                                  .budget = session ? &session->budget : NULL,
+                                  .cluster = cluster};
+    fy_follow_orders(&options, lend_engine, session);
+}
+
+void fy_dismiss_followers(const fy_cluster *cluster) {
+    fy_order_dismissal(cluster);
 }
 
 typedef struct {

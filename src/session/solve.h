@@ -15,6 +15,11 @@ typedef struct {
 
 /* Replaces *solution. A spent budget is no failure: the solution is then the best so far. */
 fy_status fy_session_solve(fy_session *session, fy_solve_request request, fy_solution *solution, fy_error *error);
+/* For each process of a cluster but the first, which has it in its settings and solves: helps to search from the
+ * session's position, until that one dismisses it. `session` is NULL if the rules did not load here. */
+void fy_session_follow(fy_session *session, const struct fy_cluster *cluster);
+void fy_dismiss_followers(const struct fy_cluster *cluster);
+
 /* What each of a role's moves is worth. */
 fy_status fy_session_hint(fy_session *session, size_t role, fy_ranking *ranking, fy_error *error);
 

@@ -24,8 +24,8 @@ static inline __attribute__((always_inline)) void swap_corners(const fy_vector *
         to[i * apart] = rows[i];
 }
 
-/* Transposes a 64 by 64 matrix of bits in each word of the vectors, by swapping ever smaller corners. The two arrays may
- * be the same. */
+/* Transposes a 64 by 64 matrix of bits in each word of the vectors, by swapping ever smaller corners. The two arrays
+ * may be the same. */
 static void transpose(const fy_vector *from, fy_vector *to) {
     for (size_t row = 0; row < 8; row++)
         swap_corners(from + row, to + row, 8);
@@ -38,7 +38,8 @@ typedef union {
     uint64_t words[64][FY_WORDS];
 } tile;
 
-static inline __attribute__((always_inline)) void fill_tile(tile *bits, fy_packing packing, const uint64_t *records, const uint32_t *picks) {
+static inline __attribute__((always_inline)) void fill_tile(tile *bits, fy_packing packing, const uint64_t *records,
+                                                            const uint32_t *picks) {
     if (packing.count < FY_LANES)
         *bits = (tile){0};
     for (size_t column = 0, lane = 0; lane < packing.count; column++) {

@@ -3,7 +3,7 @@
  * change. */
 #include "search/best_first/best_first.h"
 
-#include "base/thread_pool.h"
+#include "base/parallel.h"
 #include "search/best_first/frontier.h"
 #include "search/best_first/macro_moves.h"
 #include "search/core/states.h"

@@ -3,13 +3,20 @@
 #include "search/breadth/children.h"
 
 #include "game/backend.h"
+#include "search/breadth/visited.h"
 #include "search/core/ambiguity.h"
+
+#define MET_MARK ((uint64_t)1 << 63) /* On an arrival. */
 
 void fy_tally_add(fy_tally *tally, const fy_tally *next) {
     if (next->best > 0 && (tally->best == 0 || next->goal > tally->goal)) {
         tally->best = tally->states + next->best;
         tally->goal = next->goal;
         tally->arrival = next->arrival;
+    }
+    if (next->met > 0 && tally->met == 0) {
+        tally->met = tally->states + next->met;
+        tally->meeting = next->meeting;
     }
     tally->edges += next->edges;
     tally->states += next->states;
@@ -253,10 +260,21 @@ fy_status fy_children_begin(fy_children *children, const uint64_t *roots, size_t
     return FY_OK;
 }
 
-static void keep_only(fy_children *self, const bool *wanted) {
+fy_status fy_children_copy(fy_children *children, const uint64_t *states, size_t count, fy_error *error) {
+    FY_TRY(prepare(children, error));
+    FY_NEED(make_room(children, children->count = count), error);
+    for (size_t done = 0, batch; (batch = in_lanes(children, count - done)) > 0; done += batch) {
+        load_states(children, states + done * children->space->state_words, NULL, batch);
+        FY_TRY(store_children(children, done, batch, error));
+    }
+    return fy_budget_check(children->budget, error);
+}
+
+static void keep_only(fy_children *self, const uint8_t *wanted) {
     size_t words = self->space->state_words, count = self->count, kept = 0;
     uint64_t *states = self->states.items, *arrivals = self->arrivals.items;
-    for (size_t i = 0; i < count; kept += wanted[i++]) { /* Copying all is cheaper than a branch that may go wrong. */
+    for (size_t i = 0; i < count;
+         kept += wanted[i++] & 1) { /* Copying all is cheaper than a branch that may go wrong. */
         for (size_t word = 0; word < words; word++)
             states[kept * words + word] = states[i * words + word];
         arrivals[kept] = arrivals[i];
@@ -330,9 +348,27 @@ static fy_status survey_on_machine(fy_children *self, const uint64_t *whole, fy_
     return FY_OK;
 }
 
-fy_status fy_children_sift(fy_children *children, const bool *fresh, const fy_lost *lost, fy_error *error) {
-    bool encoded = children->space->encoded;
-    keep_only(children, fresh);
+static bool mark_meetings(fy_children *self, const uint8_t *verdicts) {
+    bool any = memchr(verdicts, FY_KEY_MET, self->count);
+    for (size_t i = 0; any && i < self->count; i++)
+        self->arrivals.items[i] |= verdicts[i] == FY_KEY_MET ? MET_MARK : 0;
+    return any;
+}
+
+/* Both sides may come to one ending, but no line goes on from there. */
+static void find_meeting(fy_children *self) {
+    self->tally.arrival &= ~MET_MARK;
+    for (size_t i = self->count; i-- > 0;)
+        if (self->open.items[i] && self->arrivals.items[i] & MET_MARK) {
+            self->tally.met = i + 1;
+            self->tally.meeting = self->arrivals.items[i] & ~MET_MARK;
+        }
+}
+
+fy_status fy_children_sift(fy_children *children, const uint8_t *verdicts, const fy_lost *lost, fy_error *error) {
+    bool encoded = children->space->encoded, meets = verdicts && mark_meetings(children, verdicts);
+    if (verdicts)
+        keep_only(children, verdicts);
     children->tally.states = children->count;
     children->places.count = 0;
     FY_NEED(FY_RESIZE(&children->open, children->count), error);
@@ -341,8 +377,10 @@ fy_status fy_children_sift(fy_children *children, const bool *fresh, const fy_lo
         FY_NEED(FY_PUSH(&children->places, (uint32_t)children->places.count), error);
     if (children->places.count > 0)
         FY_TRY(survey_on_machine(children, encoded ? children->whole.items : children->states.items, error));
+    if (meets)
+        find_meeting(children);
     if (memchr(children->open.items, false, children->count))
-        keep_only(children, children->open.items);
+        keep_only(children, (const uint8_t *)children->open.items);
     children->tally.open = children->count;
     return FY_OK;
 }

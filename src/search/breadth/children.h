@@ -19,6 +19,7 @@ typedef struct {
     uint64_t best;          /* The number of states up to the first ending with the highest goal, or 0. */
     int64_t goal;           /* That ending's. */
     uint64_t arrival;
+    uint64_t met, meeting; /* Likewise for the first open state that the other side has too; and its arrival. */
 } fy_tally;
 
 /* Adds the stretch that follows. */
@@ -51,17 +52,19 @@ void fy_children_free(fy_children *children);
 /* The memory that a child takes until its round is over. */
 size_t fy_child_bytes(const fy_space *space);
 
-/* Both replace the children. The parents' places in their layer begin at `first`. */
+/* These replace the children. The parents' places in their layer begin at `first`. */
 fy_status fy_children_of(fy_children *children, const uint64_t *parents, size_t count, size_t first, fy_error *error);
 /* With states that have no parent, packed as the engine does. */
 fy_status fy_children_begin(fy_children *children, const uint64_t *roots, size_t count, fy_error *error);
+/* With encoded states, only so as to get their keys. */
+fy_status fy_children_copy(fy_children *children, const uint64_t *states, size_t count, fy_error *error);
 
 static inline const uint64_t *fy_children_keys(const fy_children *children) {
     return fy_space_merges(children->space) ? children->keys.items : children->states.items;
 }
 
-/* Tallies the children that are `fresh`, and keeps those of them that have a move and are not `lost`, which may be
- * NULL. The keys are left behind. */
-fy_status fy_children_sift(fy_children *children, const bool *fresh, const fy_lost *lost, fy_error *error);
+/* Tallies the children that are new by their verdicts (see visited.h), or all if that is NULL. Keeps those of them that
+ * have a move and are not `lost`, which may be NULL. The keys are left behind. */
+fy_status fy_children_sift(fy_children *children, const uint8_t *verdicts, const fy_lost *lost, fy_error *error);
 
 #endif

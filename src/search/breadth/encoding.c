@@ -64,14 +64,18 @@ bool fy_encoding_choose(fy_encoding *encoding, size_t facts, const uint64_t *mas
     return room;
 }
 
+bool fy_keeps_group(const fy_fact_group *group, const uint64_t *state) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < group->facts.count; i++)
+        count += fy_bit(state, group->facts.items[i]);
+    return count >= group->least && count <= group->most;
+}
+
 void fy_drop_broken_groups(fy_invariants *groups, const uint64_t *state) {
     size_t kept = 0;
     for (size_t i = 0; i < groups->groups.count; i++) {
         fy_fact_group group = groups->groups.items[i];
-        uint32_t count = 0;
-        for (size_t at = 0; at < group.facts.count; at++)
-            count += fy_bit(state, group.facts.items[at]);
-        if (count >= group.least && count <= group.most)
+        if (fy_keeps_group(&group, state))
             groups->groups.items[kept++] = group;
         else
             free(group.facts.items);

@@ -15,6 +15,7 @@ typedef struct {
  * to reach the fewest words. False when memory runs out. */
 bool fy_encoding_choose(fy_encoding *encoding, size_t facts, const uint64_t *mask, const fy_invariants *groups);
 
+bool fy_keeps_group(const fy_fact_group *group, const uint64_t *state);
 /* Removes the groups that a state breaks. */
 void fy_drop_broken_groups(fy_invariants *groups, const uint64_t *state);
 

@@ -30,8 +30,8 @@ static size_t local_place(const fy_layers *self, uint64_t place) {
     return place / self->block / fy_cluster_size(self->cluster) * self->block + place % self->block;
 }
 
-fy_block fy_layers_block(const fy_layers *layers) {
-    uint64_t first = layers->expanded + fy_cluster_rank(layers->cluster) * layers->block;
+fy_block fy_layers_block(const fy_layers *layers, uint64_t done) {
+    uint64_t first = done + fy_cluster_rank(layers->cluster) * layers->block;
     if (first >= layers->size)
         return (fy_block){.states = layers->states.items};
     return (fy_block){layers->states.items + local_place(layers, first) * layers->words, first,
@@ -74,9 +74,9 @@ fy_status fy_layers_end_round(fy_layers *layers, fy_status status, uint64_t adde
         room = keep(layers, in[STATES].items, in[ARRIVALS].items, in[ARRIVALS].count);
     }
     layers->next_size += added;
-    if (layers->next_size > UINT32_MAX) /* An arrival could not say where its parent is. */
-        return fy_fail(error, FY_STOPPED, FY_NOWHERE, "one depth has more than %u states", UINT32_MAX);
-    layers->expanded += (uint64_t)layers->block * fy_cluster_size(cluster);
+    if (layers->next_size > INT32_MAX) /* An arrival could not say where its parent is. */
+        return fy_fail(error, FY_STOPPED, FY_NOWHERE, "one depth has more than %d states", INT32_MAX);
+    layers->expanded += fy_layers_round(layers);
     return fy_cluster_need(cluster, room && (layers->expanded < layers->size || move_on(layers)), error);
 }
 

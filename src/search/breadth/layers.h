@@ -4,7 +4,7 @@
 #ifndef FY_SEARCH_BREADTH_LAYERS_H
 #define FY_SEARCH_BREADTH_LAYERS_H
 
-#include "base/cluster.h"
+#include "search/breadth/exchange.h"
 
 typedef struct {
     const fy_cluster *cluster;
@@ -28,8 +28,13 @@ typedef struct {
     size_t first, count;
 } fy_block;
 
-/* This process's block for the next round, which may be empty. */
-fy_block fy_layers_block(const fy_layers *layers);
+/* The states that the processes take in a round between them. */
+static inline uint64_t fy_layers_round(const fy_layers *layers) {
+    return (uint64_t)layers->block * fy_cluster_size(layers->cluster);
+}
+
+/* This process's block, which may be empty, in the round that begins after `done` states. */
+fy_block fy_layers_block(const fy_layers *layers, uint64_t done);
 
 /* Adds states to the next layer, where the first has that place. False when memory runs out. */
 bool fy_layers_add(fy_layers *layers, uint64_t place, const uint64_t *states, const uint64_t *arrivals, size_t count);

@@ -15,6 +15,8 @@ void fy_space_free(fy_space *space) {
     free(space->states.fields.items);
     free(space->keys.fields.items);
     fy_symmetry_free(&space->symmetry);
+    free(space->near_wins.items);
+    *space = (fy_space){0};
 }
 
 bool fy_space_use_groups(fy_space *space, const fy_invariants *groups) {

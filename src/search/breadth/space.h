@@ -19,11 +19,12 @@ typedef struct {
     bool encoded;
     fy_encoding states, keys;
     fy_symmetry symmetry;
+    fy_u64_vector near_wins; /* As reversible.h gives them. If there are any, the search goes from both ends. */
 } fy_space;
 
 /* Borrows the root. False when memory runs out. Free *space whatever the result. */
 bool fy_space_start(fy_space *space, const fy_engine *engine, const uint64_t *root, fy_fact_filter filter);
-void fy_space_free(fy_space *space);
+void fy_space_free(fy_space *space); /* Leaves it zeroed. */
 
 /* These two are for a space that is `encoded`. The first is false when memory runs out. */
 bool fy_space_use_groups(fy_space *space, const fy_invariants *groups);
@@ -31,7 +32,7 @@ fy_status fy_space_use_symmetry(fy_space *space, const fy_budget *budget, fy_err
 
 /* Whether a key is anything but the state itself. */
 static inline bool fy_space_merges(const fy_space *space) {
-    return space->relevant.filter.ignores || space->symmetry.order > 1;
+    return space->relevant.filter.ignores || space->relevant.mask || space->symmetry.order > 1;
 }
 
 #endif

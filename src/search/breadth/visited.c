@@ -8,17 +8,21 @@ enum { LINE_WORDS = 8 }; /* Spare words keep two threads from writing to one cac
 typedef struct {
     size_t words;
     uint64_t *key;
-    const bool *answer;
+    const uint8_t *answer;
 } cursor;
 
 typedef struct fy_visited_part {
     fy_states set;
     fy_u32_vector numbers;
+    size_t layer_start;
+    struct {
+        uint32_t first, count;
+    } last_layers[FY_SIDES]; /* As numbers in the set. */
 
     const uint64_t *offered;
-    fy_u32_vector homes;       /* By key offered: its set, among those of all the processes. */
-    FY_VECTOR(cursor) cursors; /* By set. */
-    FY_VECTOR(bool) fresh;     /* By key offered. */
+    fy_u32_vector homes;         /* By key offered: its set, among those of all the processes. */
+    FY_VECTOR(cursor) cursors;   /* By set. */
+    FY_VECTOR(uint8_t) verdicts; /* By key offered. */
     uint64_t apart[LINE_WORDS];
 } part;
 
@@ -50,7 +54,7 @@ void fy_visited_free(fy_visited *visited) {
         free(own->numbers.items);
         free(own->homes.items);
         free(own->cursors.items);
-        free(own->fresh.items);
+        free(own->verdicts.items);
     }
     free(visited->parts);
     fy_exchange_free(&visited->keys);
@@ -80,7 +84,7 @@ bool fy_visited_offer(fy_visited *visited, unsigned worker, const uint64_t *keys
     part *own = &visited->parts[worker];
     size_t words = visited->words, sets = set_count(visited);
     own->offered = keys;
-    if (!FY_RESIZE(&own->fresh, count))
+    if (!FY_RESIZE(&own->verdicts, count))
         return false;
     if (sets == 1)
         return true;
@@ -106,13 +110,17 @@ bool fy_visited_offer(fy_visited *visited, unsigned worker, const uint64_t *keys
     return true;
 }
 
-static bool add_keys(part *own, const uint64_t *keys, size_t count, bool *fresh) {
+static bool add_keys(part *own, fy_side side, const uint64_t *keys, size_t count, uint8_t *verdicts) {
     size_t next = own->set.count;
     if (!FY_RESIZE(&own->numbers, count) || !fy_states_add(&own->set, keys, count, own->numbers.items))
         return false;
     const uint32_t *numbers = own->numbers.items;
     for (size_t i = 0; i < count; i++)
-        next += fresh[i] = numbers[i] == next;
+        next += verdicts[i] = numbers[i] == next;
+    uint32_t first = own->last_layers[fy_other_side(side)].first, others = own->last_layers[fy_other_side(side)].count;
+    for (size_t i = 0; others > 0 && i < count; i++)
+        if (numbers[i] - first < others)
+            verdicts[i] = FY_KEY_MET;
     return true;
 }
 
@@ -121,13 +129,14 @@ static bool fill_set(fy_visited *self, unsigned set) {
     if (!fy_states_expect(&own->set, self->expected))
         return false;
     if (set_count(self) == 1)
-        return add_keys(own, own->offered, own->fresh.count, own->fresh.items);
+        return add_keys(own, self->side, own->offered, own->verdicts.count, own->verdicts.items);
     for (unsigned process = 0; process < fy_cluster_size(self->cluster); process++)
         for (unsigned worker = 0; worker < self->workers; worker++) {
             const fy_u64_vector *keys = &self->keys.in[route(self, process, worker, set)];
             fy_u64_vector *answers = &self->answers.out[route(self, process, worker, set)];
             size_t count = keys->count / self->words;
-            if (!FY_RESIZE(answers, (count + 7) / 8) || !add_keys(own, keys->items, count, (bool *)answers->items))
+            if (!FY_RESIZE(answers, (count + 7) / 8) ||
+                !add_keys(own, self->side, keys->items, count, (uint8_t *)answers->items))
                 return false;
         }
     return true;
@@ -143,7 +152,7 @@ static fy_status fill_sets(void *context, unsigned worker, fy_error *error) {
 /* The most keys that any of this process's sets may have after the round. */
 static size_t most_keys(const fy_visited *self) {
     if (set_count(self) == 1)
-        return self->parts->set.count + self->parts->fresh.count;
+        return self->parts->set.count + self->parts->verdicts.count;
     size_t most = 0;
     for (unsigned set = 0; set < self->threads; set++) {
         size_t words = 0;
@@ -168,16 +177,25 @@ fy_status fy_visited_admit(fy_visited *visited, fy_status status, unsigned worke
     return fy_exchange_deliver(&visited->answers, status, error);
 }
 
-const bool *fy_visited_fresh(fy_visited *visited, unsigned worker) {
+const uint8_t *fy_visited_verdicts(fy_visited *visited, unsigned worker) {
     part *own = &visited->parts[worker];
-    size_t sets = set_count(visited), count = own->fresh.count;
+    size_t sets = set_count(visited), count = own->verdicts.count;
     cursor *cursors = own->cursors.items;
-    bool *fresh = own->fresh.items;
+    uint8_t *verdicts = own->verdicts.items;
     if (sets == 1)
-        return fresh;
+        return verdicts;
     for (size_t home = 0; home < sets; home++)
-        cursors[home].answer = (const bool *)visited->answers.in[route_to(visited, worker, home)].items;
+        cursors[home].answer = (const uint8_t *)visited->answers.in[route_to(visited, worker, home)].items;
     for (size_t i = 0; i < count; i++)
-        fresh[i] = *cursors[own->homes.items[i]].answer++;
-    return fresh;
+        verdicts[i] = *cursors[own->homes.items[i]].answer++;
+    return verdicts;
+}
+
+void fy_visited_turn_to(fy_visited *visited, fy_side side) {
+    for (part *own = visited->parts; own < visited->parts + visited->threads; own++) {
+        own->last_layers[visited->side].first = (uint32_t)own->layer_start;
+        own->last_layers[visited->side].count = (uint32_t)(own->set.count - own->layer_start);
+        own->layer_start = own->set.count;
+    }
+    visited->side = side;
 }

@@ -5,8 +5,18 @@
 #define FY_SEARCH_BREADTH_VISITED_H
 
 #include "base/budget.h"
-#include "base/cluster.h"
-#include "base/thread_pool.h"
+#include "base/parallel.h"
+#include "search/breadth/exchange.h"
+
+/* The two halves of a search from both ends share the sets. */
+typedef enum { FY_FROM_ROOT, FY_FROM_WINS, FY_SIDES } fy_side;
+
+static inline fy_side fy_other_side(fy_side side) {
+    return side == FY_FROM_ROOT ? FY_FROM_WINS : FY_FROM_ROOT;
+}
+
+/* What a key turns out to be. The last is one of the other side's last layer, and so new to this side. */
+typedef enum { FY_KEY_SEEN = 0, FY_KEY_FRESH = 1, FY_KEY_MET = 3 } fy_key_verdict;
 
 typedef struct {
     const fy_cluster *cluster;
@@ -15,6 +25,7 @@ typedef struct {
     struct fy_visited_part *parts; /* By thread. */
     fy_exchange keys, answers;     /* By worker, then set. An answer is a byte for each key. */
     unsigned workers;              /* In this round. */
+    fy_side side;                  /* That offers the keys. */
     size_t expected;               /* The keys that each set makes room for. */
 } fy_visited;
 
@@ -30,7 +41,10 @@ bool fy_visited_offer(fy_visited *visited, unsigned worker, const uint64_t *keys
  * sets would take more than its `room`. */
 fy_status fy_visited_admit(fy_visited *visited, fy_status status, unsigned workers, fy_thread_pool *pool, size_t room,
                            fy_error *error);
-/* By key that the worker offered: whether it was new. */
-const bool *fy_visited_fresh(fy_visited *visited, unsigned worker);
+/* By key that the worker offered: its fy_key_verdict. */
+const uint8_t *fy_visited_verdicts(fy_visited *visited, unsigned worker);
+
+/* Ends the layer of the side that has been offering keys. */
+void fy_visited_turn_to(fy_visited *visited, fy_side side);
 
 #endif

@@ -82,11 +82,20 @@ SPECIALISED void look_up(const fy_states *states, shape form, const uint64_t *ba
 static void look_up_any(const fy_states *states, const uint64_t *batch, size_t count, uint32_t *numbers,
                         size_t *total) {
     switch (states->mask ? 0 : states->words) {
-    case 1: look_up(states, (shape){1, NULL}, batch, count, numbers, total); break;
-    case 2: look_up(states, (shape){2, NULL}, batch, count, numbers, total); break;
-    case 3: look_up(states, (shape){3, NULL}, batch, count, numbers, total); break;
-    case 4: look_up(states, (shape){4, NULL}, batch, count, numbers, total); break;
-    default: look_up(states, (shape){states->words, states->mask}, batch, count, numbers, total);
+    case 1:
+        look_up(states, (shape){1, NULL}, batch, count, numbers, total);
+        break;
+    case 2:
+        look_up(states, (shape){2, NULL}, batch, count, numbers, total);
+        break;
+    case 3:
+        look_up(states, (shape){3, NULL}, batch, count, numbers, total);
+        break;
+    case 4:
+        look_up(states, (shape){4, NULL}, batch, count, numbers, total);
+        break;
+    default:
+        look_up(states, (shape){states->words, states->mask}, batch, count, numbers, total);
     }
 }
 

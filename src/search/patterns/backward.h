@@ -3,7 +3,7 @@
 #ifndef FY_SEARCH_PATTERNS_BACKWARD_H
 #define FY_SEARCH_PATTERNS_BACKWARD_H
 
-#include "base/thread_pool.h"
+#include "base/parallel.h"
 #include "search/patterns/projection.h"
 
 #include <stdatomic.h>

@@ -1,8 +1,12 @@
 #include "search/puzzle/exhaustive.h"
 
 #include "search/bounds/candidates.h"
+#include "search/breadth/orders.h"
+#include "search/breadth/reversible.h"
 #include "search/puzzle/attempt.h"
 #include "search/solve/knowledge.h"
+
+#include <math.h>
 
 /* The work of each analysis, roughly as measured. */
 #define ANALYSIS_WORK(circuit) (2e6 + 3e3 * (double)(circuit)->inputs.count)
@@ -37,22 +41,27 @@ static fy_status if_room(const fy_exhaustive *self, fy_status status, fy_error *
     return is_full(self, status, error) ? FY_OK : status;
 }
 
+static const char *method_name(const fy_exhaustive *self) {
+    return fy_breadth_from_both_ends(&self->search) ? FY_FROM_BOTH_ENDS : FY_BREADTH_FIRST;
+}
+
 static fy_status offer_line(fy_exhaustive *self, int goal, fy_error *error) {
     fy_solve_context *context = self->context;
     const fy_solution *solution = context->solution;
     const fy_u32_vector *moves = &self->search.line;
-    if (self->search.tally.lost == 0 || goal >= self->aim) {
+    if (!fy_breadth_aims(&self->search) || goal >= self->aim) {
         self->best_goal = self->found ? FY_MAX(self->best_goal, goal) : goal;
         self->found = true;
     }
-    /* Another method's line that is only as good gives way, since this one is the same on every engine. */
+    /* Another method's line that is only as good gives way, since this one does not depend on the threads or the seed.
+     */
     if (!fy_solve_improves(context, goal, moves->count) &&
         (goal != solution->goals.items[0] || moves->count != solution->length))
         return FY_OK;
     context->line.count = 0;
     for (size_t i = 0; i < moves->count; i++)
         FY_NEED(fy_line_append(&context->line, context->engine, &moves->items[i]), error);
-    return fy_solve_record(context, FY_BREADTH_FIRST, &goal, error);
+    return fy_solve_record(context, method_name(self), &goal, error);
 }
 
 /* Passes on what the search has met since it was last seen. */
@@ -72,15 +81,15 @@ static fy_status take_stock(fy_exhaustive *self, fy_error *error) {
     if (now.best != before.best)
         FY_TRY(offer_line(self, (int)now.goal, error));
 
-    solution->depth = FY_MAX(solution->depth, search->depth);
-    if (now.lost == 0) {
+    solution->depth = FY_MAX(solution->depth, won ? (uint32_t)search->line.count : search->depth);
+    if (!fy_breadth_aims(search)) {
         self->depth = FY_MAX(self->depth, search->depth);
         solution->exhausted = search->exhausted;
     }
-    fy_solve_rule_out(context, context->goal_bound, won ? (uint32_t)search->line.count : search->depth + 1);
-    if (search->layers.expanded == 0) {
-        self->sizes[1] = self->sizes[0];
-        self->sizes[0] = search->layers.size;
+    fy_solve_rule_out(context, context->goal_bound, won ? (uint32_t)search->line.count : search->reach + 1);
+    if (search->sides[search->side].expanded == 0) {
+        memmove(self->sizes + 1, self->sizes, sizeof self->sizes - sizeof *self->sizes);
+        self->sizes[0] = search->sides[search->side].size;
     }
     return FY_OK;
 }
@@ -88,9 +97,9 @@ static fy_status take_stock(fy_exhaustive *self, fy_error *error) {
 static void abandon_search(fy_exhaustive *self) {
     self->context->solution->states -= self->counted.states;
     self->counted = (fy_tally){0};
-    self->sizes[0] = self->aim = 0;
+    memset(self->sizes, 0, sizeof self->sizes);
     self->next_lesson = 0;
-    fy_breadth_free(&self->search);
+    fy_order_free(&self->search);
 }
 
 /* A guess that fails late costs as much as a proof, so from then on there are no guesses. */
@@ -111,8 +120,9 @@ static fy_status regroup(fy_exhaustive *self, fy_error *error) {
 static fy_status search_on(fy_exhaustive *self, fy_error *error) {
     const fy_solve_options *asked = self->context->options;
     fy_breadth_options options = {asked->threads, &self->budget, .tolerant = asked->tolerant};
-    fy_status status = self->search.space ? fy_breadth_step(&self->search, error)
-                                          : fy_breadth_start(&self->search, &self->space, &options, error);
+    options.cluster = self->analysed ? asked->cluster : NULL;
+    fy_status status = self->search.space ? fy_order_step(&self->search, error)
+                                          : fy_order_start(&self->search, &self->space, &options, error);
     if (status == FY_HORIZON && self->search.misfit.count > 0)
         return regroup(self, error);
     return status == FY_OK ? take_stock(self, error) : status;
@@ -126,7 +136,7 @@ fy_status fy_exhaustive_start(fy_exhaustive *self, fy_solve_context *context, fy
 }
 
 void fy_exhaustive_free(fy_exhaustive *self) {
-    fy_breadth_free(&self->search);
+    fy_order_free(&self->search);
     fy_space_free(&self->space);
     fy_invariants_free(&self->groups);
 }
@@ -142,7 +152,7 @@ static fy_status analyse(fy_exhaustive *self, fy_error *error) {
         FY_NEED(fy_space_use_groups(space, &self->groups), error);
     }
     FY_TRY(if_room(self, fy_space_use_symmetry(space, &context->budget, error), error));
-    if (space->state_words + space->key_words < words || space->symmetry.order > 1)
+    if (space->state_words + space->key_words < words || space->symmetry.order > 1 || context->options->cluster)
         abandon_search(self);
     return FY_OK;
 }
@@ -156,46 +166,66 @@ static bool is_worth_aiming_at(const fy_exhaustive *self, int goal) {
     return false;
 }
 
+static fy_status reverse(fy_exhaustive *self, fy_error *error) {
+    fy_solve_context *context = self->context;
+    fy_space *space = &self->space;
+    const fy_invariants *invariants;
+    self->reversed = true;
+    FY_TRY(fy_solve_invariants(context, &invariants, error));
+    FY_TRY(fy_find_near_wins(context->engine, invariants, space->relevant.mask, context->goal_bound, &context->budget,
+                             &space->near_wins, error));
+    if (space->near_wins.count > 0) {
+        self->aim = context->goal_bound;
+        abandon_search(self);
+    }
+    return FY_OK;
+}
+
 static fy_status learn_lost_states(fy_exhaustive *self, fy_error *error) {
     fy_solve_context *context = self->context;
-    const fy_lost *lost = NULL;
+    const fy_lost *lost;
     double work = FY_MAX(self->work, PROOF_WORK(context->engine->circuit));
     self->next_lesson = 2 * work;
-    if (!is_worth_aiming_at(self, context->goal_bound))
-        return FY_OK;
-    FY_TRY(if_room(self, fy_solve_lost(context, work / LEARNING_SHARES, &lost, error), error));
-    if (lost && lost->goal == context->goal_bound && fy_lost_knows_any(lost)) {
+    FY_TRY(fy_solve_lost(context, work / LEARNING_SHARES, &lost, error));
+    if (fy_lost_knows_any(lost)) {
         self->aim = lost->goal;
         self->search.lost = lost;
     }
     return FY_OK;
 }
 
-/* A search that leaves lost states out speaks only of its aim. If that is not to be had, the lesser goals are wanted.
- */
+/* A search that has an aim speaks only of that. If it is not to be had, the lesser goals are wanted after all. */
 static void review_aim(fy_exhaustive *self) {
     fy_solve_context *context = self->context;
-    const fy_breadth *search = &self->search;
-    if (search->tally.lost > 0 && (search->exhausted || search->depth >= context->options->depth))
+    fy_breadth *search = &self->search;
+    bool aims = fy_breadth_aims(search);
+    if (aims && (search->exhausted || search->reach >= context->options->depth))
         self->failed_aim = self->aim;
-    if (search->tally.lost > 0 && search->exhausted)
+    if (aims && search->exhausted)
         fy_solve_rule_out(context, self->aim, FY_NO_LINE);
     if (self->aim == 0 || (self->aim == context->goal_bound && self->aim != self->failed_aim))
         return;
-    if (search->tally.lost > 0)
+    if (aims)
         abandon_search(self);
+    search->lost = NULL;
+    self->space.near_wins.count = 0;
     self->aim = 0;
-    self->search.lost = NULL;
 }
 
+/* A method that is asked for by name waits for nothing, and only the one from both ends goes from both. */
 static fy_status take_shortcuts(fy_exhaustive *self, fy_error *error) {
-    const fy_circuit *circuit = self->context->engine->circuit;
-    bool eager = self->context->options->method != NULL;
+    const fy_solve_context *context = self->context;
+    const fy_circuit *circuit = context->engine->circuit;
+    double work = context->options->method ? INFINITY : self->work;
     review_aim(self);
-    if (!self->analysed && (eager || self->work >= ANALYSIS_WORK(circuit)))
+    if (!self->analysed && work >= ANALYSIS_WORK(circuit))
         FY_TRY(analyse(self, error));
-    if (self->search.space && self->work >= self->next_lesson && (eager || self->work >= PROOF_WORK(circuit)))
-        FY_TRY(learn_lost_states(self, error));
+    if (work < FY_MAX(PROOF_WORK(circuit), ANALYSIS_WORK(circuit)) || !is_worth_aiming_at(self, context->goal_bound))
+        return FY_OK;
+    if (!self->reversed && fy_solve_uses(context, FY_FROM_BOTH_ENDS) && context->options->depth > 1)
+        FY_TRY(if_room(self, reverse(self, error), error));
+    if (self->search.space && !fy_breadth_from_both_ends(&self->search) && self->work >= self->next_lesson)
+        FY_TRY(if_room(self, learn_lost_states(self, error), error));
     return FY_OK;
 }
 
@@ -206,11 +236,12 @@ fy_status fy_exhaustive_step(fy_exhaustive *self, size_t used, fy_error *error) 
     if (status == FY_OK)
         status = search_on(self, error);
     self->dropped = is_full(self, status, error);
+    bool shared = self->search.options.cluster != NULL; /* Then it is what the whole run was for. */
     if (self->dropped)
-        fy_breadth_free(&self->search);
-    else
-        FY_TRY(status);
-    fy_solve_report(context, FY_BREADTH_FIRST);
+        fy_order_free(&self->search);
+    if (status != FY_OK && (!self->dropped || shared))
+        return self->dropped ? FY_STOPPED : status;
+    fy_solve_report(context, method_name(self));
     return FY_OK;
 }
 
@@ -223,13 +254,14 @@ bool fy_exhaustive_settled(const fy_exhaustive *self) {
 /* The first few layers grow as the last one did, unless that was a leap among small ones, and the rest grow no more. */
 double fy_exhaustive_forecast(const fy_exhaustive *self, size_t length) {
     const fy_breadth *search = &self->search;
-    if (search->depth < 2)
+    const fy_layers *side = &search->sides[search->side];
+    if (self->sizes[2] == 0 || search->tally.edges == 0)
         return 0;
-    double size = (double)self->sizes[0], left = size - (double)search->layers.expanded;
-    double expanded = (double)(search->tally.open - search->layers.next_size) - left;
-    double growth = size / (double)FY_MAX(self->sizes[1], 1);
-    growth = FY_MIN(growth, 1 + size / expanded);
-    size_t layers = length - FY_MIN(length, search->depth);
+    double size = (double)side->size, left = size - (double)side->expanded;
+    uint64_t waiting = side->next_size + search->sides[fy_other_side(search->side)].size;
+    double expanded = FY_MAX((double)(search->tally.open - waiting) - left, 1);
+    double growth = FY_MIN(sqrt(size / (double)self->sizes[2]), 1 + size / expanded);
+    size_t layers = length - FY_MIN(length, search->reach);
     for (size_t i = 1; i < FY_MIN(layers, FORECAST_DEPTH); i++)
         left += size *= growth;
     left += size * (double)(layers - FY_MIN(layers, FORECAST_DEPTH));

@@ -7,6 +7,7 @@
 #include "search/solve/context.h"
 
 #define FY_BREADTH_FIRST "breadth-first search"
+#define FY_FROM_BOTH_ENDS "breadth-first search from both ends"
 
 /* It must stay where it is. */
 typedef struct {
@@ -21,11 +22,14 @@ typedef struct {
     fy_space space;
     fy_invariants groups; /* That the space uses. */
     fy_breadth search;
-    fy_tally counted;       /* The search's, as last seen. */
-    uint64_t sizes[2];      /* Of the last layer, and the one before. */
-    bool analysed, doubted; /* It has guessed at groups; and has since kept to proven ones. */
-    int aim, failed_aim;    /* The goal that it prunes for, and the last that it did not reach so. 0 for none. */
-    double next_lesson;     /* The work at which it asks for more lost states. */
+    fy_tally counted;  /* The search's, as last seen. */
+    uint64_t sizes[3]; /* Of the last layers, latest first. */
+    bool analysed;     /* It has looked for groups and symmetries. */
+    bool doubted;      /* It keeps to groups that are proven. */
+    bool reversed;     /* It has tried to search from both ends. */
+    int aim;           /* The goal for whose sake it leaves out others, or 0. */
+    int failed_aim;
+    double next_lesson; /* The work at which it asks for more lost states. */
 } fy_exhaustive;
 
 /* Looks at the root. Free *self whatever the result. */

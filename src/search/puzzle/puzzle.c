@@ -68,7 +68,8 @@ static bool length_matters(const puzzle *self) {
 
 static bool exhaustive_goes_on(const puzzle *self) {
     const fy_exhaustive *exhaustive = &self->exhaustive;
-    if (exhaustive->dropped || fy_exhaustive_settled(exhaustive) || !fy_solve_uses(self->context, FY_BREADTH_FIRST))
+    bool allowed = fy_solve_uses(self->context, FY_BREADTH_FIRST) || fy_solve_uses(self->context, FY_FROM_BOTH_ENDS);
+    if (!allowed || exhaustive->dropped || fy_exhaustive_settled(exhaustive))
         return false;
     if (!fy_solve_won(self->context))
         return true;
@@ -86,8 +87,7 @@ static bool others_go_on(const puzzle *self, double turn) {
 }
 
 static unsigned exhaustive_share(const puzzle *self) {
-    const fy_solution *solution = self->context->solution;
-    size_t length = FY_MAX((size_t)solution->depth + LOOKAHEAD, solution->fewest_moves);
+    size_t length = FY_MAX((size_t)self->exhaustive.search.reach + LOOKAHEAD, self->context->solution->fewest_moves);
     if (fy_exhaustive_forecast(&self->exhaustive, length) >= WITHIN_REACH)
         return SHARE_IF_HOPELESS;
     if (self->goal_bounds.count == 0) /* The others have not had a turn, so there is no bound to forecast by. */
@@ -113,7 +113,8 @@ static fy_status run_exhaustive(puzzle *self, double turn, fy_error *error) {
 
 static fy_status run_exact(puzzle *self, double turn, fy_error *error) {
     fy_solve_context *context = self->context;
-    return fy_exact_run(&self->exact, context, turn, context->solution->depth + 1,
+    return fy_exact_run(&self->exact, context, turn,
+                        FY_MAX(context->solution->depth, self->exhaustive.search.reach) + 1,
                         fy_exhaustive_bytes(&self->exhaustive) + fy_portfolio_bytes(&self->portfolio), error);
 }
 

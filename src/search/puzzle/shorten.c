@@ -4,7 +4,7 @@
  * are real. */
 #include "search/puzzle/shorten.h"
 
-#include "base/thread_pool.h"
+#include "base/parallel.h"
 #include "search/bounds/tokens.h"
 #include "search/core/expand.h"
 #include "search/core/states.h"

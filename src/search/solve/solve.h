@@ -17,6 +17,7 @@ typedef struct {
     void *context;
     const fy_term_vector *root; /* A position that play can reach from the engine's origin, or NULL for that. */
     const char *method; /* In a puzzle, the name of the one method to use however small it is, or NULL for all. */
+    const struct fy_cluster *cluster; /* Processes that follow this one's orders, or NULL. See breadth/orders.h. */
 } fy_solve_options;
 
 /* Replaces *solution. A spent budget is no failure: the solution is then the best so far. FY_INVALID if it meets an

@@ -52,8 +52,8 @@ static bool add_sorter(fy_reducer *self, const fy_pieces *kind, run where) {
         for (size_t gap = sorted; gap > 0; gap /= 2)
             for (size_t row = gap % sorted; room && row + gap < rows; row++)
                 if ((row - gap % sorted) / gap % 2 == 0 && row / (2 * sorted) == (row + gap) / (2 * sorted))
-                    room =
-                        FY_PUSH(&self->networks[where], (comparator){slots + row * width, slots + (row + gap) * width, width});
+                    room = FY_PUSH(&self->networks[where],
+                                   (comparator){slots + row * width, slots + (row + gap) * width, width});
     return room;
 }
 
@@ -65,8 +65,10 @@ static bool prepare(fy_reducer *self, const fy_lanes *lanes, uint32_t first_spar
     uint32_t *slots = FY_NEW(&self->arena, uint32_t, 2 * self->facts);
     if (!slots)
         return false;
-    for (size_t i = 0; i < 2 * self->facts; i++)
-        slots[i] = slot_of(self, i < self->facts ? BEST : IMAGE, i % self->facts);
+    for (size_t fact = 0; fact < self->facts; fact++) {
+        slots[fact] = slot_of(self, BEST, fact);
+        slots[self->facts + fact] = slot_of(self, IMAGE, fact);
+    }
     self->with_best = (comparator){slots, slots + self->facts, self->facts};
     for (size_t i = 0; i < symmetry->kinds.count; i++)
         if (!add_sorter(self, &symmetry->kinds.items[i], BEST) || !add_sorter(self, &symmetry->kinds.items[i], IMAGE))

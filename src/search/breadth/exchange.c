@@ -1,4 +1,4 @@
-#include "base/cluster.h"
+#include "search/breadth/exchange.h"
 
 fy_status fy_cluster_agree(const fy_cluster *cluster, fy_status status, fy_error *error) {
     if (!cluster)
