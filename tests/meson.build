@@ -44,6 +44,7 @@ topics = [
   'picture',
   'player',
   'playouts',
+  'proof',
   'repl',
   'replay',
   'rules',

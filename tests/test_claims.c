@@ -242,7 +242,7 @@ START_TEST(proof_search_claims_only_what_is_so) {
     fy_exploration all;
     fy_proven_value proof = {0};
     fy_error error;
-    ASSERT_OK(fy_prover_start(&prover, engine, &options, NULL, &error), error);
+    ASSERT_OK(fy_prover_start(&prover, engine, &options, &error), error);
     ASSERT_OK(fy_exploration_start(&all, engine, &(fy_exploration_options){0}, &error), error);
     while (!fy_exploration_complete(&all))
         ASSERT_OK(fy_exploration_step(&all, &error), error);

@@ -195,6 +195,7 @@ START_TEST(a_game_too_large_for_the_table_is_played_out) {
     run_result result = run_ferry(NULL, "solve game.gdl --memory 1K --seconds 1");
     ASSERT_CONTAINS(result.out, "The value of the game is not known. This sample game of self-play ends with ");
     ck_assert(!strstr(result.out, "utility"));
+    ASSERT_CONTAINS(run_ferry(NULL, "solve game.gdl --memory 1K --seconds 1 --json").out, "\"sample\":true");
 }
 END_TEST
 

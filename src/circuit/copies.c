@@ -4,6 +4,22 @@
 
 enum { ENDLESS_GOAL = 50, UNKNOWN = FY_HIGH + 1 };
 
+fy_wire *fy_new_copy(const fy_circuit *game) {
+    fy_wire *copy = FY_ALLOCATE(fy_wire, game->gates.count);
+    for (size_t node = 0; copy && node < game->gates.count; node++)
+        copy[node] = fy_wire_of(node);
+    return copy;
+}
+
+bool fy_start_copying(fy_copier *copier, const fy_circuit *game, const fy_circuit *base, fy_circuit *circuit) {
+    *copier = (fy_copier){game, .builder.circuit = circuit};
+    *circuit = (fy_circuit){.roles = base->roles, .terminal = base->terminal};
+    memcpy(circuit->escapes, base->escapes, sizeof base->escapes);
+    return FY_ASSIGN(&circuit->gates, &base->gates) && FY_ASSIGN(&circuit->inputs, &base->inputs) &&
+           FY_ASSIGN(&circuit->facts, &base->facts) && FY_ASSIGN(&circuit->moves, &base->moves) &&
+           FY_ASSIGN(&circuit->goals, &base->goals) && FY_ASSIGN(&circuit->feedbacks, &base->feedbacks);
+}
+
 bool fy_finish_copying(fy_copier *copier) {
     free(copier->known.items);
     return fy_finish_building(&copier->builder);

@@ -6,13 +6,18 @@
 
 #include "circuit/builder.h"
 
-/* Set `game` and `builder.circuit`, which has the same facts and moves, in an otherwise zeroed copier. */
 typedef struct {
     const fy_circuit *game;
     fy_gate_builder builder;
     fy_u32_vector known; /* By new node: FY_LOW or FY_HIGH if it is assumed to be so. */
 } fy_copier;
 
+/* A copy in which every node stands for itself, for the caller to free. NULL when memory runs out. */
+fy_wire *fy_new_copy(const fy_circuit *game);
+
+/* Makes *circuit, which is empty, the same as `base`, and starts adding to it. `base` has the game's facts and moves,
+ * and is the game if that has feedbacks. False when memory runs out; finish either way. */
+bool fy_start_copying(fy_copier *copier, const fy_circuit *game, const fy_circuit *base, fy_circuit *circuit);
 /* Frees the copier, and says whether its circuit is whole. */
 bool fy_finish_copying(fy_copier *copier);
 

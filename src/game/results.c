@@ -1,6 +1,7 @@
 #include "game/results.h"
 
 #include <limits.h>
+#include <string.h>
 
 fy_edge fy_solution_edge(const fy_solution *solution, size_t ply, size_t role) {
     int goal = solution->goals.items[role];
@@ -12,6 +13,10 @@ fy_edge fy_solution_edge(const fy_solution *solution, size_t ply, size_t role) {
                           .proven = solution->proven,
                           .exact = solution->length_proven};
     return (fy_edge){solution->lines.items[ply * solution->goals.count + role], value};
+}
+
+bool fy_solution_is_sample(const fy_solution *solution) {
+    return solution->found && !solution->proven && strcmp(solution->method, FY_SELF_PLAY) == 0;
 }
 
 void fy_solution_free(fy_solution *solution) {

@@ -108,6 +108,9 @@ static inline const fy_term *const *fy_solution_line(const fy_solution *solution
 /* A role's move at a ply of the first line. */
 fy_edge fy_solution_edge(const fy_solution *solution, size_t ply, size_t role);
 
+/* Whether the line of a game only shows one way in which it may go. */
+bool fy_solution_is_sample(const fy_solution *solution);
+
 void fy_solution_free(fy_solution *solution);
 
 #endif

@@ -44,6 +44,7 @@ json_t *fy_json_solution(const fy_engine *engine, const fy_solution *solution, b
                   "shortest", solution->shortest, "length_proven", solution->length_proven, "engine",
                   fy_engine_name(engine), "states", (json_int_t)solution->states, "depth", (json_int_t)solution->depth,
                   "method", solution->method, "end", end_names[solution->end]);
+    result = fy_json_set(result, "sample", json_boolean(fy_solution_is_sample(solution)));
     result = fy_json_set(result, "goal_bounds", json_goal_bounds(solution));
     result = fy_json_set(result, "move_bounds", json_move_bounds(solution));
     if (solution->expected)

@@ -23,11 +23,6 @@ typedef struct {
     bool boards;                    /* Some state needs lines of its own. */
 } printer;
 
-/* Whether the line of a game only shows one way in which it may go. */
-static bool is_sample(const fy_solution *solution) {
-    return solution->found && !solution->proven && strcmp(solution->method, FY_SELF_PLAY) == 0;
-}
-
 typedef fy_status visitor(void *context, const fy_replayed_move *move, fy_error *error);
 
 /* The sequences that colour it take no room. */
@@ -98,7 +93,7 @@ static fy_status show_move(void *context, const fy_replayed_move *move, fy_error
     FY_TRY(label_move(self, move, error));
     fy_text_format(&self->out, "%*zu. ", INDENT - 2, move->ply + 1);
     add_column(self, self->move_width);
-    if (is_sample(solution))
+    if (fy_solution_is_sample(solution))
         return show_state(self, move->after, "", error);
     fy_text note = {0};
     for (size_t role = 0; role < solution->goals.count; role++)
@@ -228,7 +223,7 @@ static void summarise(printer *self) {
                                                         : "Best play never reaches the end of the game.\n");
         return;
     }
-    fy_text_add(out, is_sample(solution)
+    fy_text_add(out, fy_solution_is_sample(solution)
                          ? "The value of the game is not known. This sample game of self-play ends with "
                      : solution->goals.count == 1 ? "Goal "
                                                   : "Goals ");

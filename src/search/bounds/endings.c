@@ -2,6 +2,7 @@
 
 #include "circuit/phases.h"
 #include "search/bounds/encode.h"
+#include "search/bounds/invariants.h"
 
 /* Guesses, meant to keep the question brief. */
 enum { SAT_CONFLICTS = 5000, MOST_SAT_INPUTS = 1 << 20 };
@@ -74,11 +75,13 @@ static void forbid_split(fy_sat *sat, const fy_circuit *circuit, const fy_wire *
 
 /* A state alone could show both roles with a winning line. So the question is about the last move: can any state of
  * this phase that is not terminal, reachable or not, lead to an ending with another sum? */
-static fy_status require_other_sum(fy_sat *sat, const fy_circuit *circuit, const fy_wire *phase, fy_wire *before,
-                                   fy_wire *after, fy_error *error) {
+static fy_status require_other_sum(fy_sat *sat, const fy_circuit *circuit, const fy_wire *phase,
+                                   const fy_invariants *invariants, fy_wire *before, fy_error *error) {
+    fy_wire *after = before + circuit->gates.count;
     for (size_t fact = 0; fact < circuit->facts.count; fact++)
         before[fy_wire_node(fy_fact_wire(fact))] = phase[fact] <= FY_HIGH ? phase[fact] : fy_sat_variable(sat);
     FY_TRY(fy_encode_circuit(sat, circuit, NULL, before, error));
+    FY_TRY(fy_require_invariants(sat, invariants, before, error));
     FY_SAT_REQUIRE(sat, fy_encode_move(sat, circuit, before));
     for (size_t fact = 0; fact < circuit->facts.count; fact++)
         after[fy_wire_node(fy_fact_wire(fact))] = fy_literal_of(before, circuit->facts.items[fact].next);
@@ -90,13 +93,12 @@ static fy_status require_other_sum(fy_sat *sat, const fy_circuit *circuit, const
     return FY_OK;
 }
 
-static fy_status seek_other_sum(const fy_circuit *circuit, const fy_wire *phase, const fy_budget *budget,
-                                fy_sat_answer *answer, fy_error *error) {
+static fy_status seek_other_sum(const fy_circuit *circuit, const fy_wire *phase, const fy_invariants *invariants,
+                                const fy_budget *budget, fy_sat_answer *answer, fy_error *error) {
     fy_sat *sat = fy_sat_new();
     fy_wire *literals = FY_ALLOCATE(fy_wire, 2 * circuit->gates.count);
-    fy_status status = sat && literals
-                           ? require_other_sum(sat, circuit, phase, literals, literals + circuit->gates.count, error)
-                           : fy_out_of_memory(error);
+    fy_status status =
+        sat && literals ? require_other_sum(sat, circuit, phase, invariants, literals, error) : fy_out_of_memory(error);
     if (status == FY_OK)
         status = fy_sat_solve(sat, SAT_CONFLICTS, budget, answer, error);
     free(literals);
@@ -113,8 +115,17 @@ fy_status fy_prove_zero_sum(const fy_engine *engine, const fy_budget *budget, bo
     fy_phases phases;
     fy_status status = fy_find_phases(circuit, &phases) ? FY_OK : fy_out_of_memory(error);
     fy_sat_answer answer = FY_UNSATISFIABLE;
-    for (size_t phase = 0; status == FY_OK && answer == FY_UNSATISFIABLE && phase < phases.count; phase++)
-        status = seek_other_sum(circuit, phases.values[phase], budget, &answer, error);
+    fy_invariants invariants = {0};
+    for (size_t phase = 0; status == FY_OK && answer == FY_UNSATISFIABLE && phase < phases.count; phase++) {
+        status = seek_other_sum(circuit, phases.values[phase], &invariants, budget, &answer, error);
+        /* That state may have a piece in two places, say. Most games need no invariants, so they are found late. */
+        if (status == FY_OK && answer != FY_UNSATISFIABLE && invariants.groups.count == 0) {
+            status = fy_invariants_find(&invariants, engine, engine->start, budget, error);
+            if (status == FY_OK && invariants.groups.count > 0)
+                status = seek_other_sum(circuit, phases.values[phase], &invariants, budget, &answer, error);
+        }
+    }
+    fy_invariants_free(&invariants);
     fy_phases_free(&phases);
     *proven = status == FY_OK && answer == FY_UNSATISFIABLE;
     return status == FY_STOPPED ? FY_OK : status;

@@ -152,7 +152,7 @@ static fy_status think_by_proof(fy_player *self, question *asked, fy_error *erro
     fy_prover *prover = &self->prover;
     fy_prover_options options = {self->options.threads, self->options.seed,
                                  memory_for(&asked->budget, 4, MAX_TREE_BYTES), .tolerant = true};
-    fy_status status = prover->engine ? FY_OK : fy_prover_start(prover, self->engine, &options, NULL, error);
+    fy_status status = prover->engine ? FY_OK : fy_prover_start(prover, self->engine, &options, error);
     if (status != FY_OK || !fy_prover_applies(&prover->endings) || prover->seen.simultaneous)
         return status;
     uint64_t before = prover->work;

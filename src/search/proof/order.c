@@ -1,81 +1,182 @@
-/* Which move a proof search tries first. That decides how long it takes, and never what it finds. A move scores for
- * leaving few replies, for having succeeded where its siblings failed, and for how random games go after it. */
-#include "search/proof/worker.h"
+/* Each role has a network with one hidden layer. Its inputs are a child's facts, threats and counts, and the move. A
+ * child differs from its parent in few facts, so its sums are the parent's with a few changes. */
+#include "search/proof/order.h"
+
+#include "base/random.h"
 
 #include <math.h>
 
-/* These four were the best of a few tries, by the states searched on small boards of connect four, domineering,
- * breakthrough, othello and hex. */
-static const float mobility_weight = 2;
-static const float playout_weight = 10;
-static const float games_a_state = 0.05F;       /* Of the search that a node is expected to need. */
-static const float lessons[] = {0.003F, 0.01F}; /* For a move, and for its effect on the facts. */
+/* The best of a few tries on middling boards of five games. Results vary so much that none is sharp. */
+enum { HIDDEN = 16, SURE_LESSON_WORK = 64 };
+static const float work_weight = 2;
+static const float forcing_weight = 1;
+static const float learning_rate = 0.02F;
+static const float odds_weight = 0.1F, output_rate = 0.3F, work_rate = 0.3F, promise_scale = 4;
+static const float first_bit_weight = 0.05F, first_other_weight = 0.3F;
 
-/* Guesses. */
-static const float unknown_work = 1e5F, memory_of_work = 0.05F;
-enum { GAMES_A_START = 16, MOST_STARTS = 64, LONGEST_GAME = 200, EVALUATOR_SLOWNESS = 100 };
+enum { WIDTH = 4, ROWS = HIDDEN / WIDTH, MOVE_INPUTS = 256, COUNTS = 2 * FY_COUNT_KINDS };
+enum { LOG_ODDS, LOG_WORK, PROMISE, OUTPUTS };
 
-void fy_score_option(const fy_proof_worker *worker, const fy_proof_node *node, size_t edge, fy_open_move *option) {
-    const fy_engine *engine = worker->commons->engine;
-    const uint64_t *child = worker->children.items + edge * engine->state_words;
-    uint64_t move = 2 * (uint64_t)worker->moves.items[2 * edge + node->mover] + node->mover, effect = ~move;
-    for (size_t i = 0; engine->circuit && i < engine->state_words; i++)
-        effect = (effect ^ child[i] ^ node->state[i]) * 0x9E3779B97F4A7C15U;
-    option->traits[0] = (uint16_t)(move % (FY_HISTORY_SLOTS / 2));
-    option->traits[1] = (uint16_t)(FY_HISTORY_SLOTS / 2 + (effect >> 51));
-    const uint32_t *replies = worker->outcomes.first_move.items + 2 * edge + !node->mover;
-    option->score = worker->history[option->traits[0]] + worker->history[option->traits[1]] -
-                    mobility_weight * logf((float)(replies[1] - replies[0]));
+typedef float floats __attribute__((vector_size(WIDTH * sizeof(float))));
+typedef int32_t masks __attribute__((vector_size(WIDTH * sizeof(float))));
+
+typedef struct {
+    floats rows[ROWS];
+} layer;
+
+/* Unrolled, a layer stays in registers. */
+#define EACH_ROW(row) _Pragma("GCC unroll 16") for (size_t row = 0; (row) < ROWS; (row)++)
+
+typedef struct {
+    layer biases, counts[COUNTS], moves[MOVE_INPUTS], outputs[OUTPUTS];
+    float output_biases[OUTPUTS];
+    layer *bits;
+} network;
+
+struct fy_move_order {
+    size_t state_words, words;
+    uint64_t *inputs; /* The bits of a state and its findings that are. */
+    float logarithms[FY_MOST_COUNTED + 1];
+    fy_random random;
+    network networks[2];
+
+    const uint64_t *parent;
+    layer parent_sums;
+
+    layer bits[];
+};
+
+static void scatter(layer *weights, size_t count, float size, fy_random *random) {
+    for (size_t i = 0; i < count; i++)
+        for (size_t unit = 0; unit < HIDDEN; unit++)
+            weights[i].rows[unit / WIDTH][unit % WIDTH] = size * (float)(int32_t)fy_random_next(random) / 0x1p31F;
 }
 
-/* Where all moves are expected to fail, their order matters little. */
-static size_t starts_for(const fy_proof_worker *worker, const fy_proof_node *node) {
-    if (node->options.count < 2 || !node->hopeful)
-        return 0;
-    float work = worker->usual_work[node->ply] > 0 ? worker->usual_work[node->ply] : unknown_work;
-    float games = work * games_a_state / (float)node->options.count;
-    return (size_t)FY_MIN(games / GAMES_A_START / (worker->commons->engine->circuit ? 1 : EVALUATOR_SLOWNESS),
-                          MOST_STARTS);
-}
-
-fy_status fy_score_by_playouts(fy_proof_worker *worker) {
-    size_t words = worker->commons->table.words;
-    worker->starts.count = 0;
-    for (size_t i = 0; i < worker->batch.count; i++) {
-        const fy_proof_node *node = worker->batch.items[i].node;
-        for (size_t start = 0, each = starts_for(worker, node); start < each * node->options.count; start++)
-            FY_NEED(FY_APPEND(&worker->starts, node->children.items + node->options.items[start / each].choice * words,
-                              words),
-                    worker->error);
+/* On the evaluator a state is only a number, so its bits are no inputs. */
+fy_move_order *fy_move_order_new(const fy_engine *engine, const fy_outlook *outlook, uint64_t seed) {
+    size_t words = engine->state_words + fy_findings_words(outlook), bits = 64 * words;
+    fy_move_order *order = calloc(1, sizeof *order + 2 * bits * sizeof(layer) + words * sizeof(uint64_t));
+    if (!order)
+        return NULL;
+    order->state_words = engine->state_words;
+    order->words = words;
+    order->random.state = seed;
+    order->inputs = (uint64_t *)(order->bits + 2 * bits);
+    memset(order->inputs, engine->circuit ? 0xFF : 0, engine->state_words * sizeof(uint64_t));
+    for (size_t bit = outlook ? outlook->first_threat : 0; outlook && bit < outlook->first_move; bit++)
+        order->inputs[engine->state_words + bit / 64] |= (uint64_t)1 << bit % 64;
+    for (size_t count = 0; count <= FY_MOST_COUNTED; count++)
+        order->logarithms[count] = logf(1 + (float)count);
+    for (size_t role = 0; role < 2; role++) {
+        network *net = &order->networks[role];
+        net->bits = order->bits + role * bits;
+        scatter(net->bits, bits, first_bit_weight, &order->random);
+        scatter(net->counts, COUNTS, first_other_weight, &order->random);
+        scatter(net->outputs, OUTPUTS, first_other_weight, &order->random);
     }
-    size_t count = worker->starts.count / words;
-    if (count == 0)
-        return FY_OK;
-    FY_NEED(FY_RESIZE(&worker->goal_sums, 2 * count), worker->error);
-    int64_t *sums = memset(worker->goal_sums.items, 0, 2 * count * sizeof *sums);
-    fy_playouts playouts = {worker->starts.items, count, GAMES_A_START, LONGEST_GAME, .goal_sums = sums};
-    FY_TRY(fy_machine_playouts(worker->machine, &playouts, worker->error));
-    for (size_t i = 0; i < worker->batch.count; i++) {
-        fy_proof_node *node = worker->batch.items[i].node;
-        size_t each = starts_for(worker, node);
-        for (size_t option = 0; each > 0 && option < node->options.count; option++) {
-            int64_t lead = 0;
-            for (size_t start = 0; start < each; start++, sums += 2)
-                lead += sums[node->mover] - sums[!node->mover];
-            node->options.items[option].score +=
-                playout_weight * (float)lead / worker->goal_span / (float)((each + 1) * GAMES_A_START);
+    return order;
+}
+
+static inline void add_scaled(layer *sums, const layer *weights, float factor) {
+    EACH_ROW(row) sums->rows[row] += weights->rows[row] * factor;
+}
+
+static inline void keep_where_positive(layer *values, const layer *signs) {
+    EACH_ROW(row) values->rows[row] = (floats)((masks)values->rows[row] & (signs->rows[row] > 0));
+}
+
+static inline layer sum_bits(const fy_move_order *order, const network *net, const uint64_t *record) {
+    layer sums = net->biases;
+    for (size_t word = 0; word < order->words; word++)
+        for (uint64_t bits = record[word] & order->inputs[word]; bits; bits &= bits - 1)
+            add_scaled(&sums, &net->bits[64 * word + (size_t)__builtin_ctzll(bits)], 1);
+    return sums;
+}
+
+static inline float count_input(const fy_move_order *order, const uint64_t *record, size_t number) {
+    return order->logarithms[fy_counted(record + order->state_words, (fy_count_kind)(number / 2), number % 2)];
+}
+
+/* Adds the other inputs to the sums of the bits, and gives the hidden layer. */
+static inline __attribute__((always_inline)) layer conclude(const fy_move_order *order, fy_played_move played,
+                                                            layer sums, float *outputs) {
+    const network *net = &order->networks[played.mover];
+    add_scaled(&sums, &net->moves[played.move % MOVE_INPUTS], 1);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < COUNTS; i++)
+        add_scaled(&sums, &net->counts[i], count_input(order, played.child, i));
+    keep_where_positive(&sums, &sums);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < OUTPUTS; i++) {
+        floats total = {0};
+        EACH_ROW(row) total += sums.rows[row] * net->outputs[i].rows[row];
+        outputs[i] = net->output_biases[i] + (total[0] + total[1]) + (total[2] + total[3]);
+    }
+    return sums;
+}
+
+void fy_order_begin(fy_move_order *order, const uint64_t *record, size_t mover) {
+    order->parent = record;
+    order->parent_sums = sum_bits(order, &order->networks[mover], record);
+}
+
+/* Moves are best tried in the order of their chance of success over their work. This takes logarithms, and a hyperbola
+ * stands in for that of the chance. */
+fy_rating fy_order_rate(const fy_move_order *order, fy_played_move played) {
+    const network *net = &order->networks[played.mover];
+    layer sums = order->parent_sums;
+    for (size_t word = 0; word < order->words; word++) {
+        uint64_t now = played.child[word];
+        for (uint64_t bits = (now ^ order->parent[word]) & order->inputs[word]; bits; bits &= bits - 1) {
+            size_t bit = (size_t)__builtin_ctzll(bits);
+            add_scaled(&sums, &net->bits[64 * word + bit], (float)(2 * (int)(now >> bit & 1) - 1));
         }
     }
-    return FY_OK;
+    float outputs[OUTPUTS];
+    conclude(order, played, sums, outputs);
+    float odds = outputs[LOG_ODDS], chance = (odds - sqrtf(odds * odds + 2)) / 2;
+    return (fy_rating){chance + odds_weight * odds - work_weight * outputs[LOG_WORK],
+                       -forcing_weight * count_input(order, played.child, 2 * FY_COUNT_MOVES + !played.mover),
+                       outputs[PROMISE] / promise_scale};
 }
 
-void fy_learn_order(fy_proof_worker *worker, const fy_proof_node *node, const fy_open_move *won) {
-    float *usual = &worker->usual_work[node->ply];
-    if (node->started > 0)
-        *usual += ((float)node->work - *usual) * (*usual > 0 ? memory_of_work : 1);
-    for (const fy_open_move *option = node->options.items; won && option < won; option++)
-        for (size_t i = 0; option->failed && i < FY_COUNT(option->traits); i++) {
-            worker->history[won->traits[i]] += lessons[i];
-            worker->history[option->traits[i]] -= lessons[i];
-        }
+static layer predict(const fy_move_order *order, fy_played_move played, float *outputs) {
+    return conclude(order, played, sum_bits(order, &order->networks[played.mover], played.child), outputs);
+}
+
+/* One step of gradient descent. */
+static void correct(fy_move_order *order, fy_played_move played, const layer *hidden, const float *errors) {
+    network *net = &order->networks[played.mover];
+    layer step = {0};
+    for (size_t i = 0; i < OUTPUTS; i++) {
+        float change = learning_rate * FY_MAX(-1, FY_MIN(errors[i], 1));
+        add_scaled(&step, &net->outputs[i], change);
+        add_scaled(&net->outputs[i], hidden, change * output_rate);
+        net->output_biases[i] += change;
+    }
+    keep_where_positive(&step, hidden);
+    add_scaled(&net->biases, &step, 1);
+    add_scaled(&net->moves[played.move % MOVE_INPUTS], &step, 1);
+    for (size_t i = 0; i < COUNTS; i++)
+        add_scaled(&net->counts[i], &step, count_input(order, played.child, i));
+    for (size_t word = 0; word < order->words; word++)
+        for (uint64_t bits = played.child[word] & order->inputs[word]; bits; bits &= bits - 1)
+            add_scaled(&net->bits[64 * word + (size_t)__builtin_ctzll(bits)], &step, 1);
+}
+
+/* Small searches are the most numerous and matter least, so only some of them are learnt from. */
+void fy_order_learn_result(fy_move_order *order, fy_played_move played, bool succeeded, uint64_t work) {
+    if (work < SURE_LESSON_WORK && fy_random_below(&order->random, SURE_LESSON_WORK) > work)
+        return;
+    float outputs[OUTPUTS], errors[OUTPUTS] = {0};
+    layer hidden = predict(order, played, outputs);
+    errors[LOG_ODDS] = (float)succeeded - 1 / (1 + expf(-outputs[LOG_ODDS]));
+    errors[LOG_WORK] = succeeded ? work_rate * (logf((float)work + 1) - outputs[LOG_WORK]) : 0;
+    correct(order, played, &hidden, errors);
+}
+
+void fy_order_learn_promise(fy_move_order *order, fy_played_move played, float surprise) {
+    float outputs[OUTPUTS], errors[OUTPUTS] = {[PROMISE] = promise_scale * surprise};
+    layer hidden = predict(order, played, outputs);
+    correct(order, played, &hidden, errors);
 }

@@ -4,6 +4,8 @@
 
 #include "base/parallel.h"
 
+#include <math.h>
+
 /* Guesses. Work is for each lane. */
 enum {
     FIRST_TABLE_BYTES = 1 << 16,
@@ -12,14 +14,19 @@ enum {
     FIRST_SLICE = 8, /* It is brief, and on one thread, since most questions are easy. */
     LONGEST_SLICE = 2048,
     TRIAL_WORK = 4000,
+    UNAIDED_WORK = 100, /* Most questions are answered in less time than the aids take to build. */
+    AIDS_BACKOFF = 8,
+    LEAST_FORECAST_WORK = 2000, /* In all lanes. */
+    EVALUATOR_SLOWNESS = 100,   /* Of a random game, beside an edge. */
 };
 
 typedef struct fy_prover_inside {
     fy_prover_options options;
-    fy_engine *own_wary;
     fy_budget budget;
     fy_proof_commons commons;
     fy_proof_worker *workers;
+    bool equipped;
+    uint64_t aids_due; /* The work at which they are built. */
     uint64_t slice;
     atomic_bool pause;
     bool full; /* The table may grow no more. */
@@ -32,29 +39,57 @@ bool fy_prover_applies(const fy_endings *endings) {
     return endings->roles == 2 && endings->provable;
 }
 
+static fy_status equip_workers(inside *self, fy_error *error) {
+    for (unsigned i = 0; i < self->options.threads; i++) {
+        self->workers[i].commons = &self->commons;
+        FY_TRY(fy_worker_equip(&self->workers[i], self->options.seed + i, &self->budget, error));
+    }
+    self->equipped = true;
+    return FY_OK;
+}
+
+/* What the table holds stays true, since a key is itself a state. If the budget runs out first, as it may for one move
+ * of a match, the aids are tried again much later. */
+static fy_status build_aids(fy_prover *prover, fy_error *error) {
+    inside *self = prover->inside;
+    unsigned wanted = self->options.forced ? self->options.forced : FY_ALL_AIDS;
+    fy_proof_aids aids = {.playing = self->commons.aids.playing};
+    fy_status status = fy_proof_aids_build(&aids, prover->engine,
+                                           self->options.builds_wary ? wanted : wanted & ~(unsigned)FY_AID_WARY_MOVES,
+                                           &self->budget, error);
+    self->aids_due = status == FY_OK ? UINT64_MAX : AIDS_BACKOFF * (prover->work + 1);
+    if (status != FY_OK) {
+        fy_proof_aids_free(&aids);
+        return status;
+    }
+    self->commons.aids = aids;
+    self->equipped = false;
+    return FY_OK;
+}
+
 fy_status fy_prover_start(fy_prover *prover, const fy_engine *engine, const fy_prover_options *options,
-                          const fy_budget *budget, fy_error *error) {
+                          fy_error *error) {
     *prover = (fy_prover){.engine = engine, .inside = FY_ALLOCATE(inside, 1)};
     inside *self = prover->inside;
     FY_NEED(self && fy_endings_find(&prover->endings, engine), error);
+    if (!fy_prover_applies(&prover->endings))
+        return FY_OK;
     self->options = *options;
     self->options.threads = FY_MAX(options->threads, 1);
-    if (options->builds_wary && !engine->wary && fy_prover_applies(&prover->endings))
-        FY_TRY(fy_engine_open_wary(engine, budget, &self->own_wary, error));
-    prover->playing = engine->wary ? engine->wary : self->own_wary ? self->own_wary : engine;
-    self->commons.engine = prover->playing;
-    self->commons.tolerant = options->tolerant;
-    self->commons.table.words = engine->state_words;
-    FY_NEED(fy_proof_table_resize(&self->commons.table, FY_MIN(FIRST_TABLE_BYTES, options->memory)), error);
-    FY_NEED(prover->machine = fy_machine_new(prover->playing, options->seed, &self->budget), error);
-    FY_NEED(self->workers = FY_ALLOCATE(fy_proof_worker, self->options.threads), error);
+    self->aids_due = options->forced ? 0 : engine->circuit ? fy_prover_work(prover, UNAIDED_WORK) : UINT64_MAX;
+    fy_proof_commons *commons = &self->commons;
     const fy_goal_range *ranges = prover->endings.ranges;
-    for (unsigned i = 0; i < self->options.threads; i++) {
-        self->workers[i].commons = &self->commons;
-        self->workers[i].goal_span =
-            (float)FY_MAX(ranges[0].most, ranges[1].most) - (float)FY_MIN(ranges[0].least, ranges[1].least);
-        FY_NEED(self->workers[i].machine = fy_machine_new(prover->playing, options->seed + i, &self->budget), error);
-    }
+    commons->aids.playing = engine->wary ? engine->wary : engine;
+    commons->tolerant = options->tolerant;
+    commons->goal_span = (float)(FY_MAX(ranges[0].most, ranges[1].most) - FY_MIN(ranges[0].least, ranges[1].least));
+    commons->least_forecast_work = !options->forced ? LEAST_FORECAST_WORK * (engine->circuit ? 1 : EVALUATOR_SLOWNESS)
+                                   : options->forced & FY_AID_FORECASTS ? 0
+                                                                        : INFINITY;
+    commons->table.words = engine->state_words;
+    FY_NEED(fy_proof_table_resize(&commons->table, FY_MIN(FIRST_TABLE_BYTES, options->memory)) &&
+                (self->workers = FY_ALLOCATE(fy_proof_worker, self->options.threads)) &&
+                (prover->machine = fy_machine_new(engine, options->seed, &self->budget)),
+            error);
     return FY_OK;
 }
 
@@ -67,7 +102,7 @@ void fy_prover_free(fy_prover *prover) {
     free(self->workers);
     fy_machine_free(prover->machine);
     fy_proof_table_free(&self->commons.table);
-    fy_engine_free(self->own_wary);
+    fy_proof_aids_free(&self->commons.aids);
     fy_endings_free(&prover->endings);
     free(self);
     *prover = (fy_prover){0};
@@ -81,6 +116,12 @@ bool fy_prover_gives_way(const fy_prover *prover) {
     const fy_proof_sightings *seen = &prover->seen;
     return seen->simultaneous ||
            ((seen->cycles || seen->other_sums) && prover->work > fy_prover_work(prover, TRIAL_WORK));
+}
+
+bool fy_prover_gives_up(const fy_prover *prover, const fy_proof_limits *limits) {
+    return prover->seen.simultaneous || (limits->most_work && prover->work >= limits->most_work) ||
+           (limits->most_cyclic_work && prover->seen.cycles && prover->work >= limits->most_cyclic_work) ||
+           (limits->on_trial && fy_prover_gives_way(prover));
 }
 
 void fy_prover_limit(fy_prover *prover, const fy_budget *budget) {
@@ -128,15 +169,25 @@ static const fy_proof_worker *gather(fy_prover *prover) {
     return answering;
 }
 
+static fy_status begin(fy_prover *prover, const uint64_t *root, fy_error *error) {
+    inside *self = prover->inside;
+    if (prover->work >= self->aids_due)
+        FY_TRY(build_aids(prover, error));
+    if (!self->equipped)
+        FY_TRY(equip_workers(self, error));
+    for (unsigned i = 0; i < self->options.threads; i++)
+        FY_TRY(fy_worker_begin(&self->workers[i], root, error));
+    return FY_OK;
+}
+
 fy_status fy_prover_ask(fy_prover *prover, const uint64_t *root, fy_proof_question question,
                         const fy_proof_limits *limits, fy_proof_answer *answer, bool *answered, fy_error *error) {
     inside *self = prover->inside;
     fy_prover_limit(prover, limits->budget);
     self->commons.question = question;
     self->slice = fy_prover_work(prover, FIRST_SLICE);
-    for (unsigned i = 0; i < self->options.threads; i++)
-        FY_TRY(fy_worker_begin(&self->workers[i], root, error));
     *answered = false;
+    FY_TRY(begin(prover, root, error));
     for (unsigned threads = 1; !prover->seen.simultaneous; threads = self->options.threads) {
         self->pause = false;
         self->commons.alone = threads == 1;
@@ -152,9 +203,10 @@ fy_status fy_prover_ask(fy_prover *prover, const uint64_t *root, fy_proof_questi
             &self->budget, fy_engine_bytes(prover->engine) + fy_proof_table_bytes(&self->commons.table), error));
         if (limits->progress)
             limits->progress(limits->context);
-        if ((limits->most_work && prover->work >= limits->most_work) ||
-            (limits->on_trial && fy_prover_gives_way(prover)))
+        if (fy_prover_gives_up(prover, limits))
             break;
+        if (prover->work >= self->aids_due)
+            FY_TRY(begin(prover, root, error));
         self->slice = FY_MIN(2 * self->slice, fy_prover_work(prover, LONGEST_SLICE));
     }
     return FY_OK;

@@ -4,6 +4,7 @@
 #define FY_SEARCH_PROOF_PROVER_H
 
 #include "search/bounds/endings.h"
+#include "search/proof/aids.h"
 #include "search/proof/table.h"
 
 enum { FY_LONGEST_PROOF = 1000 };
@@ -17,7 +18,7 @@ typedef struct {
 
 typedef struct {
     fy_guarantee guarantee; /* That role's if it can, and the other's if it cannot. */
-    uint32_t choice;        /* The move by which the mover gets its way or, if there is none, holds out longest. */
+    fy_move moves[2];       /* By role. The mover gets its way by its own or, if it cannot, holds out longest. */
 } fy_proof_answer;
 
 /* What the searches have come across. */
@@ -34,25 +35,27 @@ typedef struct {
     size_t memory;
     bool tolerant;    /* An ambiguous ending is no error. */
     bool builds_wary; /* The engine was opened without asking for the wary moves. */
+    unsigned
+        forced; /* If not 0, it uses just these fy_aids, and from the start. Otherwise all, once they are worth it. */
 } fy_prover_options;
 
 /* It keeps its table from one question to the next. The fields are for reading. */
 typedef struct {
-    const fy_engine *engine, *playing; /* The second keeps to the wary moves, if it can. Choices are numbered on it. */
+    const fy_engine *engine;
     fy_endings endings;
     fy_proof_sightings seen;
     uint64_t work; /* States made so far. */
     bool zero_sum_asked, zero_sum;
-    fy_machine *machine; /* On `playing`, for whoever follows the answers. */
+    fy_machine *machine; /* For whoever follows the answers. */
     struct fy_prover_inside *inside;
 } fy_prover;
 
 /* Whether there are two roles, no chance, and goals whose range is known. */
 bool fy_prover_applies(const fy_endings *endings);
 
-/* The budget only limits the building. Free *prover whatever the result. */
+/* Free *prover whatever the result. */
 fy_status fy_prover_start(fy_prover *prover, const fy_engine *engine, const fy_prover_options *options,
-                          const fy_budget *budget, fy_error *error);
+                          fy_error *error);
 void fy_prover_free(fy_prover *prover);
 
 /* An amount of work for each lane, so that it takes about as long on either engine. */
@@ -65,11 +68,15 @@ void fy_prover_limit(fy_prover *prover, const fy_budget *budget);
 
 typedef struct {
     const fy_budget *budget;
-    uint64_t most_work; /* A question is given up once the prover's `work` has passed this. 0 for no limit. */
-    bool on_trial;      /* Or once fy_prover_gives_way. */
+    uint64_t most_work;        /* A question is given up once the prover's `work` has passed this. 0 for no limit. */
+    bool on_trial;             /* Or once fy_prover_gives_way. */
+    uint64_t most_cyclic_work; /* As `most_work`, but only if it has seen cycles. */
     void (*progress)(void *context); /* May be NULL. Called now and then on the calling thread. */
     void *context;
 } fy_proof_limits;
+
+/* Whether a question would now be given up, whatever the budget. */
+bool fy_prover_gives_up(const fy_prover *prover, const fy_proof_limits *limits);
 
 /* Both roles have a move in `root`. *answered is false if the search was given up, or met simultaneous moves. */
 fy_status fy_prover_ask(fy_prover *prover, const uint64_t *root, fy_proof_question question,

@@ -62,7 +62,7 @@ static fy_status prove(ranker *self, size_t role, const fy_graph_options *option
     fy_budget budget = fy_budget_share(options->budget, proof_share);
     fy_prover_options proving = {options->threads, 0, (budget.memory ? budget.memory : DEFAULT_MEMORY) / 4,
                                  options->tolerant, .builds_wary = true};
-    FY_TRY(fy_prover_start(&self->prover, engine, &proving, &budget, error));
+    FY_TRY(fy_prover_start(&self->prover, engine, &proving, error));
     if (!fy_prover_applies(&self->prover.endings))
         return FY_OK;
     FY_TRY(list_moves(self, options->root ? options->root : engine->start, role, error));

@@ -95,7 +95,7 @@ bool fy_proof_table_resize(fy_proof_table *table, size_t bytes) {
         const uint32_t entries[] = {(uint32_t)(bucket[0] >> 32), (uint32_t)bucket[1], (uint32_t)(bucket[1] >> 32)};
         for (size_t way = 0; way < FY_BUCKET_WAYS && entries[way]; way++) {
             const uint64_t *state = bucket + FY_BUCKET_HEADER + way * table->words;
-            put(&grown, state, fy_proof_hash(table, state), entries[way]);
+            put(&grown, state, fy_proof_hash(state, table->words), entries[way]);
         }
     }
     fy_proof_table_free(table);

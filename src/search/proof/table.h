@@ -33,9 +33,9 @@ static inline size_t fy_bucket_words(const fy_proof_table *table) {
     return FY_BUCKET_HEADER + FY_BUCKET_WAYS * table->words;
 }
 
-static inline uint64_t fy_proof_hash(const fy_proof_table *table, const uint64_t *state) {
+static inline uint64_t fy_proof_hash(const uint64_t *state, size_t words) {
     uint64_t hash = 0;
-    for (size_t i = 0; i < table->words; i++)
+    for (size_t i = 0; i < words; i++)
         hash = fy_hash_mix(hash, state[i]);
     return fy_hash_mix(hash, 0);
 }

@@ -8,6 +8,7 @@
 
 /* Guesses. The games and the work are for each lane. */
 enum { GUESSING_GAMES = 4, LONGEST_GAME = 200, DISTANCE_WORK = 500, DISTANCE_SHARE = 16 };
+enum { FIRST_TURN_WORK = 8, DEEPENING_SHARE = 2 };
 
 static int greatest_lead(const fy_prover *prover, size_t role) {
     return prover->endings.ranges[role].most - prover->endings.ranges[!role].least;
@@ -24,32 +25,74 @@ static bool is_outright(const fy_prover *prover, const fy_proven_value *proof) {
 /* The role that random play favours is asked about first, since one yes may settle the game. */
 static fy_status guess_leader(fy_prover *prover, const uint64_t *root, uint8_t *role, fy_error *error) {
     int64_t sums[2] = {0};
-    fy_playouts playouts = {root, 1, GUESSING_GAMES * prover->playing->lanes, LONGEST_GAME, .goal_sums = sums};
+    fy_playouts playouts = {root, 1, GUESSING_GAMES * prover->engine->lanes, LONGEST_GAME, .goal_sums = sums};
     FY_TRY(fy_machine_playouts(prover->machine, &playouts, error));
     *role = sums[1] > sums[0];
     return FY_OK;
 }
 
+static bool is_open(const fy_proven_value *proof) {
+    return proof->leads[0] + proof->leads[1] < 0;
+}
+
+/* *raised says whether the answer raised the lead that some role is sure of. */
+static fy_status ask_for_lead(fy_prover *prover, const uint64_t *root, fy_proof_question question,
+                              const fy_proof_limits *limits, fy_proven_value *proof, bool *raised, fy_error *error) {
+    fy_proof_answer answer = {0};
+    FY_TRY(fy_prover_ask(prover, root, question, limits, &answer, raised, error));
+    fy_guarantee sure = answer.guarantee;
+    *raised &= (sure.lead > 0 || sure.moves == FY_FOR_EVER) && sure.lead > proof->leads[sure.role];
+    if (*raised)
+        proof->leads[sure.role] = sure.lead;
+    if (*raised && sure.lead > 0)
+        proof->most_moves = sure.moves;
+    return FY_OK;
+}
+
 /* Each answer raises the lead that one role is sure of, until the two are opposite. */
-static fy_status narrow_leads(fy_prover *prover, const uint64_t *root, const fy_proof_limits *limits,
+static fy_status narrow_leads(fy_prover *prover, const uint64_t *root, uint8_t role, const fy_proof_limits *limits,
                               fy_proven_value *proof, fy_error *error) {
-    uint8_t role;
-    FY_TRY(guess_leader(prover, root, &role, error));
-    for (int *leads = proof->leads; leads[0] + leads[1] < 0;) {
+    const int *leads = proof->leads;
+    for (bool raised = true; raised && is_open(proof);) {
         if (leads[!role] >= 0)
             role = !role;
         int wanted = leads[role] > 0 ? (leads[role] - leads[!role] + 1) / 2 : 1;
-        fy_proof_answer answer;
-        bool answered;
-        FY_TRY(fy_prover_ask(prover, root, (fy_proof_question){role, wanted, FY_LONGEST_PROOF}, limits, &answer,
-                             &answered, error));
-        if (!answered || (answer.guarantee.lead <= 0 && answer.guarantee.moves != FY_FOR_EVER))
-            break;
-        leads[answer.guarantee.role] = answer.guarantee.lead;
-        if (answer.guarantee.lead > 0)
-            proof->most_moves = answer.guarantee.moves;
+        FY_TRY(ask_for_lead(prover, root, (fy_proof_question){role, wanted, FY_LONGEST_PROOF}, limits, proof, &raised,
+                            error));
     }
     return FY_OK;
+}
+
+/* Asks whether either role can do better within ever more moves. */
+static fy_status deepen(fy_prover *prover, const uint64_t *root, const fy_proof_limits *limits, fy_proven_value *proof,
+                        fy_error *error) {
+    const int *leads = proof->leads;
+    for (uint32_t moves = 2; moves < FY_LONGEST_PROOF; moves += 1 + moves / 4)
+        for (uint8_t role = 0; role < 2; role++)
+            for (bool raised = true; raised && is_open(proof) && leads[!role] < 0;) {
+                if (fy_prover_gives_up(prover, limits))
+                    return FY_OK;
+                fy_proof_question question = {role, FY_MAX(leads[role], 0) + 1, moves};
+                FY_TRY(ask_for_lead(prover, root, question, limits, proof, &raised, error));
+            }
+    return FY_OK;
+}
+
+/* Where play can cycle, a search without a limit on the moves may wander for ever, though only it can show a draw. So
+ * there the two kinds take turns, each twice as long as the last. */
+static fy_status take_turns(fy_prover *prover, const uint64_t *root, const fy_proof_limits *limits,
+                            fy_proven_value *proof, fy_error *error) {
+    uint8_t leader;
+    FY_TRY(guess_leader(prover, root, &leader, error));
+    fy_proof_limits turn = *limits;
+    for (uint64_t work = fy_prover_work(prover, FIRST_TURN_WORK);; work *= 2) {
+        turn.most_cyclic_work = prover->work + work;
+        FY_TRY(narrow_leads(prover, root, leader, &turn, proof, error));
+        if (!is_open(proof) || fy_prover_gives_up(prover, limits) || !fy_prover_gives_up(prover, &turn))
+            return FY_OK;
+        turn.most_cyclic_work = prover->work + DEEPENING_SHARE * work;
+        FY_TRY(deepen(prover, root, &turn, proof, error));
+    }
 }
 
 static void bound_goals(const fy_prover *prover, fy_proven_value *proof) {
@@ -72,7 +115,7 @@ static void bound_goals(const fy_prover *prover, fy_proven_value *proof) {
 
 static fy_status find_leads(fy_prover *prover, const uint64_t *root, const fy_proof_limits *limits,
                             fy_proven_value *proof, fy_error *error) {
-    fy_status status = narrow_leads(prover, root, limits, proof, error);
+    fy_status status = take_turns(prover, root, limits, proof, error);
     bool informative = proof->leads[0] > -greatest_lead(prover, 1) || proof->leads[1] > -greatest_lead(prover, 0);
     if ((status != FY_OK && status != FY_STOPPED) || !informative || is_outright(prover, proof) ||
         prover->zero_sum_asked || prover->seen.other_sums)
@@ -133,17 +176,16 @@ static fy_status follow(follower *self, const uint64_t *state, const fy_proof_li
             return FY_OK;
         fy_proof_question question = question_for(self, (uint8_t)turn.mover, moves_left);
         fy_proof_answer answer = {0};
+        fy_choice_moves(&self->survey, 2, 0, 0, answer.moves);
         bool answered = true;
         if (turn.widest > 1 && question.moves > 0)
             FY_TRY(fy_prover_ask(prover, state, question, limits, &answer, &answered, error));
         if (!answered || (turn.widest > 1 && question.moves == FY_LONGEST_PROOF && answer.guarantee.lead <= 0 &&
                           answer.guarantee.moves != FY_FOR_EVER))
             return FY_OK;
-        fy_move joint_move[2];
         uint64_t *child = self->states.items + ply % 2 * words;
-        fy_choice_moves(&self->survey, 2, 0, answer.choice, joint_move);
-        FY_TRY(fy_machine_advance(prover->machine, state, joint_move, 1, child, error));
-        FY_NEED(fy_line_append(&self->line, prover->engine, joint_move), error);
+        FY_TRY(fy_machine_advance(prover->machine, state, answer.moves, 1, child, error));
+        FY_NEED(fy_line_append(&self->line, prover->engine, answer.moves), error);
         state = child;
     }
 }
@@ -194,8 +236,11 @@ fy_status fy_prove_value(fy_prover *prover, const uint64_t *root, const fy_proof
     FY_TRY(find_goals(prover, root, limits, proof, error));
     if (!proof->proven)
         return FY_OK;
-    fy_proof_limits later = {for_line, .progress = limits->progress, limits->context};
+    fy_proof_limits later = {for_line, .on_trial = limits->on_trial, .progress = limits->progress, limits->context};
     FY_TRY(find_line(prover, root, &later, false, proof, error));
+    if (later.on_trial && !proof->ends && fy_prover_gives_way(prover))
+        return FY_OK;
+    later.on_trial = false;
     later.most_work =
         patient ? 0 : prover->work + (prover->work - before) / DISTANCE_SHARE + fy_prover_work(prover, DISTANCE_WORK);
     return find_distance(prover, root, &later, proof, error);

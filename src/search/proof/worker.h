@@ -2,10 +2,11 @@
 #ifndef FY_SEARCH_PROOF_WORKER_H
 #define FY_SEARCH_PROOF_WORKER_H
 
-#include "search/core/expand.h"
+#include "search/proof/batch.h"
+#include "search/proof/order.h"
 #include "search/proof/prover.h"
 
-enum { FY_HISTORY_SLOTS = 1 << 14, FY_LIVE_SLOTS = 1 << 14, FY_BUSY_SLOTS = 1 << 14 };
+enum { FY_LIVE_SLOTS = 1 << 14, FY_OWNER_SLOTS = 1 << 12, FY_BUSY_SLOTS = 1 << 14 };
 
 typedef struct fy_proof_node fy_proof_node;
 
@@ -14,32 +15,9 @@ typedef struct {
     uint64_t hash;
     fy_proof_node *child; /* While it is being searched. */
     float score;          /* The highest is tried first. */
-    uint32_t choice;      /* See expand.h. */
-    uint16_t traits[2];   /* Its places in the history. */
-    bool failed;
+    fy_move move;
+    uint32_t place; /* Of its record, in the node's `children`. */
 } fy_open_move;
-
-struct fy_proof_node {
-    fy_proof_node *parent; /* Or, if it is spare, the next spare one. */
-    uint32_t place;        /* Among the parent's options. */
-    uint64_t serial;       /* Differs each time that it is used. 0 while it is spare. */
-    const uint64_t *state;
-    uint64_t hash, work;
-    uint32_t ply;
-    uint8_t mover;
-    bool hopeful;   /* If the moves above it were well ordered, its mover will get its way. */
-    bool shared;    /* It is listed among the forks. */
-    bool announced; /* It has been listed as busy. */
-
-    FY_VECTOR(fy_open_move) options; /* Those before `started` have been. */
-    fy_u64_vector children;          /* By choice. */
-    uint32_t started, failed;
-
-    /* What the other role makes sure of against all the moves that have failed. */
-    fy_guarantee against;
-    uint32_t stubborn; /* The choice among those that holds out longest. */
-    uint32_t repeats;  /* The least ply that play was assumed to come back to, or UINT32_MAX. */
-};
 
 typedef struct {
     fy_proof_node *node;
@@ -48,57 +26,133 @@ typedef struct {
 
 typedef FY_VECTOR(fy_node_ref) fy_node_refs;
 
+/* Of a node's mover, if the moves above it were well ordered. These are alpha-beta's PV, cut and all nodes. */
+typedef enum { FY_IN_DOUBT, FY_EXPECTED_TO_SUCCEED, FY_EXPECTED_TO_FAIL } fy_prospect;
+
+struct fy_proof_node {
+    fy_proof_node *parent; /* Or, if it is spare, the next spare one. */
+    uint32_t place;        /* Among the parent's options. */
+    uint16_t ply;
+    uint64_t serial;        /* Differs each time that it is used. 0 while it is spare. */
+    const uint64_t *record; /* See batch.h. */
+    uint64_t hash;
+    uint64_t work; /* Its own edges, and those below its finished children. */
+    float expected_work;
+    uint8_t mover;
+    uint8_t prospect; /* An fy_prospect. */
+    bool shared;      /* It is listed among the forks. */
+    bool announced;   /* It has been listed as busy. */
+    fy_move idle;     /* The other role's move. */
+
+    FY_VECTOR(fy_open_move) options; /* Those before `started` have been. */
+    fy_u64_vector children;
+    uint32_t started, failed;
+
+    /* What the other role makes sure of against all the moves that have failed. */
+    fy_guarantee against;
+    fy_move stubborn; /* The one among those that holds out longest. */
+    uint16_t repeats; /* The least ply that play was assumed to come back to, or FY_NO_REPEAT. */
+};
+
+/* A leaf that waits for the result of another node with the same key. */
+typedef struct {
+    fy_node_ref leaf, owner;
+} fy_waiting_leaf;
+
+/* Of the nodes at one ply that needed a search. */
+typedef struct {
+    float finished, usual_work;
+} fy_ply_record;
+
 /* What the workers have in common. Only the table and `busy` change while they run. */
 typedef struct {
-    const fy_engine *engine; /* The wary one, if there is one. */
+    fy_proof_aids aids;
+    float goal_span;
+    float least_forecast_work; /* A node that is expected to need less gets no forecast. */
     fy_proof_table table;
     fy_proof_question question;
     bool tolerant, alone;
     _Atomic uint64_t busy[FY_BUSY_SLOTS]; /* The hashes of states that some worker has been at for a while. */
 } fy_proof_commons;
 
-/* Set `commons` and `machine` in an otherwise zeroed worker. */
+/* Set `commons` in an otherwise zeroed worker, and equip it. */
 typedef struct {
     fy_proof_commons *commons;
-    fy_machine *machine;
+    fy_proof_batch batch;
+    fy_move_order *order;
+    struct fy_forecaster *forecaster;
+
     fy_proof_node *root, *spare;
+    fy_u64_vector root_record;
     uint64_t serials, rounds;
-    fy_node_refs leaves, batch;   /* To be expanded in the next round, and in this one. */
-    fy_node_refs forks;           /* Nodes whose remaining moves may be searched at the same time. */
-    uint16_t live[FY_LIVE_SLOTS]; /* By hash: how many nodes are in the tree. */
+    fy_node_refs leaves, expanded; /* To be expanded in the next round, and in this one. */
+    fy_node_refs forks;            /* Nodes whose remaining moves may be searched at the same time. */
+    FY_VECTOR(fy_waiting_leaf) waiting;
+    uint16_t live[FY_LIVE_SLOTS];          /* By hash: how many nodes are in the tree. */
+    fy_proof_node *owners[FY_OWNER_SLOTS]; /* By hash: the latest node that did not wait. It may be gone. */
+    fy_ply_record plies[FY_LONGEST_PROOF + 2];
 
     bool answered;
     fy_proof_answer answer;
     fy_proof_sightings seen;
     uint64_t work, stored;
+    uint64_t forecast_cost; /* The work that would have taken as long as all its forecasts. */
     fy_error *error;
-
-    /* For one round. */
-    fy_u64_vector parents, sources, children, hashes;
-    fy_u32_vector moves;
-    fy_survey survey, outcomes;
-
-    /* For the order of moves. */
-    float history[FY_HISTORY_SLOTS];
-    float usual_work[FY_LONGEST_PROOF + 1]; /* By ply. 0 until a node there is finished. */
-    fy_u64_vector starts;
-    FY_VECTOR(int64_t) goal_sums;
-    float goal_span;
 } fy_proof_worker;
 
-/* Drops any earlier tree, and takes up the commons' question. `root` is borrowed. */
+/* Takes up the commons' aids, for the first time or after a change. */
+fy_status fy_worker_equip(fy_proof_worker *worker, uint64_t seed, const fy_budget *budget, fy_error *error);
+/* Drops any earlier tree, and takes up the commons' question. */
 fy_status fy_worker_begin(fy_proof_worker *worker, const uint64_t *root, fy_error *error);
 /* Expands one batch of leaves. After a failure the worker must begin again. */
 fy_status fy_worker_step(fy_proof_worker *worker, fy_error *error);
 void fy_worker_free(fy_proof_worker *worker);
 
-/* The order of moves, in order.c. */
+/* Between the worker's files. */
 
-/* Gives an option its traits and a first score. `edge` is its place in the round's children. */
-void fy_score_option(const fy_proof_worker *worker, const fy_proof_node *node, size_t edge, fy_open_move *option);
-/* Adds what random games show to the scores in the batch's nodes, as far as each is worth the trouble. */
-fy_status fy_score_by_playouts(fy_proof_worker *worker);
-/* Learns from a node that is finished: by the option `won`, or with none if that is NULL. */
-void fy_learn_order(fy_proof_worker *worker, const fy_proof_node *node, const fy_open_move *won);
+enum { FY_NO_REPEAT = UINT16_MAX };
+
+/* What is known of a state. */
+typedef struct {
+    fy_guarantee guarantee;
+    bool known;
+    uint16_t repeats;
+    fy_move move; /* As in fy_proof_answer. */
+} fy_verdict;
+
+static inline bool fy_is_alive(fy_node_ref ref) {
+    return ref.node->serial == ref.serial;
+}
+
+static inline const uint64_t *fy_record_of(const fy_proof_node *node, const fy_open_move *option) {
+    return node->children.items + option->place;
+}
+
+/* What the table says to the question, for a state at this ply. */
+static inline fy_verdict fy_recall(const fy_proof_worker *worker, const uint64_t *key, uint64_t hash, uint32_t ply) {
+    fy_proof_question question = worker->commons->question;
+    fy_guarantee known;
+    if (!fy_proof_table_find(&worker->commons->table, key, hash, &known))
+        return (fy_verdict){0};
+    bool answers = known.role == question.role
+                       ? known.lead >= question.lead && known.moves + ply <= question.moves
+                       : known.lead > -question.lead && (known.lead > 0 || known.moves + ply >= question.moves);
+    return (fy_verdict){known, answers, .repeats = FY_NO_REPEAT};
+}
+
+/* Accounts for a move whose child is known. If the move succeeds, so is the node. */
+fy_verdict fy_judge_move(fy_proof_node *node, fy_move move, fy_verdict after);
+/* Carries on at a node, and at those above it for as long as each is finished. */
+fy_status fy_proceed(fy_proof_worker *worker, fy_proof_node *node, fy_verdict result);
+
+/* Plays the moves of the nodes in `expanded`, and gives each its options or finishes it. */
+fy_status fy_expand_leaves(fy_proof_worker *worker);
+/* What the batch and the table show of the child at the end of an edge, which is at this ply. */
+fy_verdict fy_judge_child(const fy_proof_worker *worker, size_t edge, uint32_t ply);
+
+/* Scores anew those of a node's options that have not failed, with the help of random games. They take a small share of
+ * the time that `work` would. It uses the batch. */
+fy_status fy_forecast(fy_proof_worker *worker, fy_proof_node *node, float work);
+void fy_forecaster_free(struct fy_forecaster *forecaster);
 
 #endif

@@ -47,10 +47,9 @@ static fy_status prove(proving *self, fy_error *error) {
     size_t memory = context->budget.memory / 8 * (context->engine->circuit ? 7 : 2);
     FY_TRY(fy_prover_start(
         &self->prover, context->engine,
-        &(fy_prover_options){options->threads, options->seed, memory, options->tolerant, .builds_wary = true},
-        &context->budget, error));
+        &(fy_prover_options){options->threads, options->seed, memory, options->tolerant, .builds_wary = true}, error));
     fy_budget share = fy_budget_share(&context->budget, proof_share);
-    fy_proof_limits limits = {&share, .on_trial = context->proof_turns == 1, report, self};
+    fy_proof_limits limits = {&share, .on_trial = context->proof_turns == 1, .progress = report, self};
     return fy_prove_value(&self->prover, root, &limits, &context->budget, options->shortest, &self->proof, error);
 }
 
@@ -65,7 +64,8 @@ fy_status fy_solve_by_proof(fy_solve_context *context, fy_error *error) {
     context->solution->simultaneous |= self.prover.seen.simultaneous;
     context->ambiguous |= self.prover.seen.ambiguous;
     context->suits_table = status == FY_OK && !context->solution->proven;
-    context->proof_unfinished = !self.prover.seen.simultaneous && self.proof.leads[0] + self.proof.leads[1] < 0;
+    context->proof_unfinished = !self.prover.seen.simultaneous && (self.proof.leads[0] + self.proof.leads[1] < 0 ||
+                                                                   (self.proof.proven && !self.proof.ends));
     free((void *)self.proof.line.items);
     fy_prover_free(&self.prover);
     return status;
