@@ -220,7 +220,7 @@ static bool add_children(searcher *self, worker *own) {
         uint32_t parent = self->batch.items[own->first + exit.origin];
         node child = {.parent = parent, .length = self->nodes.items[parent].length + exit.length};
         fy_outlook outlook = {own->unmet.items[i].distance, own->distances.items[i].distance,
-                              (uint16_t)own->mobility.items[exit.origin]};
+                              (uint16_t)own->mobility.items[exit.origin], own->distances.items[i].vacancies};
         const uint64_t *state = macros->children.items + i * self->words;
         if (!FY_PUSH(&self->nodes, child) || !FY_APPEND(&self->states, state, self->words) ||
             !fy_frontier_push(&self->frontier, own->numbers.items[i], state, outlook))

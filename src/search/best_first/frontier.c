@@ -1,6 +1,9 @@
-/* One queue puts first the states that have a fact, or else a pair of facts, which no earlier state at their distance
- * had, as best-first width search does. That takes it off a plateau. The other sorts the states into cells, and takes
- * the nearest to the goal from each cell in turn, so it also goes on with those that are further but more free. */
+/* Every queue prefers the states that are nearest to the goal, but each looks at something else first:
+ * - Novelty: a fact, or else a pair of facts, that no earlier state at that distance had, as in best-first width search.
+ *   This takes it off a plateau.
+ * - Cells, of the states that are alike in unmet facts and mobility, take turns. So it also goes on with states that
+ *   are further from the goal but more free.
+ * - Vacancies: the places that are hardest to reach should be filled first, before others block the way. */
 #include "search/best_first/frontier.h"
 
 #include "search/core/states.h"
@@ -65,25 +68,35 @@ bool fy_frontier_push(fy_frontier *frontier, uint32_t number, const uint64_t *st
     if (!table || !cell || !fy_heap_push(cell, outlook.distance, number))
         return false;
     frontier->waiting++;
-    return fy_heap_push(&frontier->by_novelty, (uint64_t)add_to_table(frontier, table, state) << 16 | outlook.distance,
-                        number);
+    uint64_t staleness = add_to_table(frontier, table, state);
+    return fy_heap_push(&frontier->by_novelty, staleness << 16 | outlook.distance, number) &&
+           fy_heap_push(&frontier->by_vacancies, (uint64_t)outlook.vacancies << 16 | outlook.distance, number);
+}
+
+static fy_heap *next_cell(fy_frontier *self) {
+    do
+        self->next_cell = (self->next_cell + 1) % self->cells.count;
+    while (self->cells.items[self->next_cell].count == 0);
+    self->waiting--;
+    return &self->cells.items[self->next_cell];
 }
 
 uint32_t fy_frontier_pop(fy_frontier *frontier) {
-    if (frontier->waiting == 0 || frontier->by_novelty.count == 0)
+    if (frontier->by_novelty.count == 0 || frontier->waiting == 0 || frontier->by_vacancies.count == 0)
         return FY_NO_STATE;
-    if (frontier->turn++ % 2 == 0)
+    switch (frontier->turn++ % 3) {
+    case 0:
         return fy_heap_pop(&frontier->by_novelty).item;
-    do
-        frontier->next_cell = (frontier->next_cell + 1) % frontier->cells.count;
-    while (frontier->cells.items[frontier->next_cell].count == 0);
-    frontier->waiting--;
-    return fy_heap_pop(&frontier->cells.items[frontier->next_cell]).item;
+    case 1:
+        return fy_heap_pop(next_cell(frontier)).item;
+    default:
+        return fy_heap_pop(&frontier->by_vacancies).item;
+    }
 }
 
 size_t fy_frontier_bytes(const fy_frontier *frontier) {
     return frontier->tables.count * sizeof(uint64_t) +
-           (frontier->by_novelty.count + frontier->waiting) * sizeof(fy_heap_entry);
+           (frontier->by_novelty.count + frontier->waiting + frontier->by_vacancies.count) * sizeof(fy_heap_entry);
 }
 
 void fy_frontier_free(fy_frontier *frontier) {
@@ -91,6 +104,7 @@ void fy_frontier_free(fy_frontier *frontier) {
         free(frontier->cells.items[i].items);
     free(frontier->cells.items);
     fy_map_free(&frontier->cell_places);
+    free(frontier->by_vacancies.items);
     free(frontier->by_novelty.items);
     fy_map_free(&frontier->table_places);
     free(frontier->tables.items);

@@ -34,14 +34,15 @@ static bool add_maps(sampler *self) {
             continue;
         if ((cubes += size * size * size) > MOST_CUBES)
             break;
-        if (!FY_RESERVE(&self->routes->maps, self->routes->maps.count + 1))
+        if (!FY_PUSH(&self->routes->maps, (fy_route_map){.group = group}))
             return false;
-        uint8_t *distances = malloc(size * size);
-        if (!distances)
+        fy_route_map *map = &self->routes->maps.items[self->routes->maps.count - 1];
+        map->distances = malloc(size * size);
+        map->remoteness = FY_ALLOCATE(uint16_t, size);
+        if (!map->distances || !map->remoteness)
             return false;
         for (size_t at = 0; at < size * size; at++)
-            distances[at] = at % (size + 1) ? FAR : 0;
-        self->routes->maps.items[self->routes->maps.count++] = (fy_route_map){.group = group, .distances = distances};
+            map->distances[at] = at % (size + 1) ? FAR : 0;
     }
     return true;
 }
@@ -150,6 +151,7 @@ static void complete(fy_route_map *map) {
         longest = distances[at] < FAR ? FY_MAX(longest, distances[at]) : longest;
     for (size_t at = 0; at < size * size; at++) {
         distances[at] = (uint8_t)FY_MIN(distances[at], longest + 1);
+        map->remoteness[at % size] += distances[at];
         map->mean += distances[at] / (double)(size * size);
     }
 }
@@ -178,8 +180,10 @@ bool fy_routes_find(fy_routes *routes, const fy_circuit *circuit, const uint64_t
 }
 
 void fy_routes_free(fy_routes *routes) {
-    for (size_t i = 0; i < routes->maps.count; i++)
+    for (size_t i = 0; i < routes->maps.count; i++) {
         free(routes->maps.items[i].distances);
+        free(routes->maps.items[i].remoteness);
+    }
     free(routes->maps.items);
     *routes = (fy_routes){0};
 }

@@ -8,6 +8,7 @@
 typedef struct {
     const fy_fact_group *group;
     uint8_t *distances; /* By place in the group, from and then to. Where there is no way, 1 more than the longest. */
+    uint16_t *remoteness; /* By place: the sum of the distances to it. */
     double mean;
     uint64_t moves; /* Of those that were played, how many moved one of its tokens. */
 } fy_route_map;

@@ -88,7 +88,7 @@ static void measure_facts(const fy_gauge *self, const uint64_t *states, size_t c
 }
 
 /* Tokens that are alike may fill any place, so each that is astray takes the nearest that is still vacant. */
-static int match_tokens(const fy_gauge *self, const fy_route_map *map, const uint64_t *state) {
+static int match_tokens(const fy_gauge *self, const fy_route_map *map, const uint64_t *state, uint32_t *remoteness) {
     const fy_u32_vector *facts = &map->group->facts;
     size_t strays = 0, vacancies = 0;
     for (uint32_t at = 0; at < facts->count; at++) {
@@ -98,6 +98,8 @@ static int match_tokens(const fy_gauge *self, const fy_route_map *map, const uin
         strays += holds & unwanted;
         vacancies += !holds & !unwanted;
     }
+    for (size_t i = 0; i < vacancies; i++)
+        *remoteness += map->remoteness[self->vacancies[i]];
     int total = 0;
     while (strays > 0 && vacancies > 0) {
         const uint8_t *row = map->distances + self->strays[--strays] * facts->count;
@@ -124,10 +126,11 @@ static fy_reading reading_of(const fy_gauge *self, const uint64_t *state, size_t
             score = (int)FY_MIN(i + 1, (size_t)UINT16_MAX);
     }
     const fy_routes *routes = self->options.routes;
+    uint32_t vacancies = 0;
     for (size_t i = 0; routes && i < routes->maps.count; i++)
         if (is_matched(self, &routes->maps.items[i]))
-            distance += match_tokens(self, &routes->maps.items[i], state);
-    return (fy_reading){(uint16_t)FY_MIN(distance, FY_FAR), (uint16_t)score};
+            distance += match_tokens(self, &routes->maps.items[i], state, &vacancies);
+    return (fy_reading){(uint16_t)FY_MIN(distance, FY_FAR), (uint16_t)score, vacancies};
 }
 
 void fy_gauge_read(fy_gauge *gauge, const uint64_t *states, size_t count, fy_reading *readings) {
