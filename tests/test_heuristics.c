@@ -156,16 +156,48 @@ static bool has_won(void *won) {
     return *(atomic_bool *)won;
 }
 
-/* Far too large to explore. It is stopped as soon as it has won. */
-START_TEST(wins_a_large_yard) {
-    const char *map = "...     /...     /  ##  # /  $ $ $ / #  #   /  $ $ $ /       @";
-    const fy_engine *engine = circuit_for(test_format(CRATES EVERY_PAD "%s", crate_facts(map)));
+/* The same puzzle as CRATES, with a fact for every square and a move for every pair of them. */
+#define SQUARES                                                                                                        \
+    "role(p). way(-10). way(10). way(-1). way(1). beside(A, B) :- floor(A), way(Step), B is A + Step, floor(B).\n"     \
+    "init(on(S, crate)) :- item(crate(S)). init(on(S, porter)) :- item(porter(S)).\n"                                  \
+    "init(on(S, none)) :- floor(S), \\+ item(crate(S)), \\+ item(porter(S)).\n"                                        \
+    "beyond(A, B, C) :- beside(A, B), C is 2 * B - A, floor(C).\n"                                                     \
+    "legal(p, go(A, B)) :- true(on(A, porter)), beside(A, B),\n"                                                       \
+    "    (true(on(B, none)) ; true(on(B, crate)), beyond(A, B, C), true(on(C, none))).\n"                              \
+    "gets(A, none) :- does(p, go(A, _)). gets(B, porter) :- does(p, go(_, B)).\n"                                      \
+    "gets(C, crate) :- does(p, go(A, B)), true(on(B, crate)), beyond(A, B, C).\n"                                      \
+    "next(on(S, What)) :- gets(S, What) ; true(on(S, What)), \\+ gets(S, _).\n"                                        \
+    "bare :- pad(S), \\+ true(on(S, crate)). terminal :- \\+ bare. goal(p, 100).\n"
+
+/* The porter may turn to face any way. */
+#define TURNING                                                                                                        \
+    "init(faces(north)). legal(p, turn(Way)) :- way(Way, _), \\+ true(faces(Way)).\n"                                  \
+    "next(faces(Way)) :- does(p, turn(Way)) ; true(faces(Way)), \\+ does(p, turn(_)).\n"
+
+static const char *const encodings[] = {
+    CRATES EVERY_PAD,
+    CRATES EVERY_CRATE TURNING,
+    SQUARES,
+    /* The circuit holds this counter only up to a horizon. */
+    CRATES EVERY_PAD "init(step(0)). next(step(N)) :- true(step(M)), N is M + 1. terminal :- true(step(1000000)).",
+};
+
+/* Its crates alone have a million positions. The search is stopped as soon as it has won. */
+START_TEST(wins_a_large_yard_in_few_states) {
+    char *facts = test_format("%s", crate_facts("...     /...     /  ##  # /  $ $ $ / #  #   /  $ $ $ /       @"));
+    for (char *at; strstr(encodings[_i], "item(") && (at = strstr(facts, "init"));)
+        memcpy(at, (char[]){'i', 't', 'e', 'm'}, 4);
     atomic_bool won = false;
     fy_budget budget = {.cancelled = has_won, .context = &won};
-    const fy_solution *solution =
-        solve_by(FY_BEST_FIRST, engine,
-                 (fy_solve_options){.threads = 2, .budget = &budget, .progress = note_win, .context = &won});
-    ck_assert(solution->found && solution->goals.items[0] == FY_WIN && solution->proven && !solution->shortest);
+    fy_solve_options options = {FY_ANY_DEPTH, .threads = 2, .budget = &budget, note_win, &won, .method = FY_BEST_FIRST};
+    fy_engine *engine = open_engine(load_rules(test_format("%s%s", encodings[_i], facts)), engine_kinds() - 1);
+    fy_solution solution = {0};
+    fy_error error;
+    ASSERT_OK(fy_solve_widening(&engine, &options, &solution, &error), error);
+    ck_assert(solution.found && solution.goals.items[0] == FY_WIN && solution.proven && !solution.shortest);
+    ck_assert_uint_lt(solution.states, 30000);
+    fy_solution_free(&solution);
+    fy_engine_free(engine);
 }
 END_TEST
 
@@ -182,6 +214,6 @@ void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, agrees_with_breadth_first_search_on_crates, yards);
     tcase_add_test(tests, makes_a_random_line_the_best);
     tcase_add_test(tests, heeds_a_clock_that_matters);
-    tcase_add_test(tests, wins_a_large_yard);
+    ADD_TABLE_TEST(tests, wins_a_large_yard_in_few_states, encodings);
     tcase_add_test(tests, keeps_to_the_depth_limit);
 }

@@ -5,6 +5,7 @@ core_sources += files(
   'best_first/frontier.c',
   'best_first/macro_moves.c',
   'best_first/routes.c',
+  'best_first/walker.c',
   'bounds/by_cases.c',
   'bounds/by_solver.c',
   'bounds/candidates.c',

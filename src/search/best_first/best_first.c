@@ -45,8 +45,10 @@ typedef struct fy_best_first_inside {
     size_t words;
     fy_tokens tokens;
     fy_routes routes;
+    fy_walker walker;
     const fy_lost *lost;
-    uint64_t *walker, *scenery; /* Sets of facts. */
+    fy_invariants assumed;
+    fy_lost guessed; /* See learn_lost_states. */
 
     fy_states known; /* The states' fingerprints. */
     fy_u64_vector states;
@@ -63,38 +65,10 @@ typedef struct fy_best_first_inside {
     fy_thread_pool *pool;
 } searcher;
 
-/* If a place's group has the walker's fact and only one other that is not scored, that one just says "empty". */
-static void follow_walker(searcher *self, const fy_fact_group *group) {
-    size_t walking = 0, others = 0, other = 0;
-    for (size_t at = 0; at < group->facts.count; at++) {
-        uint32_t fact = group->facts.items[at];
-        walking += fy_bit(self->walker, fact);
-        if (!fy_bit(self->walker, fact) && !fy_bit(self->tokens.scored, fact)) {
-            others++;
-            other = fact;
-        }
-    }
-    if (group->least == 1 && walking > 0 && others == 1)
-        self->scenery[other / 64] &= ~((uint64_t)1 << other % 64);
-}
-
-static bool sort_facts(searcher *self, const fy_invariants *invariants) {
-    if (!(self->walker = FY_ALLOCATE(uint64_t, 2 * self->words)))
-        return false;
-    self->scenery = self->walker + self->words;
-    for (size_t at = 0; self->routes.walker && at < self->routes.walker->facts.count; at++)
-        fy_set_bit(self->walker, self->routes.walker->facts.items[at]);
-    for (size_t word = 0; word < self->words; word++)
-        self->scenery[word] = ~(self->tokens.clock[word] | self->walker[word]);
-    for (size_t i = 0; i < invariants->groups.count; i++)
-        follow_walker(self, &invariants->groups.items[i]);
-    return true;
-}
-
 static bool start_worker(const searcher *self, worker *own, const fy_symmetry *symmetry, int goal) {
     const fy_engine *engine = self->context->engine;
     own->macros = (fy_macro_expander){
-        .edges = {engine, fy_machine_new(engine, 0, &self->context->budget)}, self->walker, self->scenery};
+        .edges = {engine, fy_machine_new(engine, 0, &self->context->budget)}, &self->walker};
     own->by_facts = fy_gauge_new(&(fy_gauge_options){.engine = engine, .goal = goal});
     own->by_routes = fy_gauge_new(&(fy_gauge_options){engine, goal, .routes = &self->routes, .tokens = &self->tokens});
     return own->macros.edges.machine && own->by_facts && own->by_routes &&
@@ -171,11 +145,9 @@ static const uint64_t *state_at(const searcher *self, uint32_t number) {
 /* Whether the walker has already been here, on its way from another state. */
 static bool is_covered(const searcher *self, const uint64_t *state) {
     uint32_t scene;
-    uint64_t common = 0;
     fy_states_find(&self->scenes, state, 1, &scene);
-    for (size_t word = 0; scene != FY_NO_STATE && word < self->words; word++)
-        common |= state[word] & self->reached.items[scene * self->words + word];
-    return common != 0;
+    return scene != FY_NO_STATE &&
+           fy_bit(self->reached.items + scene * fy_place_words(&self->walker), fy_place_in(&self->walker, state));
 }
 
 static bool take_batch(searcher *self) {
@@ -194,11 +166,11 @@ static bool take_batch(searcher *self) {
 }
 
 static bool cover(searcher *self, worker *own) {
-    size_t words = self->words, known = self->reached.count;
+    size_t words = fy_place_words(&self->walker), known = self->reached.count;
     if (own->macros.steps.count == own->count)
         return true;
     if (!FY_RESIZE(&own->numbers, own->count) ||
-        !fy_states_add(&self->scenes, self->batch_states.items + own->first * words, own->count, own->numbers.items) ||
+        !fy_states_add(&self->scenes, self->batch_states.items + own->first * self->words, own->count, own->numbers.items) ||
         !FY_RESIZE(&self->reached, self->scenes.count * words))
         return false;
     memset(self->reached.items + known, 0, (self->reached.count - known) * sizeof(uint64_t));
@@ -296,12 +268,24 @@ static fy_status run_round(fy_best_first *search, fy_error *error) {
     return FY_OK;
 }
 
+/* A count of the moves may outrun the circuit, and then no state is sure to be lost. But the count seldom saves one, and
+ * this search proves nothing, so it learns as if the circuit held all play, and keeps the result to itself. */
+static fy_status learn_lost_states(searcher *self, int goal, double work, fy_error *error) {
+    fy_solve_context *context = self->context;
+    if (!self->assumed.closed)
+        return fy_solve_lost(context, work, &self->lost, error);
+    if (!self->lost)
+        FY_TRY(fy_lost_start(&self->guessed, context->engine, context->root.items, &self->assumed, goal, &context->budget, error));
+    self->lost = &self->guessed;
+    return fy_lost_learn(&self->guessed, work, &context->budget, error);
+}
+
 fy_status fy_best_first_step(fy_best_first *search, fy_error *error) {
     searcher *self = search->inside;
     FY_TRY(fy_budget_check(&self->context->budget, error));
     fy_solve_report(self->context, FY_BEST_FIRST);
     double learnt = self->lost ? self->lost->work : 0;
-    FY_TRY(fy_solve_lost(self->context, FIRST_LESSON + search->work / LEARNING_SHARES, &self->lost, error));
+    FY_TRY(learn_lost_states(self, search->goal, FIRST_LESSON + search->work / LEARNING_SHARES, error));
     search->work += self->lost->work - learnt;
     return run_round(search, error);
 }
@@ -311,8 +295,8 @@ static bool add_root(searcher *self) {
     const uint64_t *root = self->context->root.items;
     uint32_t number;
     self->known = (fy_states){.words = 1};
-    self->scenes = (fy_states){.words = self->words, .mask = self->scenery};
-    self->frontier = (fy_frontier){.words = self->words, .mask = self->scenery};
+    self->scenes = (fy_states){.words = self->words, .mask = self->walker.scenery};
+    self->frontier = (fy_frontier){.words = self->words, .mask = self->walker.scenery};
     return fy_fingerprints_take(prints, root, 1) && fy_states_add(&self->known, prints->of.items, 1, &number) &&
            FY_APPEND(&self->states, root, self->words) && FY_PUSH(&self->nodes, (node){.parent = FY_NO_STATE}) &&
            fy_frontier_push(&self->frontier, number, root, (fy_outlook){.unmet = FY_FAR, .distance = FY_FAR});
@@ -331,8 +315,11 @@ fy_status fy_best_first_start(fy_best_first *search, fy_solve_context *context, 
     const fy_symmetry *symmetry;
     FY_TRY(fy_solve_symmetry(context, &symmetry, error));
     FY_TRY(fy_tokens_find(&self->tokens, engine, invariants, search->goal, &context->budget, error));
+    self->assumed.groups = invariants->groups;
+    for (size_t word = 0; word < self->words; word++)
+        self->assumed.closed |= !invariants->closed && self->tokens.clock[word];
     FY_NEED(fy_routes_find(&self->routes, engine->circuit, context->root.items, invariants, &self->tokens), error);
-    FY_NEED(sort_facts(self, invariants) && (self->workers = FY_ALLOCATE(worker, workers)), error);
+    FY_NEED(fy_walker_find(&self->walker, self->words, invariants, &self->tokens, &self->routes) && (self->workers = FY_ALLOCATE(worker, workers)), error);
     FY_NEED(self->pool = fy_thread_pool_new(workers), error);
     while (self->worker_count < workers)
         FY_NEED(start_worker(self, &self->workers[self->worker_count++], symmetry, search->goal), error);
@@ -351,7 +338,8 @@ void fy_best_first_free(fy_best_first *search) {
     fy_thread_pool_free(self->pool);
     fy_tokens_free(&self->tokens);
     fy_routes_free(&self->routes);
-    free(self->walker);
+    fy_walker_free(&self->walker);
+    fy_lost_free(&self->guessed);
     fy_states_free(&self->known);
     free(self->states.items);
     free(self->nodes.items);

@@ -1,6 +1,8 @@
 /* The walkers of a whole batch spread out together, a step at a time, so that their moves fill the lanes. */
 #include "search/best_first/macro_moves.h"
 
+#include "search/core/states.h"
+
 static void note_endings(fy_macro_expander *self, size_t first_step) {
     const fy_survey *survey = &self->edges.survey;
     for (size_t i = 0; i < survey->terminal.count; i++)
@@ -18,27 +20,32 @@ static bool make_room(fy_macro_expander *self, size_t words) {
            FY_RESERVE(&self->children, self->children.count + count * words);
 }
 
+/* Whether the walker is in a place that it had not reached from this origin. */
+static bool arrives(const fy_macro_expander *self, size_t origin, const uint64_t *state) {
+    uint64_t *reached = self->reached.items + origin * fy_place_words(self->walker);
+    size_t place = fy_place_in(self->walker, state);
+    bool first = !fy_bit(reached, place);
+    fy_set_bit(reached, place);
+    return first;
+}
+
 static void sort_edges(fy_macro_expander *self, size_t first_step, size_t words) {
     const fy_expander *edges = &self->edges;
     for (size_t i = 0; i < edges->count; i++) {
         uint32_t previous = (uint32_t)first_step + edges->parents.items[i], origin = self->steps.items[previous].origin;
         const uint64_t *parent = self->wave.items + edges->parents.items[i] * words;
         const uint64_t *child = edges->children.items + i * words;
-        uint64_t *reached = self->reached.items + origin * words, changed = 0, arrived = 0;
-        for (size_t word = 0; word < words; word++) {
-            changed |= (parent[word] ^ child[word]) & self->scenery[word];
-            arrived |= child[word] & self->walker[word] & ~reached[word];
-        }
-        if (!changed && !arrived)
+        uint64_t changed = 0;
+        for (size_t word = 0; word < words; word++)
+            changed |= (parent[word] ^ child[word]) & self->walker->scenery[word];
+        if (!changed && !arrives(self, origin, child))
             continue;
         fy_step_vector *steps = changed ? &self->exits : &self->steps;
         fy_u64_vector *states = changed ? &self->children : &self->next_wave;
         steps->items[steps->count++] =
             (fy_step){origin, previous, edges->moves.items[i], self->steps.items[previous].length + 1};
-        for (size_t word = 0; word < words; word++) {
+        for (size_t word = 0; word < words; word++)
             states->items[states->count++] = child[word];
-            reached[word] |= changed ? 0 : child[word] & self->walker[word];
-        }
     }
 }
 
@@ -65,11 +72,11 @@ fy_status fy_macro_expand(fy_macro_expander *expander, const uint64_t *batch, si
     expander->wave.count = expander->exits.count = expander->children.count = expander->played = expander->waves = 0;
     expander->ended = false;
     FY_NEED(FY_APPEND(&expander->wave, batch, count * words), error);
-    FY_NEED(FY_RESIZE(&expander->reached, count * words) && FY_RESIZE(&expander->steps, count), error);
+    FY_NEED(FY_RESIZE(&expander->reached, count * fy_place_words(expander->walker)) && FY_RESIZE(&expander->steps, count), error);
+    memset(expander->reached.items, 0, expander->reached.count * sizeof(uint64_t));
     for (uint32_t i = 0; i < count; i++) {
         expander->steps.items[i] = (fy_step){.origin = i};
-        for (size_t word = 0; word < words; word++)
-            expander->reached.items[i * words + word] = batch[i * words + word] & expander->walker[word];
+        arrives(expander, i, batch + i * words);
     }
     while (expander->wave.count > 0)
         FY_TRY(spread(expander, words, error));

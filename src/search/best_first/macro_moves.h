@@ -3,6 +3,7 @@
 #ifndef FY_SEARCH_BEST_FIRST_MACRO_MOVES_H
 #define FY_SEARCH_BEST_FIRST_MACRO_MOVES_H
 
+#include "search/best_first/walker.h"
 #include "search/core/expand.h"
 
 typedef struct {
@@ -14,14 +15,13 @@ typedef struct {
 
 typedef FY_VECTOR(fy_step) fy_step_vector;
 
-/* Set the first three, all borrowed, in an otherwise zeroed one. Sets of facts are packed as states are. */
+/* Set the first two, which borrow, in an otherwise zeroed one. */
 typedef struct {
     fy_expander edges;
-    const uint64_t *walker;  /* Its places. If there are none, every move is a macro move. */
-    const uint64_t *scenery; /* The facts that a step leaves alone. */
+    const fy_walker *walker;
 
     /* Of the latest batch. */
-    fy_u64_vector reached;  /* By origin: the places that the walker can reach. */
+    fy_u64_vector reached;  /* By origin: the set of places that the walker can reach. */
     fy_step_vector steps;   /* One to each of those. They begin with the origins, which have no moves. */
     fy_step_vector exits;   /* The last move of each macro move, */
     fy_u64_vector children; /* and the state that it leads to. */

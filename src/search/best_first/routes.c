@@ -22,7 +22,6 @@ typedef struct {
     fy_lane_set *facts; /* By fact: the lanes in which it is true. */
     fy_lane_set moved;
     fy_random random;
-    uint64_t moves;
 } sampler;
 
 static bool add_maps(sampler *self) {
@@ -75,7 +74,7 @@ static void choose_moves(sampler *self) {
     for (size_t lane = 0; lane < FY_TERNARY_LANES; lane++) {
         if (counts[lane])
             fy_ternary_set(&self->ternary, fy_move_wire(circuit, choices[lane]), lane);
-        self->moves += counts[lane] > 0;
+        self->routes->moves += counts[lane] > 0;
     }
     fy_ternary_exclude_moves(&self->ternary);
 }
@@ -165,15 +164,8 @@ bool fy_routes_find(fy_routes *routes, const fy_circuit *circuit, const uint64_t
         memset(&self.facts[fact], fy_bit(root, fact) ? UINT8_MAX : 0, sizeof(fy_lane_set));
     if (room && routes->maps.count > 0)
         sample(&self);
-    uint64_t most_moves = self.moves / 2;
-    for (size_t i = 0; room && i < routes->maps.count; i++) {
-        fy_route_map *map = &routes->maps.items[i];
-        complete(map);
-        if (map->group->most == 1 && map->moves > most_moves) {
-            routes->walker = map->group;
-            most_moves = map->moves;
-        }
-    }
+    for (size_t i = 0; room && i < routes->maps.count; i++)
+        complete(&routes->maps.items[i]);
     free(self.facts);
     free(self.ternary.sure);
     return room;

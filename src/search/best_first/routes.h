@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     FY_VECTOR(fy_route_map) maps; /* For the groups with a fixed count, but for clocks and the very large. */
-    const fy_fact_group *walker;  /* The one token that most moves move, such as a keeper. NULL if there is none. */
+    uint64_t moves; /* That were played. */
 } fy_routes;
 
 /* It borrows the invariants. Free *routes whatever the result. False when memory runs out. */

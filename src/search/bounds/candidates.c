@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/map.h"
 #include "eval/places.h"
+#include "search/bounds/claims.h"
 #include "search/bounds/columns.h"
 #include "search/bounds/place_groups.h"
 #include "search/core/states.h"
@@ -208,7 +209,23 @@ static bool list_candidates(guess *self) {
     return true;
 }
 
-/* A larger count says nothing new where each fact is already the one true fact of some group. */
+static bool is_made_of_groups(const fy_invariants *candidates, const fy_fact_group *count, bool *placed) {
+    for (size_t at = 0; at < count->facts.count; at++)
+        placed[count->facts.items[at]] = false;
+    for (size_t i = 0; i < candidates->groups.count; i++) {
+        const fy_fact_group *group = &candidates->groups.items[i];
+        bool part = group->least == 1 && fy_group_includes(count, group);
+        for (size_t at = 0; part && at < group->facts.count; at++)
+            placed[group->facts.items[at]] = true;
+    }
+    for (size_t at = 0; at < count->facts.count; at++)
+        if (!placed[count->facts.items[at]])
+            return false;
+    return true;
+}
+
+/* A larger count says nothing new where it only adds up groups that have one true fact each, as a row of squares does.
+ * The crates on all the squares are no such sum. */
 static bool drop_needless_counts(const guess *self) {
     bool *placed = FY_ALLOCATE(bool, self->engine->circuit->facts.count);
     if (!placed)
@@ -216,17 +233,13 @@ static bool drop_needless_counts(const guess *self) {
     fy_fact_group *groups = self->candidates->groups.items;
     size_t count = self->candidates->groups.count, kept = 0;
     for (size_t i = 0; i < count; i++)
-        for (size_t at = 0; groups[i].least == 1 && at < groups[i].facts.count; at++)
-            placed[groups[i].facts.items[at]] = true;
-    for (size_t i = 0; i < count; i++) {
-        bool needed = groups[i].most == 1;
-        for (size_t at = 0; !needed && at < groups[i].facts.count; at++)
-            needed = !placed[groups[i].facts.items[at]];
-        if (needed)
-            groups[kept++] = groups[i];
-        else
+        if (groups[i].most > 1 && is_made_of_groups(self->candidates, &groups[i], placed)) {
             free(groups[i].facts.items);
-    }
+            groups[i] = (fy_fact_group){0};
+        }
+    for (size_t i = 0; i < count; i++)
+        if (groups[i].facts.items)
+            groups[kept++] = groups[i];
     self->candidates->groups.count = kept;
     free(placed);
     return true;

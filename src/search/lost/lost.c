@@ -11,8 +11,9 @@
 
 /* Guesses. */
 enum {
-    TRIAL_WORK = 30000000, /* It goes on past this only while each size adds some set. */
+    TRIAL_WORK = 100000000, /* It goes on past this only while each size adds some set. */
     MEMORY_SHARES = 8,
+    MOST_KEEPERS = 2,
     MOST_SETS = 1 << 26,
     WORK_A_LOOKUP = 100,
     SAMPLE_GAMES = 16,
@@ -34,6 +35,7 @@ typedef struct {
 typedef struct fy_lost_learner {
     fy_projection projection;
     FY_VECTOR(uint16_t) tokens; /* The root's, ascending. */
+    size_t keepers; /* The last so many, which the goal does not look at. */
     uint64_t *state;            /* Empty between uses. */
     double first_work;          /* Before the sets were begun. */
     bool fruitful;              /* The last size added some set. */
@@ -127,11 +129,22 @@ static fy_fact_set next_start(learner *self) {
     return set;
 }
 
+/* A set without the keeper must try his moves from every square, and shows little that a larger one with him does not. */
+static bool lacks_keeper(const learner *self) {
+    size_t keepers = self->keepers;
+    return keepers > 0 && keepers <= MOST_KEEPERS && self->size > MOST_KEEPERS &&
+           self->choice[self->size - keepers] + keepers < self->tokens.count;
+}
+
 static bool add_starts(fy_lost *lost) {
     fy_fact_set sets[FY_TERNARY_LANES];
     size_t count = 0;
-    while (count < FY_TERNARY_LANES && !lost->learner->started_all)
-        sets[count++] = next_start(lost->learner);
+    for (size_t i = 0; i < FY_TERNARY_LANES && !lost->learner->started_all; i++) {
+        bool wanted = !lacks_keeper(lost->learner);
+        sets[count] = next_start(lost->learner);
+        count += wanted;
+    }
+    lost->work += FY_TERNARY_LANES * FY_MOST_MEMBERS;
     return add_sets(lost, sets, count);
 }
 
@@ -251,6 +264,7 @@ static bool list_tokens(learner *self, const fy_circuit *circuit, const uint64_t
     for (size_t fact = 0; fact < circuit->facts.count; fact++)
         if (fy_bit(root, fact) && fy_bit(tokens->scored, fact) && !FY_PUSH(&self->tokens, (uint16_t)fact))
             return false;
+    size_t scored = self->tokens.count;
     for (size_t fact = 0; fact < circuit->facts.count; fact++) {
         size_t family = tokens->families[fact];
         bool alone = family < invariants->groups.count && invariants->groups.items[family].most == 1;
@@ -258,6 +272,7 @@ static bool list_tokens(learner *self, const fy_circuit *circuit, const uint64_t
             !FY_PUSH(&self->tokens, fy_projection_member(&self->projection, fact)))
             return false;
     }
+    self->keepers = self->tokens.count - scored;
     return true;
 }
 
@@ -268,7 +283,7 @@ static bool start_singly(fy_lost *lost, const fy_circuit *circuit) {
     for (size_t fact = 0; room && fact < circuit->facts.count; fact++) {
         fy_fact_set set = {.words = {UINT64_MAX, UINT64_MAX}};
         set.members[0] = fy_projection_member(&lost->learner->projection, fact);
-        room = add_sets(lost, &set, 1);
+        room = fy_bit(lost->learner->projection.tokens.clock, fact) || add_sets(lost, &set, 1);
     }
     return room;
 }

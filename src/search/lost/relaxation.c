@@ -17,22 +17,23 @@ static void show_states(const fy_ternary *ternary, const uint64_t *states, size_
 }
 
 /* Leaves a wire sure only where `reason` is, and notes the lanes that change. */
-static void weaken(const fy_ternary *ternary, fy_wire wire, fy_wire reason, fy_lane_set *changed) {
+static inline void weaken(const fy_ternary *ternary, fy_wire wire, fy_wire reason, fy_lane_set *restrict changed) {
+    fy_lane_set before = ternary->sure[wire], after = ternary->sure[reason];
     for (size_t i = 0; i < FY_TERNARY_WORDS; i++) {
-        uint64_t lapsed = ternary->sure[wire].words[i] & ~ternary->sure[reason].words[i];
-        ternary->sure[wire].words[i] ^= lapsed;
-        changed->words[i] |= lapsed;
+        after.words[i] &= before.words[i];
+        changed->words[i] |= before.words[i] ^ after.words[i];
     }
+    ternary->sure[wire] = after;
 }
 
 /* A move stays low while it is surely illegal. */
-static void allow_moves(const fy_ternary *ternary, fy_lane_set *changed) {
+static void allow_moves(const fy_ternary *ternary, fy_lane_set *restrict changed) {
     const fy_circuit *circuit = ternary->circuit;
     for (size_t move = 0; move < circuit->moves.count; move++)
         weaken(ternary, fy_not(fy_move_wire(circuit, move)), fy_not(circuit->moves.items[move].legal), changed);
 }
 
-static void change_facts(const fy_ternary *ternary, fy_lane_set *changed) {
+static void change_facts(const fy_ternary *ternary, fy_lane_set *restrict changed) {
     const fy_circuit *circuit = ternary->circuit;
     for (size_t fact = 0; fact < circuit->facts.count; fact++) {
         fy_wire next = circuit->facts.items[fact].next;

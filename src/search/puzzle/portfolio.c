@@ -18,7 +18,7 @@ static const struct {
 
 /* A heuristic may widen the circuit to this many moves. Beyond it, a line that is long is more likely endless.
  * A guess. */
-enum { FARTHEST_HORIZON = 256, HIGHEST_LEVEL = 30 };
+enum { FARTHEST_HORIZON = 256, FARTHEST_WALK = 2048, HIGHEST_LEVEL = 30 };
 
 /* Guesses. Best-first search has more turns where it passes over a walker's steps. Shortening has fewer, or none, once
  * it has gained nothing for a while. */
@@ -26,6 +26,7 @@ enum { WALKING_TURNS = 12, SHORTENING_TURNS = 2, PATIENCE = 4, STALE_SHARES = 16
 /* It waits for a turn that is worth the study of the circuit that it begins with. */
 enum { START_WORK_A_WIRE = 10000 };
 #define LEAST_PATIENCE (0.03 * FY_WORK_SECOND)
+#define PATIENCE_A_MOVE (0.0005 * FY_WORK_SECOND)
 #define MOST_PATIENCE (2 * FY_WORK_SECOND) /* Unless the shortest line is wanted. */
 
 typedef struct {
@@ -49,9 +50,9 @@ double fy_edge_work(const fy_engine *engine) {
 }
 
 /* Whether a failure ends only the heuristic that had it. */
-static bool met_limit(const fy_solve_context *context, fy_status status) {
+static bool met_limit(const fy_solve_context *context, fy_status status, uint32_t farthest) {
     return status == FY_STOPPED || status == FY_LIMIT ||
-           (status == FY_HORIZON && context->engine->report.horizon >= FARTHEST_HORIZON);
+           (status == FY_HORIZON && context->engine->report.horizon >= farthest);
 }
 
 /* Heuristics poll this often, so it is also where progress is reported. */
@@ -108,7 +109,7 @@ static fy_status run_attempt(portfolio_turn *self, size_t heuristic, fy_machine 
                           .goal_bound = fy_solve_aim(context)};
     prepare(self, heuristic, &attempt);
     fy_status status = fy_budget_explain(&self->budget, heuristics[heuristic].run(&attempt, error), error);
-    bool halted = met_limit(context, status);
+    bool halted = met_limit(context, status, FARTHEST_HORIZON);
     attempt.retired |= halted;
     FY_TRY(collect(self, heuristic, &attempt, error));
     return halted ? FY_OK : status;
@@ -172,7 +173,7 @@ static fy_status run_best_first(fy_portfolio *portfolio, fy_solve_context *conte
     while (status == FY_OK && can_go_on(search, context, room) &&
            search->work < amount * (search->walks ? WALKING_TURNS : 1))
         status = fy_best_first_step(search, error);
-    portfolio->best_first_halted = met_limit(context, fy_budget_explain(&context->budget, status, error));
+    portfolio->best_first_halted = met_limit(context, fy_budget_explain(&context->budget, status, error), search->walks ? FARTHEST_WALK : FARTHEST_HORIZON);
     portfolio->idle &= status != FY_OK || !can_go_on(search, context, room);
     if (status != FY_OK || fy_solve_won(context))
         fy_best_first_free(search);
@@ -186,7 +187,7 @@ static double shortening_turns(const fy_portfolio *portfolio, const fy_solve_con
         return 0;
     if (!context->options->shortest && fy_solve_won(context) && shortening->work > MOST_PATIENCE)
         return 0;
-    if (shortening->work < LEAST_PATIENCE + PATIENCE * shortening->useful_work)
+    if (shortening->work < LEAST_PATIENCE + PATIENCE_A_MOVE * (double)solution->length + PATIENCE * shortening->useful_work)
         return fy_solve_won(context) ? SHORTENING_TURNS : 1;
     return context->options->shortest || !fy_solve_won(context) ? 1.0 / STALE_SHARES : 0;
 }
@@ -202,7 +203,7 @@ static fy_status run_shortening(fy_portfolio *portfolio, fy_solve_context *conte
     fy_status status = FY_OK;
     while (status == FY_OK && shortening->work < amount * shortening_turns(portfolio, context))
         status = fy_shorten(shortening, context, room, error);
-    bool halted = met_limit(context, fy_budget_explain(&context->budget, status, error));
+    bool halted = met_limit(context, fy_budget_explain(&context->budget, status, error), FARTHEST_HORIZON);
     portfolio->shortening_halted |= halted;
     portfolio->idle &= shortening_turns(portfolio, context) == 0;
     return halted ? FY_OK : status;
