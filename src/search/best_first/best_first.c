@@ -47,8 +47,8 @@ typedef struct fy_best_first_inside {
     fy_routes routes;
     fy_walker walker;
     const fy_lost *lost;
-    fy_invariants assumed;
-    fy_lost guessed; /* See learn_lost_states. */
+    fy_invariants assumed; /* It borrows its groups. For these two, see learn_lost_states. */
+    fy_lost guessed;
 
     fy_states known; /* The states' fingerprints. */
     fy_u64_vector states;
@@ -67,8 +67,8 @@ typedef struct fy_best_first_inside {
 
 static bool start_worker(const searcher *self, worker *own, const fy_symmetry *symmetry, int goal) {
     const fy_engine *engine = self->context->engine;
-    own->macros = (fy_macro_expander){
-        .edges = {engine, fy_machine_new(engine, 0, &self->context->budget)}, &self->walker};
+    own->macros.edges = (fy_expander){.engine = engine, .machine = fy_machine_new(engine, 0, &self->context->budget)};
+    own->macros.walker = &self->walker;
     own->by_facts = fy_gauge_new(&(fy_gauge_options){.engine = engine, .goal = goal});
     own->by_routes = fy_gauge_new(&(fy_gauge_options){engine, goal, .routes = &self->routes, .tokens = &self->tokens});
     return own->macros.edges.machine && own->by_facts && own->by_routes &&
@@ -127,7 +127,8 @@ static fy_status expand_part(void *context, unsigned number, fy_error *error) {
     worker *own = &self->workers[number];
     fy_macro_expander *macros = &own->macros;
     FY_TRY(fy_macro_expand(macros, self->batch_states.items + own->first * self->words, own->count, error));
-    own->work = fy_edge_work(engine) * (double)(macros->played + macros->waves * engine->lanes / 8);
+    size_t idle_lanes = macros->waves * engine->lanes / 8; /* They cost far less than an edge. */
+    own->work = fy_edge_work(engine) * (double)(macros->played + idle_lanes);
     FY_NEED(judge_children(self, own), error);
     keep_open_children(own, self->words);
     size_t count = macros->exits.count;
@@ -170,7 +171,8 @@ static bool cover(searcher *self, worker *own) {
     if (own->macros.steps.count == own->count)
         return true;
     if (!FY_RESIZE(&own->numbers, own->count) ||
-        !fy_states_add(&self->scenes, self->batch_states.items + own->first * self->words, own->count, own->numbers.items) ||
+        !fy_states_add(&self->scenes, self->batch_states.items + own->first * self->words, own->count,
+                       own->numbers.items) ||
         !FY_RESIZE(&self->reached, self->scenes.count * words))
         return false;
     memset(self->reached.items + known, 0, (self->reached.count - known) * sizeof(uint64_t));
@@ -268,14 +270,15 @@ static fy_status run_round(fy_best_first *search, fy_error *error) {
     return FY_OK;
 }
 
-/* A count of the moves may outrun the circuit, and then no state is sure to be lost. But the count seldom saves one, and
- * this search proves nothing, so it learns as if the circuit held all play, and keeps the result to itself. */
+/* A count of the moves may outrun the circuit, and then no state is sure to be lost. But the count seldom saves one,
+ * and this search proves nothing, so it learns as if the circuit held all play, and keeps the result to itself. */
 static fy_status learn_lost_states(searcher *self, int goal, double work, fy_error *error) {
     fy_solve_context *context = self->context;
     if (!self->assumed.closed)
         return fy_solve_lost(context, work, &self->lost, error);
     if (!self->lost)
-        FY_TRY(fy_lost_start(&self->guessed, context->engine, context->root.items, &self->assumed, goal, &context->budget, error));
+        FY_TRY(fy_lost_start(&self->guessed, context->engine, context->root.items, &self->assumed, goal,
+                             &context->budget, error));
     self->lost = &self->guessed;
     return fy_lost_learn(&self->guessed, work, &context->budget, error);
 }
@@ -302,24 +305,31 @@ static bool add_root(searcher *self) {
            fy_frontier_push(&self->frontier, number, root, (fy_outlook){.unmet = FY_FAR, .distance = FY_FAR});
 }
 
-fy_status fy_best_first_start(fy_best_first *search, fy_solve_context *context, fy_error *error) {
-    const fy_engine *engine = context->engine;
-    searcher *self = FY_ALLOCATE(searcher, 1);
-    *search = (fy_best_first){.goal = fy_solve_aim(context), .inside = self};
-    FY_NEED(self, error);
-    *self = (searcher){.context = context, .words = engine->state_words};
-    unsigned workers = FY_MAX(context->options->threads, 1);
-    FY_TRY(fy_budget_check_memory(&context->budget, 2 * workers * fy_gauge_bytes(engine->circuit), error));
+static fy_status study(searcher *self, int goal, fy_error *error) {
+    fy_solve_context *context = self->context;
     const fy_invariants *invariants;
     FY_TRY(fy_solve_invariants(context, &invariants, error));
-    const fy_symmetry *symmetry;
-    FY_TRY(fy_solve_symmetry(context, &symmetry, error));
-    FY_TRY(fy_tokens_find(&self->tokens, engine, invariants, search->goal, &context->budget, error));
+    FY_TRY(fy_tokens_find(&self->tokens, context->engine, invariants, goal, &context->budget, error));
+    FY_NEED(fy_routes_find(&self->routes, context->engine->circuit, context->root.items, invariants, &self->tokens),
+            error);
+    FY_NEED(fy_walker_find(&self->walker, self->words, invariants, &self->tokens, &self->routes), error);
     self->assumed.groups = invariants->groups;
     for (size_t word = 0; word < self->words; word++)
         self->assumed.closed |= !invariants->closed && self->tokens.clock[word];
-    FY_NEED(fy_routes_find(&self->routes, engine->circuit, context->root.items, invariants, &self->tokens), error);
-    FY_NEED(fy_walker_find(&self->walker, self->words, invariants, &self->tokens, &self->routes) && (self->workers = FY_ALLOCATE(worker, workers)), error);
+    return FY_OK;
+}
+
+fy_status fy_best_first_start(fy_best_first *search, fy_solve_context *context, fy_error *error) {
+    searcher *self = FY_ALLOCATE(searcher, 1);
+    *search = (fy_best_first){.goal = fy_solve_aim(context), .inside = self};
+    FY_NEED(self, error);
+    *self = (searcher){.context = context, .words = context->engine->state_words};
+    unsigned workers = FY_MAX(context->options->threads, 1);
+    const fy_symmetry *symmetry;
+    FY_TRY(fy_budget_check_memory(&context->budget, 2 * workers * fy_gauge_bytes(context->engine->circuit), error));
+    FY_TRY(fy_solve_symmetry(context, &symmetry, error));
+    FY_TRY(study(self, search->goal, error));
+    FY_NEED(self->workers = FY_ALLOCATE(worker, workers), error);
     FY_NEED(self->pool = fy_thread_pool_new(workers), error);
     while (self->worker_count < workers)
         FY_NEED(start_worker(self, &self->workers[self->worker_count++], symmetry, search->goal), error);

@@ -1,6 +1,6 @@
 /* Every queue prefers the states that are nearest to the goal, but each looks at something else first:
- * - Novelty: a fact, or else a pair of facts, that no earlier state at that distance had, as in best-first width search.
- *   This takes it off a plateau.
+ * - Novelty: a fact, or else a pair of facts, that no earlier state at that distance had, as in best-first width
+ * search. This takes it off a plateau.
  * - Cells, of the states that are alike in unmet facts and mobility, take turns. So it also goes on with states that
  *   are further from the goal but more free.
  * - Vacancies: the places that are hardest to reach should be filled first, before others block the way. */

@@ -7,9 +7,9 @@
 #include "base/map.h"
 
 typedef struct {
-    uint16_t unmet;    /* How many facts must change for the goal to hold. */
-    uint16_t distance; /* How far their tokens must go. */
-    uint16_t mobility; /* How many macro moves the state's parent has. */
+    uint16_t unmet;     /* How many facts must change for the goal to hold. */
+    uint16_t distance;  /* How far their tokens must go. */
+    uint16_t mobility;  /* How many macro moves the state's parent has. */
     uint32_t vacancies; /* How remote the places are that tokens have yet to fill. */
 } fy_outlook;
 

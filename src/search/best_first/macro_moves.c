@@ -72,7 +72,9 @@ fy_status fy_macro_expand(fy_macro_expander *expander, const uint64_t *batch, si
     expander->wave.count = expander->exits.count = expander->children.count = expander->played = expander->waves = 0;
     expander->ended = false;
     FY_NEED(FY_APPEND(&expander->wave, batch, count * words), error);
-    FY_NEED(FY_RESIZE(&expander->reached, count * fy_place_words(expander->walker)) && FY_RESIZE(&expander->steps, count), error);
+    FY_NEED(FY_RESIZE(&expander->reached, count * fy_place_words(expander->walker)) &&
+                FY_RESIZE(&expander->steps, count),
+            error);
     memset(expander->reached.items, 0, expander->reached.count * sizeof(uint64_t));
     for (uint32_t i = 0; i < count; i++) {
         expander->steps.items[i] = (fy_step){.origin = i};

@@ -48,7 +48,7 @@ static bool add_maps(sampler *self) {
 
 static void scatter(sampler *self, const fy_fact_group *group) {
     const uint32_t *facts = group->facts.items;
-    if (self->invariants->groups.items + self->tokens->families[facts[0]] != group)
+    if (group->facts.count < 2 || self->invariants->groups.items + self->tokens->families[facts[0]] != group)
         return;
     for (size_t at = 0; at < group->facts.count; at++)
         self->facts[facts[at]] = (fy_lane_set){0};

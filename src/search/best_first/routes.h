@@ -7,7 +7,7 @@
 
 typedef struct {
     const fy_fact_group *group;
-    uint8_t *distances; /* By place in the group, from and then to. Where there is no way, 1 more than the longest. */
+    uint8_t *distances;   /* By place in the group, from and then to. Where there is no way, 1 more than the longest. */
     uint16_t *remoteness; /* By place: the sum of the distances to it. */
     double mean;
     uint64_t moves; /* Of those that were played, how many moved one of its tokens. */
@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     FY_VECTOR(fy_route_map) maps; /* For the groups with a fixed count, but for clocks and the very large. */
-    uint64_t moves; /* That were played. */
+    uint64_t moves;               /* That were played. */
 } fy_routes;
 
 /* It borrows the invariants. Free *routes whatever the result. False when memory runs out. */

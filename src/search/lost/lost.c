@@ -35,7 +35,7 @@ typedef struct {
 typedef struct fy_lost_learner {
     fy_projection projection;
     FY_VECTOR(uint16_t) tokens; /* The root's, ascending. */
-    size_t keepers; /* The last so many, which the goal does not look at. */
+    size_t keepers;             /* The last so many, which the goal does not look at. */
     uint64_t *state;            /* Empty between uses. */
     double first_work;          /* Before the sets were begun. */
     bool fruitful;              /* The last size added some set. */
@@ -129,7 +129,8 @@ static fy_fact_set next_start(learner *self) {
     return set;
 }
 
-/* A set without the keeper must try his moves from every square, and shows little that a larger one with him does not. */
+/* A set without the keeper must try his moves from every square, and shows little that a larger one with him does not.
+ */
 static bool lacks_keeper(const learner *self) {
     size_t keepers = self->keepers;
     return keepers > 0 && keepers <= MOST_KEEPERS && self->size > MOST_KEEPERS &&
@@ -179,7 +180,7 @@ static bool expand_batch(fy_lost *lost) {
     learner *self = lost->learner;
     fy_projection *projection = &self->projection;
     fy_fact_set sets[FY_TERNARY_LANES];
-    uint32_t numbers[FY_TERNARY_LANES];
+    uint32_t numbers[FY_TERNARY_LANES] = {0};
     size_t count = 0;
     for (; count < FY_TERNARY_LANES && self->expanded < self->sets.count; self->expanded++) {
         sets[count] = *set_at(self, self->expanded);

@@ -8,8 +8,8 @@
 enum { FY_FAR = INT16_MAX / 2 };
 
 typedef struct {
-    uint16_t distance; /* Up to FY_FAR. */
-    uint16_t score;    /* If `scores` was asked for: the place of the highest goal that holds now, plus 1. */
+    uint16_t distance;  /* Up to FY_FAR. */
+    uint16_t score;     /* If `scores` was asked for: the place of the highest goal that holds now, plus 1. */
     uint32_t vacancies; /* With routes: how remote the places are, in all, that like tokens have yet to fill. */
 } fy_reading;
 

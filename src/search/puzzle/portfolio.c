@@ -16,8 +16,8 @@ static const struct {
     {"beam search by novelty", fy_beam_by_novelty, true},
 };
 
-/* A heuristic may widen the circuit to this many moves. Beyond it, a line that is long is more likely endless.
- * A guess. */
+/* A heuristic may widen the circuit to this many moves, or more if it passes over a walker's steps. Beyond it, a line
+ * that is long is more likely endless. A guess. */
 enum { FARTHEST_HORIZON = 256, FARTHEST_WALK = 2048, HIGHEST_LEVEL = 30 };
 
 /* Guesses. Best-first search has more turns where it passes over a walker's steps. Shortening has fewer, or none, once
@@ -50,7 +50,7 @@ double fy_edge_work(const fy_engine *engine) {
 }
 
 /* Whether a failure ends only the heuristic that had it. */
-static bool met_limit(const fy_solve_context *context, fy_status status, uint32_t farthest) {
+static bool met_limit(const fy_solve_context *context, fy_status status, size_t farthest) {
     return status == FY_STOPPED || status == FY_LIMIT ||
            (status == FY_HORIZON && context->engine->report.horizon >= farthest);
 }
@@ -173,7 +173,8 @@ static fy_status run_best_first(fy_portfolio *portfolio, fy_solve_context *conte
     while (status == FY_OK && can_go_on(search, context, room) &&
            search->work < amount * (search->walks ? WALKING_TURNS : 1))
         status = fy_best_first_step(search, error);
-    portfolio->best_first_halted = met_limit(context, fy_budget_explain(&context->budget, status, error), search->walks ? FARTHEST_WALK : FARTHEST_HORIZON);
+    portfolio->best_first_halted = met_limit(context, fy_budget_explain(&context->budget, status, error),
+                                             search->walks ? FARTHEST_WALK : FARTHEST_HORIZON);
     portfolio->idle &= status != FY_OK || !can_go_on(search, context, room);
     if (status != FY_OK || fy_solve_won(context))
         fy_best_first_free(search);
@@ -187,7 +188,8 @@ static double shortening_turns(const fy_portfolio *portfolio, const fy_solve_con
         return 0;
     if (!context->options->shortest && fy_solve_won(context) && shortening->work > MOST_PATIENCE)
         return 0;
-    if (shortening->work < LEAST_PATIENCE + PATIENCE_A_MOVE * (double)solution->length + PATIENCE * shortening->useful_work)
+    if (shortening->work <
+        LEAST_PATIENCE + PATIENCE_A_MOVE * (double)solution->length + PATIENCE * shortening->useful_work)
         return fy_solve_won(context) ? SHORTENING_TURNS : 1;
     return context->options->shortest || !fy_solve_won(context) ? 1.0 / STALE_SHARES : 0;
 }
@@ -203,21 +205,27 @@ static fy_status run_shortening(fy_portfolio *portfolio, fy_solve_context *conte
     fy_status status = FY_OK;
     while (status == FY_OK && shortening->work < amount * shortening_turns(portfolio, context))
         status = fy_shorten(shortening, context, room, error);
-    bool halted = met_limit(context, fy_budget_explain(&context->budget, status, error), FARTHEST_HORIZON);
+    bool halted = met_limit(context, fy_budget_explain(&context->budget, status, error),
+                            FY_MAX(2 * solution->length, (size_t)FARTHEST_HORIZON));
     portfolio->shortening_halted |= halted;
     portfolio->idle &= shortening_turns(portfolio, context) == 0;
     return halted ? FY_OK : status;
 }
 
+/* `used` looks ahead, so there is still a little room when it has reached the budget. */
+static size_t room_beside(const fy_solve_context *context, size_t used) {
+    size_t memory = context->budget.memory;
+    return FY_MAX(memory - FY_MIN(used, memory), memory / 8);
+}
+
 fy_status fy_portfolio_run(fy_portfolio *portfolio, fy_solve_context *context, double amount, size_t used,
                            fy_error *error) {
-    /* `used` looks ahead, so there is still a little room when it has reached the budget. */
-    size_t memory = context->budget.memory, least = memory / 8, room = FY_MAX(memory - FY_MIN(used, memory), least);
+    const fy_best_first *search = &portfolio->best_first;
     portfolio->idle = true;
     if (!fy_solve_won(context))
-        FY_TRY(run_attempts(portfolio, context, amount, room - FY_MIN(fy_portfolio_bytes(portfolio), room - least), error));
-    FY_TRY(run_best_first(portfolio, context, amount, room / 4 * 3, error));
-    FY_TRY(run_shortening(portfolio, context, amount, room - FY_MIN(fy_portfolio_bytes(portfolio), room - least), error));
+        FY_TRY(run_attempts(portfolio, context, amount, room_beside(context, used + search->bytes), error));
+    FY_TRY(run_best_first(portfolio, context, amount, room_beside(context, used) / 4 * 3, error));
+    FY_TRY(run_shortening(portfolio, context, amount, room_beside(context, used + search->bytes), error));
     return fy_budget_check(&context->budget, error);
 }
 
