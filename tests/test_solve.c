@@ -10,6 +10,11 @@
 
 #define PROVEN "\"proven\":true,\"shortest\":true"
 #define STEPS "init(step(0)). next(step(N)) :- true(step(M)), N is M + 1.\n"
+/* It has one move, and takes 2^39 of them. */
+#define ODOMETER                                                                                                       \
+    "role(p). legal(p, tick). bit(B) :- between(1, 40, B). kept(B) :- bit(A), bit(B), A < B, \\+ true(on(A)).\n"       \
+    "next(on(B)) :- kept(B), true(on(B)) ; bit(B), \\+ kept(B), \\+ true(on(B)).\n"                                    \
+    "terminal :- true(on(40)). goal(p, 100).\n"
 #define LOOP ROADS ALONE "road(0, 1). road(1, 0).\n"
 
 static const struct {
@@ -30,7 +35,7 @@ static const struct {
     {"a proven best below 100", LOOP "road(1, 2). prize(2, p, 40). prize(3, p, 100).", "", 1, "[40],", ""},
     {"a counter that does not matter", LOOP STEPS "road(1, 2). prize(2, p, 40). prize(3, p, 100).", "", 1, PROVEN, ""},
     {"no end", LOOP "prize(3, p, 100).", "", 1, "\"goals\":null", ""},
-    {"no time", COUNTING(-1), "--seconds 3", 4, "\"end\":\"time\"", "the time limit of 3 s was reached"},
+    {"no time", ODOMETER, "--seconds 3", 4, "\"end\":\"time\"", "the time limit of 3 s was reached"},
     {"no memory", SWITCHES(40) "legal(p, quit). next(over) :- does(p, quit). terminal :- true(over).", "--memory 1", 4,
      "\"end\":\"memory\"", "the memory limit was reached"},
     {"a won game", TAKING(4), "", 0, "[100,0],\"line\":[[\"(take 1)\",\"wait\"],[\"wait\",\"(take 1)\"],", ""},

@@ -10,7 +10,7 @@ enum {
     LONGEST_RUN = 2048,
     MOST_EDGES = 1 << 20, /* From a run, if every move were legal. */
     RUN_ON_MACHINE = 64,
-    RUN_PARTS = 8,     /* Less than one such part of a run is not worth a thread. */
+    RUN_PARTS = 16,    /* Less than one such part of a run is not worth a thread. */
     BUFFER_SHARES = 4, /* Of the memory, one of which is for the children of a round. */
 };
 
@@ -145,8 +145,9 @@ static fy_status keep_children(fy_breadth *self, fy_error *error) {
 
 /* `status` is how the first part went in this process. */
 static fy_status finish_round(fy_breadth *self, fy_status status, fy_error *error) {
-    size_t room = memory_of(self) - FY_MIN(bytes_beside_keys(self), memory_of(self));
-    status = fy_visited_admit(&self->visited, status, self->workers, self->pool, room, error);
+    fy_budget room = self->buffers;
+    room.memory = memory_of(self) - FY_MIN(bytes_beside_keys(self), memory_of(self) - 1);
+    status = fy_visited_admit(&self->visited, status, self->workers, self->pool, &room, error);
     if (status == FY_OK)
         status = fy_cluster_agree(self->options.cluster,
                                   fy_thread_pool_run(self->pool, self->workers, sift, self, error), error);
@@ -157,7 +158,7 @@ static fy_status finish_round(fy_breadth *self, fy_status status, fy_error *erro
 
 fy_status fy_breadth_step(fy_breadth *search, fy_error *error) {
     const fy_layers *layers = &search->sides[search->side];
-    size_t least = layers->block / search->options.threads / RUN_PARTS + 1;
+    size_t least = FY_MAX(layers->block / search->options.threads / RUN_PARTS, 1);
     size_t states = FY_MIN(layers->size - layers->expanded, layers->block);
     search->workers = (unsigned)FY_MIN(FY_MAX(states / least, 1), search->options.threads);
     size_t memory = memory_of(search), spare = memory - FY_MIN(fy_breadth_bytes(search), memory);

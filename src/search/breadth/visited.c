@@ -126,7 +126,7 @@ static bool add_keys(part *own, fy_side side, const uint64_t *keys, size_t count
 
 static bool fill_set(fy_visited *self, unsigned set) {
     part *own = &self->parts[set];
-    if (!fy_states_expect(&own->set, self->expected))
+    if (!fy_states_expect(&own->set, self->expected, self->budget))
         return false;
     if (set_count(self) == 1)
         return add_keys(own, self->side, own->offered, own->verdicts.count, own->verdicts.items);
@@ -145,7 +145,8 @@ static bool fill_set(fy_visited *self, unsigned set) {
 static fy_status fill_sets(void *context, unsigned worker, fy_error *error) {
     fy_visited *self = context;
     for (unsigned set = worker; set < self->threads; set += self->workers)
-        FY_NEED(fill_set(self, set), error);
+        if (!fill_set(self, set))
+            return fy_budget_spent(self->budget) ? fy_budget_check(self->budget, error) : fy_out_of_memory(error);
     return FY_OK;
 }
 
@@ -164,14 +165,15 @@ static size_t most_keys(const fy_visited *self) {
     return most;
 }
 
-fy_status fy_visited_admit(fy_visited *visited, fy_status status, unsigned workers, fy_thread_pool *pool, size_t room,
-                           fy_error *error) {
+fy_status fy_visited_admit(fy_visited *visited, fy_status status, unsigned workers, fy_thread_pool *pool,
+                           const fy_budget *budget, fy_error *error) {
     FY_TRY(fy_exchange_deliver(&visited->keys, status, error));
     visited->workers = workers;
+    visited->budget = budget;
     /* The sets all grow in the same round, or each in turn would keep the other threads waiting. */
     visited->expected = fy_cluster_most(visited->cluster, most_keys(visited));
     size_t bytes = visited->expected > FY_MAX_STATES ? SIZE_MAX : bytes_with(visited, visited->expected);
-    status = fy_budget_check_memory(&(fy_budget){.memory = FY_MAX(room, 1)}, bytes, error);
+    status = fy_budget_check_memory(budget, bytes, error);
     if (status == FY_OK)
         status = fy_thread_pool_run(pool, workers, fill_sets, visited, error);
     return fy_exchange_deliver(&visited->answers, status, error);

@@ -26,7 +26,8 @@ typedef struct {
     fy_exchange keys, answers;     /* By worker, then set. An answer is a byte for each key. */
     unsigned workers;              /* In this round. */
     fy_side side;                  /* That offers the keys. */
-    size_t expected;               /* The keys that each set makes room for. */
+    const fy_budget *budget;
+    size_t expected; /* The keys that each set makes room for. */
 } fy_visited;
 
 /* False when memory runs out. Free *visited whatever the result. */
@@ -38,9 +39,9 @@ size_t fy_visited_bytes(const fy_visited *visited);
  * second is over, and is false when memory runs out. */
 bool fy_visited_offer(fy_visited *visited, unsigned worker, const uint64_t *keys, size_t count);
 /* For all the processes, which have as many workers as each other, and agree on `status`. FY_STOPPED if a process's
- * sets would take more than its `room`. */
-fy_status fy_visited_admit(fy_visited *visited, fy_status status, unsigned workers, fy_thread_pool *pool, size_t room,
-                           fy_error *error);
+ * sets would take more than its budget's memory. */
+fy_status fy_visited_admit(fy_visited *visited, fy_status status, unsigned workers, fy_thread_pool *pool,
+                           const fy_budget *budget, fy_error *error);
 /* By key that the worker offered: its fy_key_verdict. */
 const uint8_t *fy_visited_verdicts(fy_visited *visited, unsigned worker);
 

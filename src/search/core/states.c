@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* A look-up misses the cache twice, at the slot and at the state. Each is fetched this many look-ups ahead. */
-enum { AHEAD = 16, UNDER_WAY = 4 * AHEAD, LEAST_CAPACITY = 64 };
+enum { AHEAD = 16, UNDER_WAY = 4 * AHEAD, LEAST_CAPACITY = 64, POLL_INTERVAL = 1 << 20 };
 
 /* These are inlined so that the compiler makes a version for each of the usual sizes. */
 #define SPECIALISED static inline __attribute__((always_inline))
@@ -107,7 +107,7 @@ static size_t capacity_for(const fy_states *states, size_t count) {
 }
 
 /* The new slots are filled from the states, so the old ones are released before the new ones take up memory. */
-static bool reindex(fy_states *states, size_t capacity) {
+static bool reindex(fy_states *states, size_t capacity, const fy_budget *budget) {
     uint32_t *slots = FY_ALLOCATE(uint32_t, capacity), bits = (uint32_t)(capacity - 1);
     if (!slots)
         return false;
@@ -120,6 +120,8 @@ static bool reindex(fy_states *states, size_t capacity) {
     probe probes[UNDER_WAY];
     for (size_t i = 0, count = states->count; i < count + UNDER_WAY; i++) {
         probe *search = &probes[i % UNDER_WAY];
+        if ((i + 1) % POLL_INTERVAL == 0 && fy_budget_spent(budget))
+            return false;
         if (i >= UNDER_WAY) {
             while (slots[search->at] != 0)
                 search->at = (search->at + 1) & bits;
@@ -138,14 +140,14 @@ void fy_states_find(const fy_states *states, const uint64_t *batch, size_t count
         numbers[i] = FY_NO_STATE;
 }
 
-bool fy_states_expect(fy_states *states, size_t total) {
+bool fy_states_expect(fy_states *states, size_t total, const fy_budget *budget) {
     size_t capacity = capacity_for(states, total);
-    return total <= FY_MAX_STATES && (capacity == states->capacity || reindex(states, capacity));
+    return total <= FY_MAX_STATES && (capacity == states->capacity || reindex(states, capacity, budget));
 }
 
 bool fy_states_add(fy_states *states, const uint64_t *batch, size_t count, uint32_t *numbers) {
     size_t most = states->count + count;
-    if (!fy_states_expect(states, most) || !FY_RESERVE(&states->packed, most * states->words + 1))
+    if (!fy_states_expect(states, most, NULL) || !FY_RESERVE(&states->packed, most * states->words + 1))
         return false;
     look_up_any(states, batch, count, numbers, &states->count);
     return true;

@@ -2,6 +2,7 @@
 #ifndef FY_SEARCH_CORE_STATES_H
 #define FY_SEARCH_CORE_STATES_H
 
+#include "base/budget.h"
 #include "base/vector.h"
 
 #define FY_NO_STATE UINT32_MAX
@@ -34,8 +35,9 @@ void fy_states_find(const fy_states *states, const uint64_t *batch, size_t count
 /* The same, but first adds each state that is new. False when memory runs out, and then adds none. */
 bool fy_states_add(fy_states *states, const uint64_t *batch, size_t count, uint32_t *numbers);
 
-/* Grows the index now as it would for `total` states. False when memory runs out. */
-bool fy_states_expect(fy_states *states, size_t total);
+/* Grows the index now as it would for `total` states, which in a large set takes seconds. False when memory runs out,
+ * or when the budget is spent: the set is then only fit to be freed. */
+bool fy_states_expect(fy_states *states, size_t total, const fy_budget *budget);
 
 /* The memory that the set would use with `more` states than it has. */
 size_t fy_states_bytes(const fy_states *states, size_t more);

@@ -8,10 +8,9 @@
 
 #include <math.h>
 
-/* The work of each analysis, roughly as measured. */
-#define ANALYSIS_WORK(circuit) (2e6 + 3e3 * (double)(circuit)->inputs.count)
-#define PROOF_WORK(circuit)                                                                                            \
-    FY_MIN(2e6 + 300 * (double)((circuit)->facts.count * (circuit)->inputs.count), FY_WORK_SECOND)
+/* Roughly as measured: the work of proving invariants and using them, and that of finding groups and symmetries. */
+#define PROOF_WORK(circuit) FY_MIN(5e6 + 15e3 * (double)(circuit)->inputs.count, FY_WORK_SECOND)
+#define ANALYSIS_WORK(circuit) (PROOF_WORK(circuit) / 4)
 
 /* Guesses. */
 enum {
@@ -53,8 +52,7 @@ static fy_status offer_line(fy_exhaustive *self, int goal, fy_error *error) {
         self->best_goal = self->found ? FY_MAX(self->best_goal, goal) : goal;
         self->found = true;
     }
-    /* Another method's line that is only as good gives way, since this one does not depend on the threads or the seed.
-     */
+    /* Another method's line that is only as good gives way, since this one depends on neither threads nor seed. */
     if (!fy_solve_improves(context, goal, moves->count) &&
         (goal != solution->goals.items[0] || moves->count != solution->length))
         return FY_OK;
@@ -88,6 +86,7 @@ static fy_status take_stock(fy_exhaustive *self, fy_error *error) {
     }
     fy_solve_rule_out(context, context->goal_bound, won ? (uint32_t)search->line.count : search->reach + 1);
     if (search->sides[search->side].expanded == 0) {
+        self->work += (double)context->engine->lanes * edge_work(&self->space); /* Lanes left empty cost as much. */
         memmove(self->sizes + 1, self->sizes, sizeof self->sizes - sizeof *self->sizes);
         self->sizes[0] = search->sides[search->side].size;
     }
@@ -212,15 +211,19 @@ static void review_aim(fy_exhaustive *self) {
     self->aim = 0;
 }
 
-/* A method that is asked for by name waits for nothing, and only the one from both ends goes from both. */
+/* This waits for the end of a layer, so that the states visited do not depend on how the work is divided. A method that
+ * is asked for by name waits for nothing else, and only the one from both ends goes from both. */
 static fy_status take_shortcuts(fy_exhaustive *self, fy_error *error) {
     const fy_solve_context *context = self->context;
     const fy_circuit *circuit = context->engine->circuit;
-    double work = context->options->method ? INFINITY : self->work;
     review_aim(self);
+    if (self->search.sides[self->search.side].expanded > 0)
+        return FY_OK;
+    double work =
+        context->options->method ? INFINITY : self->work + fy_exhaustive_forecast(self, self->search.reach + 1);
     if (!self->analysed && work >= ANALYSIS_WORK(circuit))
         FY_TRY(analyse(self, error));
-    if (work < FY_MAX(PROOF_WORK(circuit), ANALYSIS_WORK(circuit)) || !is_worth_aiming_at(self, context->goal_bound))
+    if (work < PROOF_WORK(circuit) || !is_worth_aiming_at(self, context->goal_bound))
         return FY_OK;
     if (!self->reversed && fy_solve_uses(context, FY_FROM_BOTH_ENDS) && context->options->depth > 1)
         FY_TRY(if_room(self, reverse(self, error), error));
