@@ -1,6 +1,7 @@
 # A topic is a file test_TOPIC.c that defines `test_cases`; see harness.h. Run one with `meson test -C build TOPIC`.
 topics = [
   'allocation',
+  'allocation_jobs',
   'answers',
   'arguments',
   'batch',
@@ -113,6 +114,7 @@ compiler = cc.cmd_array() + (sanitized ? ['-fsanitize=' + get_option('b_sanitize
 say_if_sanitized = '-DTEST_SANITIZED=@0@'.format(sanitized.to_int())
 compile_arguments = {
   'allocation': say_if_sanitized,
+  'allocation_jobs': say_if_sanitized,
   'budgets': say_if_sanitized,
   'engines': say_if_sanitized,
   'host': say_if_sanitized,
@@ -122,18 +124,20 @@ compile_arguments = {
     say_if_sanitized,
   ],
 }
-link_arguments = {'allocation': '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=strdup,--wrap=free'}
+sweeps = ['allocation', 'allocation_jobs']
+wrap_allocator = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=strdup,--wrap=free'
 environment = {'CK_TAP_LOG_FILE_NAME': '-', 'CK_VERBOSITY': 'silent'}
-# Meson has malloc fill every block. The sweep makes large, sparsely used tables thousands of times.
-environments = {'allocation': {'MALLOC_PERTURB_': '0'}}
+# Meson has malloc fill every block. A sweep makes large, sparsely used tables thousands of times.
+unfilled = {'MALLOC_PERTURB_': '0'}
 prerequisites = {'install': [shared, generated_files, ferry_mpi], 'mpi': ferry_mpi}
 
 foreach topic : topics
   program = executable(
     'test_' + topic,
     'test_@0@.c'.format(topic),
+    topic in sweeps ? 'failing_allocator.c' : [],
     c_args: compile_arguments.get(topic, []),
-    link_args: link_arguments.get(topic, []),
+    link_args: topic in sweeps ? wrap_allocator : [],
     link_with: harness,
     dependencies: test_dependencies,
     build_by_default: false,
@@ -143,7 +147,7 @@ foreach topic : topics
     program,
     depends: [ferry, prerequisites.get(topic, [])],
     protocol: 'tap',
-    env: environment + environments.get(topic, {}),
+    env: environment + (topic in sweeps ? unfilled : {}),
     suite: topic in threaded_topics ? ['threaded'] : [],
     timeout: 600,
   )

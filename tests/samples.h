@@ -40,4 +40,17 @@
     "terminal :- served\n"                                                                                             \
     "goal(cook, 100) :- served & pot(hot)\n"
 
+/* Uses lists, aggregates, a cut, recursion and a helper that works only on demand. Taking 3 and then 2 wins. */
+#define RICH_PROLOG                                                                                                    \
+    ":- dynamic true/1.\n"                                                                                             \
+    "role(p). init(bag([1, 2, 3])). init(sum(0)).\n"                                                                   \
+    "small(N) :- N < 5.\n"                                                                                             \
+    "under(A, B) :- between(1, 3, A), succ(A, B).\n"                                                                   \
+    "under(A, C) :- under(A, B), under(B, C).\n"                                                                       \
+    "legal(p, take(N)) :- true(bag(B)), member(N, B), small(N), under(N, 4).\n"                                        \
+    "next(bag(Rest)) :- does(p, take(N)), true(bag(B)), findall(M, (member(M, B), M < N), Rest).\n"                    \
+    "next(sum(S)) :- does(p, take(N)), true(sum(T)), S is T + N.\n"                                                    \
+    "terminal :- true(bag([])) ; true(sum(5)).\n"                                                                      \
+    "goal(p, G) :- ( true(sum(5)) -> G = 100 ; aggregate_all(count, true(bag(_)), G) ), !.\n"
+
 #endif
