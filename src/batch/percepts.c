@@ -42,23 +42,6 @@ static fy_status ask(grounding *self, const fy_term *role, fy_condition *fault, 
     return FY_OK;
 }
 
-static bool build_gates(const grounding *self) {
-    fy_circuit *gates = &self->numbering->percept_gates;
-    fy_wire *inputs = FY_ALLOCATE(fy_wire, self->formula.inputs);
-    bool built = inputs && FY_RESIZE(&gates->facts, self->numbering->facts.count) &&
-                 FY_RESIZE(&gates->moves, self->movers.count);
-    if (built) {
-        fy_gate_builder builder;
-        for (size_t i = 0; i < self->formula.inputs; i++)
-            inputs[i] = fy_wire_of(1 + i);
-        fy_start_building(&builder, gates);
-        fy_translate(&self->formula, inputs, &self->numbering->percept_wires, &builder);
-        built = fy_finish_building(&builder);
-    }
-    free(inputs);
-    return built;
-}
-
 static fy_status ground(grounding *self, fy_error *error) {
     fy_numbering *numbering = self->numbering;
     const fy_game *game = numbering->game;
@@ -70,7 +53,10 @@ static fy_status ground(grounding *self, fy_error *error) {
             FY_TRY(ask(self, game->roles.items[role], &fault, error));
         FY_NEED(fy_end_role(&numbering->percepts), error);
     }
-    FY_NEED(!self->formula.failed && FY_PUSH(&numbering->percept_wires, fault) && build_gates(self), error);
+    FY_NEED(!self->formula.failed && FY_PUSH(&numbering->percept_wires, fault) &&
+                fy_translate_alone(&self->formula, numbering->facts.count, &numbering->percept_wires,
+                                   &numbering->percept_gates),
+            error);
     return FY_OK;
 }
 

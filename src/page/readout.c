@@ -167,22 +167,6 @@ static fy_status ground_words(grounding *self, fy_keyword keyword, const fy_term
     return FY_OK;
 }
 
-static bool build_gates(const grounding *self) {
-    fy_circuit *gates = &self->readout->gates;
-    fy_wire *inputs = FY_ALLOCATE(fy_wire, self->formula.inputs);
-    bool built = inputs && FY_RESIZE(&gates->facts, self->facts.count) && FY_RESIZE(&gates->moves, self->moves.count);
-    if (built) {
-        fy_gate_builder builder;
-        for (size_t i = 0; i < self->formula.inputs; i++)
-            inputs[i] = fy_wire_of(1 + i);
-        fy_start_building(&builder, gates);
-        fy_translate(&self->formula, inputs, &self->readout->wires, &builder);
-        built = fy_finish_building(&builder);
-    }
-    free(inputs);
-    return built;
-}
-
 static fy_status ground(grounding *self, fy_error *error) {
     const fy_game *game = self->game;
     FY_TRY(suppose_all(self, error));
@@ -192,7 +176,9 @@ static fy_status ground(grounding *self, fy_error *error) {
     for (size_t role = 0; game->has_percepts && role < game->roles.count; role++)
         if (role != game->chance)
             FY_TRY(ground_words(self, FY_SEES, game->roles.items[role], role, error));
-    FY_NEED(!self->formula.failed && !self->catalog->failed && build_gates(self), error);
+    FY_NEED(!self->formula.failed && !self->catalog->failed &&
+                fy_translate_alone(&self->formula, self->facts.count, &self->readout->wires, &self->readout->gates),
+            error);
     return FY_OK;
 }
 

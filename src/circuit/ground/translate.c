@@ -142,3 +142,18 @@ void fy_translate(const fy_formula *formula, const fy_wire *inputs, fy_u32_vecto
     free(self.open_feedbacks.items);
     free(self.waiting.items);
 }
+
+bool fy_translate_alone(const fy_formula *formula, size_t facts, fy_u32_vector *conditions, fy_circuit *circuit) {
+    fy_wire *inputs = FY_ALLOCATE(fy_wire, formula->inputs);
+    bool built = inputs && FY_RESIZE(&circuit->facts, facts) && FY_RESIZE(&circuit->moves, formula->inputs - facts);
+    if (built) {
+        fy_gate_builder builder;
+        for (size_t i = 0; i < formula->inputs; i++)
+            inputs[i] = fy_wire_of(1 + i);
+        fy_start_building(&builder, circuit);
+        fy_translate(formula, inputs, conditions, &builder);
+        built = fy_finish_building(&builder);
+    }
+    free(inputs);
+    return built;
+}

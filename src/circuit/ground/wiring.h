@@ -40,6 +40,8 @@ bool fy_assemble(const fy_domain *domain, fy_wiring *wiring, fy_circuit *circuit
 /* Builds the gates for some conditions, and replaces each by its wire. `inputs` has one for each of the formula's. */
 void fy_translate(const fy_formula *formula, const fy_wire *inputs, fy_u32_vector *conditions,
                   fy_gate_builder *builder);
+/* The same as a circuit of its own, whose facts and then moves are the formula's inputs. False when memory runs out. */
+bool fy_translate_alone(const fy_formula *formula, size_t facts, fy_u32_vector *conditions, fy_circuit *circuit);
 
 /* Grounds on a domain that begins as the sample's, and grows until it is closed or reaches the horizon. */
 fy_status fy_guess(fy_domain *domain, const fy_sample *sample, fy_circuit *circuit, fy_error *border, fy_error *error);
