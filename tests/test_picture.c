@@ -30,6 +30,7 @@ static const char hostile[] =
     "role(node). init(graph('<b>&\"')). init('\\e[2J'). init(edge('\\\\N', '\\\\')). init(digraph('&amp;', '')).\n"
     "legal(node, '\"]; x -> y; [\"'). legal(node, strict).\n"
     "next(F) :- does(node, '\"]; x -> y; [\"'), true(F). next(subgraph) :- does(node, strict).\n"
+    "view_colour('</TD>\\\\', red).\n"
     "view(1, 1, '</TD>\\\\') :- true(subgraph). terminal :- true(subgraph). goal(node, 100).\n";
 
 static int occurrences(const char *text, const char *part) {
@@ -96,7 +97,10 @@ END_TEST
 static const struct {
     const char *arguments, *part;
 } parts[] = {
-    {"graph frogs_four", "n0 [label=\"AB_YZ\""},
+    {"graph pit.gdl --define=view(1,1,'A'). --define=view(1,2,'B').", "n0 [label=\"AB\""},
+    {"graph frogs_four", "BGCOLOR=\"#2f8548\"><FONT COLOR=\"#ffffff\">A</FONT></TD>"},
+    {"graph frogs_four", "tooltip=\"AB_YZ\""},
+    {"graph tic_tac_toe --depth 1", "BGCOLOR=\"#2f6fd0\"><FONT COLOR=\"#ffffff\">x</FONT></TD>"},
     {"graph frogs_four --json", "\"move\":[\"(slide ben)\"]"},
     {"graph frogs_four --json", "\"utility\":100,\"distance\":8,\"label\":\"B\""},
     {"graph river.gdl --ignore tick --json", "\"move\":[\"(row me)\"],\"child\":5,\"utility\":100,\"distance\":6"},
@@ -128,6 +132,15 @@ static const struct {
     {"graph frogs_four --animate", 2, "needs -o NAME.png"},
     {"graph frogs_four -o nowhere/old.png", 3, "nowhere/old.png"},
 };
+
+START_TEST(the_only_fact_that_changes_is_no_counter) {
+    run_result result = FERRY("role(p). init(at(1)). legal(p, on). next(at(B)) :- true(at(A)), B is A + 1.\n"
+                              "terminal :- true(at(4)). goal(p, 100).",
+                              "graph", "-");
+    ASSERT_EXIT(result, 0);
+    ck_assert_str_eq(result.err, "");
+}
+END_TEST
 
 START_TEST(says_what_to_do_instead) {
     write_text("river.gdl", endless_river);
@@ -230,6 +243,7 @@ void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, labels_nodes_and_edges, parts);
     ADD_TABLE_TEST(tests, says_what_to_do_instead, complaints);
     ADD_TABLE_TEST(tests, writes_the_format_that_is_named, formats);
+    tcase_add_test(tests, the_only_fact_that_changes_is_no_counter);
     tcase_add_test(tests, keeps_hostile_names_as_text);
     tcase_add_test(tests, animates_a_second_a_depth);
     tcase_add_test(tests, animates_whatever_the_temporary_folder_is_called);

@@ -63,6 +63,18 @@ static void add_small(fy_text *out, const char *text) {
     fy_text_add(out, "</FONT>");
 }
 
+/* A node is too small to tell a piece from a tile, so either fills its cell. */
+static void add_cell(fy_text *out, const char *text, fy_colour colour, const char *attributes, const char *otherwise) {
+    bool coloured = colour.use != FY_UNCOLOURED && *text;
+    if (coloured)
+        fy_text_format(out, "<TD %s BGCOLOR=\"#%06x\"><FONT COLOR=\"#%06x\">", attributes, colour.rgb,
+                       fy_ink_on(colour.rgb));
+    else
+        fy_text_format(out, "<TD %s%s>", attributes, otherwise);
+    add_escaped(out, text);
+    fy_text_add(out, coloured ? "</FONT></TD>" : "</TD>");
+}
+
 static void add_board(fy_text *out, const fy_view *view) {
     fy_text_add(out, "<TR><TD COLSPAN=\"2\"><TABLE BORDER=\"0\" CELLBORDER=\"1\" CELLSPACING=\"0\" CELLPADDING=\"2\" "
                      "COLOR=\"gray75\">");
@@ -73,12 +85,9 @@ static void add_board(fy_text *out, const fy_view *view) {
             add_small(out, view->row_names[row]);
             fy_text_add(out, "</TD>");
         }
-        for (size_t column = 0; column < view->columns; column++) {
-            const char *cell = view->cells[row * view->columns + column];
-            fy_text_add(out, "<TD WIDTH=\"20\" HEIGHT=\"20\" BGCOLOR=\"white\">");
-            add_escaped(out, cell ? cell : "");
-            fy_text_add(out, "</TD>");
-        }
+        for (size_t cell = row * view->columns; cell < (row + 1) * view->columns; cell++)
+            add_cell(out, view->cells[cell] ? view->cells[cell] : "", view->colours[cell], "WIDTH=\"20\" HEIGHT=\"20\"",
+                     " BGCOLOR=\"white\"");
         fy_text_add(out, "</TR>");
     }
     fy_text_add(out, "</TABLE></TD></TR>");
@@ -130,26 +139,29 @@ static void add_result(writer *self, size_t node) {
         fy_text_format(self->out, "%c%d", player == 0 ? ' ' : ':', goals[fy_player_role(game, player)]);
 }
 
-static fy_status add_label(writer *self, size_t node, fy_error *error) {
-    const fy_term_vector *facts = &self->chart->facts.items[node];
-    bool captioned = self->chart->graph.nodes.items[node].terminal && fy_player_count(self->chart->engine->game) > 1;
-    const fy_view *view = NULL;
-    FY_TRY(fy_view_state(self->chart->viewer, facts, &view, error));
-    if (view->rows <= 1 && view->rest.count == 0) {
-        fy_text_truncate(&self->words, 0);
-        FY_TRY(fy_label_state(self->chart->viewer, facts, &self->words, error));
-        fy_text_add_char(self->out, '"');
-        add_escaped(self->out, fy_text_string(&self->words));
-        if (captioned) {
-            fy_text_add(self->out, "\\n");
-            add_result(self, node);
-        }
-        fy_text_add(self->out, view->narrow ? "\", fontname=\"monospace\", fontsize=13" : "\"");
-        return FY_OK;
-    }
+static bool has_colour(const fy_view *view) {
+    for (size_t cell = 0; cell < view->rows * view->columns; cell++)
+        if (view->colours[cell].use != FY_UNCOLOURED)
+            return true;
+    return false;
+}
+
+/* One row, which reads as its plain label does. */
+static void add_strip(fy_text *out, const fy_view *view) {
+    fy_text_add(out, "<TR><TD COLSPAN=\"2\"><TABLE BORDER=\"0\" CELLSPACING=\"1\" CELLPADDING=\"1\"><TR>");
+    for (size_t cell = 0; cell < view->columns; cell++)
+        add_cell(out, view->cells[cell] ? view->cells[cell] : "_", view->colours[cell], "HEIGHT=\"18\"", "");
+    fy_text_add(out, "</TR></TABLE></TD></TR>");
+}
+
+static bool fits_a_line(const fy_view *view) {
+    return view->rows <= 1 && view->rest.count == 0;
+}
+
+static void add_table(writer *self, size_t node, const fy_view *view, bool captioned) {
     fy_text_add(self->out, "<<TABLE BORDER=\"0\" CELLSPACING=\"0\" CELLPADDING=\"2\">");
     if (view->rows > 0)
-        add_board(self->out, view);
+        (fits_a_line(view) ? add_strip : add_board)(self->out, view);
     add_rest(self, view);
     if (captioned) {
         fy_text_add(self->out, "<TR><TD COLSPAN=\"2\"><B>");
@@ -157,6 +169,31 @@ static fy_status add_label(writer *self, size_t node, fy_error *error) {
         fy_text_add(self->out, "</B></TD></TR>");
     }
     fy_text_add(self->out, "</TABLE>>");
+}
+
+static fy_status add_label(writer *self, size_t node, fy_error *error) {
+    const fy_term_vector *facts = &self->chart->facts.items[node];
+    bool captioned = self->chart->graph.nodes.items[node].terminal && fy_player_count(self->chart->engine->game) > 1;
+    const fy_view *view = NULL;
+    FY_TRY(fy_view_state(self->chart->viewer, facts, &view, error));
+    if (!fits_a_line(view)) {
+        add_table(self, node, view, captioned);
+        return FY_OK;
+    }
+    const char *font = view->narrow ? ", fontname=\"monospace\", fontsize=13" : "";
+    if (has_colour(view)) { /* Only a table can be coloured. The plain label stays, to be searched for. */
+        add_table(self, node, view, captioned);
+        fy_text_add(self->out, ", tooltip=");
+    }
+    fy_text_truncate(&self->words, 0);
+    FY_TRY(fy_label_state(self->chart->viewer, facts, &self->words, error));
+    fy_text_add_char(self->out, '"');
+    add_escaped(self->out, fy_text_string(&self->words));
+    if (captioned) {
+        fy_text_add(self->out, "\\n");
+        add_result(self, node);
+    }
+    fy_text_format(self->out, "\"%s", font);
     return FY_OK;
 }
 

@@ -37,10 +37,12 @@ static const fy_term *lone_fact(const sampler *self, const fy_term *name, uint64
     return found;
 }
 
-/* A counter has one value at each depth, never the same again, and is all that some two states differ in. */
+/* A counter has one value at each depth, never the same again, and is all that some two states differ in. If nothing
+ * else ever changes, it is the position itself. */
 static fy_status try_counter(sampler *self, const fy_term *name, const fy_term **counter, fy_error *error) {
     const fy_term *value = NULL;
-    bool merges = false;
+    uint64_t first_rest = 0;
+    bool merges = false, alone = true;
     fy_map_clear(&self->seen);
     for (uint32_t state = 0, depth = UINT32_MAX; state < FY_MIN(self->exploration->count, SAMPLE_STATES); state++) {
         FY_TRY(unpack(self, state, &self->facts, error));
@@ -51,10 +53,12 @@ static fy_status try_counter(sampler *self, const fy_term *name, const fy_term *
             return FY_OK;
         depth += deeper;
         value = fact;
+        first_rest = state == 0 ? rest : first_rest;
+        alone &= rest == first_rest;
         merges |= fy_map_find(&self->seen, rest | 1) != NULL; /* An odd key is no address. */
         FY_NEED(fy_map_insert(&self->seen, FY_KEY(fact)) && fy_map_insert(&self->seen, rest | 1), error);
     }
-    *counter = merges ? name : NULL;
+    *counter = merges && !alone ? name : NULL;
     return FY_OK;
 }
 
