@@ -300,6 +300,8 @@ static const struct {
                           "legal(me, take(K)) :- key(K), \\+ heavy(K).\nnext(in(b)) :- does(me, take(_)) ; does(me, "
                           "fly).",
      "note: never legal: take(gold), fly\n"},
+    {"role(me). way(up) :- true(door). legal(me, W) :- way(W). next(door) :- does(me, fly). terminal. goal(me, 0).",
+     "note: never legal: fly\n"},
     {LADDER "terminal :- true(rung(2)).",
      " after: 1 move, the fewest that show it\n        1. up(2)\n        rung(2)\n"},
     {LADDER "terminal :- true(rnug(2)).", "help: did you mean rung?\n"},

@@ -64,7 +64,8 @@ static bool covered(const fy_term_vector *moves, const fy_term *move) {
 
 static fy_status consider_move(fy_audit *audit, move_list *list, const fy_term *move) {
     FY_TRY(fy_budget_check(&audit->budget, audit->error));
-    if (list->moves.count > MOST_MOVES_LISTED || covered(list->legal, move) || covered(&list->moves, move))
+    if (move->kind == FY_VARIABLE || list->moves.count > MOST_MOVES_LISTED || covered(list->legal, move) ||
+        covered(&list->moves, move))
         return FY_OK;
     return FY_PUSH(&list->moves, move) ? FY_OK : fy_out_of_memory(audit->error);
 }
