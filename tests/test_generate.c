@@ -146,9 +146,14 @@ START_TEST(start_reads_what_it_writes) {
     ASSERT_EXIT(result, 0);
     ASSERT_CONTAINS(result.out, "levels/level-02.json: 6 moves, 1 solution\n");
     ASSERT_EXIT(run_ferry(NULL, "generate hanoi --moves 6 -o one.json"), 0);
-    static const char *const files[] = {"levels/level-01.json", "levels/level-02.json", "one.json"};
+    write_text("printed.json", run_ferry(NULL, "generate hanoi --moves 6 --count 1 --json").out);
+    static const char *const files[] = {"levels/level-01.json", "levels/level-02.json", "one.json", "printed.json"};
     for (size_t i = 0; i < FY_COUNT(files); i++)
         ASSERT_CONTAINS(FERRY(NULL, "solve", "hanoi", "--start", files[i]).out, "Goal 100 in 6 moves. Proven");
+
+    result = run_ferry(run_ferry(NULL, "generate hanoi --moves 6 --count 2 --json").out, "solve hanoi --start -");
+    ASSERT_EXIT(result, 3);
+    ASSERT_CONTAINS(result.err, "'ferry generate -o FOLDER'");
 
     const char *first = read_text(files[0]);
     result = run_ferry(NULL, "generate hanoi --moves 3 -o levels");
@@ -175,7 +180,7 @@ static const struct {
     {"", "hanoi --moves 0", 2, "", "--moves"},
     {"", "hanoi --count 2 -o out.json", 2, "", "a file holds one level"},
     {"", "hanoi -o -", 2, "", "--json prints the levels"},
-    {"", "hanoi -o no/such/folder", 3, "", "no/such/folder"},
+    {"", "nim -o no/such/folder", 3, "", "no/such/folder"},
 };
 
 START_TEST(the_command_exits_as_documented) {

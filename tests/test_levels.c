@@ -172,6 +172,8 @@ static void write_levels(void) {
     write_text("trap.gdl", CORRIDOR "door(a, p). door(p, q). door(q, p).");
     write_text("shut.gdl", "door(a, b).");
     write_text("broken.gdl", "door(a, b");
+    write_text("blank.gdl", "\n");
+    write_text("odd.jsonl", "{\"state\":[\"(room c)\"]}\n\n{\"state\":7}\n");
     write_text("whole.gdl", ":- include('maze.gdl').\n" CORRIDOR);
     write_text("starts.jsonl", "{\"state\":[\"(in c)\"]}\n\n{\"state\":[\"(in f)\"]}\n");
 }
@@ -193,6 +195,9 @@ static const struct {
     {"maze.gdl shut.gdl easy.gdl", 1, "  unwinnable\neasy.gdl" EASY},
     {"maze.gdl broken.gdl easy.gdl", 3, "  cannot-load\neasy.gdl  " EASY},
     {"maze.gdl easy.gdl missing.gdl", 3, "  cannot-load\n"},
+    {"maze.gdl easy.gdl blank.gdl", 3, "  cannot-load\n"},
+    {"whole.gdl odd.jsonl", 3, "unknown-fact"},
+    {"whole.gdl odd.jsonl --json", 3, "\"file\":\"odd.jsonl\",\"line\":3,\"column\":1,\"message\":\"not a JSON object"},
     {"whole.gdl --start starts.jsonl", 0, "\nstarts.jsonl:1            5    0%      4 "},
     {"whole.gdl starts.jsonl", 0, "\nstarts.jsonl:3            2    0%      1 "},
     {"maze.gdl easy.gdl trap.gdl --json", 0,

@@ -32,6 +32,8 @@ static const struct {
     {"% A <b> & c\n% Go left first.\n", "", "A &#60;b&#62; &#38; c"},
     {"% Two frogs on a log. Go left first, and then right, and the rest is easy.\n", "", "Two frogs on a log"},
     {"%%%%%%\n% Go left first.\n", "", "my game"},
+    {"/* Frogs */ % Go left first.\n", "", "Frogs"},
+    {"\n/**\n * Frogs.\n * Go left first. */\n", "", "Frogs"},
     {"% Go left first.\n", " --title Mine", "Mine"},
 };
 
@@ -61,6 +63,9 @@ static const struct {
      "page -o out.html --engine circuit", 4, "game.gdl:2:46: error: this game cannot be put in a page"},
     {ONE_MOVE "goal(p, 0).", "page --json", 2, "name the file to write"},
     {ONE_MOVE "goal(p, 0).", "page -o game.gdl", 3, "game.gdl"},
+    {ONE_MOVE "goal(p, 0).", "page -o other.gdl", 2, "end its name in .html"},
+    {ONE_MOVE "goal(p, 0).", "page -o -", 2, "end its name in .html"},
+    {ONE_MOVE "goal(p, 0).", "picture -o out.html", 2, "end its name in .svg"},
     {ONE_MOVE "goal(p, 0).", "picture -o out.png", 2, "end its name in .svg"},
     {ONE_MOVE "goal(p, 0).", "picture -o out.svg --solution", 1, "nothing to animate"},
 };
@@ -74,6 +79,15 @@ START_TEST(says_why_there_is_no_file) {
     ck_assert_str_eq(read_text("game.gdl"), refusals[_i].rules);
     ck_assert_str_eq(read_text("out.html"), "earlier");
     ck_assert_int_ne(access("out.svg", F_OK), 0);
+}
+END_TEST
+
+START_TEST(warns_of_a_game_that_cannot_begin) {
+    run_result result = FERRY("role(a). role(b). init(control(a)). legal(P, go) :- true(control(P)).\n"
+                              "next(done). terminal :- true(done). goal(P, 0) :- role(P).",
+                              "page", "-", "-o", "GAME.HTM");
+    ASSERT_EXIT(result, 0);
+    ASSERT_CONTAINS(result.err, "noop");
 }
 END_TEST
 
@@ -99,6 +113,7 @@ void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, writes_a_table_or_a_circuit, forms);
     ADD_TABLE_TEST(tests, takes_only_a_title_from_the_comments, titles);
     ADD_TABLE_TEST(tests, says_why_there_is_no_file, refusals);
+    tcase_add_test(tests, warns_of_a_game_that_cannot_begin);
     tcase_add_test(tests, draws_the_position_that_is_given);
     tcase_add_test(tests, animates_a_frame_a_move);
 }

@@ -29,7 +29,7 @@ static fy_status load(fy_rule_file *file, const ferry_input *rules, size_t count
     fy_status status = fy_rule_file_load(file, &(fy_rule_input){inputs, count, .syntax = syntaxes[syntax]}, NULL);
     if (status == FY_OK && start) {
         inputs[count] = input_of(start);
-        status = fy_record_start(file, &inputs[count]);
+        status = fy_record_start(file, &inputs[count], NULL);
     }
     free(inputs);
     return status;

@@ -12,6 +12,7 @@ typedef enum {
     GAME,        /* It names a role. */
     BROKEN_GAME, /* Likewise, with a syntax error. */
     MORE_RULES,
+    EMPTY,
     POSITIONS,
     KIND_COUNT
 } file_kind;
@@ -65,16 +66,18 @@ static file_kind kind_of(const char *path, fy_syntax syntax) {
     fy_source source;
     fy_diagnostics ignored = {0};
     file_kind kind = UNKNOWN;
-    if (fy_source_read(&source, path, &ignored) == FY_OK)
-        kind = *skip_blanks(source.text) == '{' ? POSITIONS : kind_of_rules(&source, syntax, &ignored);
+    if (fy_source_read(&source, path, &ignored) == FY_OK) {
+        char first = *skip_blanks(source.text);
+        kind = first == '{' ? POSITIONS : first ? kind_of_rules(&source, syntax, &ignored) : EMPTY;
+    }
     fy_diagnostics_free(&ignored);
     fy_source_free(&source);
     return kind;
 }
 
-static bool add_position(fy_levels *levels, fy_level level, size_t line, const char *text, size_t length) {
+static bool add_position(fy_levels *levels, fy_level level, const char *text, size_t length) {
     fy_text name = {0};
-    fy_text_format(&name, "%s:%zu", level.name, line);
+    fy_text_format(&name, "%s:%zu", level.file, level.line);
     level.name = name.failed ? NULL : fy_arena_string(&levels->arena, name.bytes, name.length);
     level.start = fy_arena_string(&levels->arena, text, length);
     fy_text_free(&name);
@@ -92,8 +95,8 @@ static bool add_positions(fy_levels *levels, const char *game, const char *path)
         end = strstr(text, "\n{");
         end = end ? end : text + strlen(text);
         uint32_t offset = (uint32_t)(text - source.text);
-        added = add_position(levels, (fy_level){path, game, NULL, NULL},
-                             fy_source_locate(&source, (fy_span){offset, offset + 1}).line, text, (size_t)(end - text));
+        size_t line = fy_source_locate(&source, (fy_span){offset, offset + 1}).line;
+        added = add_position(levels, (fy_level){.game = game, .file = path, .line = line}, text, (size_t)(end - text));
     }
     if (levels->list.count == first + 1)
         levels->list.items[first].name = path;
@@ -102,9 +105,15 @@ static bool add_positions(fy_levels *levels, const char *game, const char *path)
     return added;
 }
 
+static bool add_game(fy_levels *levels, const char *path) {
+    return FY_PUSH(&levels->list, (fy_level){.name = path, .game = path});
+}
+
 static bool add_level(fy_levels *levels, const char *game, const char *path, file_kind kind) {
+    if (kind == EMPTY) /* Alone it is refused. Added to the game, it would pass for a level. */
+        return add_game(levels, path);
     return kind == POSITIONS ? add_positions(levels, game, path)
-                             : FY_PUSH(&levels->list, (fy_level){path, game, path, NULL});
+                             : FY_PUSH(&levels->list, (fy_level){.name = path, .game = game, .more = path});
 }
 
 /* The shell makes `--with a b c` of `--with *.gdl`, in which all three are levels. Takes the first from the options. */
@@ -132,11 +141,11 @@ static bool list_operands(fy_levels *levels, file_kind *kinds) {
     const char *first = lone && game == 0 ? take_first_level(shared) : NULL;
     bool has_levels = first || (lone && counts[MORE_RULES] + counts[POSITIONS] > 0);
     if (has_levels && kinds[game] == BROKEN_GAME) /* Every level would fail alike. */
-        return FY_PUSH(&levels->list, (fy_level){files->items[game], files->items[game], NULL, NULL});
+        return add_game(levels, files->items[game]);
     bool added = !first || add_level(levels, files->items[game], first, kind_of(first, (fy_syntax)shared->syntax));
     for (size_t i = 0; added && i < files->count; i++) {
         if (!has_levels)
-            added = FY_PUSH(&levels->list, (fy_level){files->items[i], files->items[i], NULL, NULL});
+            added = add_game(levels, files->items[i]);
         else if (i != game)
             added = add_level(levels, files->items[game], files->items[i], kinds[i]);
     }
@@ -193,6 +202,19 @@ void fy_levels_free(fy_levels *levels) {
     fy_arena_free(&levels->arena);
 }
 
+/* Blank lines go first, so that a message names the line of the file. */
+static fy_status load_start(fy_rule_file *file, const fy_level *level) {
+    fy_text text = {0};
+    for (size_t line = 1; line < level->line; line++)
+        fy_text_add_char(&text, '\n');
+    fy_text_add(&text, level->start);
+    fy_status status =
+        text.failed ? fy_report_out_of_memory(&file->diagnostics)
+                    : fy_record_start(file, &(fy_text_input){.text = text.bytes, .size = text.length}, level->file);
+    fy_text_free(&text);
+    return status;
+}
+
 fy_exit fy_level_load(fy_rule_file *file, const fy_levels *levels, const fy_level *level) {
     fy_options options = levels->shared;
     options.with = (fy_word_vector){0};
@@ -202,8 +224,7 @@ fy_exit fy_level_load(fy_rule_file *file, const fy_levels *levels, const fy_leve
     fy_exit verdict = listed ? fy_load_named(file, level->game, &options, FY_HIDE_WARNINGS)
                              : fy_exit_for(fy_report_out_of_memory(&file->diagnostics));
     free((void *)options.with.items);
-    if (verdict != FY_EXIT_YES || !level->start ||
-        fy_record_start(file, &(fy_text_input){.text = level->start, .size = strlen(level->start)}) == FY_OK)
+    if (verdict != FY_EXIT_YES || !level->start || load_start(file, level) == FY_OK)
         return verdict;
     return fy_show_diagnostics(&file->source, &file->diagnostics);
 }

@@ -9,6 +9,8 @@ typedef struct {
     const char *game;  /* As for fy_load_named. */
     const char *more;  /* A file of rules to add, or NULL. */
     const char *start; /* A position to begin at, in the match format, or NULL. */
+    const char *file;  /* Where that stands, */
+    size_t line;       /* and on which line. */
 } fy_level;
 
 typedef struct {

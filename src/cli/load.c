@@ -67,7 +67,7 @@ static fy_status load_inputs(fy_rule_file *file, fy_text_input *rules, const cha
     fy_budget budget = fy_budget_from(options, 0);
     budget.deadline = fy_budget_with_grace(&budget).deadline;
     FY_TRY(fy_rule_file_load(file, &(fy_rule_input){rules, count, .syntax = (fy_syntax)options->syntax}, &budget));
-    return options->start ? fy_record_start(file, &(fy_text_input){.path = options->start}) : FY_OK;
+    return options->start ? fy_record_start(file, &(fy_text_input){.path = options->start}, NULL) : FY_OK;
 }
 
 /* Which files are read is known only afterwards. They are protected whether they loaded or not. */
@@ -110,6 +110,18 @@ fy_exit fy_load_named(fy_rule_file *file, const char *name, const fy_options *op
     if (status != FY_OK && options->json && !output_is_input)
         return fy_json_print(fy_json_load_failure(&file->source, &file->diagnostics), fy_exit_for(status));
     return fy_exit_for(status);
+}
+
+void fy_remark_on_turns(fy_session *session) {
+    fy_error advice = {0}, ignored;
+    if (fy_history_look(&session->history, &ignored) != FY_OK || session->history.position.terminal)
+        return;
+    for (size_t role = 0; role < session->game->roles.count; role++)
+        if (fy_history_legal(&session->history, role).count == 0)
+            fy_suggest_waiting(session->game, fy_history_now(&session->history), role, &advice);
+    fflush(stdout);
+    if (advice.help[0])
+        fy_remark("%s", advice.help);
 }
 
 fy_exit fy_with_session(const fy_options *options, fy_warning_policy policy, fy_session_command *run) {

@@ -23,6 +23,9 @@ fy_exit fy_with_session(const fy_options *options, fy_warning_policy policy, fy_
 /* The commands that the REPL shares. */
 fy_session_command fy_check_command, fy_graph_command, fy_solve_command;
 
+/* Says so if the game stops before its first move because a role is not told to wait. */
+void fy_remark_on_turns(fy_session *session);
+
 /* Prints an error that may be located in `source`, and returns its exit status. */
 fy_exit fy_complain_at(const fy_source *source, const fy_error *error);
 /* Prints them all, and returns the exit status for their first error. */

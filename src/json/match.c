@@ -1,7 +1,9 @@
 #include "json/match.h"
 
 #include "game/line.h"
+#include "session/names.h"
 #include "syntax/parse.h"
+#include "syntax/print.h"
 #include "json/values.h"
 
 #include <errno.h>
@@ -176,15 +178,20 @@ static fy_status read_start(fy_game *game, const char *text, fy_error *error) {
     json_t *object;
     FY_TRY(parse(text, strlen(text), JSON_DISABLE_EOF_CHECK, &object, &problem, error));
     const char *rest = object ? text + problem.position : "";
+    const json_t *generated = json_object_get(object, "positions"); /* As `generate --json` prints them. */
+    json_t *start = json_array_size(generated) == 1 ? json_array_get(generated, 0) : object;
     fy_status status = FY_INVALID;
-    if (!json_is_array(json_object_get(object, "state"))) {
+    if (json_array_size(generated) > 1) {
+        MALFORMED(error, "this holds more than one position");
+        fy_suggest(error, "'ferry generate -o FOLDER' writes each as a file of its own");
+    } else if (!json_is_array(json_object_get(start, "state"))) {
         MALFORMED(error, "not a JSON object with a \"state\"%s%s", object ? "" : ": ", object ? "" : problem.text);
         fy_suggest(error, "a start is one position, such as {\"state\":[\"(at 1 1)\",\"(step 0)\"]}");
     } else if (rest[strspn(rest, " \t\n")]) {
         MALFORMED(error, "this holds more than one position");
         fy_suggest(error, "keep the one line to begin at; 'tail -n 1' gives the last");
     } else {
-        status = read_terms(game, object, "state", &game->initial, error);
+        status = read_terms(game, start, "state", &game->initial, error);
     }
     json_decref(object);
     fy_terms_make_set(&game->initial);
@@ -192,12 +199,33 @@ static fy_status read_start(fy_game *game, const char *text, fy_error *error) {
     return status;
 }
 
-fy_status fy_record_start(fy_rule_file *file, const fy_text_input *line) {
-    FY_TRY(fy_source_add(&file->source, line, "<start>", FY_PART_DATA, FY_NOWHERE, &file->diagnostics));
+/* A level that was made for other rules, or before a fact was renamed, would otherwise only seem unwinnable. */
+static fy_status notice_strange_fact(fy_rule_file *file, fy_span place, fy_error *error) {
+    const fy_game *game = file->game;
+    fy_names names = {0};
+    fy_status status = fy_names_collect(&names, &game->program, error);
+    const fy_term *unknown = NULL;
+    for (size_t i = 0; status == FY_OK && !unknown && i < game->initial.count; i++)
+        unknown = fy_names_unknown(&names, fy_functor(game->initial.items[i]));
+    if (unknown)
+        fy_suggest(fy_report_warning(&file->diagnostics, "unknown-fact", place,
+                                     "this position has a fact called %s, which the rules never mention",
+                                     fy_brief(unknown, game->program.syntax).text),
+                   "was it made for other rules?");
+    fy_names_free(&names);
+    return status == FY_OK && file->diagnostics.status == FY_MEMORY ? fy_out_of_memory(error) : status;
+}
+
+fy_status fy_record_start(fy_rule_file *file, const fy_text_input *line, const char *name) {
+    FY_TRY(fy_source_add(&file->source, line, name ? name : "<start>", FY_PART_DATA, FY_NOWHERE, &file->diagnostics));
     uint32_t start = fy_source_get(&file->source, file->source.more.count).span.start;
+    size_t blanks = strspn(file->source.text + start, " \t\n");
+    start += file->source.text[start + blanks] ? (uint32_t)blanks : 0;
+    fy_span place = {start, start + 1};
     fy_error error;
-    if (read_start(file->game, file->source.text + start, &error) == FY_OK)
+    if (read_start(file->game, file->source.text + start, &error) == FY_OK &&
+        notice_strange_fact(file, place, &error) == FY_OK)
         return FY_OK;
-    error.span = (fy_span){start, start + 1};
+    error.span = place;
     return fy_report(&file->diagnostics, &error);
 }

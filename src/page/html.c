@@ -18,16 +18,28 @@ static bool has_letter(const char *text, size_t length) {
     return false;
 }
 
+/* The first line of the comment with which the text opens, without its marks. Its length is 0 if there is none. */
+static const char *opening_line(const char *text, size_t *length) {
+    text += strspn(text, " \t\n");
+    bool block = strncmp(text, "/*", 2) == 0;
+    const char *close = block ? strstr(text + 2, "*/") : NULL;
+    const char *line = block ? text + 2 + strspn(text + 2, "* \t\n") : text + strspn(text, "%; \t");
+    *length = line == text || (close && close < line) ? 0 : strcspn(line, "\n");
+    if (close && close >= line)
+        *length = FY_MIN(*length, (size_t)(close - line));
+    return line;
+}
+
 /* Only the first line of the opening comment, or its first sentence: the rest may well explain the solution. */
 static void add_own_title(const fy_source *source, fy_text *title) {
-    const char *text = source->text, *line = text + strspn(text, "%; \t");
-    size_t length = strcspn(line, "\n");
+    size_t length;
+    const char *line = opening_line(source->text, &length);
     const char *stop = strstr(line, ". ");
     if (length > LONG_TITLE && stop && stop < line + length)
         length = (size_t)(stop - line);
-    while (length > 0 && strchr(".%; \t", line[length - 1]))
+    while (length > 0 && strchr(".%;* \t", line[length - 1]))
         length--;
-    if ((text[0] == '%' || text[0] == ';') && length <= LONGEST_TITLE && has_letter(line, length)) {
+    if (length <= LONGEST_TITLE && has_letter(line, length)) {
         fy_render_harmless(title, line, length);
         return;
     }

@@ -14,6 +14,7 @@
 #include <fnmatch.h>
 #include <math.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { INDENT = 4 };
 
@@ -71,8 +72,13 @@ static fy_status write_levels(const fy_game *game, const fy_generation *levels, 
 
 /* So that a bad path is known before the work is done. */
 static fy_status check_output(const char *output, fy_error *error) {
-    if (!names_one_file(output))
-        return check_folder(output, error);
+    if (!names_one_file(output)) {
+        bool is_new = access(output, F_OK) != 0;
+        FY_TRY(is_new ? make_folder(output, error) : check_folder(output, error));
+        if (is_new)
+            rmdir(output); /* There may be nothing to put in it. */
+        return FY_OK;
+    }
     fy_new_file draft;
     FY_TRY(fy_new_file_open(&draft, output, error));
     fy_new_file_discard(&draft);

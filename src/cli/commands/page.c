@@ -6,10 +6,13 @@
 #include "cli/limits/interrupt.h"
 #include "cli/load.h"
 #include "cli/output/files.h"
-#include "cli/output/picture.h"
+#include "cli/output/inputs.h"
 #include "session/solve.h"
 #include "view/svg.h"
 #include "json/values.h"
+
+#include <strings.h>
+#include <sys/stat.h>
 
 /* Appends a document, and sets *report to what --json prints of it. */
 typedef fy_exit composer(fy_session *session, const fy_options *options, fy_text *document, json_t **report);
@@ -55,6 +58,7 @@ static fy_exit compose_page(fy_session *session, const fy_options *options, fy_t
         fy_remark("a very long game may pass what the page can follow, and it then says so: %s", made.border.message);
     if (!made.solved && !made.states && session->game->roles.count == 1)
         fy_remark("no solution was found in time, so the page has only its own search for hints");
+    fy_remark_on_turns(session);
     *report =
         json_pack("{ss sI sI sb sb}", "form", made.states ? "table" : "circuit", "states", (json_int_t)made.states,
                   "gates", (json_int_t)made.gates, "solved", made.solved, "bounded", bounded);
@@ -83,25 +87,43 @@ static fy_exit compose_picture(fy_session *session, const fy_options *options, f
     return FY_EXIT_NO;
 }
 
+/* Another name is likelier a slip than a wish, and may be that of a rule file. A device or a pipe has no extension. */
+static bool suits(const char *path, const char *extension) {
+    struct stat earlier;
+    if (stat(path, &earlier) == 0 && !S_ISREG(earlier.st_mode))
+        return true;
+    const char *own = strrchr(path, '.');
+    return own &&
+           (strcasecmp(own, extension) == 0 || (strcasecmp(own, ".htm") == 0 && strcmp(extension, ".html") == 0));
+}
+
+static fy_exit check_output(const fy_options *options, const char *command, const char *extension) {
+    fy_error error;
+    if (!options->output)
+        return options->json || fy_is_terminal(stdout)
+                   ? fy_usage_error(command, "name the file to write, with -o NAME%s", extension)
+                   : FY_EXIT_YES;
+    if (fy_check_not_input(options->output, &error) != FY_OK)
+        return fy_complain(&error);
+    return suits(options->output, extension) ? FY_EXIT_YES
+                                             : fy_usage_error(command, "cannot write a %s as %s; end its name in %s",
+                                                              command, options->output, extension);
+}
+
 static fy_exit make_page(fy_session *session, const fy_options *options) {
+    FY_OR_EXIT(check_output(options, "page", ".html"));
     return deliver(session, options, compose_page);
 }
 
 static fy_exit make_picture(fy_session *session, const fy_options *options) {
+    FY_OR_EXIT(check_output(options, "picture", ".svg"));
     return deliver(session, options, compose_picture);
 }
 
 fy_exit fy_run_page(const fy_options *options) {
-    if (!options->output && (options->json || fy_is_terminal(stdout)))
-        return fy_usage_error("page", "name the file to write, with -o NAME.html");
     return fy_with_session(options, FY_SHOW_WARNINGS, make_page);
 }
 
 fy_exit fy_run_picture(const fy_options *options) {
-    if (!options->output && (options->json || fy_is_terminal(stdout)))
-        return fy_usage_error("picture", "name the file to write, with -o NAME.svg");
-    const char *format = options->output ? fy_picture_format(options->output) : NULL;
-    if (format && strcmp(format, "svg") != 0)
-        return fy_usage_error("picture", "a picture is written as SVG, so end its name in .svg");
     return fy_with_session(options, FY_SHOW_WARNINGS, make_picture);
 }

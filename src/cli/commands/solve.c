@@ -82,19 +82,6 @@ static fy_status save_strategy(const fy_game *game, const fy_solution *solution,
     return status == FY_OK ? fy_new_file_commit(draft, error) : status;
 }
 
-/* A role that is not told to wait stops the game before its first move. */
-static void remark_on_turns(fy_session *session) {
-    fy_error advice = {0}, ignored;
-    if (fy_history_look(&session->history, &ignored) != FY_OK || session->history.position.terminal)
-        return;
-    for (size_t role = 0; role < session->game->roles.count; role++)
-        if (fy_history_legal(&session->history, role).count == 0)
-            fy_suggest_waiting(session->game, fy_history_now(&session->history), role, &advice);
-    fflush(stdout);
-    if (advice.help[0])
-        fy_remark("%s", advice.help);
-}
-
 fy_exit fy_solve_command(fy_session *session, const fy_options *options) {
     fy_error error;
     fy_new_file draft = {0};
@@ -119,7 +106,7 @@ fy_exit fy_solve_command(fy_session *session, const fy_options *options) {
     fy_exit result =
         status == FY_OK ? report(session, &solution, options) : fy_complain_at(session->game->source, &error);
     if (status == FY_OK && !solution.found)
-        remark_on_turns(session);
+        fy_remark_on_turns(session);
     fy_solution_free(&solution);
     return result;
 }
