@@ -18,6 +18,9 @@ const PALETTE = [
 const WALL = { colour: "#6b7380", ink: LIGHT_INK, tile: true };
 const COUNTER = { colour: "#18818a", ink: LIGHT_INK, tile: true };
 
+/** @param {string} text Such as "red" or "whitepawn". */
+const namedColour = (text) => PALETTE.find(({ name }) => text.toLowerCase().startsWith(name));
+
 /**
  * A few kinds of piece get a colour each, and one that is named after a colour gets that. Many get the same.
  * @param {Look[]} looks
@@ -27,13 +30,13 @@ export function withColours(looks) {
   if (looks.some((look) => look.colour)) return looks;
   const drawn = looks.filter((look) => !isBlank(look) && !/^[\s|~-]*$/.test(look.text));
   const texts = drawn.map((look) => look.text).sort();
-  const spare = PALETTE.filter(({ name }) => !texts.includes(name));
-  const nameless = texts.filter((text) => text !== "wall" && !PALETTE.some(({ name }) => name === text));
+  const spare = PALETTE.filter((colour) => !texts.map(namedColour).includes(colour));
+  const nameless = texts.filter((text) => text !== "wall" && !namedColour(text));
   /** @param {string} text */
   const colourOf = (text) => {
     if (text === "wall" || (text === "#" && texts.length > 1)) return WALL;
     const dealt = nameless.length <= spare.length ? spare[nameless.indexOf(text)] : COUNTER;
-    return PALETTE.find(({ name }) => name === text) ?? dealt;
+    return namedColour(text) ?? dealt;
   };
   return looks.map((look) => (drawn.includes(look) ? { ...look, ...colourOf(look.text) } : look));
 }

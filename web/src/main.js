@@ -1,5 +1,5 @@
 import { byId, html } from "./dom.js";
-import { Game } from "./game.js";
+import { Game, goesOn } from "./game.js";
 import { Match } from "./match.js";
 import { Random } from "./random.js";
 import { Screen } from "./screen.js";
@@ -58,7 +58,7 @@ function connectButtons(match) {
     save: () => saveRecord(match),
   };
   for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
-  byId("solve").hidden = !match.adviser.canShow;
+  byId("solve").hidden = !match.adviser.canShow || !goesOn(match.start.survey);
   byId("solve-text").textContent = game.isPuzzle ? "Solution" : "Best play";
   // The graph shows states whole.
   byId("graph").hidden = !game.table || game.data.secret;

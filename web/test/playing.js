@@ -24,6 +24,22 @@ for (const [game, cells, moves] of CLICKS) {
   });
 }
 
+pageTest("a piece whose name begins with a colour gets it", async (page) => {
+  await open(file("role(p). terminal. goal(p, 0). view(1, 1, blackpawn). view(1, 2, red_king). view(1, 3, ant)."));
+  const colours = await page.evaluate(() =>
+    [...document.querySelectorAll("#table .piece")].map((piece) => piece.style.getPropertyValue("--colour")),
+  );
+  assert.deepEqual(colours, ["#23262d", "#cf3f3a", "#2f6fd0"]);
+});
+
+for (const rules of ["terminal.", "legal(p, go) :- true(never). terminal :- true(never)."]) {
+  pageTest(`a game with no first move offers no solution: ${rules}`, async (page) => {
+    await open(file(`role(p). goal(p, 100). ${rules}`));
+    await click("#hint", "#undo", "#graph summary");
+    assert.equal(await page.isHidden("#solve"), true);
+  });
+}
+
 pageTest("a board is guessed, and clicked, where a move gives the column first", async () => {
   await open(
     file(`role(p). file(a). file(b). file(c). file(d). init(at(F, R, empty)) :- file(F), between(1, 3, R).
