@@ -176,6 +176,7 @@ static const struct {
     {SWITCHES(2), "- --moves 3 --json", 1, "{\"positions\":[],\"exhaustive\":true,", ""},
     {"role(p). legal(p, a). next(x). terminal :- true(x). goal(p, 0).", "- -o out", 1, "cannot be won", ""},
     {SWITCHES(2), "- --distinct --moves 1 --engine rules", 0, "Level 2", "some may mirror others"},
+    {SWITCHES(2), "- -o a\tb\x1B", 0, "b\\x1B/level-01.json", ""},
     {"", "nim", 3, "", "only for a puzzle, and this game has more than one role"},
     {"", "hanoi --moves 0", 2, "", "--moves"},
     {"", "hanoi --count 2 -o out.json", 2, "", "a file holds one level"},

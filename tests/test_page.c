@@ -5,6 +5,12 @@
 
 #define ONE_MOVE "role(p). legal(p, go). next(done). terminal :- true(done). "
 
+/* Its circuit is small, but a search takes long to learn that an even number of switches is never on. */
+#define MANY_SWITCHES                                                                                                  \
+    "role(p). init(on(1)). legal(p, flip(A, B)) :- between(1, 40, A), between(1, 2, D), B is (A + D) mod 40 + 1.\n"    \
+    "hit(S) :- does(p, flip(S, _)) ; does(p, flip(_, S)).\n"                                                           \
+    "next(on(S)) :- true(on(S)), \\+ hit(S) ; hit(S), \\+ true(on(S)). terminal :- \\+ true(on(_)). goal(p, 100)."
+
 static const struct {
     const char *arguments, *report, *part;
 } forms[] = {
@@ -68,6 +74,7 @@ static const struct {
     {ONE_MOVE "goal(p, 0).", "picture -o out.html", 2, "end its name in .svg"},
     {ONE_MOVE "goal(p, 0).", "picture -o out.png", 2, "end its name in .svg"},
     {ONE_MOVE "goal(p, 0).", "picture -o out.svg --solution", 1, "nothing to animate"},
+    {MANY_SWITCHES, "picture -o out.svg --solution --engine rules --seconds 0.2", 4, "error: "},
 };
 
 START_TEST(says_why_there_is_no_file) {
@@ -82,12 +89,23 @@ START_TEST(says_why_there_is_no_file) {
 }
 END_TEST
 
+/* The signal is meant for the search for a solution. Wherever it lands, the earlier page must stay. */
+START_TEST(writes_nothing_after_ctrl_c) {
+    write_text("out.html", "earlier");
+    run_result result = RUN(MANY_SWITCHES, "timeout", "--preserve-status", "--signal=INT", "0.4", build_path("ferry"),
+                            "page", "-", "-o", "out.html", "--engine=circuit", "--threads=1", "--seconds=1000");
+    ck_assert_int_ne(result.status, 0);
+    ck_assert_str_eq(read_text("out.html"), "earlier");
+}
+END_TEST
+
 START_TEST(warns_of_a_game_that_cannot_begin) {
     run_result result = FERRY("role(a). role(b). init(control(a)). legal(P, go) :- true(control(P)).\n"
                               "next(done). terminal :- true(done). goal(P, 0) :- role(P).",
                               "page", "-", "-o", "GAME.HTM");
     ASSERT_EXIT(result, 0);
     ASSERT_CONTAINS(result.err, "noop");
+    ASSERT_CONTAINS(read_text("GAME.HTM"), "<title>\nA game\n");
 }
 END_TEST
 
@@ -113,6 +131,7 @@ void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, writes_a_table_or_a_circuit, forms);
     ADD_TABLE_TEST(tests, takes_only_a_title_from_the_comments, titles);
     ADD_TABLE_TEST(tests, says_why_there_is_no_file, refusals);
+    tcase_add_test(tests, writes_nothing_after_ctrl_c);
     tcase_add_test(tests, warns_of_a_game_that_cannot_begin);
     tcase_add_test(tests, draws_the_position_that_is_given);
     tcase_add_test(tests, animates_a_frame_a_move);

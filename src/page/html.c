@@ -43,6 +43,10 @@ static void add_own_title(const fy_source *source, fy_text *title) {
         fy_render_harmless(title, line, length);
         return;
     }
+    if (strcmp(source->name, "<stdin>") == 0) {
+        fy_text_add(title, "A game");
+        return;
+    }
     const char *slash = strrchr(source->name, '/'), *name = slash ? slash + 1 : source->name;
     const char *dot = strrchr(name, '.');
     fy_render_harmless(title, name, dot && dot > name ? (size_t)(dot - name) : strlen(name));

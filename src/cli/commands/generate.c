@@ -6,6 +6,7 @@
 #include "cli/output/files.h"
 #include "cli/output/progress.h"
 #include "session/design.h"
+#include "syntax/render.h"
 #include "json/design.h"
 
 #include <dirent.h>
@@ -102,10 +103,14 @@ static fy_status add_levels(fy_text *out, const fy_game *game, const fy_generati
     fy_status status = FY_OK;
     for (size_t i = 0; status == FY_OK && i < levels->list.count; i++) {
         const fy_generated_level *level = &levels->list.items[i];
+        fy_text name = {0};
         if (output)
-            add_file_name(out, output, levels, i);
+            add_file_name(&name, output, levels, i);
         else
-            fy_text_format(out, "Level %zu", i + 1);
+            fy_text_format(&name, "Level %zu", i + 1);
+        fy_render_harmless(out, fy_text_string(&name), name.length);
+        out->failed |= name.failed;
+        fy_text_free(&name);
         fy_text_format(out, ": %u move%s, ", levels->moves, fy_plural(levels->moves));
         add_solutions(out, level->solutions);
         fy_text_add(out, level->repeat ? "; an earlier level at another step\n" : "\n");

@@ -51,6 +51,8 @@ static fy_exit compose_page(fy_session *session, const fy_options *options, fy_t
     fy_progress("making the page");
     fy_status status = fy_write_page(session->game, &making, document, &made, &error);
     fy_progress_clear();
+    if (status == FY_OK && fy_interrupted()) /* A page whose search was cut short must not replace a better one. */
+        status = fy_fail(&error, FY_STOPPED, FY_NOWHERE, "stopped");
     if (status != FY_OK)
         return fy_complain_at(session->game->source, &error);
     bool bounded = made.border.status != FY_OK;
@@ -75,16 +77,19 @@ static fy_exit compose_picture(fy_session *session, const fy_options *options, f
     if (status == FY_OK && (solved || !options->solution))
         status = fy_write_svg(session->game, &session->game->initial, solution.lines.items, solution.length, document,
                               &error);
+    bool finished = solution.end == FY_SEARCH_FINISHED;
     *report = json_pack("{sI}", "frames", (json_int_t)solution.length + 1);
     fy_solution_free(&solution);
     if (status != FY_OK)
         return fy_complain_at(session->game->source, &error);
     if (solved || !options->solution)
         return FY_EXIT_YES;
-    fy_fail(&error, FY_INVALID, FY_NOWHERE, "there is nothing to animate: no win or line of best play was found");
-    fy_suggest(&error, "'ferry solve' says how far it came");
+    fy_fail(&error, FY_INVALID, FY_NOWHERE, "there is nothing to animate: %s",
+            finished ? "no win or single line of best play was found"
+                     : "the search was stopped before it found a win or proved best play");
+    fy_suggest(&error, "'ferry solve' says %s", finished ? "what can be had" : "how far it comes");
     fy_complain(&error);
-    return FY_EXIT_NO;
+    return finished ? FY_EXIT_NO : FY_EXIT_LIMIT;
 }
 
 /* Another name is likelier a slip than a wish, and may be that of a rule file. A device or a pipe has no extension. */
