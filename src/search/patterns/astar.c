@@ -194,8 +194,8 @@ static bool send_children(const fy_astar *self, shard *own) {
         else if (!send(self, own, edges->children.items + i * own->states.words, sent))
             return false;
     }
-    own->work += (double)edges->count *
-                 (fy_edge_work(edges->engine) / 2 + (double)(LOOKING_WORK * self->databases->selection.count));
+    size_t looking = (LOOKING_WORK + 3 * self->databases->state_words) * self->databases->selection.count;
+    own->work += (double)edges->count * (fy_edge_work(edges->engine) / 2 + (double)looking);
     return true;
 }
 

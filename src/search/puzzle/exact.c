@@ -1,9 +1,12 @@
 #include "search/puzzle/exact.h"
 
 #include "search/patterns/patterns.h"
+#include "search/puzzle/attempt.h"
 
 /* The leader's turn is this many times another's. A guess. */
 enum { FAVOUR = 8 };
+/* Once there is a win, favour lasts only this long, unless the shortest is asked for. A guess. */
+#define BRIEF_FAVOUR (2 * FY_WORK_SECOND)
 
 static const fy_exact_method *const methods[FY_EXACT_METHOD_COUNT] = {&fy_pattern_search};
 
@@ -23,7 +26,9 @@ static bool finished(const fy_exact_searches *searches, const fy_solve_context *
 static bool is_favoured(const fy_exact_searches *searches, const fy_exact_progress *progress,
                         const fy_solve_context *context, uint32_t known) {
     bool leads = progress->fewest_moves > known && progress->fewest_moves == searches->fewest_moves;
-    return progress->fewest_moves == 0 || (leads && (context->options->shortest || fy_solve_won(context)));
+    if (fy_solve_won(context) && !context->options->shortest)
+        return (leads || progress->fewest_moves == 0) && progress->work < BRIEF_FAVOUR;
+    return progress->fewest_moves == 0 || (leads && context->options->shortest);
 }
 
 static fy_status run_method(fy_exact_searches *searches, size_t method, fy_solve_context *context, double amount,
