@@ -110,7 +110,17 @@ static bool reserve_children(fy_proof_batch *batch) {
            FY_RESIZE(&batch->keys, batch->children.count) && FY_RESIZE(&batch->hashes, batch->edge_count);
 }
 
-static void play_lanes(fy_proof_batch *batch, size_t first, size_t count) {
+static void find_keys(fy_proof_batch *batch, const fy_proof_table *table, size_t first, size_t count) {
+    if (batch->reducer)
+        fy_reduce(batch->reducer, fy_child_at(batch, first), count, batch->keys.items + first * batch->words);
+    for (size_t edge = first; edge < first + count; edge++) {
+        batch->hashes.items[edge] = fy_proof_hash(fy_key_at(batch, edge), batch->words);
+        __builtin_prefetch(fy_bucket_of(table, batch->hashes.items[edge]));
+    }
+}
+
+/* The keys come before the survey, during which their buckets arrive. */
+static void play_lanes(fy_proof_batch *batch, const fy_proof_table *table, size_t first, size_t count) {
     const fy_lanes *lanes = &batch->lanes;
     size_t words = lanes->kernel->lanes / 64;
     uint64_t *rows = fy_slot_words(lanes, lanes->code->first_row);
@@ -123,10 +133,11 @@ static void play_lanes(fy_proof_batch *batch, size_t first, size_t count) {
     lanes->kernel->load(lanes, states, batch->states.items, batch->picks.items + first);
     lanes->kernel->run(lanes, lanes->code->advance);
     lanes->kernel->store(lanes, states, batch->children.items + first * states.words);
+    find_keys(batch, table, first, count);
     survey_lanes(batch, count, batch->findings.items + first * batch->findings_words);
 }
 
-static fy_status play_by_machine(fy_proof_batch *batch, fy_error *error) {
+static fy_status play_by_machine(fy_proof_batch *batch, const fy_proof_table *table, fy_error *error) {
     const fy_survey *survey = &batch->survey;
     size_t words = batch->words;
     FY_TRY(fy_machine_survey(batch->machine, batch->states.items, batch->parents.count, &batch->survey, error));
@@ -147,25 +158,16 @@ static fy_status play_by_machine(fy_proof_batch *batch, fy_error *error) {
             batch->sources.items[edge * words + i] = batch->states.items[batch->picks.items[edge] * words + i];
     FY_TRY(fy_machine_advance(batch->machine, batch->sources.items, batch->moves.items, batch->edge_count,
                               batch->children.items, error));
+    find_keys(batch, table, 0, batch->edge_count);
     return survey_by_machine(batch, batch->children.items, batch->edge_count, batch->findings.items, error);
 }
 
-static fy_status play_by_outlook(fy_proof_batch *batch, fy_error *error) {
+fy_status fy_proof_batch_play(fy_proof_batch *batch, const fy_proof_table *table, fy_error *error) {
+    if (!batch->outlook)
+        return play_by_machine(batch, table, error);
     FY_NEED(reserve_children(batch), error);
     for (size_t first = 0; first < batch->edge_count; first += batch->engine->lanes)
-        play_lanes(batch, first, FY_MIN(batch->edge_count - first, batch->engine->lanes));
-    return FY_OK;
-}
-
-fy_status fy_proof_batch_play(fy_proof_batch *batch, const fy_proof_table *table, fy_error *error) {
-    FY_TRY(batch->outlook ? play_by_outlook(batch, error) : play_by_machine(batch, error));
-    if (batch->reducer)
-        fy_reduce(batch->reducer, batch->children.items, batch->edge_count, batch->keys.items);
-    for (size_t edge = 0; edge < batch->edge_count; edge++)
-        if (!fy_is_terminal(fy_findings_at(batch, edge))) {
-            batch->hashes.items[edge] = fy_proof_hash(fy_key_at(batch, edge), batch->words);
-            __builtin_prefetch(fy_bucket_of(table, batch->hashes.items[edge]));
-        }
+        play_lanes(batch, table, first, FY_MIN(batch->edge_count - first, batch->engine->lanes));
     return FY_OK;
 }
 

@@ -6,11 +6,14 @@
 #include <math.h>
 
 /* The best of a few tries, as in order.c. Work and costs are in edges of the search. */
-enum { LEAF_GAMES = 24, MOST_GAMES = 4096, LONGEST_GAME = 200, MOST_LEAVES = 64, GAMES_A_LANE = 4 };
+enum { LEAF_GAMES = 32, MOST_GAMES = 4096, LONGEST_GAME = 200, MOST_LEAVES = 64, GAMES_A_LANE = 4 };
 static const float games_an_edge = 0.06F;
-static const float least_tree_work = 1e5F;
+enum { TREE_WORK = 25 }; /* Times the least that gets a forecast. */
 static const float tree_share = 0.04F;
-static const float games_weight = 2;
+static const float games_weights[] = {1.5F, 6}; /* Where trials have gone against forecasts, and for them. */
+static const float first_share = 0.5F, review_share = 0.7F, free_cost = 1e4F;
+static const float least_trial_share = 0.1F, most_trial_ratio = 8, remembered_trials = 2000;
+enum { LEAST_TRIALS = 30, RIVAL_PERIOD = 8 };
 static const float least_trust = 0.3F;
 static const float half_trust_nodes = 30;
 static const float exploration = 0.3F;
@@ -204,6 +207,10 @@ static float compare_with_order(forecaster *self, const fy_proof_node *node) {
     return offset;
 }
 
+static bool forecasts_pay(const fy_proof_worker *worker) {
+    return FY_MIN(worker->trials[0], worker->trials[1]) >= LEAST_TRIALS && worker->trial_ratios[1] < worker->trial_ratios[0];
+}
+
 fy_status fy_forecast(fy_proof_worker *worker, fy_proof_node *node, float work) {
     FY_NEED(worker->forecaster || (worker->forecaster = FY_ALLOCATE(forecaster, 1)), worker->error);
     forecaster *self = worker->forecaster;
@@ -214,7 +221,8 @@ fy_status fy_forecast(fy_proof_worker *worker, fy_proof_node *node, float work) 
     float games = FY_MIN(FY_MAX(share, (float)LEAF_GAMES), (float)MOST_GAMES);
     FY_TRY(play_games(self, 1, (uint64_t)games));
     float offset = compare_with_order(self, node);
-    while (work > least_tree_work && self->cost < FY_MIN(work * tree_share, most_cost) &&
+    bool deep = worker->batch.outlook && work > TREE_WORK * worker->commons->least_forecast_work;
+    while (deep && self->cost < FY_MIN(work * tree_share, most_cost) &&
            self->guesses.items[0].kind == INNER)
         FY_TRY(grow(self));
 
@@ -224,11 +232,45 @@ fy_status fy_forecast(fy_proof_worker *worker, fy_proof_node *node, float work) 
         fy_rating rating = self->ratings.items[i];
         rating.learnt *= (seen + least_trust * half_trust_nodes) / (seen + half_trust_nodes);
         rating.promise += (surprise_of(self, i) - offset) * games / (games + LEAF_GAMES);
-        rating.promise *= games_weight;
+        rating.promise *= games_weights[node->trial_work > 0 || forecasts_pay(worker)];
         node->options.items[i].score = fy_score_of(rating);
     }
     worker->forecast_cost += (uint64_t)self->cost;
     return FY_OK;
+}
+
+/* Each forecast is small beside its node's work, but a long line has many nodes above the same work. */
+static bool can_afford(const fy_proof_worker *worker, float share) {
+    return (float)worker->forecast_cost < share * (float)worker->work + free_cost;
+}
+
+/* In some games random play says far more than the order can learn, and in others it misleads. So the nodes that are a
+ * little too small for a forecast serve as trials: most do as has cost less so far, and the rest the opposite. */
+fy_status fy_forecast_first(fy_proof_worker *worker, fy_proof_node *node) {
+    float work = node->expected_work, least = worker->commons->least_forecast_work;
+    if (node->prospect == FY_EXPECTED_TO_FAIL || node->options.count < 2 || work < least * least_trial_share ||
+        !can_afford(worker, first_share))
+        return FY_OK;
+    if (work >= least)
+        return fy_forecast(worker, node, work);
+    node->trial_work = work;
+    node->trial_cost = 0;
+    if (forecasts_pay(worker) == (node->serial % RIVAL_PERIOD == 0))
+        return FY_OK;
+    FY_TRY(fy_forecast(worker, node, work));
+    node->trial_cost = worker->forecaster->cost;
+    return FY_OK;
+}
+
+void fy_end_trial(fy_proof_worker *worker, const fy_proof_node *node) {
+    bool forecast = node->trial_cost > 0;
+    float ratio = fminf(((float)node->work + node->trial_cost) / node->trial_work, most_trial_ratio);
+    worker->trials[forecast] = fminf(worker->trials[forecast] + 1, remembered_trials);
+    worker->trial_ratios[forecast] += (ratio - worker->trial_ratios[forecast]) / worker->trials[forecast];
+}
+
+bool fy_deserves_review(const fy_proof_worker *worker, float work) {
+    return work >= worker->commons->least_forecast_work && can_afford(worker, review_share);
 }
 
 void fy_forecaster_free(forecaster *self) {

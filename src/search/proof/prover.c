@@ -16,7 +16,7 @@ enum {
     TRIAL_WORK = 4000,
     UNAIDED_WORK = 100, /* Most questions are answered in less time than the aids take to build. */
     AIDS_BACKOFF = 8,
-    LEAST_FORECAST_WORK = 2000, /* In all lanes. */
+    LEAST_FORECAST_WORK = 4000, /* In all lanes. */
     EVALUATOR_SLOWNESS = 100,   /* Of a random game, beside an edge. */
 };
 
@@ -42,6 +42,7 @@ bool fy_prover_applies(const fy_endings *endings) {
 static fy_status equip_workers(inside *self, fy_error *error) {
     for (unsigned i = 0; i < self->options.threads; i++) {
         self->workers[i].commons = &self->commons;
+        self->workers[i].number = i;
         FY_TRY(fy_worker_equip(&self->workers[i], self->options.seed + i, &self->budget, error));
     }
     self->equipped = true;
@@ -85,7 +86,7 @@ fy_status fy_prover_start(fy_prover *prover, const fy_engine *engine, const fy_p
     commons->least_forecast_work = !options->forced ? LEAST_FORECAST_WORK * (engine->circuit ? 1 : EVALUATOR_SLOWNESS)
                                    : options->forced & FY_AID_FORECASTS ? 0
                                                                         : INFINITY;
-    commons->table.words = engine->state_words;
+    commons->table = (fy_proof_table){engine->state_words, .threads = self->options.threads};
     FY_NEED(fy_proof_table_resize(&commons->table, FY_MIN(FIRST_TABLE_BYTES, options->memory)) &&
                 (self->workers = FY_ALLOCATE(fy_proof_worker, self->options.threads)) &&
                 (prover->machine = fy_machine_new(engine, options->seed, &self->budget)),
@@ -169,6 +170,11 @@ static const fy_proof_worker *gather(fy_prover *prover) {
     return answering;
 }
 
+static bool looks_like_no(const inside *self) {
+    const fy_proof_node *root = self->workers[0].root;
+    return root->failed > 0 && root->mover == self->commons.question.role;
+}
+
 static fy_status begin(fy_prover *prover, const uint64_t *root, fy_error *error) {
     inside *self = prover->inside;
     if (prover->work >= self->aids_due)
@@ -203,7 +209,7 @@ fy_status fy_prover_ask(fy_prover *prover, const uint64_t *root, fy_proof_questi
             &self->budget, fy_engine_bytes(prover->engine) + fy_proof_table_bytes(&self->commons.table), error));
         if (limits->progress)
             limits->progress(limits->context);
-        if (fy_prover_gives_up(prover, limits))
+        if (fy_prover_gives_up(prover, limits) || (limits->wants_yes && looks_like_no(self)))
             break;
         if (prover->work >= self->aids_due)
             FY_TRY(begin(prover, root, error));

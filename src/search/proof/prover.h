@@ -71,6 +71,7 @@ typedef struct {
     uint64_t most_work;        /* A question is given up once the prover's `work` has passed this. 0 for no limit. */
     bool on_trial;             /* Or once fy_prover_gives_way. */
     uint64_t most_cyclic_work; /* As `most_work`, but only if it has seen cycles. */
+    bool wants_yes;            /* Or once the role, having the first move, has failed with its best try. */
     void (*progress)(void *context); /* May be NULL. Called now and then on the calling thread. */
     void *context;
 } fy_proof_limits;

@@ -1,12 +1,12 @@
 /* A bucket is a version and three entries, 32 bits each, and then their three states: one cache line for most board
  * games. The version is odd during a write. A reader that sees it change has found nothing, and a writer that finds it
  * odd stores nothing, so neither ever waits. */
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for madvise. */
 #include "search/proof/table.h"
 
-#include <sys/mman.h>
+#include "base/host.h"
+#include "base/parallel.h"
 
-enum { LINE_BYTES = 64, PAGE_BYTES = 4096, COST_BITS = 5, MOST_COST = (1 << COST_BITS) - 1 };
+enum { LINE_BYTES = 64, LEAST_SHARED_BUCKETS = 1 << 14, COST_BITS = 5, MOST_COST = (1 << COST_BITS) - 1 };
 
 /* Acquiring and releasing cost nothing on x86, and keep a state's words between the two looks at the version. */
 #define LOAD(word) atomic_load_explicit(word, memory_order_acquire)
@@ -45,7 +45,7 @@ bool fy_proof_table_find(const fy_proof_table *table, const uint64_t *state, uin
 static void put(fy_proof_table *table, const uint64_t *state, uint64_t hash, uint32_t entry) {
     _Atomic uint64_t *bucket = fy_bucket_of(table, hash);
     uint64_t first = LOAD(&bucket[0]);
-    if (first % 2 || !atomic_compare_exchange_strong(&bucket[0], &first, first + 1))
+    if (table->threads > 1 && (first % 2 || !atomic_compare_exchange_strong(&bucket[0], &first, first + 1)))
         return;
     uint64_t second = LOAD(&bucket[1]);
     uint32_t entries[] = {(uint32_t)(first >> 32), (uint32_t)second, (uint32_t)(second >> 32)};
@@ -71,35 +71,43 @@ void fy_proof_table_store(fy_proof_table *table, const uint64_t *state, uint64_t
     put(table, state, hash, pack(guarantee, work));
 }
 
-/* Every look-up misses the cache, and with small pages it would miss the address cache too. */
-static void ask_for_huge_pages(char *block, size_t bytes) {
-#ifdef MADV_HUGEPAGE
-    size_t skipped = -(uintptr_t)block % PAGE_BYTES;
-    if (bytes > skipped)
-        madvise(block + skipped, bytes - skipped, MADV_HUGEPAGE);
-#else
-    (void)block, (void)bytes;
-#endif
+typedef struct {
+    const fy_proof_table *from;
+    fy_proof_table to;
+    unsigned parts;
+} removal;
+
+static fy_status move_part(void *context, unsigned part, fy_error *error) {
+    removal *self = context;
+    const fy_proof_table *from = self->from;
+    (void)error;
+    for (size_t i = from->count * part / self->parts; i < from->count * (part + 1) / self->parts; i++) {
+        const uint64_t *bucket = (const void *)(from->buckets + i * fy_bucket_words(from));
+        const uint32_t entries[] = {(uint32_t)(bucket[0] >> 32), (uint32_t)bucket[1], (uint32_t)(bucket[1] >> 32)};
+        for (size_t way = 0; way < FY_BUCKET_WAYS && entries[way]; way++) {
+            const uint64_t *state = bucket + FY_BUCKET_HEADER + way * from->words;
+            put(&self->to, state, fy_proof_hash(state, from->words), entries[way]);
+        }
+    }
+    return FY_OK;
 }
 
 bool fy_proof_table_resize(fy_proof_table *table, size_t bytes) {
-    size_t stride = fy_bucket_words(table);
-    fy_proof_table grown = {table->words, .count = FY_MIN(bytes / (stride * sizeof(uint64_t)) + 1, UINT32_MAX)};
-    char *block = grown.block = calloc(fy_proof_table_bytes(&grown) + LINE_BYTES, 1);
+    size_t count = FY_MIN(bytes / (fy_bucket_words(table) * sizeof(uint64_t)) + 1, UINT32_MAX);
+    removal self = {table, {table->words, table->threads, .count = count},
+                    .parts = table->count >= LEAST_SHARED_BUCKETS ? table->threads : 1};
+    char *block = self.to.block = calloc(fy_proof_table_bytes(&self.to) + LINE_BYTES, 1);
     if (!block)
         return false;
-    grown.buckets = (void *)(block + -(uintptr_t)block % LINE_BYTES);
-    ask_for_huge_pages(block, fy_proof_table_bytes(&grown));
-    for (size_t i = 0; i < table->count; i++) {
-        const uint64_t *bucket = (const void *)(table->buckets + i * stride);
-        const uint32_t entries[] = {(uint32_t)(bucket[0] >> 32), (uint32_t)bucket[1], (uint32_t)(bucket[1] >> 32)};
-        for (size_t way = 0; way < FY_BUCKET_WAYS && entries[way]; way++) {
-            const uint64_t *state = bucket + FY_BUCKET_HEADER + way * table->words;
-            put(&grown, state, fy_proof_hash(state, table->words), entries[way]);
-        }
+    self.to.buckets = (void *)(block + -(uintptr_t)block % LINE_BYTES);
+    fy_prefer_huge_pages(block);
+    fy_error error;
+    if (fy_parallel(self.parts, move_part, &self, &error) != FY_OK) {
+        free(block);
+        return false;
     }
     fy_proof_table_free(table);
-    *table = grown;
+    *table = self.to;
     return true;
 }
 

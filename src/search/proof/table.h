@@ -19,9 +19,10 @@ typedef struct {
     uint8_t role;
 } fy_guarantee;
 
-/* Set `words` in an otherwise zeroed table, and resize it. */
+/* Set `words` and `threads` in an otherwise zeroed table, and resize it. */
 typedef struct {
     size_t words; /* To a state. */
+    unsigned threads;
     size_t count; /* Of buckets. */
     _Atomic uint64_t *buckets;
     void *block;

@@ -53,6 +53,15 @@ static fy_status ask_for_lead(fy_prover *prover, const uint64_t *root, fy_proof_
 static fy_status narrow_leads(fy_prover *prover, const uint64_t *root, uint8_t role, const fy_proof_limits *limits,
                               fy_proven_value *proof, fy_error *error) {
     const int *leads = proof->leads;
+    if (leads[0] < 0 && leads[1] < 0) { /* After a no the other role must be asked about, and its yes would do alone. */
+        fy_proof_limits hopeful = *limits;
+        hopeful.wants_yes = true;
+        bool raised;
+        FY_TRY(ask_for_lead(prover, root, (fy_proof_question){role, 1, FY_LONGEST_PROOF}, &hopeful, proof, &raised, error));
+        if (!raised && fy_prover_gives_up(prover, limits))
+            return FY_OK;
+        role ^= !raised;
+    }
     for (bool raised = true; raised && is_open(proof);) {
         if (leads[!role] >= 0)
             role = !role;

@@ -11,13 +11,12 @@
 #include <math.h>
 
 /* Guesses. A node is old once that many have been made after it. */
-enum { SWEEP_ROUNDS = 16, REVIEW_ROUNDS = 4 * SWEEP_ROUNDS, OLD_AGE = 2000 };
+enum { SWEEP_ROUNDS = 16, REVIEW_ROUNDS = 4 * SWEEP_ROUNDS, OLD_AGE = 1000 };
 enum { BATCH_EDGES = 64 }; /* More would fill the lanes, but with lines that are less likely to be needed. */
-static const float remembered_nodes = 20;
-static const float forecast_share = 0.4F, review_share = 0.6F;
-static const float root_work = 2e4F, first_move_share = 0.7F;
-static const float review_growth = 3;
-static const float review_margin = 0.5F;
+static const float root_work = 2e4F, first_move_share = 0.7F;  /* For expecting work where there is no record. */
+static const float remembered_nodes = 20;                      /* In a ply's usual work. */
+static const float review_growth = 3, review_margin = 0.5F;
+static const float decisive_score = 1e4F;
 
 static void drop_dead(fy_node_refs *refs) {
     size_t kept = 0;
@@ -27,20 +26,29 @@ static void drop_dead(fy_node_refs *refs) {
     refs->count = kept;
 }
 
-static _Atomic uint64_t *busy_slot(const fy_proof_worker *self, uint64_t hash) {
-    return &self->commons->busy[hash % FY_BUSY_SLOTS];
+static _Atomic uint64_t *claim_slot(const fy_proof_worker *self, uint64_t hash) {
+    return &self->commons->claims[hash % FY_CLAIM_SLOTS];
 }
 
+/* The bits of a hash that choose its slot make room for the worker's number. */
+static uint64_t own_claim(const fy_proof_worker *self, uint64_t hash) {
+    return hash - hash % FY_CLAIM_SLOTS + self->number % FY_CLAIM_SLOTS;
+}
+
+/* Whether another worker has claimed the state. */
 static bool is_busy(const fy_proof_worker *self, uint64_t hash) {
-    return !self->commons->alone && atomic_load_explicit(busy_slot(self, hash), memory_order_relaxed) == hash;
+    if (self->commons->alone)
+        return false;
+    uint64_t difference = atomic_load_explicit(claim_slot(self, hash), memory_order_relaxed) ^ own_claim(self, hash);
+    return difference > 0 && difference < FY_CLAIM_SLOTS;
 }
 
 static void release(fy_proof_worker *self, fy_proof_node *node) {
     for (uint32_t i = 0; node->failed < node->started && i < node->started; i++)
         if (node->options.items[i].child)
             release(self, node->options.items[i].child);
-    if (node->announced && is_busy(self, node->hash))
-        atomic_store_explicit(busy_slot(self, node->hash), 0, memory_order_relaxed);
+    if (node->claimed)
+        atomic_compare_exchange_strong(claim_slot(self, node->hash), &(uint64_t){own_claim(self, node->hash)}, 0);
     if (node->parent) {
         node->parent->work += node->work;
         node->parent->options.items[node->place].child = NULL;
@@ -77,8 +85,9 @@ static fy_status add_leaf(fy_proof_worker *self, fy_proof_node *parent, const ui
     node->hash = hash;
     node->ply = parent ? parent->ply + 1 : 0;
     node->work = node->options.count = node->started = node->failed = 0;
-    node->shared = node->announced = false;
+    node->shared = node->claimed = false;
     node->repeats = FY_NO_REPEAT;
+    node->trial_work = 0;
     *(parent ? &parent->options.items[node->place].child : &self->root) = node;
     self->live[hash % FY_LIVE_SLOTS]++;
     return enqueue(self, node);
@@ -123,14 +132,15 @@ static fy_verdict recall_node(const fy_proof_worker *self, const fy_proof_node *
     return fy_recall(self, fy_key_in(&self->batch, node->record), node->hash, node->ply);
 }
 
-/* Brings the best of the waiting options to the front. Once the node may fork, one that is being searched elsewhere
- * goes last, by when the table may have its result. */
+/* Brings the best of the waiting options to the front. Threads search a first move together, since it may be the only
+ * one needed. After that, a move that is being searched elsewhere goes last, by when the table may have its result. */
 static fy_open_move *next_option(const fy_proof_worker *self, fy_proof_node *node) {
     fy_open_move *first = node->options.items + node->started++, *best = first;
-    float best_score = -1e9F;
+    float best_score = -INFINITY;
     for (fy_open_move *option = first; option < node->options.items + node->options.count; option++) {
-        bool taken = node->shared && (self->live[option->hash % FY_LIVE_SLOTS] > 0 || is_busy(self, option->hash));
-        float score = option->score - (taken ? 1e6F : 0);
+        float score = option->score;
+        if (is_busy(self, option->hash) || (node->shared && self->live[option->hash % FY_LIVE_SLOTS] > 0))
+            score += node->shared ? -decisive_score : decisive_score;
         if (score > best_score) {
             best = option;
             best_score = score;
@@ -164,6 +174,8 @@ static void learn(fy_proof_worker *self, const fy_proof_node *node, fy_guarantee
     fy_ply_record *ply = &self->plies[node->ply];
     if (node->started > 0)
         ply->usual_work += ((float)node->work - ply->usual_work) / fminf(++ply->finished, remembered_nodes);
+    if (node->trial_work > 0)
+        fy_end_trial(self, node);
     if (parent && node->work > 0)
         fy_order_learn_result(self->order,
                               (fy_played_move){parent->mover, parent->options.items[node->place].move, node->record},
@@ -222,15 +234,50 @@ static fy_status wake_leaves(fy_proof_worker *self) {
     return FY_OK;
 }
 
-/* Tells the other threads which old states this one is at, and takes up the first that they have finished. */
+static fy_open_move *current_option(const fy_proof_node *node) {
+    fy_open_move *option = node->options.items;
+    while (!option->child)
+        option++;
+    return option;
+}
+
+/* Puts the one move that the node is searching back among those that wait, and chooses again. */
+static fy_status change_move(fy_proof_worker *self, fy_proof_node *node) {
+    fy_open_move *current = current_option(node), *last = &node->options.items[node->started - 1];
+    release(self, current->child);
+    fy_open_move given_up = *current;
+    *current = *last;
+    *last = given_up;
+    node->started--;
+    return fy_proceed(self, node, (fy_verdict){0});
+}
+
+/* Whether the thread that claimed this node is at another first move. */
+static bool has_strayed(const fy_proof_worker *self, const fy_proof_node *node) {
+    if (node->shared || node->started != 1 || !is_busy(self, node->hash) || is_busy(self, node->options.items[0].hash))
+        return false;
+    for (size_t i = 1; i < node->options.count; i++)
+        if (is_busy(self, node->options.items[i].hash))
+            return true;
+    return false;
+}
+
+/* Claims the old states that no other thread has. It stops at the first that another has finished, or searches by
+ * another move, and falls in with that. */
 static fy_status sweep(fy_proof_worker *self, fy_proof_node *node, bool *changed) {
     fy_verdict known = recall_node(self, node);
     if (node->parent && known.known) {
         *changed = true;
         return fy_proceed(self, node, known);
     }
-    node->announced = true;
-    atomic_store_explicit(busy_slot(self, node->hash), node->hash, memory_order_relaxed);
+    if (has_strayed(self, node)) {
+        *changed = true;
+        return change_move(self, node);
+    }
+    if (!is_busy(self, node->hash)) {
+        node->claimed = true;
+        atomic_store_explicit(claim_slot(self, node->hash), own_claim(self, node->hash), memory_order_relaxed);
+    }
     for (uint32_t i = 0; !*changed && i < node->started; i++) {
         fy_proof_node *child = node->options.items[i].child;
         if (child && child->serial + OLD_AGE < self->serials)
@@ -239,28 +286,13 @@ static fy_status sweep(fy_proof_worker *self, fy_proof_node *node, bool *changed
     return FY_OK;
 }
 
-/* Each forecast is small beside its node's work, but a long line has many nodes above the same work. */
-static bool can_forecast(const fy_proof_worker *self, float work, float share) {
-    return work >= self->commons->least_forecast_work &&
-           (float)self->forecast_cost < share * ((float)self->work + root_work);
-}
-
-/* Gives up the one move that the node is searching, for now, if a better forecast prefers another. */
 static fy_status reconsider(fy_proof_worker *self, fy_proof_node *node, float work, bool *changed) {
     node->expected_work = work;
     FY_TRY(fy_forecast(self, node, work));
-    fy_open_move *options = node->options.items, *current = options;
-    while (!current->child)
-        current++;
+    float to_beat = current_option(node)->score + review_margin;
     for (size_t i = node->started; i < node->options.count; i++)
-        *changed |= options[i].score > current->score + review_margin;
-    if (!*changed)
-        return FY_OK;
-    release(self, current->child);
-    fy_open_move last = options[--node->started];
-    options[node->started] = *current;
-    *current = last;
-    return fy_proceed(self, node, (fy_verdict){0});
+        *changed |= node->options.items[i].score > to_beat;
+    return *changed ? change_move(self, node) : FY_OK;
 }
 
 /* A node that has taken far more work than was expected deserved a better forecast, so it gets one now. Adds the work
@@ -274,9 +306,9 @@ static fy_status review(fy_proof_worker *self, fy_proof_node *node, float *total
     bool has_choice = node->started == node->failed + 1 && node->started < node->options.count &&
                       (node->prospect != FY_EXPECTED_TO_FAIL || node->failed == 0);
     if (*changed || !has_choice || work < review_growth * node->expected_work ||
-        !can_forecast(self, work, review_share))
+        !fy_deserves_review(self, work))
         return FY_OK;
-    return reconsider(self, node, work, changed);
+    return is_busy(self, node->hash) ? FY_OK : reconsider(self, node, work, changed);
 }
 
 /* The newest forks go first. They are the smallest, so least is lost if one of their moves succeeds after all. */
@@ -303,13 +335,10 @@ static fy_status look_over_tree(fy_proof_worker *self) {
                                                            : FY_OK;
 }
 
-/* Where all moves are expected to fail, their order matters little, and is worth no forecast. */
 static fy_status start_node(fy_proof_worker *self, fy_proof_node *node) {
     float usual = self->plies[node->ply].usual_work;
-    float work = usual > 0 ? usual : node->parent ? first_move_share * node->parent->expected_work : root_work;
-    node->expected_work = work;
-    if (node->prospect != FY_EXPECTED_TO_FAIL && node->options.count > 1 && can_forecast(self, work, forecast_share))
-        FY_TRY(fy_forecast(self, node, work));
+    node->expected_work = usual > 0 ? usual : node->parent ? first_move_share * node->parent->expected_work : root_work;
+    FY_TRY(fy_forecast_first(self, node));
     return fy_proceed(self, node, (fy_verdict){0});
 }
 

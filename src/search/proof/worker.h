@@ -6,7 +6,7 @@
 #include "search/proof/order.h"
 #include "search/proof/prover.h"
 
-enum { FY_LIVE_SLOTS = 1 << 14, FY_OWNER_SLOTS = 1 << 12, FY_BUSY_SLOTS = 1 << 14 };
+enum { FY_LIVE_SLOTS = 1 << 14, FY_OWNER_SLOTS = 1 << 12, FY_CLAIM_SLOTS = 1 << 14 };
 
 typedef struct fy_proof_node fy_proof_node;
 
@@ -38,10 +38,11 @@ struct fy_proof_node {
     uint64_t hash;
     uint64_t work; /* Its own edges, and those below its finished children. */
     float expected_work;
+    float trial_work, trial_cost; /* If it is a trial of forecasts: what was expected, and the cost of any it had. */
     uint8_t mover;
     uint8_t prospect; /* An fy_prospect. */
     bool shared;      /* It is listed among the forks. */
-    bool announced;   /* It has been listed as busy. */
+    bool claimed;
     fy_move idle;     /* The other role's move. */
 
     FY_VECTOR(fy_open_move) options; /* Those before `started` have been. */
@@ -64,7 +65,7 @@ typedef struct {
     float finished, usual_work;
 } fy_ply_record;
 
-/* What the workers have in common. Only the table and `busy` change while they run. */
+/* What the workers have in common. Only the table and `claims` change while they run. */
 typedef struct {
     fy_proof_aids aids;
     float goal_span;
@@ -72,12 +73,13 @@ typedef struct {
     fy_proof_table table;
     fy_proof_question question;
     bool tolerant, alone;
-    _Atomic uint64_t busy[FY_BUSY_SLOTS]; /* The hashes of states that some worker has been at for a while. */
+    _Atomic uint64_t claims[FY_CLAIM_SLOTS]; /* By hash: a state that some worker has been at for a while. */
 } fy_proof_commons;
 
-/* Set `commons` in an otherwise zeroed worker, and equip it. */
+/* Set `commons` and `number` in an otherwise zeroed worker, and equip it. */
 typedef struct {
     fy_proof_commons *commons;
+    unsigned number;
     fy_proof_batch batch;
     fy_move_order *order;
     struct fy_forecaster *forecaster;
@@ -91,6 +93,9 @@ typedef struct {
     uint16_t live[FY_LIVE_SLOTS];          /* By hash: how many nodes are in the tree. */
     fy_proof_node *owners[FY_OWNER_SLOTS]; /* By hash: the latest node that did not wait. It may be gone. */
     fy_ply_record plies[FY_LONGEST_PROOF + 2];
+
+    /* Without a forecast, and with one: the number of trials, and their mean work over what was expected. */
+    float trials[2], trial_ratios[2];
 
     bool answered;
     fy_proof_answer answer;
@@ -153,6 +158,10 @@ fy_verdict fy_judge_child(const fy_proof_worker *worker, size_t edge, uint32_t p
 /* Scores anew those of a node's options that have not failed, with the help of random games. They take a small share of
  * the time that `work` would. It uses the batch. */
 fy_status fy_forecast(fy_proof_worker *worker, fy_proof_node *node, float work);
+/* The same for a node that has just been expanded, if its expected work makes that worth while. */
+fy_status fy_forecast_first(fy_proof_worker *worker, fy_proof_node *node);
+bool fy_deserves_review(const fy_proof_worker *worker, float work);
+void fy_end_trial(fy_proof_worker *worker, const fy_proof_node *node);
 void fy_forecaster_free(struct fy_forecaster *forecaster);
 
 #endif
