@@ -53,4 +53,12 @@
     "terminal :- true(bag([])) ; true(sum(5)).\n"                                                                      \
     "goal(p, G) :- ( true(sum(5)) -> G = 100 ; aggregate_all(count, true(bag(_)), G) ), !.\n"
 
+/* Take one pin of a row, or two neighbours. The first role gets the last, by playing in the middle and then copying. */
+#define KAYLES(pins)                                                                                                   \
+    "role(a). role(b). after(a, b). after(b, a). init(turn(a)). init(pin(P)) :- between(1, " #pins ", P).\n"           \
+    "legal(R, take(P, Q)) :- true(turn(R)), true(pin(P)), (Q = P ; Q is P + 1), true(pin(Q)).\n"                       \
+    "legal(R, wait) :- role(R), \\+ true(turn(R)). next(turn(S)) :- true(turn(R)), after(R, S).\n"                     \
+    "next(pin(P)) :- true(pin(P)), \\+ does(_, take(P, _)), \\+ does(_, take(_, P)).\n"                                \
+    "terminal :- \\+ true(pin(_)). goal(R, 0) :- true(turn(R)). goal(R, 100) :- role(R), \\+ true(turn(R)).\n"
+
 #endif

@@ -15,6 +15,7 @@
 #include "search/bounds/endings.h"
 #include "search/bounds/invariants.h"
 #include "search/core/perft.h"
+#include "search/proof/value.h"
 #include "search/puzzle/attempt.h"
 #include "search/solve/solve.h"
 #include "search/symmetry/symmetry.h"
@@ -305,6 +306,22 @@ static fy_status generate_levels(const fy_game *game, bool *right, fy_error *err
     return status;
 }
 
+static fy_status prove_with_aids(const fy_game *game, bool *right, fy_error *error) {
+    fy_engine *engine;
+    FY_TRY(fy_engine_open(game, &(fy_engine_options){.kind = FY_ENGINE_CIRCUIT}, &engine, error));
+    fy_prover prover;
+    fy_proven_value proof = {0};
+    fy_prover_options options = {.memory = 1 << 12, .forced = FY_AID_OUTLOOK | FY_AID_FORECASTS};
+    fy_status status = fy_prover_start(&prover, engine, &options, error);
+    if (status == FY_OK)
+        status = fy_prove_value(&prover, engine->start, &(fy_proof_limits){0}, NULL, true, &proof, error);
+    *right = proof.proven && proof.bounds[0].least == 100;
+    free((void *)proof.line.items);
+    fy_prover_free(&prover);
+    fy_engine_free(engine);
+    return status;
+}
+
 #define FUSE "role(p). init(long). legal(p, go). next(out) :- \\+ true(long). terminal :- true(out). goal(p, 0)."
 
 static const struct {
@@ -327,6 +344,7 @@ static const struct {
     {SWITCHES(2), generate_levels},
     {SWITCHES(3), list_lines},
     {SWITCHES(3), run_heuristics},
+    {KAYLES(3), prove_with_aids},
     {SYMMETRIC, find_symmetry},
     {ROUNDABOUT, search_by_patterns},
     {SWITCHES(3), search_from_both_ends},

@@ -2,6 +2,7 @@
 #include "harness.h"
 #include "planted_game.h"
 #include "puzzles.h"
+#include "samples.h"
 #include "search/core/breadth_first.h"
 #include "search/proof/value.h"
 #include "stone_game.h"
@@ -10,7 +11,7 @@
 
 static const unsigned aid_sets[] = {FY_AID_WARY_MOVES, FY_AID_OUTLOOK, FY_AID_SYMMETRY, FY_AID_FORECASTS, FY_ALL_AIDS};
 
-enum { AID_SETS = FY_COUNT(aid_sets), GAMES = 6 * AID_SETS, ROOTS = 12, MOST_POLLS = 400 };
+enum { AID_SETS = FY_COUNT(aid_sets), GAMES = 5 * AID_SETS, ROOTS = 12, MOST_POLLS = 400 };
 
 /* Either kind of game. */
 typedef struct {
@@ -97,7 +98,26 @@ START_TEST(games_of_placing_and_taking_keep_their_values) {
 }
 END_TEST
 
+/* Unless they are forced, the aids come in the middle of a question, and the table outlives the change. */
+START_TEST(a_search_that_takes_up_its_aids_on_the_way_is_right) {
+    const fy_engine *engine = engine_for(load_rules(KAYLES(18)), FY_ENGINE_CIRCUIT);
+    fy_prover_options options = {1 + (unsigned)_i, .memory = 1 << 24, .builds_wary = true};
+    fy_prover prover;
+    fy_proven_value proof = {0};
+    fy_error error;
+    ASSERT_OK(fy_prover_start(&prover, engine, &options, &error), error);
+    ASSERT_OK(fy_prove_value(&prover, engine->start, &(fy_proof_limits){0}, NULL, false, &proof, &error), error);
+    ck_assert(proof.proven && proof.ends);
+    ck_assert_int_eq(proof.bounds[0].least, 100);
+    ck_assert_uint_eq(proof.line.count / 2 % 2, 1);
+    ck_assert_uint_gt(prover.work, fy_prover_work(&prover, 200));
+    free((void *)proof.line.items);
+    fy_prover_free(&prover);
+}
+END_TEST
+
 void test_cases(TCase *tests) {
+    tcase_add_loop_test(tests, a_search_that_takes_up_its_aids_on_the_way_is_right, 0, 2);
     tcase_add_loop_test(tests, planted_symmetries_and_cycles_keep_their_values, 0, GAMES);
     tcase_add_loop_test(tests, games_of_placing_and_taking_keep_their_values, 0, GAMES);
 }

@@ -135,8 +135,9 @@ static void add_children(forecaster *self, uint32_t leaf, fy_proof_batch_parent 
     uint16_t ply = node->ply + 1;
     for (size_t edge = edges.first_edge; edge < edges.first_edge + edges.edge_count; edge++) {
         fy_verdict verdict = fy_judge_child(worker, edge, ply);
-        self->guesses.items[first + edge] = (guess){verdict.guarantee.role == worker->commons->question.role, 1, leaf,
-                                                    .ply = ply, .kind = verdict.known ? SETTLED : LEAF};
+        self->guesses.items[first + edge] =
+            (guess){verdict.guarantee.role == worker->commons->question.role ? 1.0F : 0.0F, 1, leaf, .ply = ply,
+                    .kind = verdict.known ? SETTLED : LEAF};
         fy_copy_record(&worker->batch, edge, record_at(self, first + edge));
     }
 }
@@ -208,7 +209,8 @@ static float compare_with_order(forecaster *self, const fy_proof_node *node) {
 }
 
 static bool forecasts_pay(const fy_proof_worker *worker) {
-    return FY_MIN(worker->trials[0], worker->trials[1]) >= LEAST_TRIALS && worker->trial_ratios[1] < worker->trial_ratios[0];
+    return FY_MIN(worker->trials[0], worker->trials[1]) >= LEAST_TRIALS &&
+           worker->trial_ratios[1] < worker->trial_ratios[0];
 }
 
 fy_status fy_forecast(fy_proof_worker *worker, fy_proof_node *node, float work) {
@@ -222,8 +224,7 @@ fy_status fy_forecast(fy_proof_worker *worker, fy_proof_node *node, float work) 
     FY_TRY(play_games(self, 1, (uint64_t)games));
     float offset = compare_with_order(self, node);
     bool deep = worker->batch.outlook && work > TREE_WORK * worker->commons->least_forecast_work;
-    while (deep && self->cost < FY_MIN(work * tree_share, most_cost) &&
-           self->guesses.items[0].kind == INNER)
+    while (deep && self->cost < FY_MIN(work * tree_share, most_cost) && self->guesses.items[0].kind == INNER)
         FY_TRY(grow(self));
 
     /* Few games count for little, and so does what the order has learnt while it has seen few such states. */
@@ -273,7 +274,7 @@ bool fy_deserves_review(const fy_proof_worker *worker, float work) {
     return work >= worker->commons->least_forecast_work && can_afford(worker, review_share);
 }
 
-void fy_forecaster_free(forecaster *self) {
+void fy_forecaster_free(struct fy_forecaster *self) {
     if (!self)
         return;
     free(self->guesses.items);

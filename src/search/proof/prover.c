@@ -68,6 +68,12 @@ static fy_status build_aids(fy_prover *prover, fy_error *error) {
     return FY_OK;
 }
 
+static float least_forecast_work(const fy_engine *engine, unsigned forced) {
+    if (forced)
+        return forced & FY_AID_FORECASTS ? 0 : INFINITY;
+    return (float)(LEAST_FORECAST_WORK * (engine->circuit ? 1 : EVALUATOR_SLOWNESS));
+}
+
 fy_status fy_prover_start(fy_prover *prover, const fy_engine *engine, const fy_prover_options *options,
                           fy_error *error) {
     *prover = (fy_prover){.engine = engine, .inside = FY_ALLOCATE(inside, 1)};
@@ -83,9 +89,7 @@ fy_status fy_prover_start(fy_prover *prover, const fy_engine *engine, const fy_p
     commons->aids.playing = engine->wary ? engine->wary : engine;
     commons->tolerant = options->tolerant;
     commons->goal_span = (float)(FY_MAX(ranges[0].most, ranges[1].most) - FY_MIN(ranges[0].least, ranges[1].least));
-    commons->least_forecast_work = !options->forced ? LEAST_FORECAST_WORK * (engine->circuit ? 1 : EVALUATOR_SLOWNESS)
-                                   : options->forced & FY_AID_FORECASTS ? 0
-                                                                        : INFINITY;
+    commons->least_forecast_work = least_forecast_work(engine, options->forced);
     commons->table = (fy_proof_table){engine->state_words, .threads = self->options.threads};
     FY_NEED(fy_proof_table_resize(&commons->table, FY_MIN(FIRST_TABLE_BYTES, options->memory)) &&
                 (self->workers = FY_ALLOCATE(fy_proof_worker, self->options.threads)) &&

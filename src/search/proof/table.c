@@ -94,7 +94,8 @@ static fy_status move_part(void *context, unsigned part, fy_error *error) {
 
 bool fy_proof_table_resize(fy_proof_table *table, size_t bytes) {
     size_t count = FY_MIN(bytes / (fy_bucket_words(table) * sizeof(uint64_t)) + 1, UINT32_MAX);
-    removal self = {table, {table->words, table->threads, .count = count},
+    removal self = {table,
+                    {table->words, table->threads, .count = count},
                     .parts = table->count >= LEAST_SHARED_BUCKETS ? table->threads : 1};
     char *block = self.to.block = calloc(fy_proof_table_bytes(&self.to) + LINE_BYTES, 1);
     if (!block)

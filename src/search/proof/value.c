@@ -57,7 +57,8 @@ static fy_status narrow_leads(fy_prover *prover, const uint64_t *root, uint8_t r
         fy_proof_limits hopeful = *limits;
         hopeful.wants_yes = true;
         bool raised;
-        FY_TRY(ask_for_lead(prover, root, (fy_proof_question){role, 1, FY_LONGEST_PROOF}, &hopeful, proof, &raised, error));
+        FY_TRY(ask_for_lead(prover, root, (fy_proof_question){role, 1, FY_LONGEST_PROOF}, &hopeful, proof, &raised,
+                            error));
         if (!raised && fy_prover_gives_up(prover, limits))
             return FY_OK;
         role ^= !raised;

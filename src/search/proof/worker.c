@@ -13,8 +13,8 @@
 /* Guesses. A node is old once that many have been made after it. */
 enum { SWEEP_ROUNDS = 16, REVIEW_ROUNDS = 4 * SWEEP_ROUNDS, OLD_AGE = 1000 };
 enum { BATCH_EDGES = 64 }; /* More would fill the lanes, but with lines that are less likely to be needed. */
-static const float root_work = 2e4F, first_move_share = 0.7F;  /* For expecting work where there is no record. */
-static const float remembered_nodes = 20;                      /* In a ply's usual work. */
+static const float root_work = 2e4F, first_move_share = 0.7F; /* For expecting work where there is no record. */
+static const float remembered_nodes = 20;                     /* In a ply's usual work. */
 static const float review_growth = 3, review_margin = 0.5F;
 static const float decisive_score = 1e4F;
 
@@ -305,8 +305,7 @@ static fy_status review(fy_proof_worker *self, fy_proof_node *node, float *total
     *total += work;
     bool has_choice = node->started == node->failed + 1 && node->started < node->options.count &&
                       (node->prospect != FY_EXPECTED_TO_FAIL || node->failed == 0);
-    if (*changed || !has_choice || work < review_growth * node->expected_work ||
-        !fy_deserves_review(self, work))
+    if (*changed || !has_choice || work < review_growth * node->expected_work || !fy_deserves_review(self, work))
         return FY_OK;
     return is_busy(self, node->hash) ? FY_OK : reconsider(self, node, work, changed);
 }

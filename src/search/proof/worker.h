@@ -43,7 +43,7 @@ struct fy_proof_node {
     uint8_t prospect; /* An fy_prospect. */
     bool shared;      /* It is listed among the forks. */
     bool claimed;
-    fy_move idle;     /* The other role's move. */
+    fy_move idle; /* The other role's move. */
 
     FY_VECTOR(fy_open_move) options; /* Those before `started` have been. */
     fy_u64_vector children;
@@ -162,6 +162,6 @@ fy_status fy_forecast(fy_proof_worker *worker, fy_proof_node *node, float work);
 fy_status fy_forecast_first(fy_proof_worker *worker, fy_proof_node *node);
 bool fy_deserves_review(const fy_proof_worker *worker, float work);
 void fy_end_trial(fy_proof_worker *worker, const fy_proof_node *node);
-void fy_forecaster_free(struct fy_forecaster *forecaster);
+void fy_forecaster_free(struct fy_forecaster *self);
 
 #endif
