@@ -212,6 +212,27 @@ START_TEST(proves_a_long_line_from_few_states) {
 }
 END_TEST
 
+/* Sixteen lamps in a ring, of which each press switches three. A win needs a count of them, which takes an adder. */
+static const char *counted_lamps(const char *win) {
+    return test_format("role(p). lamp(L) :- between(0, 15, L). init(lit(L)) :- member(L, [0, 2, 3, 7, 8, 9, 12, 14]).\n"
+                       "legal(p, press(L)) :- lamp(L). hit(L) :- does(p, press(P)), lamp(L), (L - P) mod 16 < 3.\n"
+                       "next(lit(L)) :- hit(L), \\+ true(lit(L)) ; true(lit(L)), \\+ hit(L).\n"
+                       "terminal :- aggregate_all(count, true(lit(_)), N), %s. goal(p, 100).",
+                       win);
+}
+
+/* The first two fix every lamp, and the others none or one. */
+static const char *const counts[] = {"N =:= 0", "N =:= 16", "N =< 1", "(N =:= 0 ; N =:= 16)", "N =:= 1, true(lit(5))"};
+
+START_TEST(sees_what_a_count_asks_of_each_piece) {
+    oracle truth;
+    open_oracle(&truth, counted_lamps(counts[_i]));
+    check_all_estimates(&truth);
+    ck_assert(_i >= 2 || truth.highest >= 5);
+    close_oracle(&truth);
+}
+END_TEST
+
 static void note_line(void *found, const fy_solve_progress *progress) {
     *(bool *)found = progress->found;
 }
@@ -279,6 +300,7 @@ void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, never_estimates_too_high_and_finds_a_shortest_line, twists);
     tcase_add_test(tests, agrees_with_backward_induction_on_planted_symmetries);
     tcase_add_loop_test(tests, proves_a_long_line_from_few_states, 1, 3);
+    ADD_TABLE_TEST(tests, sees_what_a_count_asks_of_each_piece, counts);
     tcase_add_test(tests, finds_a_line_and_a_bound_before_the_proof);
     tcase_add_test(tests, keeps_to_a_depth);
     tcase_add_test(tests, proves_nothing_beyond_the_horizon);

@@ -83,6 +83,7 @@ core_sources += files(
   'patterns/refinement.c',
   'patterns/selection.c',
   'patterns/variables.c',
+  'patterns/winning_values.c',
   'player/agent.c',
   'player/player.c',
   'proof/aids.c',

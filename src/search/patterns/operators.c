@@ -2,6 +2,7 @@
  * the splits run out. The parts cover the whole either way, so stopping early loses only precision. */
 #include "search/patterns/operators.h"
 
+#include "search/patterns/winning_values.h"
 #include "search/puzzle/attempt.h"
 
 /* Guesses. */
@@ -128,6 +129,27 @@ static size_t affordable(const fy_operators *self, double work, size_t questions
     return (size_t)(FY_MAX(work, 0) / (double)questions / self->probe.run_work / RUNS_A_SPLIT);
 }
 
+/* For when the splits have run out, and so left states among the wins that may be none. */
+static fy_status narrow_wins(fy_operators *self, const fy_circuit *circuit, fy_error *error) {
+    const fy_state_variables *variables = &self->variables;
+    uint64_t *winning = fy_arena_copy(&self->arena, self->reachable, variables->words, sizeof *winning);
+    FY_NEED(winning, error);
+    FY_TRY(
+        fy_keep_winning_values(variables, circuit, self->probe.goal, winning, &self->probe.work, self->budget, error));
+    size_t kept = 0;
+    for (size_t at = 0; at < self->wins.count; at += variables->words) {
+        uint64_t *domain = self->wins.items + kept;
+        for (size_t i = 0; i < variables->words; i++)
+            domain[i] = self->wins.items[at + i] & winning[i];
+        uint32_t variable = 0;
+        while (variable < variables->count && fy_values_in(variables, variable, domain) > 0)
+            variable++;
+        kept += variable == variables->count ? variables->words : 0;
+    }
+    self->wins.count = kept;
+    return FY_OK;
+}
+
 /* False if no variable is in the goal. */
 static bool mark_goals(fy_operators *self) {
     const fy_state_variables *variables = &self->variables;
@@ -156,6 +178,8 @@ fy_status fy_operators_begin(fy_operators *operators, const fy_circuit *circuit,
     FY_TRY(find_reachable(operators, root, error));
     size_t splits = FY_MIN(affordable(operators, MOST_WORK / 8, 1), (size_t)SPLITS_OF_WINS);
     FY_TRY(cover(operators, FY_PROBE_WIN, &splits, error));
+    if (splits == 0)
+        FY_TRY(narrow_wins(operators, circuit, error));
     operators->complete = operators->wins.count == 0;
     return operators->complete || mark_goals(operators) ? FY_OK : unsuitable(error);
 }
