@@ -146,7 +146,7 @@ enum { BLIND_TWISTS = 2 };
 /* Four rows of four. The crates start in the middle, so that they can be moved. */
 static const char *random_yard(fy_random *random, const char *contents) {
     char map[] = "    /    /    /    ";
-    int spots[2];
+    int spots[2] = {0};
     for (; *contents; contents++) {
         uint32_t margin = strchr("$*", *contents) != NULL, row, column;
         do {
