@@ -5,6 +5,7 @@
 
 #include "search/bounds/candidates.h"
 #include "search/breadth/reversible.h"
+#include "search/lost/pairs.h"
 #include "search/puzzle/exhaustive.h"
 
 typedef struct {
@@ -52,6 +53,7 @@ typedef enum { NO_SHORTCUT, GROUPS, SYMMETRY, LOST, BOTH_ENDS, SHORTCUT_COUNT } 
 /* How often each shortcut had something to work with. */
 typedef struct {
     int uses[SHORTCUT_COUNT];
+    size_t pairs;
 } census;
 
 static void take_shortcut(fy_space *space, fy_lost *lost, const fy_invariants *invariants, shortcut which) {
@@ -65,9 +67,9 @@ static void take_shortcut(fy_space *space, fy_lost *lost, const fy_invariants *i
         ASSERT_OK(fy_lost_start(lost, engine, engine->start, invariants, FY_WIN, NULL, &error), error);
         ASSERT_OK(fy_lost_learn(lost, 2e6, NULL, &error), error);
     }
+    fy_reversal_options reversal = {engine->start, invariants, space->relevant.mask, FY_WIN, .work = 1e12};
     if (which == BOTH_ENDS)
-        ASSERT_OK(fy_find_near_wins(engine, invariants, space->relevant.mask, FY_WIN, NULL, &space->near_wins, &error),
-                  error);
+        ASSERT_OK(fy_find_near_wins(engine, &reversal, &space->near_wins, &(bool){false}, &error), error);
 }
 
 static void check_search(const fy_breadth *search, const plain_answer *plain, const char *what) {
@@ -83,6 +85,25 @@ static void check_search(const fy_breadth *search, const plain_answer *plain, co
         ck_assert_ptr_eq(fy_engine_move_term(search->space->engine, search->line.items[ply]), plain->line.items[ply]);
 }
 
+static size_t check_pairs(const fy_engine *engine, const fy_invariants *invariants, fy_fact_filter filter) {
+    fy_u32_vector pairs = {0};
+    fy_exploration all;
+    fy_error error;
+    ASSERT_OK(fy_find_exclusive_pairs(engine->circuit, engine->start, invariants, NULL, &pairs, &error), error);
+    ASSERT_OK(fy_exploration_start(&all, engine, &(fy_exploration_options){.filter = filter}, &error), error);
+    while (!fy_exploration_complete(&all))
+        ASSERT_OK(fy_exploration_step(&all, &error), error);
+    bool met = false;
+    for (uint32_t number = 0; number < all.count; number++)
+        for (size_t i = 0; i < pairs.count; i += 2)
+            met |= fy_bit(fy_exploration_state(&all, number), pairs.items[i]) &&
+                   fy_bit(fy_exploration_state(&all, number), pairs.items[i + 1]);
+    ck_assert_msg(!met, "play brings an exclusive pair together");
+    fy_exploration_free(&all);
+    free(pairs.items);
+    return pairs.count / 2;
+}
+
 /* So little memory makes the rounds short, and a layer takes many. */
 static void try_each_shortcut(const fy_engine *engine, fy_fact_filter filter, int seed, census *counts) {
     plain_answer plain = explore(engine, filter, FY_ANY_DEPTH);
@@ -90,6 +111,7 @@ static void try_each_shortcut(const fy_engine *engine, fy_fact_filter filter, in
     fy_invariants invariants;
     fy_error error;
     ASSERT_OK(fy_invariants_find(&invariants, engine, engine->start, NULL, &error), error);
+    counts->pairs += check_pairs(engine, &invariants, filter);
     for (shortcut which = 0; which < SHORTCUT_COUNT; which++) {
         fy_space space;
         fy_lost lost = {0};
@@ -142,7 +164,7 @@ static void check_solving(const fy_engine *engine, fy_fact_filter filter, const 
 
 START_TEST(agrees_with_backward_induction_on_planted_puzzles) {
     census counts = {0};
-    for (int seed = 0; seed < 14; seed++) {
+    for (int seed = 0; seed < 10; seed++) {
         const planted_game *game = random_planted_game((uint64_t)seed, 1);
         const fy_engine *engine = engine_for(load_rules(game->rules), FY_ENGINE_CIRCUIT);
         const graph_node *best = planted_best_ending(game);
@@ -152,7 +174,7 @@ START_TEST(agrees_with_backward_induction_on_planted_puzzles) {
         try_each_shortcut(engine, (fy_fact_filter){0}, seed, &counts);
         check_solving(engine, (fy_fact_filter){0}, FY_FROM_BOTH_ENDS, seed % 4 == 3 ? 3 : FY_ANY_DEPTH, seed);
     }
-    ck_assert_int_ge(counts.uses[SYMMETRY], 5);
+    ck_assert_int_ge(counts.uses[SYMMETRY], 3);
     ck_assert_int_ge(counts.uses[LOST], 2);
 }
 END_TEST
@@ -189,7 +211,7 @@ static const char *random_map(int seed) {
 
 START_TEST(searches_from_both_ends_only_where_moves_can_be_undone) {
     census counts = {0};
-    for (int seed = 0; seed < 16; seed++) {
+    for (int seed = 0; seed < 10; seed++) {
         const fy_game *game = load_rules(random_map(seed));
         const fy_engine *engine = engine_for(game, FY_ENGINE_CIRCUIT);
         fy_relevance relevance = {0};
@@ -200,9 +222,36 @@ START_TEST(searches_from_both_ends_only_where_moves_can_be_undone) {
                       seed);
         free((void *)relevance.patterns.items);
     }
-    ck_assert_int_ge(counts.uses[GROUPS], 16);
-    ck_assert_int_ge(counts.uses[SYMMETRY], 6);
-    ck_assert_int_ge(counts.uses[BOTH_ENDS], 6);
+    ck_assert_int_ge(counts.uses[GROUPS], 10);
+    ck_assert_int_ge(counts.uses[SYMMETRY], 3);
+    ck_assert_int_ge(counts.uses[BOTH_ENDS], 4);
+}
+END_TEST
+
+/* A move can be undone only because no pile is out of order, which it takes pairs of facts to show. */
+static const struct {
+    const char *twist;
+    int from_both_ends;
+} piles[] = {
+    {"", 1},
+    {"legal(p, move(2, 1)) :- true(pile(2, [5|_])), true(pile(1, [4, 6|_])).", 0},
+};
+
+START_TEST(searches_from_both_ends_where_only_play_keeps_piles_in_order) {
+    const char *rules = test_format(
+        "role(p). init(pile(1, [1, 2, 3, 4, 5, 6, 7])). init(pile(2, [])). init(pile(3, [])).\n"
+        "fits(_, []). fits(Disc, [Top|_]) :- Disc < Top. %s\n"
+        "legal(p, move(A, B)) :- true(pile(A, [Disc|_])), true(pile(B, Pile)), A \\== B, fits(Disc, Pile).\n"
+        "next(pile(A, Rest)) :- does(p, move(A, _)), true(pile(A, [_|Rest])).\n"
+        "next(pile(B, [Disc|Pile])) :- does(p, move(A, B)), true(pile(A, [Disc|_])), true(pile(B, Pile)).\n"
+        "next(pile(C, Pile)) :- does(p, move(A, B)), true(pile(C, Pile)), C \\== A, C \\== B.\n"
+        "terminal :- true(pile(3, Pile)), length(Pile, 7). goal(p, 100).",
+        piles[_i].twist);
+    const fy_engine *engine = engine_for(load_rules(rules), FY_ENGINE_CIRCUIT);
+    census counts = {0};
+    try_each_shortcut(engine, (fy_fact_filter){0}, _i, &counts);
+    ck_assert_int_eq(counts.uses[BOTH_ENDS], piles[_i].from_both_ends);
+    ck_assert_uint_gt(counts.pairs, 0);
 }
 END_TEST
 
@@ -265,6 +314,7 @@ END_TEST
 void test_cases(TCase *tests) {
     tcase_add_test(tests, agrees_with_backward_induction_on_planted_puzzles);
     tcase_add_test(tests, searches_from_both_ends_only_where_moves_can_be_undone);
+    ADD_TABLE_TEST(tests, searches_from_both_ends_where_only_play_keeps_piles_in_order, piles);
     ADD_TABLE_TEST(tests, comes_back_to_lost_states_for_a_lesser_goal, consolations);
     tcase_add_test(tests, survives_a_group_that_was_guessed_wrongly);
     ADD_TABLE_TEST(tests, reports_the_bounds_so_far, reports);

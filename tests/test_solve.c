@@ -167,6 +167,8 @@ START_TEST(a_heuristics_win_is_called_shortest_only_with_a_proof) {
               error);
     ck_assert_int_eq(solution.goals.items[0], FY_WIN);
     ck_assert(solution.proven && solution.shortest == (_i == 1));
+    ck_assert(solution.shortest || (solution.fewest_moves > 1 && solution.fewest_moves < solution.most_moves &&
+                                    solution.most_moves == solution.length));
     fy_solution_free(&solution);
 }
 END_TEST

@@ -64,6 +64,7 @@ core_sources += files(
   'lost/fact_sets.c',
   'lost/judge.c',
   'lost/lost.c',
+  'lost/pairs.c',
   'lost/projection.c',
   'lost/relaxation.c',
   'mcts/descent.c',

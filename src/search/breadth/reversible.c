@@ -8,38 +8,36 @@
 #include "search/breadth/encoding.h"
 #include "search/core/expand.h"
 #include "search/core/states.h"
+#include "search/lost/pairs.h"
 
-/* Guesses, meant to keep the question well under a second. */
 enum {
-    MOST_NEAR_WINS = 256,
-    MOST_COPIED = 1 << 23, /* Wires. */
-    MOST_WORK = 1 << 27,   /* Conflicts, times the literals that each may have to visit. */
-    CONFLICTS_A_QUESTION = 4,
+    MOST_NEAR_WINS = 256, /* A guess. */
+    WORK_A_WIRE = 300,    /* To copy it, and give it to the solver. */
 };
 
 #define NO_MOVE UINT32_MAX
 
 typedef struct {
     const fy_engine *engine;
-    const fy_invariants *invariants;
-    const uint64_t *mask;
-    int goal;
-    const fy_budget *budget;
+    fy_reversal_options options;
     fy_u64_vector *near_wins;
-    bool suits; /* So far. */
+    fy_u32_vector pairs; /* Further invariants, as pairs.h gives them. */
+    bool suits;          /* So far. */
+    bool undecided;      /* It does not, but only for want of work. */
+    double work, due;    /* Done, but for this move's solving; and the most that may be by the end of this one. */
 
     fy_circuit copies;
     fy_copier copier;
     fy_wire *before, *after, *undone; /* Copies of the gates: with the move, after it, and with the move back. */
     fy_sat *sat;
     fy_u32_vector literals, clause; /* The first is by node of the copies. */
-    size_t copied, questions;
+    size_t questions;
     fy_expander expander;
     uint64_t *state, *child;
 } prover;
 
 static bool counts(const prover *self, size_t fact) {
-    return !self->mask || fy_bit(self->mask, fact);
+    return !self->options.mask || fy_bit(self->options.mask, fact);
 }
 
 /* Fills in a copy for the state that `former` leads to, or for the free one if that is NULL. */
@@ -51,7 +49,7 @@ static void copy_gates(prover *self, const fy_wire *former, fy_move move, fy_wir
     for (size_t other = 0; other < game->moves.count; other++)
         copy[fy_wire_node(fy_move_wire(game, other))] = other == move ? FY_HIGH : FY_LOW;
     fy_copy_gates(&self->copier, copy);
-    self->copied += game->inputs.count;
+    self->work += WORK_A_WIRE * (double)game->inputs.count;
 }
 
 /* Gives the solver the gates that are new. False when memory runs out. */
@@ -76,16 +74,23 @@ static fy_wire fact_literal(const prover *self, size_t fact) {
     return fy_literal_of(self->literals.items, fy_fact_wire(fact));
 }
 
+/* As measured. A question costs about half as much. */
+static double conflict_work(const prover *self) {
+    return 3e4 + (double)fy_sat_literals(self->sat) / 8;
+}
+
 /* Looks for a state in which a wire of the copies is high, and leaves it in `state`. */
 static fy_status find_state(prover *self, fy_wire wire, bool *found, fy_error *error) {
     FY_NEED(encode_copies(self), error);
-    uint64_t allowed = MOST_WORK / (fy_sat_literals(self->sat) + 1), spent = CONFLICTS_A_QUESTION * self->questions++;
+    double conflicts =
+        FY_MIN((self->due - self->work) / conflict_work(self), UINT32_MAX) - (double)self->questions++ / 2;
     fy_sat_answer answer = FY_UNDECIDED;
-    if (self->copied < MOST_COPIED && spent < allowed) {
+    if (conflicts >= 1) {
         fy_sat_assume(self->sat, fy_literal_of(self->literals.items, wire));
-        FY_TRY(fy_sat_solve(self->sat, allowed - spent, self->budget, &answer, error));
+        FY_TRY(fy_sat_solve(self->sat, (uint64_t)conflicts, self->options.budget, &answer, error));
     }
-    self->suits &= answer != FY_UNDECIDED;
+    self->undecided |= answer == FY_UNDECIDED;
+    self->suits &= !self->undecided;
     *found = answer == FY_SATISFIABLE;
     memset(self->state, 0, self->engine->state_words * sizeof *self->state);
     for (size_t fact = 0; *found && fact < self->engine->circuit->facts.count; fact++)
@@ -96,7 +101,7 @@ static fy_status find_state(prover *self, fy_wire wire, bool *found, fy_error *e
 
 static bool is_state(const prover *self, const uint64_t *other) {
     for (size_t word = 0; word < self->engine->state_words; word++)
-        if ((self->state[word] ^ other[word]) & (self->mask ? self->mask[word] : UINT64_MAX))
+        if ((self->state[word] ^ other[word]) & (self->options.mask ? self->options.mask[word] : UINT64_MAX))
             return false;
     return true;
 }
@@ -115,31 +120,37 @@ static fy_status find_move_back(prover *self, fy_move move, fy_move *back, fy_er
     return FY_OK;
 }
 
-static fy_wire fails_to_undo(prover *self, fy_move back) {
+/* Narrows *doubt to the states in which `back` does not undo the move. Where that one move always does, the solver is
+ * far quicker if it is asked about one fact at a time. So it is, until an answer shows that this is not such a move. */
+static fy_status try_move_back(prover *self, fy_move back, fy_wire *doubt, fy_error *error) {
     const fy_circuit *game = self->engine->circuit;
     fy_copier *copier = &self->copier;
     copy_gates(self, self->before, back, self->undone);
     fy_wire fails = fy_not(fy_in_copy(self->after, game->moves.items[back].legal));
-    for (size_t fact = 0; fact < game->facts.count; fact++) {
-        fy_wire was = fy_fact_wire(fact), is = fy_in_copy(self->undone, game->facts.items[fact].next);
-        if (counts(self, fact))
-            fails = fy_either(copier, fails,
-                              fy_either(copier, fy_both(copier, was, fy_not(is)), fy_both(copier, fy_not(was), is)));
+    bool found;
+    FY_TRY(find_state(self, fy_both(copier, *doubt, fails), &found, error));
+    for (size_t i = 0; i < 2 * game->facts.count; i++) {
+        fy_wire was = fy_fact_wire(i / 2) ^ i % 2, is = fy_in_copy(self->undone, game->facts.items[i / 2].next) ^ i % 2;
+        fy_wire changed = counts(self, i / 2) ? fy_both(copier, was, fy_not(is)) : FY_LOW;
+        if (changed != FY_LOW && !found && self->suits)
+            FY_TRY(find_state(self, fy_both(copier, *doubt, changed), &found, error));
+        if (found)
+            fails = fy_either(copier, fails, changed);
     }
-    return fails;
+    *doubt = fy_both(copier, *doubt, fails);
+    return FY_OK;
 }
 
-/* `played` is high where the move can be made. */
-static fy_status prove_undone(prover *self, fy_move move, fy_wire played, fy_error *error) {
-    fy_wire doubt = fy_both(&self->copier, played, fy_not(fy_in_copy(self->after, self->engine->circuit->terminal)));
+static fy_status prove_undone(prover *self, fy_move move, fy_error *error) {
+    fy_wire doubt = fy_not(fy_in_copy(self->after, self->engine->circuit->terminal));
     for (bool found = true; found && self->suits;) {
         fy_move back = NO_MOVE;
         FY_TRY(find_state(self, doubt, &found, error));
         if (found)
             FY_TRY(find_move_back(self, move, &back, error));
-        if (back != NO_MOVE)
-            doubt = fy_both(&self->copier, doubt, fails_to_undo(self, back));
         self->suits &= !found || back != NO_MOVE;
+        if (back != NO_MOVE)
+            FY_TRY(try_move_back(self, back, &doubt, error));
     }
     return FY_OK;
 }
@@ -162,21 +173,21 @@ static fy_wire differs_from_state(prover *self) {
 
 /* The solver is not told of every count, and need not keep to those. */
 static bool keeps_invariants(const prover *self) {
-    for (size_t i = 0; i < self->invariants->groups.count; i++)
-        if (!fy_keeps_group(&self->invariants->groups.items[i], self->state))
+    for (size_t i = 0; i < self->options.invariants->groups.count; i++)
+        if (!fy_keeps_group(&self->options.invariants->groups.items[i], self->state))
             return false;
     return true;
 }
 
-static fy_status list_near_wins(prover *self, fy_wire played, fy_error *error) {
+static fy_status list_near_wins(prover *self, fy_error *error) {
     const fy_circuit *game = self->engine->circuit;
     fy_copier *copier = &self->copier;
     size_t words = self->engine->state_words;
     fy_wire wins = FY_LOW;
     for (size_t i = 0; i < game->goals.count; i++)
-        if (game->goals.items[i].value >= self->goal)
+        if (game->goals.items[i].value >= self->options.goal)
             wins = fy_either(copier, wins, fy_in_copy(self->after, game->goals.items[i].holds));
-    wins = fy_both(copier, wins, fy_both(copier, played, fy_in_copy(self->after, game->terminal)));
+    wins = fy_both(copier, wins, fy_in_copy(self->after, game->terminal));
     for (bool found = true; found && self->suits;) {
         FY_TRY(find_state(self, wins, &found, error));
         if (!found)
@@ -188,51 +199,104 @@ static fy_status list_near_wins(prover *self, fy_wire played, fy_error *error) {
     return FY_OK;
 }
 
-static fy_status prove(prover *self, fy_error *error) {
+static fy_status prove_move(prover *self, fy_move move, fy_error *error) {
     const fy_circuit *game = self->engine->circuit;
-    fy_start_building(&self->copier.builder, &self->copies);
+    const fy_u32_vector *pairs = &self->pairs;
     FY_NEED(encode_copies(self), error);
-    FY_TRY(fy_require_invariants(self->sat, self->invariants, self->literals.items, error));
-    for (fy_move move = 0; self->suits && move < game->moves.count; move++) {
-        copy_gates(self, NULL, move, self->before);
-        copy_gates(self, self->before, NO_MOVE, self->after);
-        fy_wire played = fy_both(&self->copier, fy_in_copy(self->before, game->moves.items[move].legal),
-                                 fy_not(fy_in_copy(self->before, game->terminal)));
-        FY_TRY(prove_undone(self, move, played, error));
-        FY_TRY(list_near_wins(self, played, error));
-    }
-    return FY_OK;
+    FY_TRY(fy_require_invariants(self->sat, self->options.invariants, self->literals.items, error));
+    for (size_t i = 0; i < pairs->count; i += 2)
+        FY_SAT_REQUIRE(self->sat, fy_not(fact_literal(self, pairs->items[i])),
+                       fy_not(fact_literal(self, pairs->items[i + 1])));
+    copy_gates(self, NULL, move, self->before);
+    copy_gates(self, self->before, NO_MOVE, self->after);
+    fy_wire played = fy_both(&self->copier, fy_in_copy(self->before, game->moves.items[move].legal),
+                             fy_not(fy_in_copy(self->before, game->terminal)));
+    FY_NEED(encode_copies(self), error);
+    FY_SAT_REQUIRE(self->sat, fy_literal_of(self->literals.items, played));
+    FY_TRY(prove_undone(self, move, error));
+    return list_near_wins(self, error);
 }
 
-fy_status fy_find_near_wins(const fy_engine *engine, const fy_invariants *invariants, const uint64_t *mask, int goal,
-                            const fy_budget *budget, fy_u64_vector *states, fy_error *error) {
+/* Each move has a solver of its own, which the gates of the others would only slow down. It has little more than its
+ * share of the work, so that a proof which will not fit is given up early. */
+static fy_status prove_moves(prover *self, fy_error *error) {
+    size_t moves = self->engine->circuit->moves.count;
+    double before = self->work;
+    fy_status status = FY_OK;
+    self->suits = true;
+    self->near_wins->count = 0;
+    for (fy_move move = 0; status == FY_OK && self->suits && move < moves; move++) {
+        FY_NEED(self->sat = fy_sat_new(), error);
+        self->due = before + self->options.work * FY_MIN((move + 1.5) / (double)moves, 1);
+        self->copies.gates.count = self->copies.inputs.count = self->literals.count = self->questions = 0;
+        fy_start_building(&self->copier.builder, &self->copies);
+        status = prove_move(self, move, error);
+        self->work += ((double)fy_sat_conflicts(self->sat) + (double)self->questions / 2) * conflict_work(self);
+        fy_finish_building(&self->copier.builder);
+        fy_sat_free(self->sat);
+    }
+    return status;
+}
+
+/* Most puzzles fail here, at no cost. */
+static fy_status try_first_moves(prover *self, fy_error *error) {
+    fy_survey survey = {0};
+    memcpy(self->state, self->options.root, self->engine->state_words * sizeof *self->state);
+    fy_status status = fy_machine_survey(self->expander.machine, self->state, 1, &survey, error);
+    self->suits = true;
+    for (size_t i = 0; status == FY_OK && self->suits && i < survey.moves.count; i++) {
+        fy_move back;
+        status = find_move_back(self, survey.moves.items[i], &back, error);
+        self->suits = status == FY_OK && (back != NO_MOVE || self->expander.survey.terminal.items[0]);
+    }
+    fy_survey_free(&survey);
+    return status;
+}
+
+/* What refutes the proof may be a state that play never reaches, and the pairs may show that. */
+static fy_status prove(prover *self, fy_error *error) {
+    const fy_reversal_options *options = &self->options;
+    const fy_circuit *game = self->engine->circuit;
+    FY_TRY(try_first_moves(self, error));
+    if (!self->suits)
+        return FY_OK;
+    FY_TRY(prove_moves(self, error));
+    if (self->suits || self->undecided)
+        return FY_OK;
+    self->undecided = fy_exclusive_pairs_work(game, options->invariants) > options->work;
+    if (!self->undecided)
+        FY_TRY(fy_find_exclusive_pairs(game, options->root, options->invariants, options->budget, &self->pairs, error));
+    return self->pairs.count > 0 ? prove_moves(self, error) : FY_OK;
+}
+
+fy_status fy_find_near_wins(const fy_engine *engine, const fy_reversal_options *options, fy_u64_vector *states,
+                            bool *undecided, fy_error *error) {
     const fy_circuit *game = engine->circuit;
     states->count = 0;
-    if (!invariants->closed || game->feedbacks.count > 0 || 3 * game->moves.count * game->inputs.count > MOST_COPIED)
+    *undecided = false;
+    if (!options->invariants->closed || game->feedbacks.count > 0)
         return FY_OK;
     size_t nodes = game->gates.count;
-    prover self = {engine, invariants, mask, goal, budget, states, .suits = true, .copier.game = game};
-    self.copies.roles = game->roles;
+    prover self = {engine, *options, states, .copies.roles = game->roles, .copier.game = game};
     self.before = FY_ALLOCATE(fy_wire, 3 * nodes);
     self.state = FY_ALLOCATE(uint64_t, 2 * engine->state_words);
-    self.sat = fy_sat_new();
-    self.expander = (fy_expander){.engine = engine, .machine = fy_machine_new(engine, 0, budget)};
+    self.expander = (fy_expander){.engine = engine, .machine = fy_machine_new(engine, 0, options->budget)};
     fy_status status = fy_out_of_memory(error);
-    if (self.before && self.state && self.sat && self.expander.machine && FY_ASSIGN(&self.copies.facts, &game->facts)) {
+    if (self.before && self.state && self.expander.machine && FY_ASSIGN(&self.copies.facts, &game->facts)) {
         self.after = self.before + nodes;
         self.undone = self.after + nodes;
         self.child = self.state + engine->state_words;
         status = prove(&self, error);
-        fy_finish_copying(&self.copier);
     }
     if (status != FY_OK || !self.suits)
         states->count = 0;
+    *undecided = self.undecided;
     fy_circuit_free(&self.copies);
-    fy_sat_free(self.sat);
     fy_machine_free(self.expander.machine);
     fy_expander_free(&self.expander);
     free(self.before);
     free(self.state);
+    free(self.pairs.items);
     free(self.literals.items);
     free(self.clause.items);
     return status == FY_HORIZON ? FY_OK : status; /* From a state that breaks a count, and so is not one of play's. */

@@ -5,10 +5,19 @@
 
 #include "search/bounds/invariants.h"
 
-/* Replaces *states by all that keep the invariants and have a move that ends the game with `goal` or more, which is
- * above 0. It leaves none unless they are few, and every other move from such a state that does not end the game can be
- * undone. Only the facts in `mask` count, or all if that is NULL. Its work is bounded by counting. */
-fy_status fy_find_near_wins(const fy_engine *engine, const fy_invariants *invariants, const uint64_t *mask, int goal,
-                            const fy_budget *budget, fy_u64_vector *states, fy_error *error);
+typedef struct {
+    const uint64_t *root;
+    const fy_invariants *invariants; /* The root's. */
+    const uint64_t *mask;            /* Only these facts count, or all if it is NULL. */
+    int goal;                        /* To win is to end with this goal or more. It is above 0. */
+    double work;                     /* Roughly the most to do, in the unit of puzzle/attempt.h. */
+    const fy_budget *budget;
+} fy_reversal_options;
+
+/* Replaces *states by those with a move that wins: all that play can reach, and perhaps some more. It leaves none
+ * unless they are few, and every move that does not end the game can be undone. *undecided says that more work might
+ * do. */
+fy_status fy_find_near_wins(const fy_engine *engine, const fy_reversal_options *options, fy_u64_vector *states,
+                            bool *undecided, fy_error *error);
 
 #endif

@@ -30,8 +30,8 @@ static void show(const fy_projection *self, const fy_fact_set *set, size_t size,
 }
 
 /* A fact that is known rules out those that it excludes. */
-static void exclude_rivals(const fy_projection *self, const fy_fact_group *group) {
-    fy_lane_set *sure = self->ternary.sure, taken = {0};
+static void exclude_rivals(const fy_ternary *ternary, const fy_fact_group *group) {
+    fy_lane_set *sure = ternary->sure, taken = {0};
     for (size_t at = 0; at < group->facts.count; at++)
         for (size_t i = 0; i < FY_TERNARY_WORDS; i++)
             taken.words[i] |= sure[fy_fact_wire(group->facts.items[at])].words[i];
@@ -42,11 +42,15 @@ static void exclude_rivals(const fy_projection *self, const fy_fact_group *group
     }
 }
 
+void fy_run_with_groups(const fy_ternary *ternary, const fy_invariants *invariants) {
+    for (size_t i = 0; i < invariants->groups.count; i++)
+        if (invariants->groups.items[i].most == 1)
+            exclude_rivals(ternary, &invariants->groups.items[i]);
+    fy_ternary_run(ternary);
+}
+
 static void run(fy_projection *self) {
-    for (size_t i = 0; i < self->invariants->groups.count; i++)
-        if (self->invariants->groups.items[i].most == 1)
-            exclude_rivals(self, &self->invariants->groups.items[i]);
-    fy_ternary_run(&self->ternary);
+    fy_run_with_groups(&self->ternary, self->invariants);
     self->work += work_a_wire * (double)(self->ternary.circuit->inputs.count + self->ternary.circuit->gates.count);
 }
 

@@ -25,6 +25,9 @@ fy_status fy_projection_open(fy_projection *projection, const fy_engine *engine,
                              int goal, const fy_budget *budget, fy_error *error);
 void fy_projection_free(fy_projection *projection);
 
+/* As fy_ternary_run, once the facts that are set have ruled out the others of their groups. */
+void fy_run_with_groups(const fy_ternary *ternary, const fy_invariants *invariants);
+
 uint16_t fy_projection_member(const fy_projection *projection, size_t fact);
 
 /* Plays the moves of up to FY_TERNARY_LANES sets, each with `size` members. If a state has a set's facts, and a move is

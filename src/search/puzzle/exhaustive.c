@@ -16,6 +16,7 @@
 enum {
     MOST_GROUPED_FACTS = 1 << 13,
     LEARNING_SHARES = 4, /* Of its work, one of which is matched in looking for lost states. */
+    LEAST_GROWTH = 4,
     FORECAST_DEPTH = 4,
 };
 
@@ -62,6 +63,17 @@ static fy_status offer_line(fy_exhaustive *self, int goal, fy_error *error) {
     return fy_solve_record(context, method_name(self), &goal, error);
 }
 
+static void note_layer(fy_exhaustive *self) {
+    const fy_breadth *search = &self->search;
+    self->work += (double)self->space.engine->lanes * edge_work(&self->space); /* Lanes left empty cost as much. */
+    memmove(self->sizes + 1, self->sizes, sizeof self->sizes - sizeof *self->sizes);
+    self->sizes[0] = search->sides[search->side].size;
+    if ((search->depth & (search->depth - 1)) == 0) {
+        self->milestones[1] = search->depth > 0 ? self->milestones[0] : 0;
+        self->milestones[0] = search->tally.states;
+    }
+}
+
 /* Passes on what the search has met since it was last seen. */
 static fy_status take_stock(fy_exhaustive *self, fy_error *error) {
     fy_solve_context *context = self->context;
@@ -85,11 +97,8 @@ static fy_status take_stock(fy_exhaustive *self, fy_error *error) {
         solution->exhausted = search->exhausted;
     }
     fy_solve_rule_out(context, context->goal_bound, won ? (uint32_t)search->line.count : search->reach + 1);
-    if (search->sides[search->side].expanded == 0) {
-        self->work += (double)context->engine->lanes * edge_work(&self->space); /* Lanes left empty cost as much. */
-        memmove(self->sizes + 1, self->sizes, sizeof self->sizes - sizeof *self->sizes);
-        self->sizes[0] = search->sides[search->side].size;
-    }
+    if (search->sides[search->side].expanded == 0)
+        note_layer(self);
     return FY_OK;
 }
 
@@ -165,14 +174,24 @@ static bool is_worth_aiming_at(const fy_exhaustive *self, int goal) {
     return false;
 }
 
-static fy_status reverse(fy_exhaustive *self, fy_error *error) {
+/* Two searches of half the depth gain little, unless each has far fewer than half of the states. */
+static bool is_worth_reversing(const fy_exhaustive *self) {
+    const fy_solve_options *options = self->context->options;
+    return options->depth > 1 && (options->method ? fy_solve_uses(self->context, FY_FROM_BOTH_ENDS)
+                                                  : self->milestones[0] >= LEAST_GROWTH * self->milestones[1]);
+}
+
+static fy_status reverse(fy_exhaustive *self, double work, fy_error *error) {
     fy_solve_context *context = self->context;
     fy_space *space = &self->space;
-    const fy_invariants *invariants;
-    self->reversed = true;
-    FY_TRY(fy_solve_invariants(context, &invariants, error));
-    FY_TRY(fy_find_near_wins(context->engine, invariants, space->relevant.mask, context->goal_bound, &context->budget,
-                             &space->near_wins, error));
+    fy_reversal_options options = {space->root,         NULL, space->relevant.mask,
+                                   context->goal_bound, work, &context->budget};
+    bool undecided;
+    self->next_reversal = INFINITY;
+    FY_TRY(fy_solve_invariants(context, &options.invariants, error));
+    FY_TRY(fy_find_near_wins(context->engine, &options, &space->near_wins, &undecided, error));
+    if (undecided)
+        self->next_reversal = 2 * work;
     if (space->near_wins.count > 0) {
         self->aim = context->goal_bound;
         abandon_search(self);
@@ -225,8 +244,8 @@ static fy_status take_shortcuts(fy_exhaustive *self, fy_error *error) {
         FY_TRY(analyse(self, error));
     if (work < PROOF_WORK(circuit) || !is_worth_aiming_at(self, context->goal_bound))
         return FY_OK;
-    if (!self->reversed && fy_solve_uses(context, FY_FROM_BOTH_ENDS) && context->options->depth > 1)
-        FY_TRY(if_room(self, reverse(self, error), error));
+    if (self->next_reversal < work && is_worth_reversing(self))
+        FY_TRY(if_room(self, reverse(self, work, error), error));
     if (self->search.space && !fy_breadth_from_both_ends(&self->search) && self->work >= self->next_lesson)
         FY_TRY(if_room(self, learn_lost_states(self, error), error));
     return FY_OK;

@@ -22,14 +22,15 @@ typedef struct {
     fy_space space;
     fy_invariants groups; /* That the space uses. */
     fy_breadth search;
-    fy_tally counted;  /* The search's, as last seen. */
-    uint64_t sizes[3]; /* Of the last layers, latest first. */
-    bool analysed;     /* It has looked for groups and symmetries. */
-    bool doubted;      /* It keeps to groups that are proven. */
-    bool reversed;     /* It has tried to search from both ends. */
-    int aim;           /* The goal for whose sake it leaves out others, or 0. */
+    fy_tally counted;       /* The search's, as last seen. */
+    uint64_t sizes[3];      /* Of the last layers, latest first. */
+    uint64_t milestones[2]; /* The states within the last depth that was a power of 2, and within half of that. */
+    bool analysed;          /* It has looked for groups and symmetries. */
+    bool doubted;           /* It keeps to groups that are proven. */
+    int aim;                /* The goal for whose sake it leaves out others, or 0. */
     int failed_aim;
-    double next_lesson; /* The work at which it asks for more lost states. */
+    double next_lesson;   /* The work at which it asks for more lost states. */
+    double next_reversal; /* And at which it tries again to search from both ends. */
 } fy_exhaustive;
 
 /* Looks at the root. Free *self whatever the result. */

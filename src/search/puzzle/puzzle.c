@@ -15,7 +15,14 @@
 enum { LOOKAHEAD = 4 }; /* Moves. */
 
 /* How many times a heuristic's turn breadth-first search gets. */
-enum { SHARE_IF_HOPELESS = 1, SHARE_LATER = 2, SHARE_UNFORECAST = 4, SHARE_AT_FIRST = 8, SHARE_FOR_PROOF = 24 };
+enum {
+    SHARE_IF_HOPELESS = 1,
+    SHARE_UNFORECAST = 4,
+    SHARE_AT_FIRST = 8, /* If any win will do. */
+    SHARE_LATER = 2,
+    SHARE_FOR_PROOF = 24, /* If it must be shortest. */
+    SHARE_IF_LEADING = 48,
+};
 
 typedef struct {
     fy_solve_context *context;
@@ -92,9 +99,10 @@ static unsigned exhaustive_share(const puzzle *self) {
         return SHARE_IF_HOPELESS;
     if (self->goal_bounds.count == 0) /* The others have not had a turn, so there is no bound to forecast by. */
         return SHARE_UNFORECAST;
-    return length_matters(self)                    ? SHARE_FOR_PROOF
-           : self->exhaustive.work < CLOSE_AT_HAND ? SHARE_AT_FIRST
-                                                   : SHARE_LATER;
+    bool leads = self->exhaustive.search.reach + 1 >= self->context->solution->fewest_moves;
+    if (length_matters(self))
+        return leads ? SHARE_IF_LEADING : SHARE_FOR_PROOF;
+    return self->exhaustive.work < CLOSE_AT_HAND ? SHARE_AT_FIRST : SHARE_LATER;
 }
 
 /* Until it has had its share of the turn, or to its end if it is the last method left. */
