@@ -141,15 +141,19 @@ static void release_solution(void *solution) {
     fy_solution_free(solution);
 }
 
-static const fy_solution *solve(const fy_engine *engine, fy_solve_options options) {
+static const fy_solution *solve_by_any_method(const fy_engine *engine, fy_solve_options options) {
     fy_solution *solution = test_keep(calloc(1, sizeof *solution));
     test_defer(release_solution, solution);
     options.depth = options.depth ? options.depth : FY_ANY_DEPTH;
     options.shortest = true;
-    options.method = FY_PATTERN_METHOD;
     fy_error error;
     ASSERT_OK(fy_solve(engine, &options, solution, &error), error);
     return solution;
+}
+
+static const fy_solution *solve(const fy_engine *engine, fy_solve_options options) {
+    options.method = FY_PATTERN_METHOD;
+    return solve_by_any_method(engine, options);
 }
 
 static void assert_shortest(const fy_solution *solution, int goal, size_t length, const char *rules) {
@@ -261,6 +265,26 @@ START_TEST(keeps_to_a_depth) {
 }
 END_TEST
 
+/* These have far too many states to visit. In the first, tile 20 has no square to go to. */
+#define HOMELESS_TILE TILES "width(4). start([0, 11, 10, 9, 8, 7, 6, 5, 4, 3, 1, 20]).\n"
+#define FAR_FROM_HOME TILES "width(4). start([0, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 1, 2]).\n"
+#define EARLY_ENDING "terminal :- true(at(7, 0)), true(at(6, 1))."
+
+static const struct {
+    const char *rules;
+    uint32_t depth;
+    bool found;
+} out_of_reach[] = {{HOMELESS_TILE, 0, false}, {FAR_FROM_HOME, 45, false}, {HOMELESS_TILE EARLY_ENDING, 0, true}};
+
+START_TEST(looks_for_a_lesser_goal_only_where_there_may_be_one) {
+    const fy_solution *solution = solve_by_any_method(engine_for(load_rules(out_of_reach[_i].rules), FY_ENGINE_CIRCUIT),
+                                                      (fy_solve_options){.depth = out_of_reach[_i].depth});
+    ck_assert(solution->found == out_of_reach[_i].found && solution->proven == solution->found);
+    ck_assert(solution->endless == (!solution->found && !out_of_reach[_i].depth));
+    ck_assert_int_eq(solution->end, out_of_reach[_i].depth ? FY_DEPTH_REACHED : FY_SEARCH_FINISHED);
+}
+END_TEST
+
 /* An odometer of eight bits takes 255 ticks. Counting to 200 is quicker, but the circuit does not reach so far. */
 START_TEST(proves_nothing_beyond_the_horizon) {
     const fy_engine *engine =
@@ -303,6 +327,7 @@ void test_cases(TCase *tests) {
     ADD_TABLE_TEST(tests, sees_what_a_count_asks_of_each_piece, counts);
     tcase_add_test(tests, finds_a_line_and_a_bound_before_the_proof);
     tcase_add_test(tests, keeps_to_a_depth);
+    ADD_TABLE_TEST(tests, looks_for_a_lesser_goal_only_where_there_may_be_one, out_of_reach);
     tcase_add_test(tests, proves_nothing_beyond_the_horizon);
     tcase_add_test(tests, gives_up_when_memory_is_short);
 }

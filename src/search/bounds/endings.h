@@ -47,6 +47,11 @@ fy_status fy_prove_zero_sum(const fy_engine *engine, const fy_budget *budget, bo
 /* Whether the engine has a circuit whose answers hold for all play, with no horizon and no rule that may go wrong. */
 bool fy_circuit_covers_all_play(const fy_engine *engine);
 
+/* Sets *proven if a brief SAT search shows that a puzzle cannot end with less than `goal`, as where only a win ends it.
+ */
+fy_status fy_prove_every_ending_reaches(const fy_engine *engine, int goal, const fy_budget *budget, bool *proven,
+                                        fy_error *error);
+
 /* Replaces *bounds by what the circuit, if there is one, shows in a moment of a puzzle whose goal is at most `bound`:
  * no line of i moves from `root` has a goal above entry i. The last entry holds for all longer lines too. */
 fy_status fy_find_goal_bounds(const fy_engine *engine, const uint64_t *root, int bound, const fy_budget *budget,

@@ -8,8 +8,22 @@
 /* Guesses, meant to keep both brief. */
 enum { SAT_CONFLICTS = 1000, LONGEST_RUN = 1024, RUN_INPUTS = 1 << 26 };
 
-static fy_status ask_for_ending(const fy_circuit *circuit, int least, uint64_t *conflicts, const fy_budget *budget,
-                                fy_sat_answer *answer, fy_error *error) {
+/* As fy_require_ending, but for one that has no goal of `least` or more. */
+static fy_status require_lesser_ending(fy_sat *sat, const fy_circuit *circuit, int least, const fy_u32_vector *cone,
+                                       fy_wire *literals, fy_error *error) {
+    FY_TRY(fy_encode_circuit(sat, circuit, cone, literals, error));
+    for (size_t i = 0; i < circuit->goals.count; i++)
+        if (circuit->goals.items[i].value >= least)
+            FY_SAT_REQUIRE(sat, fy_not(fy_literal_of(literals, circuit->goals.items[i].holds)));
+    FY_SAT_REQUIRE(sat, fy_literal_of(literals, circuit->terminal));
+    return FY_OK;
+}
+
+typedef fy_status requirement(fy_sat *sat, const fy_circuit *circuit, int least, const fy_u32_vector *cone,
+                              fy_wire *literals, fy_error *error);
+
+static fy_status ask_for_ending(const fy_circuit *circuit, requirement *require, int least, uint64_t *conflicts,
+                                const fy_budget *budget, fy_sat_answer *answer, fy_error *error) {
     fy_sat *sat = fy_sat_new();
     fy_wire *literals = FY_ALLOCATE(fy_wire, circuit->gates.count);
     fy_u32_vector cone = {0};
@@ -17,7 +31,7 @@ static fy_status ask_for_ending(const fy_circuit *circuit, int least, uint64_t *
     for (size_t i = 0; i < cone.count; i++)
         if (circuit->gates.items[cone.items[i]].kind == FY_GATE_FACT)
             literals[cone.items[i]] = fy_sat_variable(sat);
-    if (status == FY_OK && (status = fy_require_ending(sat, circuit, least, &cone, literals, error)) == FY_OK)
+    if (status == FY_OK && (status = require(sat, circuit, least, &cone, literals, error)) == FY_OK)
         status = fy_sat_solve(sat, *conflicts, budget, answer, error);
     *conflicts -= sat ? FY_MIN(*conflicts, fy_sat_conflicts(sat)) : 0;
     free(cone.items);
@@ -30,7 +44,8 @@ static fy_status refute_goals(const fy_circuit *circuit, const fy_budget *budget
     uint64_t conflicts = SAT_CONFLICTS;
     for (size_t i = circuit->goals.count; i-- > 0 && circuit->goals.items[i].value > 0;) {
         fy_sat_answer answer = FY_UNDECIDED;
-        fy_status status = ask_for_ending(circuit, circuit->goals.items[i].value, &conflicts, budget, &answer, error);
+        fy_status status = ask_for_ending(circuit, fy_require_ending, circuit->goals.items[i].value, &conflicts, budget,
+                                          &answer, error);
         if (answer != FY_UNSATISFIABLE || conflicts == 0) {
             *bound = FY_MIN(*bound, circuit->goals.items[i].value);
             return status == FY_STOPPED ? fy_budget_check(budget, error) : status; /* Memory alone is no reason. */
@@ -38,6 +53,17 @@ static fy_status refute_goals(const fy_circuit *circuit, const fy_budget *budget
     }
     *bound = 0;
     return FY_OK;
+}
+
+fy_status fy_prove_every_ending_reaches(const fy_engine *engine, int goal, const fy_budget *budget, bool *proven,
+                                        fy_error *error) {
+    fy_sat_answer answer = FY_UNDECIDED;
+    fy_status status = FY_OK;
+    if (fy_circuit_covers_all_play(engine))
+        status = ask_for_ending(engine->circuit, require_lesser_ending, goal, &(uint64_t){SAT_CONFLICTS}, budget,
+                                &answer, error);
+    *proven = answer == FY_UNSATISFIABLE;
+    return status == FY_STOPPED ? fy_budget_check(budget, error) : status;
 }
 
 /* Sets, by wire, whether each may be high. Those of the facts are given. */

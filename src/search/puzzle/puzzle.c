@@ -30,6 +30,7 @@ typedef struct {
     fy_exact_searches exact;
     fy_portfolio portfolio;
     fy_int_vector goal_bounds; /* By length of line. Empty until the puzzle has turned out to be large. */
+    int least_goal;            /* No ending has less. */
 } puzzle;
 
 /* The best goal is one that breadth-first search has seen, or one of the lines that are longer than any it has covered.
@@ -50,9 +51,14 @@ static void apply_goal_bounds(const puzzle *self) {
 
 static fy_status find_goal_bounds(puzzle *self, fy_error *error) {
     fy_solve_context *context = self->context;
-    if (self->goal_bounds.count == 0)
-        FY_TRY(fy_find_goal_bounds(context->engine, context->root.items, context->endings.ranges[0].most,
-                                   &context->budget, &self->goal_bounds, error));
+    if (self->goal_bounds.count == 0) {
+        int most = context->endings.ranges[0].most;
+        bool only_wins;
+        FY_TRY(fy_find_goal_bounds(context->engine, context->root.items, most, &context->budget, &self->goal_bounds,
+                                   error));
+        FY_TRY(fy_prove_every_ending_reaches(context->engine, most, &context->budget, &only_wins, error));
+        self->least_goal = only_wins ? most : self->least_goal;
+    }
     apply_goal_bounds(self);
     return FY_OK;
 }
@@ -69,6 +75,22 @@ static bool none_shorter(const puzzle *self) {
            fy_goal_bound_between(&self->goal_bounds, unsearched, solution->length - 1) < solution->goals.items[0];
 }
 
+/* Every goal that an ending could have has been ruled out. */
+static bool never_ends(const puzzle *self) {
+    return self->context->goal_bound < self->least_goal;
+}
+
+/* So there is no lesser goal to look for, once the best is known to be out of reach. */
+static bool no_line_is_left(const puzzle *self) {
+    const fy_solve_context *context = self->context;
+    return never_ends(self) ||
+           (context->goal_bound == self->least_goal && context->solution->fewest_moves > context->options->depth);
+}
+
+static bool is_settled(const puzzle *self) {
+    return fy_exhaustive_settled(&self->exhaustive) || no_line_is_left(self);
+}
+
 static bool length_matters(const puzzle *self) {
     return self->context->options->shortest || self->context->options->all;
 }
@@ -76,7 +98,7 @@ static bool length_matters(const puzzle *self) {
 static bool exhaustive_goes_on(const puzzle *self) {
     const fy_exhaustive *exhaustive = &self->exhaustive;
     bool allowed = fy_solve_uses(self->context, FY_BREADTH_FIRST) || fy_solve_uses(self->context, FY_FROM_BOTH_ENDS);
-    if (!allowed || exhaustive->dropped || fy_exhaustive_settled(exhaustive))
+    if (!allowed || exhaustive->dropped || is_settled(self))
         return false;
     if (!fy_solve_won(self->context))
         return true;
@@ -87,8 +109,7 @@ static bool exhaustive_goes_on(const puzzle *self) {
 }
 
 static bool others_go_on(const puzzle *self, double turn) {
-    if (fy_exhaustive_settled(&self->exhaustive) ||
-        (fy_exact_retired(&self->exact) && fy_portfolio_retired(&self->portfolio)))
+    if (is_settled(self) || (fy_exact_retired(&self->exact) && fy_portfolio_retired(&self->portfolio)))
         return false;
     return !fy_solve_won(self->context) || (!none_shorter(self) && (length_matters(self) || turn < CLOSE_AT_HAND));
 }
@@ -143,7 +164,7 @@ static fy_status take_turns(puzzle *self, fy_error *error) {
             FY_TRY(run_heuristics(self, turn, error));
         turn *= 2;
     }
-    if (self->exhaustive.dropped && !fy_solve_won(self->context))
+    if (self->exhaustive.dropped && !fy_solve_won(self->context) && !no_line_is_left(self))
         return fy_fail(error, FY_STOPPED, FY_NOWHERE, "the memory limit was reached");
     return FY_OK;
 }
@@ -169,7 +190,7 @@ static fy_status list_lines(fy_solve_context *context, fy_error *error) {
 /* Where the rules give no highest goal, there is nothing that the bound on the length could be about. */
 static void report_bounds(const fy_solve_context *context) {
     fy_solution *solution = context->solution;
-    bool bounded = context->goal_bound < FY_ANY_GOAL.most && !solution->exhausted;
+    bool bounded = context->goal_bound < FY_ANY_GOAL.most && !solution->exhausted && !solution->endless;
     solution->fewest_moves = bounded ? solution->fewest_moves : 0;
     solution->most_moves = bounded && fy_solve_won(context) ? (uint32_t)solution->length : 0;
     solution->goal_bounds.count = bounded;
@@ -182,10 +203,10 @@ static void conclude(const puzzle *self) {
     solution->proven = solution->found && (solution->exhausted || fy_solve_won(self->context));
     solution->shortest = solution->found && none_shorter(self);
     solution->length_proven = solution->proven && solution->shortest;
-    solution->endless = !solution->found && solution->exhausted;
-    if (solution->exhausted || solution->length_proven)
+    solution->endless = !solution->found && (solution->exhausted || never_ends(self));
+    if (solution->exhausted || solution->endless || solution->length_proven)
         solution->end = FY_SEARCH_FINISHED;
-    else if (fy_exhaustive_settled(&self->exhaustive))
+    else if (is_settled(self))
         solution->end = FY_DEPTH_REACHED;
     else
         solution->end = self->exhaustive.dropped ? FY_MEMORY_SPENT : FY_TOO_LARGE;
@@ -194,7 +215,7 @@ static void conclude(const puzzle *self) {
 
 fy_status fy_solve_puzzle(fy_solve_context *context, fy_error *error) {
     fy_solution *solution = context->solution;
-    puzzle self = {.context = context};
+    puzzle self = {.context = context, .least_goal = context->endings.ranges[0].least};
     FY_NEED(FY_RESERVE(&solution->goal_bounds, 1), error);
     context->goal_bound = context->endings.ranges[0].most;
     solution->depth = solution->fewest_moves = solution->most_moves = 0;
