@@ -13,7 +13,7 @@ static const float tree_share = 0.04F;
 static const float games_weights[] = {1.5F, 6}; /* Where trials have gone against forecasts, and for them. */
 static const float first_share = 0.5F, review_share = 0.7F, free_cost = 1e4F;
 static const float least_trial_share = 0.1F, most_trial_ratio = 8, remembered_trials = 2000;
-enum { LEAST_TRIALS = 30, RIVAL_PERIOD = 8 };
+enum { LEAST_TRIALS = 30, MANY_TRIALS = 300, FIRST_RIVAL_PERIOD = 7, LATER_RIVAL_PERIOD = 61 };
 static const float least_trust = 0.3F;
 static const float half_trust_nodes = 30;
 static const float exploration = 0.3F;
@@ -256,7 +256,8 @@ fy_status fy_forecast_first(fy_proof_worker *worker, fy_proof_node *node) {
         return fy_forecast(worker, node, work);
     node->trial_work = work;
     node->trial_cost = 0;
-    if (forecasts_pay(worker) == (node->serial % RIVAL_PERIOD == 0))
+    bool early = FY_MIN(worker->trials[0], worker->trials[1]) < MANY_TRIALS;
+    if (forecasts_pay(worker) == (node->serial % (early ? FIRST_RIVAL_PERIOD : LATER_RIVAL_PERIOD) == 0))
         return FY_OK;
     FY_TRY(fy_forecast(worker, node, work));
     node->trial_cost = worker->forecaster->cost;

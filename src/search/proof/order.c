@@ -180,3 +180,22 @@ void fy_order_learn_promise(fy_move_order *order, fy_played_move played, float s
     layer hidden = predict(order, played, outputs);
     correct(order, played, &hidden, errors);
 }
+
+static void approach(layer *layers, const layer *others, size_t count, float share) {
+    for (size_t i = 0; i < count; i++)
+        EACH_ROW(row) layers[i].rows[row] += (others[i].rows[row] - layers[i].rows[row]) * share;
+}
+
+void fy_order_approach(fy_move_order *order, const fy_move_order *other, float share) {
+    for (size_t role = 0; role < 2; role++) {
+        network *net = &order->networks[role];
+        const network *goal = &other->networks[role];
+        approach(&net->biases, &goal->biases, 1, share);
+        approach(net->counts, goal->counts, COUNTS, share);
+        approach(net->moves, goal->moves, MOVE_INPUTS, share);
+        approach(net->outputs, goal->outputs, OUTPUTS, share);
+        approach(net->bits, goal->bits, 64 * order->words, share);
+        for (size_t i = 0; i < OUTPUTS; i++)
+            net->output_biases[i] += (goal->output_biases[i] - net->output_biases[i]) * share;
+    }
+}

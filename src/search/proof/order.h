@@ -38,4 +38,7 @@ void fy_order_learn_result(fy_move_order *order, fy_played_move played, bool suc
 /* The move's promise was too low by `surprise`. */
 void fy_order_learn_promise(fy_move_order *order, fy_played_move played, float surprise);
 
+/* Moves an order that share of the way to another for the same game. */
+void fy_order_approach(fy_move_order *order, const fy_move_order *other, float share);
+
 #endif

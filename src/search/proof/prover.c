@@ -12,7 +12,7 @@ enum {
     GROWTH = 4,
     LEAST_LANES = 8,
     FIRST_SLICE = 8, /* It is brief, and on one thread, since most questions are easy. */
-    LONGEST_SLICE = 2048,
+    LONGEST_SLICE = 128,
     TRIAL_WORK = 4000,
     UNAIDED_WORK = 100, /* Most questions are answered in less time than the aids take to build. */
     AIDS_BACKOFF = 8,
@@ -43,7 +43,7 @@ static fy_status equip_workers(inside *self, fy_error *error) {
     for (unsigned i = 0; i < self->options.threads; i++) {
         self->workers[i].commons = &self->commons;
         self->workers[i].number = i;
-        FY_TRY(fy_worker_equip(&self->workers[i], self->options.seed + i, &self->budget, error));
+        FY_TRY(fy_worker_equip(&self->workers[i], self->options.seed, &self->budget, error));
     }
     self->equipped = true;
     return FY_OK;
@@ -156,6 +156,15 @@ static void grow_table(inside *self, uint64_t stored) {
         self->full = true;
 }
 
+/* Threads that prefer the same moves reach the same states, and so gain most from each other's results. */
+static void pool_orders(inside *self) {
+    fy_move_order *mean = self->workers[0].order;
+    for (unsigned i = 1; i < self->options.threads; i++)
+        fy_order_approach(mean, self->workers[i].order, self->commons.alone ? 0 : 1 / (float)(i + 1));
+    for (unsigned i = 1; i < self->options.threads; i++)
+        fy_order_approach(self->workers[i].order, mean, 1);
+}
+
 /* Returns a worker that has the answer, or NULL. */
 static const fy_proof_worker *gather(fy_prover *prover) {
     inside *self = prover->inside;
@@ -211,6 +220,7 @@ fy_status fy_prover_ask(fy_prover *prover, const uint64_t *root, fy_proof_questi
         FY_TRY(status);
         FY_TRY(fy_budget_check_memory(
             &self->budget, fy_engine_bytes(prover->engine) + fy_proof_table_bytes(&self->commons.table), error));
+        pool_orders(self);
         if (limits->progress)
             limits->progress(limits->context);
         if (fy_prover_gives_up(prover, limits) || (limits->wants_yes && looks_like_no(self)))

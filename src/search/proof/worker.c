@@ -11,7 +11,7 @@
 #include <math.h>
 
 /* Guesses. A node is old once that many have been made after it. */
-enum { SWEEP_ROUNDS = 16, REVIEW_ROUNDS = 4 * SWEEP_ROUNDS, OLD_AGE = 1000 };
+enum { SWEEP_ROUNDS = 16, REVIEW_ROUNDS = 4 * SWEEP_ROUNDS, OLD_AGE = 1000, LEAST_SHARED_WORK = 500 };
 enum { BATCH_EDGES = 64 }; /* More would fill the lanes, but with lines that are less likely to be needed. */
 static const float root_work = 2e4F, first_move_share = 0.7F; /* For expecting work where there is no record. */
 static const float remembered_nodes = 20;                     /* In a ply's usual work. */
@@ -41,6 +41,19 @@ static bool is_busy(const fy_proof_worker *self, uint64_t hash) {
         return false;
     uint64_t difference = atomic_load_explicit(claim_slot(self, hash), memory_order_relaxed) ^ own_claim(self, hash);
     return difference > 0 && difference < FY_CLAIM_SLOTS;
+}
+
+static void claim(fy_proof_worker *self, fy_proof_node *node) {
+    if (self->commons->alone || is_busy(self, node->hash))
+        return;
+    if (atomic_load_explicit(claim_slot(self, node->hash), memory_order_relaxed) != own_claim(self, node->hash))
+        atomic_store_explicit(claim_slot(self, node->hash), own_claim(self, node->hash), memory_order_relaxed);
+    node->claimed = true;
+}
+
+/* Below this size, keeping the threads apart would cost more than it saves. */
+static bool is_worth_sharing(const fy_proof_node *node) {
+    return node->expected_work > LEAST_SHARED_WORK;
 }
 
 static void release(fy_proof_worker *self, fy_proof_node *node) {
@@ -90,6 +103,8 @@ static fy_status add_leaf(fy_proof_worker *self, fy_proof_node *parent, const ui
     node->trial_work = 0;
     *(parent ? &parent->options.items[node->place].child : &self->root) = node;
     self->live[hash % FY_LIVE_SLOTS]++;
+    if (parent && is_worth_sharing(parent))
+        claim(self, node);
     return enqueue(self, node);
 }
 
@@ -139,7 +154,8 @@ static fy_open_move *next_option(const fy_proof_worker *self, fy_proof_node *nod
     float best_score = -INFINITY;
     for (fy_open_move *option = first; option < node->options.items + node->options.count; option++) {
         float score = option->score;
-        if (is_busy(self, option->hash) || (node->shared && self->live[option->hash % FY_LIVE_SLOTS] > 0))
+        if ((is_worth_sharing(node) && is_busy(self, option->hash)) ||
+            (node->shared && self->live[option->hash % FY_LIVE_SLOTS] > 0))
             score += node->shared ? -decisive_score : decisive_score;
         if (score > best_score) {
             best = option;
@@ -274,13 +290,10 @@ static fy_status sweep(fy_proof_worker *self, fy_proof_node *node, bool *changed
         *changed = true;
         return change_move(self, node);
     }
-    if (!is_busy(self, node->hash)) {
-        node->claimed = true;
-        atomic_store_explicit(claim_slot(self, node->hash), own_claim(self, node->hash), memory_order_relaxed);
-    }
+    claim(self, node);
     for (uint32_t i = 0; !*changed && i < node->started; i++) {
         fy_proof_node *child = node->options.items[i].child;
-        if (child && child->serial + OLD_AGE < self->serials)
+        if (child && (child->claimed || child->serial + OLD_AGE < self->serials))
             FY_TRY(sweep(self, child, changed));
     }
     return FY_OK;
@@ -310,6 +323,13 @@ static fy_status review(fy_proof_worker *self, fy_proof_node *node, float *total
     return is_busy(self, node->hash) ? FY_OK : reconsider(self, node, work, changed);
 }
 
+static bool has_free_option(const fy_proof_worker *self, const fy_proof_node *node) {
+    for (size_t i = node->started; i < node->options.count; i++)
+        if (!is_worth_sharing(node) || !is_busy(self, node->options.items[i].hash))
+            return true;
+    return false;
+}
+
 /* The newest forks go first. They are the smallest, so least is lost if one of their moves succeeds after all. */
 static fy_status fill_lanes(fy_proof_worker *self) {
     size_t edges = FY_MIN((size_t)BATCH_EDGES, self->batch.engine->lanes / 2);
@@ -317,7 +337,7 @@ static fy_status fill_lanes(fy_proof_worker *self) {
     drop_dead(&self->leaves);
     while (self->leaves.count < wanted && self->forks.count > 0) {
         fy_node_ref fork = self->forks.items[self->forks.count - 1];
-        if (fy_is_alive(fork) && fork.node->started < fork.node->options.count)
+        if (fy_is_alive(fork) && has_free_option(self, fork.node))
             FY_TRY(fy_proceed(self, fork.node, (fy_verdict){0}));
         else
             self->forks.count--;
@@ -337,7 +357,8 @@ static fy_status look_over_tree(fy_proof_worker *self) {
 static fy_status start_node(fy_proof_worker *self, fy_proof_node *node) {
     float usual = self->plies[node->ply].usual_work;
     node->expected_work = usual > 0 ? usual : node->parent ? first_move_share * node->parent->expected_work : root_work;
-    FY_TRY(fy_forecast_first(self, node));
+    if (!is_worth_sharing(node) || !is_busy(self, node->hash)) /* Or else it will follow the other thread. */
+        FY_TRY(fy_forecast_first(self, node));
     return fy_proceed(self, node, (fy_verdict){0});
 }
 
@@ -387,7 +408,7 @@ static void unequip(fy_proof_worker *self) {
 fy_status fy_worker_equip(fy_proof_worker *worker, uint64_t seed, const fy_budget *budget, fy_error *error) {
     const fy_proof_aids *aids = &worker->commons->aids;
     unequip(worker);
-    FY_NEED(fy_proof_batch_start(&worker->batch, aids, seed, budget) &&
+    FY_NEED(fy_proof_batch_start(&worker->batch, aids, seed + worker->number, budget) &&
                 FY_RESIZE(&worker->root_record, worker->batch.record_words) &&
                 (worker->order = fy_move_order_new(aids->playing, aids->outlook, seed)),
             error);

@@ -90,9 +90,6 @@ typedef struct {
     fy_node_refs leaves, expanded; /* To be expanded in the next round, and in this one. */
     fy_node_refs forks;            /* Nodes whose remaining moves may be searched at the same time. */
     FY_VECTOR(fy_waiting_leaf) waiting;
-    uint16_t live[FY_LIVE_SLOTS];          /* By hash: how many nodes are in the tree. */
-    fy_proof_node *owners[FY_OWNER_SLOTS]; /* By hash: the latest node that did not wait. It may be gone. */
-    fy_ply_record plies[FY_LONGEST_PROOF + 2];
 
     /* Without a forecast, and with one: the number of trials, and their mean work over what was expected. */
     float trials[2], trial_ratios[2];
@@ -103,6 +100,11 @@ typedef struct {
     uint64_t work, stored;
     uint64_t forecast_cost; /* The work that would have taken as long as all its forecasts. */
     fy_error *error;
+
+    /* These come last, and so keep the fields above out of the next worker's cache lines. */
+    uint16_t live[FY_LIVE_SLOTS];          /* By hash: how many nodes are in the tree. */
+    fy_proof_node *owners[FY_OWNER_SLOTS]; /* By hash: the latest node that did not wait. It may be gone. */
+    fy_ply_record plies[FY_LONGEST_PROOF + 2];
 } fy_proof_worker;
 
 /* Takes up the commons' aids, for the first time or after a change. */
