@@ -11,7 +11,7 @@
 
 static const unsigned aid_sets[] = {FY_AID_WARY_MOVES, FY_AID_OUTLOOK, FY_AID_SYMMETRY, FY_AID_FORECASTS, FY_ALL_AIDS};
 
-enum { AID_SETS = FY_COUNT(aid_sets), GAMES = 5 * AID_SETS, ROOTS = 12, MOST_POLLS = 400 };
+enum { AID_SETS = FY_COUNT(aid_sets), GAMES = 5 * AID_SETS, ROOTS = 10, MOST_POLLS = 300, BRIEF_POLLS = 30 };
 
 /* Either kind of game. */
 typedef struct {
@@ -49,6 +49,31 @@ static bool has_had_enough(void *polls) {
     return ++*(atomic_int *)polls > MOST_POLLS;
 }
 
+static const graph_node *node_of(const known_game *game, const fy_engine *engine, const uint64_t *state) {
+    return game->planted ? planted_node(game->planted, engine, state) : stone_node(game->stones, engine, state);
+}
+
+/* A cycle that was wrongly stored as a draw would hide a win from some other state. */
+static void check_wins(const known_game *game, fy_prover *prover, const fy_exploration *all) {
+    for (uint32_t i = 0; i < 2 * all->count; i++) {
+        const uint64_t *state = fy_exploration_state(all, i % (uint32_t)all->count);
+        const graph_node *root = node_of(game, prover->engine, state);
+        int lead = root->value.goals[0] - root->value.goals[1];
+        if (root->edge_count == 0 || lead == 0)
+            continue;
+        atomic_int polls = MOST_POLLS - BRIEF_POLLS;
+        fy_budget budget = {.cancelled = has_had_enough, .context = &polls};
+        fy_proof_question question = {lead < 0, abs(lead), FY_LONGEST_PROOF};
+        fy_proof_answer answer;
+        bool answered;
+        fy_error error;
+        fy_status status =
+            fy_prover_ask(prover, state, question, &(fy_proof_limits){.budget = &budget}, &answer, &answered, &error);
+        CLAIM(status == FY_OK || status == FY_STOPPED);
+        CLAIM(!answered || (answer.guarantee.role == question.role && answer.guarantee.lead == question.lead));
+    }
+}
+
 /* One prover is asked about many states, last first, so whatever it had wrongly left in its table would be found
  * there. With little memory the table is a few entries. */
 static void check_game(const known_game *game, int number) {
@@ -66,8 +91,7 @@ static void check_game(const known_game *game, int number) {
     size_t proven = 0;
     for (size_t i = ROOTS; i-- > 0;) {
         const uint64_t *state = fy_exploration_state(&all, (uint32_t)(all.count * i * i / ROOTS / ROOTS));
-        const graph_node *root =
-            game->planted ? planted_node(game->planted, engine, state) : stone_node(game->stones, engine, state);
+        const graph_node *root = node_of(game, engine, state);
         if (root->edge_count == 0)
             continue;
         /* Where cycles abound a proof can take very long, and `solve` turns to the graph table. */
@@ -81,6 +105,8 @@ static void check_game(const known_game *game, int number) {
         proven += proof.proven;
     }
     CLAIM(proven > 0 || prover.seen.cycles);
+    if (prover.seen.cycles && number % 3 != 0) /* Threads would take long to start so often. */
+        check_wins(game, &prover, &all);
     free((void *)proof.line.items);
     fy_exploration_free(&all);
     fy_prover_free(&prover);

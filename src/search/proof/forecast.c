@@ -6,18 +6,21 @@
 #include <math.h>
 
 /* The best of a few tries, as in order.c. Work and costs are in edges of the search. */
-enum { LEAF_GAMES = 32, MOST_GAMES = 4096, LONGEST_GAME = 200, MOST_LEAVES = 64, GAMES_A_LANE = 4 };
+enum { LEAF_GAMES = 32, MOST_GAMES = 4096, LONGEST_GAME = 200 };
 static const float games_an_edge = 0.06F;
-enum { TREE_WORK = 25 }; /* Times the least that gets a forecast. */
-static const float tree_share = 0.04F;
 static const float games_weights[] = {1.5F, 6}; /* Where trials have gone against forecasts, and for them. */
+static const float least_trust = 0.3F, half_trust_nodes = 30; /* In what the order has learnt. */
+
+/* The tree. It needs so many times the least work that gets a forecast, and its cost bounds its memory. */
+enum { TREE_WORK = 25, MOST_LEAVES = 64, GAMES_A_LANE = 4 };
+static const float tree_share = 0.04F, most_cost = 1e6F, exploration = 0.3F;
+
+/* What all forecasts together may cost, beside all work. */
 static const float first_share = 0.5F, review_share = 0.7F, free_cost = 1e4F;
-static const float least_trial_share = 0.1F, most_trial_ratio = 8, remembered_trials = 2000;
+
+/* The trials. One in each period goes against their verdict so far. */
 enum { LEAST_TRIALS = 30, MANY_TRIALS = 300, FIRST_RIVAL_PERIOD = 7, LATER_RIVAL_PERIOD = 61 };
-static const float least_trust = 0.3F;
-static const float half_trust_nodes = 30;
-static const float exploration = 0.3F;
-static const float most_cost = 1e6F; /* This bounds the tree's memory. */
+static const float least_trial_share = 0.1F, most_trial_ratio = 8, remembered_trials = 2000;
 
 /* Roughly, in operations of the kernel. */
 enum { EDGE_COST = 1000, STEP_COST = 300, GAME_COST = 60, BATCH_COST = 20 * EDGE_COST };
