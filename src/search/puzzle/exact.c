@@ -82,6 +82,13 @@ size_t fy_exact_bytes(const fy_exact_searches *searches) {
     return bytes;
 }
 
+double fy_exact_work(const fy_exact_searches *searches) {
+    double work = 0;
+    for (size_t method = 0; method < FY_EXACT_METHOD_COUNT; method++)
+        work += searches->records[method].progress.work;
+    return work;
+}
+
 bool fy_exact_retired(const fy_exact_searches *searches) {
     for (size_t method = 0; method < FY_EXACT_METHOD_COUNT; method++)
         if (!searches->records[method].started || searches->records[method].search)

@@ -44,6 +44,7 @@ typedef struct {
 fy_status fy_exact_run(fy_exact_searches *searches, fy_solve_context *context, double amount, uint32_t known,
                        size_t used, fy_error *error);
 size_t fy_exact_bytes(const fy_exact_searches *searches);
+double fy_exact_work(const fy_exact_searches *searches);
 bool fy_exact_retired(const fy_exact_searches *searches);
 /* Whether they have proven that no line shorter than the solution's has its goal. */
 bool fy_exact_none_shorter(const fy_exact_searches *searches, const fy_solution *solution);

@@ -114,9 +114,17 @@ static bool others_go_on(const puzzle *self, double turn) {
     return !fy_solve_won(self->context) || (!none_shorter(self) && (length_matters(self) || turn < CLOSE_AT_HAND));
 }
 
+/* Whether another method has proven more, for less work than it would take only to catch up. If that one stalls, its
+ * work soon outgrows the forecast, so little is lost. */
+static bool is_outrun(const puzzle *self) {
+    uint32_t proven = self->exact.fewest_moves;
+    return !fy_exact_retired(&self->exact) && proven > self->exhaustive.search.reach + 1 &&
+           fy_exhaustive_forecast(&self->exhaustive, proven - 1) > fy_exact_work(&self->exact);
+}
+
 static unsigned exhaustive_share(const puzzle *self) {
     size_t length = FY_MAX((size_t)self->exhaustive.search.reach + LOOKAHEAD, self->context->solution->fewest_moves);
-    if (fy_exhaustive_forecast(&self->exhaustive, length) >= WITHIN_REACH)
+    if (fy_exhaustive_forecast(&self->exhaustive, length) >= WITHIN_REACH || is_outrun(self))
         return SHARE_IF_HOPELESS;
     if (self->goal_bounds.count == 0) /* The others have not had a turn, so there is no bound to forecast by. */
         return SHARE_UNFORECAST;
