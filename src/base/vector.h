@@ -41,6 +41,9 @@ typedef FY_VECTOR(int) fy_int_vector;
     (FY_RESIZE(vector, (from)->count) &&                                                                               \
      (!(from)->items || memcpy((void *)(vector)->items, (from)->items, (from)->count * sizeof *(vector)->items)))
 
+/* Just past the last item. An empty vector's `items` may be NULL, to which C does not let even 0 be added. */
+#define FY_END(vector) ((vector)->count > 0 ? (vector)->items + (vector)->count : (vector)->items)
+
 #define FY_SORT(vector, compare) fy_sort((void *)(vector)->items, (vector)->count, sizeof *(vector)->items, compare)
 
 /* A zeroed array on the heap; NULL only when memory runs out, even if `count` is 0. */

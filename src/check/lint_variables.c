@@ -52,7 +52,7 @@ static bool is_slip(const char *name, const char *other) {
 static void check_variable(const variable_list *variables, const variable *lone, fy_syntax syntax,
                            fy_findings *findings) {
     const variable *meant = NULL;
-    for (const variable *other = variables->items; other < variables->items + variables->count; other++)
+    for (const variable *other = variables->items; other < FY_END(variables); other++)
         if (other != lone && is_slip(bare_name(lone), bare_name(other)))
             meant = other;
     if (!meant && syntax != FY_SYNTAX_PROLOG)

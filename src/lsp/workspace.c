@@ -169,8 +169,7 @@ static bool has(const fy_documents *documents, const fy_document *document) {
 static const fy_document *root_of(const search *self, const fy_document *document) {
     for (size_t steps = 0; steps < self->inclusions.count; steps++) {
         const fy_document *parent = NULL;
-        for (const inclusion *edge = self->inclusions.items; edge < self->inclusions.items + self->inclusions.count;
-             edge++)
+        for (const inclusion *edge = self->inclusions.items; edge < FY_END(&self->inclusions); edge++)
             if (edge->to == document && (!parent || (edge->from->open && !parent->open)))
                 parent = edge->from;
         if (!parent)
@@ -191,8 +190,7 @@ static fy_status gather(search *self, fy_document *document, fy_project *project
     }
     project->root = root_of(self, document);
     for (size_t i = 0; i < project->files.count; i++)
-        for (const inclusion *edge = self->inclusions.items;
-             edge && edge < self->inclusions.items + self->inclusions.count; edge++) {
+        for (const inclusion *edge = self->inclusions.items; edge < FY_END(&self->inclusions); edge++) {
             fy_document *member = project->files.items[i];
             fy_document *other = edge->from == member ? edge->to : edge->to == member ? edge->from : member;
             FY_NEED(has(&project->files, other) || FY_PUSH(&project->files, other), self->error);

@@ -135,7 +135,7 @@ static json_t *json_rules(const fy_circuit *circuit) {
     }
     for (size_t i = 0; i < circuit->moves.count; i++)
         legal = fy_json_append(legal, json_integer(circuit->moves.items[i].legal));
-    for (const fy_circuit_goal *goal = circuit->goals.items; goal < circuit->goals.items + circuit->goals.count; goal++)
+    for (const fy_circuit_goal *goal = circuit->goals.items; goal < FY_END(&circuit->goals); goal++)
         goals = fy_json_append(goals, json_pack("[iiI]", (int)goal->role, goal->value, (json_int_t)goal->holds));
     return json_pack("{so so so so sI s{sI sI sI}}", "start", start, "next", next, "legal", legal, "goals", goals,
                      "terminal", (json_int_t)circuit->terminal, "escapes", "legal",

@@ -192,8 +192,7 @@ static fy_status split_answers(splitter *self, const fy_splits *splits, fy_span 
     for (size_t i = 0; i < possible->answers.count; i++) {
         FY_TRY(fy_open_places(self->places, possible->answers.items[i], place_in_key, splits, blamed, &self->values,
                               error));
-        for (const fy_possibility *value = self->values.items; value < self->values.items + self->values.count;
-             value++) {
+        for (const fy_possibility *value = self->values.items; value < FY_END(&self->values); value++) {
             const fy_split *split = split_of(splits, value->term);
             const fy_term *root = split ? root_of(splits->terms, split, value->term) : value->term;
             add_answer(self, root, value->when);

@@ -30,7 +30,7 @@ static fy_vector encode_field(const fy_vector *slots, const uint32_t *facts, uin
 void fy_encode_fields(const fy_lanes *lanes, const fy_u32_vector *fields, size_t to) {
     const fy_vector *facts = fy_slots(lanes) + lanes->code->first_fact;
     fy_vector *bits = fy_slots(lanes) + to, misfit = {0};
-    for (const uint32_t *field = fields->items; field < fields->items + fields->count; field += 2 + field[0]) {
+    for (const uint32_t *field = fields->items; field < FY_END(fields); field += 2 + field[0]) {
         if (field[0] == 1 && field[1] == FY_NO_FACT)
             *bits = facts[field[2]];
         else
@@ -63,7 +63,7 @@ static void decode_field(fy_vector *slots, const uint32_t *facts, uint32_t highe
 void fy_decode_fields(const fy_lanes *lanes, const fy_u32_vector *fields, size_t from) {
     fy_vector *facts = fy_slots(lanes) + lanes->code->first_fact;
     const fy_vector *bits = fy_slots(lanes) + from;
-    for (const uint32_t *field = fields->items; field < fields->items + fields->count; field += 2 + field[0]) {
+    for (const uint32_t *field = fields->items; field < FY_END(fields); field += 2 + field[0]) {
         if (field[0] == 1 && field[1] == FY_NO_FACT)
             facts[field[2]] = *bits;
         else

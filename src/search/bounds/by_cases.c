@@ -60,13 +60,13 @@ static fy_wire next_of(const induction *self, uint32_t fact) {
 }
 
 static fy_wire none_true(induction *self, const fy_u32_vector *facts, bool after) {
-    for (const uint32_t *fact = facts->items; fact < facts->items + facts->count; fact++)
+    for (const uint32_t *fact = facts->items; fact < FY_END(facts); fact++)
         fy_push_wire(&self->move.builder, fy_not(after ? next_of(self, *fact) : fy_fact_wire(*fact)));
     return fy_pop_and(&self->move.builder, 0);
 }
 
 static fy_wire none_changed(induction *self, const fy_u32_vector *facts, bool added) {
-    for (const uint32_t *fact = facts->items; fact < facts->items + facts->count && !is_spent(self); fact++) {
+    for (const uint32_t *fact = facts->items; fact < FY_END(facts) && !is_spent(self); fact++) {
         self->facts[*fact].changes[added] = fy_fact_changes(&self->move, *fact, added);
         fy_push_wire(&self->move.builder, fy_not(self->facts[*fact].changes[added]));
     }
@@ -147,7 +147,7 @@ static void follow_up(induction *self, change item, size_t lane) {
     bool counted = self->standing[item.group].counted;
     if (counted || !item.added)
         queue_if_possible(self, item, counted ? wires->unchanged[!item.added] : wires->emptied, lane);
-    for (const uint32_t *other = facts->items; (counted || item.added) && other < facts->items + facts->count; other++)
+    for (const uint32_t *other = facts->items; (counted || item.added) && other < FY_END(facts); other++)
         if (*other != item.fact)
             queue_if_possible(self, item, counted ? self->facts[*other].changes[item.added] : next_of(self, *other),
                               lane);

@@ -145,7 +145,7 @@ static int by_values(const void *left, const void *right) {
 
 static bool join_slices(guess *self) {
     FY_SORT(&self->slices, by_values);
-    slice *end = self->slices.items + self->slices.count;
+    slice *end = FY_END(&self->slices);
     for (slice *run = self->slices.items, *next = run; run < end; run = next) {
         while (next < end && next->values == run->values)
             next++;
@@ -164,7 +164,7 @@ static int by_shape(const void *left, const void *right) {
 /* Numbers the slices of each shape of which just one is ever empty. */
 static void find_boards(guess *self) {
     FY_SORT(&self->slices, by_shape);
-    slice *end = self->slices.items + self->slices.count;
+    slice *end = FY_END(&self->slices);
     for (slice *run = self->slices.items, *next = run; run < end; run = next) {
         fy_column empty = {0};
         uint32_t first_fact = UINT32_MAX;
@@ -186,7 +186,7 @@ static int by_facts(const void *left, const void *right) {
 }
 
 static bool list_candidates(guess *self) {
-    for (slice *part = self->slices.items; part < self->slices.items + self->slices.count; part++) {
+    for (slice *part = self->slices.items; part < FY_END(&self->slices); part++) {
         bool one = part->exclusive && fy_is_always(&part->occupied, true);
         fy_fact_group group = {part->facts, part->exclusive ? one : part->at_root, part->exclusive ? 1 : part->at_root,
                                part->board};

@@ -58,7 +58,7 @@ static uint32_t hole_for(const counter *self, uint32_t fact) {
 
 /* A group is a pigeon if its facts, but for those of `absent`, all have holes and are no earlier pigeon's. */
 static bool add_pigeon(counter *self, const fy_fact_group *group, uint32_t absent, size_t *holes) {
-    const uint32_t *first = group->facts.items, *end = first + group->facts.count;
+    const uint32_t *first = group->facts.items, *end = FY_END(&group->facts);
     for (const uint32_t *fact = first; fact < end; fact++)
         if (self->facts[*fact] != absent && (self->facts[*fact] == self->stamp || hole_for(self, *fact) == NO_GROUP))
             return false;

@@ -26,7 +26,7 @@ static bool add_field(choice *self, const fy_fact_group *group) {
         return true;
     encoding->bits -= count - fy_bits_for(highest);
     bool room = FY_PUSH(&encoding->fields, highest) && (never_empty || FY_PUSH(&encoding->fields, FY_NO_FACT));
-    for (const uint32_t *fact = group->facts.items; room && fact < group->facts.items + group->facts.count; fact++) {
+    for (const uint32_t *fact = group->facts.items; room && fact < FY_END(&group->facts); fact++) {
         room = self->taken[*fact] || FY_PUSH(&encoding->fields, *fact);
         self->taken[*fact] = true;
     }

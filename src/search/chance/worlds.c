@@ -205,7 +205,7 @@ static size_t pick_layer(finder *self) {
 static bool has_room(const finder *self) {
     const fy_worlds *worlds = self->worlds;
     size_t bytes = fy_engine_bytes(worlds->engine), memory = self->limits->budget.memory;
-    for (const layer *at = worlds->layers.items; at < worlds->layers.items + worlds->layers.count; at++)
+    for (const layer *at = worlds->layers.items; at < FY_END(&worlds->layers); at++)
         bytes += 2 * fy_states_bytes(&at->states, 0) + at->moves.capacity * sizeof(fy_move) + 64 * at->states.count;
     return memory == 0 || bytes < memory / 2;
 }

@@ -89,7 +89,7 @@ static fy_status count_top(const counter *self, walker *walk, fy_error *error) {
 
 static fy_status check_budget(const counter *self, const walker *walk, fy_error *error) {
     size_t bytes = 0;
-    for (const layer *at = walk->stack.items; at < walk->stack.items + walk->stack.count; at++)
+    for (const layer *at = walk->stack.items; at < FY_END(&walk->stack); at++)
         bytes += fy_states_bytes(&at->states, 0) + at->weights.count * sizeof(uint64_t) +
                  at->expander.survey.moves.count * sizeof(fy_move);
     FY_TRY(fy_budget_check_memory(self->budget, bytes * self->threads + fy_engine_bytes(self->engine), error));
@@ -167,7 +167,7 @@ static fy_status walk_trunk(counter *self, const uint64_t *root, fy_error *error
 }
 
 static void free_walker(walker *walk) {
-    for (layer *at = walk->stack.items; at && at < walk->stack.items + walk->stack.count; at++) {
+    for (layer *at = walk->stack.items; at < FY_END(&walk->stack); at++) {
         fy_states_free(&at->states);
         free(at->weights.items);
         fy_expander_free(&at->expander);

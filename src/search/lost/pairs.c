@@ -71,7 +71,7 @@ static bool follow_token(finder *self, const fy_u32_vector *facts, size_t first_
     for (size_t lane = 0; lane < cases; lane++) {
         run *next = &self->successors[facts->items[(first_case + lane) / moves] * moves + (first_case + lane) % moves];
         next->first = (uint32_t)self->places.count;
-        for (const uint32_t *fact = facts->items; fact < facts->items + facts->count; fact++)
+        for (const uint32_t *fact = facts->items; fact < FY_END(facts); fact++)
             if (fy_ternary_possible(&self->ternary, circuit->facts.items[*fact].next, lane) &&
                 !FY_PUSH(&self->places, *fact))
                 return false;

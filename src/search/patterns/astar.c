@@ -200,7 +200,7 @@ static bool send_children(const fy_astar *self, shard *own) {
 }
 
 static bool reopen_parents(shard *own) {
-    for (const parent *state = own->parents.items; state < own->parents.items + own->parents.count; state++) {
+    for (const parent *state = own->parents.items; state < FY_END(&own->parents); state++) {
         own->nodes.items[state->number].key = state->next_key;
         if (state->next_key != NO_KEY && !fy_buckets_push(&own->open, state->next_key, state->rank, state->number))
             return false;

@@ -82,7 +82,7 @@ static bool has_one_gap(const fy_state_variables *self, uint32_t board) {
 
 /* A gap that has no facts of its own gets a variable all the same, since moves depend on it alone. */
 static bool add_gaps(fy_state_variables *self) {
-    const fy_fact_group *groups = self->invariants->groups.items, *end = groups + self->invariants->groups.count;
+    const fy_fact_group *groups = self->invariants->groups.items, *end = FY_END(&self->invariants->groups);
     for (const fy_fact_group *group = groups; group < end; group++) {
         const fy_fact_group *first = groups;
         while (first->board != group->board)

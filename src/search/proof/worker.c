@@ -152,7 +152,7 @@ static fy_verdict recall_node(const fy_proof_worker *self, const fy_proof_node *
 static fy_open_move *next_option(const fy_proof_worker *self, fy_proof_node *node) {
     fy_open_move *first = node->options.items + node->started++, *best = first;
     float best_score = -INFINITY;
-    for (fy_open_move *option = first; option < node->options.items + node->options.count; option++) {
+    for (fy_open_move *option = first; option < FY_END(&node->options); option++) {
         float score = option->score;
         if ((is_worth_sharing(node) && is_busy(self, option->hash)) ||
             (node->shared && self->live[option->hash % FY_LIVE_SLOTS] > 0))

@@ -55,7 +55,7 @@ static bool close_up(lister *self, group *set, size_t most) {
 static bool keeps_kinds(const lister *self, const uint32_t *permutation) {
     const fy_symmetry *symmetry = self->finder->symmetry;
     bool kept = true;
-    for (const fy_pieces *kind = symmetry->kinds.items; kind != symmetry->kinds.items + symmetry->kinds.count; kind++)
+    for (const fy_pieces *kind = symmetry->kinds.items; kind < FY_END(&symmetry->kinds); kind++)
         for (size_t i = 0; i < kind->facts.count; i++) {
             const uint32_t *facts = kind->facts.items;
             if (facts[i] == FY_NO_ATOM)

@@ -99,7 +99,7 @@ static int compare_rows(const void *left, const void *right) {
 static bool list_rows(namer *self) {
     const fy_symmetry_finder *finder = self->finder;
     self->rows.count = 0;
-    for (const cell *each = self->cells.items; each < self->cells.items + self->cells.count; each++) {
+    for (const cell *each = self->cells.items; each < FY_END(&self->cells); each++) {
         if ((self->rows.count == 0 || each->name != each[-1].name) && !FY_PUSH(&self->rows, (row){.first = each}))
             return false;
         row *last = &self->rows.items[self->rows.count - 1];
@@ -133,7 +133,7 @@ static bool make_swap(namer *self, const row *longer, const row *shorter) {
 static fy_status grow_chain(namer *self, row *first, fy_error *error) {
     self->chain.count = 0;
     FY_NEED(FY_PUSH(&self->chain, first), error);
-    for (row *next = first + 1; next < self->rows.items + self->rows.count && self->failures < MOST_FAILURES; next++) {
+    for (row *next = first + 1; next < FY_END(&self->rows) && self->failures < MOST_FAILURES; next++) {
         bool proven = false;
         if (next->taken || next->facts == 0)
             continue;
