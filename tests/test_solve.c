@@ -238,6 +238,25 @@ START_TEST(proves_a_game_beyond_the_small_table) {
 }
 END_TEST
 
+/* Each role can keep out of the other's reach on a ring of 80 places, in 12,800 states with 50,000 edges. */
+START_TEST(settles_a_small_cyclic_draw_on_the_table_alone) {
+    const fy_game *game = load_rules(
+        "role(a). role(b). other(a, b). other(b, a). init(turn(a)). init(at(a, 0)). init(at(b, 40)).\n"
+        "legal(R, go(D)) :- true(turn(R)), member(D, [-2, -1, 1, 2]). legal(R, go(0)) :- other(R, O), true(turn(O)).\n"
+        "next(at(R, Q)) :- true(at(R, P)), does(R, go(D)), Q is (P + D) mod 80.\n"
+        "next(turn(O)) :- true(turn(R)), other(R, O). terminal :- true(at(a, P)), true(at(b, P)).\n"
+        "goal(R, 0) :- true(turn(R)). goal(R, 100) :- other(R, O), true(turn(O)).\n");
+    fy_solution solution = {0};
+    fy_error error;
+    ASSERT_OK(
+        fy_solve(engine_for(game, FY_ENGINE_CIRCUIT), &(fy_solve_options){.depth = FY_ANY_DEPTH}, &solution, &error),
+        error);
+    ck_assert(solution.endless);
+    ck_assert_uint_le(solution.states, 12800);
+    fy_solution_free(&solution);
+}
+END_TEST
+
 START_TEST(hints_by_proof_where_the_table_is_too_small) {
     const fy_engine *engine = engine_for(load_rules(NIM(5)), FY_ENGINE_CIRCUIT);
     fy_ranking ranking = {0};
@@ -252,6 +271,7 @@ END_TEST
 
 void test_cases(TCase *tests) {
     tcase_add_loop_test(tests, proves_a_game_beyond_the_small_table, 0, 4);
+    tcase_add_test(tests, settles_a_small_cyclic_draw_on_the_table_alone);
     tcase_add_test(tests, hints_by_proof_where_the_table_is_too_small);
     ADD_TABLE_TEST(tests, answers_alike_on_both_engines, solves);
     tcase_add_test(tests, shows_people_each_move_with_its_state_and_utility);

@@ -6,6 +6,8 @@ enum { CIRCUIT_EDGES = 32 << 20, EVALUATOR_EDGES = 4 << 20 };
 
 /* Enough for tic-tac-toe, and on a circuit a matter of milliseconds. */
 enum { SMALL_EDGES = 20000 };
+/* Proof search is slow to show a draw that rests on cycles, so where there are any the small table may be larger. */
+enum { SMALL_CYCLIC_EDGES = 1 << 18 };
 
 typedef struct {
     fy_solve_context *context;
@@ -19,13 +21,33 @@ static bool at_depth_limit(const tabulation *self) {
     return self->graph.exploration.depth >= self->context->options->depth;
 }
 
+/* Whether some edge leads back to a state on the first line to its parent. It need not find every cycle. */
+static bool shows_cycle(const fy_graph *graph) {
+    for (const fy_graph_edge *edge = graph->edges.items; edge < graph->edges.items + graph->edges.count; edge++) {
+        uint32_t state = edge->parent;
+        while (state > edge->child)
+            state = graph->exploration.trail.items[state].parent;
+        if (state == edge->child)
+            return true;
+    }
+    return false;
+}
+
+static bool is_full(tabulation *self) {
+    const fy_graph *graph = &self->graph;
+    if (graph->edges.count > self->max_edges && self->max_edges == SMALL_EDGES && self->context->engine->circuit &&
+        shows_cycle(graph))
+        self->max_edges = SMALL_CYCLIC_EDGES;
+    return graph->edges.count > self->max_edges;
+}
+
 /* Deepens until the table has doubled, so that valuing it each time costs little in all. */
 static fy_status grow(tabulation *self, fy_error *error) {
     fy_exploration *exploration = &self->graph.exploration;
     fy_solution *solution = self->context->solution;
     size_t wanted = 2 * exploration->count;
     while (!fy_exploration_complete(exploration) && !at_depth_limit(self)) {
-        exploration->full = self->graph.edges.count > self->max_edges;
+        exploration->full = is_full(self);
         if (exploration->full)
             return fy_fail(error, FY_LIMIT, FY_NOWHERE, "the table is full");
         uint32_t depth = exploration->depth;
