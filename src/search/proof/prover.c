@@ -13,6 +13,7 @@ enum {
     LEAST_LANES = 8,
     FIRST_SLICE = 8, /* It is brief, and on one thread, since most questions are easy. */
     LONGEST_SLICE = 128,
+    MOST_OVERTIME = 32, /* In slices. */
     TRIAL_WORK = 4000,
     UNAIDED_WORK = 100, /* Most questions are answered in less time than the aids take to build. */
     AIDS_BACKOFF = 8,
@@ -25,6 +26,7 @@ typedef struct fy_prover_inside {
     fy_budget budget;
     fy_proof_commons commons;
     fy_proof_worker *workers;
+    fy_thread_pool *pool;
     bool equipped;
     uint64_t aids_due; /* The work at which they are built. */
     uint64_t slice;
@@ -93,6 +95,7 @@ fy_status fy_prover_start(fy_prover *prover, const fy_engine *engine, const fy_p
     commons->table = (fy_proof_table){engine->state_words, .threads = self->options.threads};
     FY_NEED(fy_proof_table_resize(&commons->table, FY_MIN(FIRST_TABLE_BYTES, options->memory)) &&
                 (self->workers = FY_ALLOCATE(fy_proof_worker, self->options.threads)) &&
+                (self->pool = fy_thread_pool_new(self->options.threads)) &&
                 (prover->machine = fy_machine_new(engine, options->seed, &self->budget)),
             error);
     return FY_OK;
@@ -105,6 +108,7 @@ void fy_prover_free(fy_prover *prover) {
     for (unsigned i = 0; self->workers && i < self->options.threads; i++)
         fy_worker_free(&self->workers[i]);
     free(self->workers);
+    fy_thread_pool_free(self->pool);
     fy_machine_free(prover->machine);
     fy_proof_table_free(&self->commons.table);
     fy_proof_aids_free(&self->commons.aids);
@@ -133,12 +137,19 @@ void fy_prover_limit(fy_prover *prover, const fy_budget *budget) {
     prover->inside->budget = budget ? *budget : (fy_budget){0};
 }
 
+/* A slice ends when any worker has done its part. While another is in a long forecast it goes on rather than wait. */
+static bool is_slice_over(inside *self, uint64_t done) {
+    if (self->commons.pondering > 0 && done < MOST_OVERTIME * self->slice)
+        return false;
+    return self->pause || done >= self->slice;
+}
+
 static fy_status work(void *context, unsigned number, fy_error *error) {
     inside *self = context;
     fy_proof_worker *worker = &self->workers[number];
     fy_status status = FY_OK;
-    for (uint64_t end = worker->work + self->slice;
-         status == FY_OK && !self->pause && worker->work < end && !worker->answered && !worker->seen.simultaneous;)
+    for (uint64_t start = worker->work; status == FY_OK && !is_slice_over(self, worker->work - start) &&
+                                        !worker->answered && !worker->seen.simultaneous;)
         if ((status = fy_budget_check(&self->budget, error)) == FY_OK)
             status = fy_worker_step(worker, error);
     self->pause = true;
@@ -210,7 +221,7 @@ fy_status fy_prover_ask(fy_prover *prover, const uint64_t *root, fy_proof_questi
     for (unsigned threads = 1; !prover->seen.simultaneous; threads = self->options.threads) {
         self->pause = false;
         self->commons.alone = threads == 1;
-        fy_status status = fy_parallel(threads, work, self, error);
+        fy_status status = fy_thread_pool_run(self->pool, threads, work, self, error);
         const fy_proof_worker *answering = gather(prover);
         if (answering && (status == FY_OK || status == FY_STOPPED)) {
             *answer = answering->answer;

@@ -65,7 +65,7 @@ typedef struct {
     float finished, usual_work;
 } fy_ply_record;
 
-/* What the workers have in common. Only the table and `claims` change while they run. */
+/* What the workers have in common. Only the table and the atomic fields change while they run. */
 typedef struct {
     fy_proof_aids aids;
     float goal_span;
@@ -73,6 +73,7 @@ typedef struct {
     fy_proof_table table;
     fy_proof_question question;
     bool tolerant, alone;
+    atomic_uint pondering;                   /* The workers that are in a long forecast. */
     _Atomic uint64_t claims[FY_CLAIM_SLOTS]; /* By hash: a state that some worker has been at for a while. */
 } fy_proof_commons;
 
