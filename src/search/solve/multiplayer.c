@@ -23,7 +23,7 @@ static bool at_depth_limit(const tabulation *self) {
 
 /* Whether some edge leads back to a state on the first line to its parent. It need not find every cycle. */
 static bool shows_cycle(const fy_graph *graph) {
-    for (const fy_graph_edge *edge = graph->edges.items; edge < graph->edges.items + graph->edges.count; edge++) {
+    for (const fy_graph_edge *edge = graph->edges.items; edge < FY_END(&graph->edges); edge++) {
         uint32_t state = edge->parent;
         while (state > edge->child)
             state = graph->exploration.trail.items[state].parent;
