@@ -67,9 +67,11 @@ static void take_shortcut(fy_space *space, fy_lost *lost, const fy_invariants *i
         ASSERT_OK(fy_lost_start(lost, engine, engine->start, invariants, FY_WIN, NULL, &error), error);
         ASSERT_OK(fy_lost_learn(lost, 2e6, NULL, &error), error);
     }
-    fy_reversal_options reversal = {engine->start, invariants, space->relevant.mask, FY_WIN, .work = 1e12};
+    fy_reversal_options reversal = {engine->start, invariants,   space->relevant.mask,        FY_WIN,
+                                    .work = 1e12,  .threads = 2, .pairs = &(fy_u32_vector){0}};
     if (which == BOTH_ENDS)
         ASSERT_OK(fy_find_near_wins(engine, &reversal, &space->near_wins, &(bool){false}, &error), error);
+    free(reversal.pairs->items);
 }
 
 static void check_search(const fy_breadth *search, const plain_answer *plain, const char *what) {

@@ -13,9 +13,10 @@ static run_result run_mpi(const char *input, const char *words) {
     return RUN(input, "sh", "-c", script, build_path("ferry-mpi"));
 }
 
-/* Nine pancakes, of which any number at the top may be turned over. */
+/* Ten pancakes, of which any number at the top may be turned over. */
 #define PANCAKES                                                                                                       \
-    "role(p). init(at(C, P)) :- nth1(P, [5, 2, 9, 7, 1, 4, 8, 6, 3], C). legal(p, turn(N)) :- between(2, 9, N).\n"     \
+    "role(p). init(at(C, P)) :- nth1(P, [5, 2, 9, 7, 1, 10, 4, 8, 6, 3], C). legal(p, turn(N)) :- between(2, 10, "     \
+    "N).\n"                                                                                                            \
     "next(at(C, Q)) :- true(at(C, P)), does(p, turn(N)), (P =< N -> Q is N + 1 - P ; Q = P).\n"                        \
     "astray :- true(at(C, P)), C \\== P. terminal :- \\+ astray. goal(p, 100)."
 

@@ -3,6 +3,7 @@
  * leaves alone drop out of the question. */
 #include "search/breadth/reversible.h"
 
+#include "base/parallel.h"
 #include "circuit/copies.h"
 #include "search/bounds/encode.h"
 #include "search/breadth/encoding.h"
@@ -17,14 +18,15 @@ enum {
 
 #define NO_MOVE UINT32_MAX
 
+/* One thread's. It has a new solver for each move, which the gates of the others would only slow down. */
 typedef struct {
     const fy_engine *engine;
     fy_reversal_options options;
-    fy_u64_vector *near_wins;
-    fy_u32_vector pairs; /* Further invariants, as pairs.h gives them. */
-    bool suits;          /* So far. */
-    bool undecided;      /* It does not, but only for want of work. */
-    double work, due;    /* Done, but for this move's solving; and the most that may be by the end of this one. */
+    fy_move move;
+    fy_u64_vector near_wins; /* By that move. */
+    bool suits;              /* So far. */
+    bool undecided;          /* It does not, but only for want of work. */
+    double work;             /* That is left for the solver. */
 
     fy_circuit copies;
     fy_copier copier;
@@ -49,7 +51,7 @@ static void copy_gates(prover *self, const fy_wire *former, fy_move move, fy_wir
     for (size_t other = 0; other < game->moves.count; other++)
         copy[fy_wire_node(fy_move_wire(game, other))] = other == move ? FY_HIGH : FY_LOW;
     fy_copy_gates(&self->copier, copy);
-    self->work += WORK_A_WIRE * (double)game->inputs.count;
+    self->work -= WORK_A_WIRE * (double)game->inputs.count;
 }
 
 /* Gives the solver the gates that are new. False when memory runs out. */
@@ -82,8 +84,7 @@ static double conflict_work(const prover *self) {
 /* Looks for a state in which a wire of the copies is high, and leaves it in `state`. */
 static fy_status find_state(prover *self, fy_wire wire, bool *found, fy_error *error) {
     FY_NEED(encode_copies(self), error);
-    double conflicts =
-        FY_MIN((self->due - self->work) / conflict_work(self), UINT32_MAX) - (double)self->questions++ / 2;
+    double conflicts = FY_MIN(self->work / conflict_work(self), UINT32_MAX) - (double)self->questions++ / 2;
     fy_sat_answer answer = FY_UNDECIDED;
     if (conflicts >= 1) {
         fy_sat_assume(self->sat, fy_literal_of(self->literals.items, wire));
@@ -99,9 +100,9 @@ static fy_status find_state(prover *self, fy_wire wire, bool *found, fy_error *e
     return FY_OK;
 }
 
-static bool is_state(const prover *self, const uint64_t *other) {
+static bool are_alike(const prover *self, const uint64_t *one, const uint64_t *other) {
     for (size_t word = 0; word < self->engine->state_words; word++)
-        if ((self->state[word] ^ other[word]) & (self->options.mask ? self->options.mask[word] : UINT64_MAX))
+        if ((one[word] ^ other[word]) & (self->options.mask ? self->options.mask[word] : UINT64_MAX))
             return false;
     return true;
 }
@@ -114,7 +115,7 @@ static fy_status find_move_back(prover *self, fy_move move, fy_move *back, fy_er
     while (*back == NO_MOVE && !fy_expander_done(expander)) {
         FY_TRY(fy_expander_next(expander, error));
         for (size_t i = 0; *back == NO_MOVE && i < expander->count; i++)
-            if (is_state(self, expander->children.items + i * self->engine->state_words))
+            if (are_alike(self, self->state, expander->children.items + i * self->engine->state_words))
                 *back = expander->moves.items[i];
     }
     return FY_OK;
@@ -155,13 +156,6 @@ static fy_status prove_undone(prover *self, fy_move move, fy_error *error) {
     return FY_OK;
 }
 
-static bool is_listed(const prover *self) {
-    for (size_t at = 0; at < self->near_wins->count; at += self->engine->state_words)
-        if (is_state(self, self->near_wins->items + at))
-            return true;
-    return false;
-}
-
 static fy_wire differs_from_state(prover *self) {
     fy_gate_builder *builder = &self->copier.builder;
     size_t base = builder->stack.count;
@@ -192,8 +186,8 @@ static fy_status list_near_wins(prover *self, fy_error *error) {
         FY_TRY(find_state(self, wins, &found, error));
         if (!found)
             break;
-        FY_NEED(is_listed(self) || FY_APPEND(self->near_wins, self->state, words), error);
-        self->suits &= keeps_invariants(self) && self->near_wins->count <= MOST_NEAR_WINS * words;
+        FY_NEED(FY_APPEND(&self->near_wins, self->state, words), error);
+        self->suits &= keeps_invariants(self) && self->near_wins.count <= MOST_NEAR_WINS * words;
         wins = fy_both(copier, wins, differs_from_state(self));
     }
     return FY_OK;
@@ -201,7 +195,7 @@ static fy_status list_near_wins(prover *self, fy_error *error) {
 
 static fy_status prove_move(prover *self, fy_move move, fy_error *error) {
     const fy_circuit *game = self->engine->circuit;
-    const fy_u32_vector *pairs = &self->pairs;
+    const fy_u32_vector *pairs = self->options.pairs;
     FY_NEED(encode_copies(self), error);
     FY_TRY(fy_require_invariants(self->sat, self->options.invariants, self->literals.items, error));
     for (size_t i = 0; i < pairs->count; i += 2)
@@ -217,25 +211,53 @@ static fy_status prove_move(prover *self, fy_move move, fy_error *error) {
     return list_near_wins(self, error);
 }
 
-/* Each move has a solver of its own, which the gates of the others would only slow down. It has little more than its
- * share of the work, so that a proof which will not fit is given up early. */
-static fy_status prove_moves(prover *self, fy_error *error) {
-    size_t moves = self->engine->circuit->moves.count;
-    double before = self->work;
-    fy_status status = FY_OK;
+/* A move has little more than its share of the work, so that a proof which will not fit is given up early. */
+static fy_status work_on_move(void *context, unsigned worker, fy_error *error) {
+    prover *self = (prover *)context + worker;
+    FY_NEED(self->sat = fy_sat_new(), error);
+    self->work = 1.5 * self->options.work / (double)self->engine->circuit->moves.count;
     self->suits = true;
-    self->near_wins->count = 0;
-    for (fy_move move = 0; status == FY_OK && self->suits && move < moves; move++) {
-        FY_NEED(self->sat = fy_sat_new(), error);
-        self->due = before + self->options.work * FY_MIN((move + 1.5) / (double)moves, 1);
-        self->copies.gates.count = self->copies.inputs.count = self->literals.count = self->questions = 0;
-        fy_start_building(&self->copier.builder, &self->copies);
-        status = prove_move(self, move, error);
-        self->work += ((double)fy_sat_conflicts(self->sat) + (double)self->questions / 2) * conflict_work(self);
-        fy_finish_building(&self->copier.builder);
-        fy_sat_free(self->sat);
-    }
+    self->undecided = false;
+    self->copies.gates.count = self->copies.inputs.count = 0;
+    self->literals.count = self->questions = self->near_wins.count = 0;
+    fy_start_building(&self->copier.builder, &self->copies);
+    fy_status status = prove_move(self, self->move, error);
+    fy_finish_building(&self->copier.builder);
+    fy_sat_free(self->sat);
     return status;
+}
+
+static bool gather_near_wins(const prover *self, fy_u64_vector *states) {
+    size_t words = self->engine->state_words;
+    for (size_t found = 0; found < self->near_wins.count; found += words) {
+        size_t at = 0;
+        while (at < states->count && !are_alike(self, states->items + at, self->near_wins.items + found))
+            at += words;
+        if (at == states->count && !FY_APPEND(states, self->near_wins.items + found, words))
+            return false;
+    }
+    return true;
+}
+
+typedef enum { PROVEN, REFUTED, UNDECIDED } verdict;
+
+/* The first move that fails decides, however many threads there are. */
+static fy_status prove_moves(prover *provers, fy_u64_vector *states, verdict *result, fy_error *error) {
+    const fy_engine *engine = provers->engine;
+    states->count = 0;
+    *result = PROVEN;
+    for (size_t done = 0, moves = engine->circuit->moves.count; *result == PROVEN && done < moves;) {
+        unsigned workers = (unsigned)FY_MIN(moves - done, provers->options.threads);
+        for (unsigned i = 0; i < workers; i++)
+            provers[i].move = (fy_move)done++;
+        FY_TRY(fy_parallel(workers, work_on_move, provers, error));
+        for (const prover *self = provers; *result == PROVEN && self < provers + workers; self++) {
+            FY_NEED(gather_near_wins(self, states), error);
+            if (!self->suits || states->count > MOST_NEAR_WINS * engine->state_words)
+                *result = self->undecided ? UNDECIDED : REFUTED;
+        }
+    }
+    return FY_OK;
 }
 
 /* Most puzzles fail here, at no cost. */
@@ -254,50 +276,65 @@ static fy_status try_first_moves(prover *self, fy_error *error) {
 }
 
 /* What refutes the proof may be a state that play never reaches, and the pairs may show that. */
-static fy_status prove(prover *self, fy_error *error) {
-    const fy_reversal_options *options = &self->options;
-    const fy_circuit *game = self->engine->circuit;
-    FY_TRY(try_first_moves(self, error));
-    if (!self->suits)
+static fy_status prove(prover *provers, fy_u64_vector *states, verdict *result, fy_error *error) {
+    const fy_reversal_options *options = &provers->options;
+    const fy_circuit *game = provers->engine->circuit;
+    FY_TRY(try_first_moves(provers, error));
+    if (!provers->suits)
         return FY_OK;
-    FY_TRY(prove_moves(self, error));
-    if (self->suits || self->undecided)
+    FY_TRY(prove_moves(provers, states, result, error));
+    if (*result != REFUTED || options->pairs->count > 0)
         return FY_OK;
-    self->undecided = fy_exclusive_pairs_work(game, options->invariants) > options->work;
-    if (!self->undecided)
-        FY_TRY(fy_find_exclusive_pairs(game, options->root, options->invariants, options->budget, &self->pairs, error));
-    return self->pairs.count > 0 ? prove_moves(self, error) : FY_OK;
+    if (fy_exclusive_pairs_work(game, options->invariants) > options->work) {
+        *result = UNDECIDED;
+        return FY_OK;
+    }
+    FY_TRY(fy_find_exclusive_pairs(game, options->root, options->invariants, options->budget, options->pairs, error));
+    return options->pairs->count > 0 ? prove_moves(provers, states, result, error) : FY_OK;
+}
+
+static bool open_prover(prover *self, const fy_engine *engine, const fy_reversal_options *options) {
+    const fy_circuit *game = engine->circuit;
+    *self = (prover){engine, *options, .copies.roles = game->roles, .copier.game = game};
+    self->before = FY_ALLOCATE(fy_wire, 3 * game->gates.count);
+    self->state = FY_ALLOCATE(uint64_t, 2 * engine->state_words);
+    self->expander = (fy_expander){.engine = engine, .machine = fy_machine_new(engine, 0, options->budget)};
+    if (!self->before || !self->state || !self->expander.machine)
+        return false;
+    self->after = self->before + game->gates.count;
+    self->undone = self->after + game->gates.count;
+    self->child = self->state + engine->state_words;
+    return FY_ASSIGN(&self->copies.facts, &game->facts);
+}
+
+static void close_prover(prover *self) {
+    fy_circuit_free(&self->copies);
+    fy_machine_free(self->expander.machine);
+    fy_expander_free(&self->expander);
+    free(self->before);
+    free(self->state);
+    free(self->near_wins.items);
+    free(self->literals.items);
+    free(self->clause.items);
 }
 
 fy_status fy_find_near_wins(const fy_engine *engine, const fy_reversal_options *options, fy_u64_vector *states,
                             bool *undecided, fy_error *error) {
-    const fy_circuit *game = engine->circuit;
     states->count = 0;
     *undecided = false;
-    if (!options->invariants->closed || game->feedbacks.count > 0)
+    if (!options->invariants->closed || engine->circuit->feedbacks.count > 0)
         return FY_OK;
-    size_t nodes = game->gates.count;
-    prover self = {engine, *options, states, .copies.roles = game->roles, .copier.game = game};
-    self.before = FY_ALLOCATE(fy_wire, 3 * nodes);
-    self.state = FY_ALLOCATE(uint64_t, 2 * engine->state_words);
-    self.expander = (fy_expander){.engine = engine, .machine = fy_machine_new(engine, 0, options->budget)};
-    fy_status status = fy_out_of_memory(error);
-    if (self.before && self.state && self.expander.machine && FY_ASSIGN(&self.copies.facts, &game->facts)) {
-        self.after = self.before + nodes;
-        self.undone = self.after + nodes;
-        self.child = self.state + engine->state_words;
-        status = prove(&self, error);
-    }
-    if (status != FY_OK || !self.suits)
+    prover *provers = FY_ALLOCATE(prover, options->threads);
+    bool room = provers && open_prover(provers, engine, options);
+    for (unsigned i = 1; room && i < options->threads; i++)
+        room = open_prover(&provers[i], engine, options);
+    verdict result = REFUTED;
+    fy_status status = room ? prove(provers, states, &result, error) : fy_out_of_memory(error);
+    if (status != FY_OK || result != PROVEN)
         states->count = 0;
-    *undecided = self.undecided;
-    fy_circuit_free(&self.copies);
-    fy_machine_free(self.expander.machine);
-    fy_expander_free(&self.expander);
-    free(self.before);
-    free(self.state);
-    free(self.pairs.items);
-    free(self.literals.items);
-    free(self.clause.items);
+    *undecided = status == FY_OK && result == UNDECIDED;
+    for (unsigned i = 0; provers && i < options->threads; i++)
+        close_prover(&provers[i]);
+    free(provers);
     return status == FY_HORIZON ? FY_OK : status; /* From a state that breaks a count, and so is not one of play's. */
 }

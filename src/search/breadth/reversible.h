@@ -12,6 +12,8 @@ typedef struct {
     int goal;                        /* To win is to end with this goal or more. It is above 0. */
     double work;                     /* Roughly the most to do, in the unit of puzzle/attempt.h. */
     const fy_budget *budget;
+    unsigned threads;     /* At least 1. */
+    fy_u32_vector *pairs; /* Empty at first. Keeps what lost/pairs.h gives, if that is needed, for the next try. */
 } fy_reversal_options;
 
 /* Replaces *states by those with a move that wins: all that play can reach, and perhaps some more. It leaves none

@@ -8,9 +8,10 @@
 
 #include <math.h>
 
-/* Roughly as measured: the work of proving invariants and using them, and that of finding groups and symmetries. */
+/* Roughly as measured: the work of proving invariants, of finding groups and symmetries, and of undoing moves. */
 #define PROOF_WORK(circuit) FY_MIN(5e6 + 15e3 * (double)(circuit)->inputs.count, FY_WORK_SECOND)
 #define ANALYSIS_WORK(circuit) (PROOF_WORK(circuit) / 4)
+#define REVERSAL_WORK(circuit) (PROOF_WORK(circuit) * 4)
 
 /* Guesses. */
 enum {
@@ -147,6 +148,7 @@ void fy_exhaustive_free(fy_exhaustive *self) {
     fy_order_free(&self->search);
     fy_space_free(&self->space);
     fy_invariants_free(&self->groups);
+    free(self->pairs.items);
 }
 
 static fy_status analyse(fy_exhaustive *self, fy_error *error) {
@@ -184,8 +186,13 @@ static bool is_worth_reversing(const fy_exhaustive *self) {
 static fy_status reverse(fy_exhaustive *self, double work, fy_error *error) {
     fy_solve_context *context = self->context;
     fy_space *space = &self->space;
-    fy_reversal_options options = {space->root,         NULL, space->relevant.mask,
-                                   context->goal_bound, work, &context->budget};
+    fy_reversal_options options = {.root = space->root,
+                                   .mask = space->relevant.mask,
+                                   .goal = context->goal_bound,
+                                   .work = work,
+                                   .budget = &context->budget,
+                                   .threads = FY_MAX(context->options->threads, 1),
+                                   .pairs = &self->pairs};
     bool undecided;
     self->next_reversal = INFINITY;
     FY_TRY(fy_solve_invariants(context, &options.invariants, error));
@@ -244,7 +251,7 @@ static fy_status take_shortcuts(fy_exhaustive *self, fy_error *error) {
         FY_TRY(analyse(self, error));
     if (work < PROOF_WORK(circuit) || !is_worth_aiming_at(self, context->goal_bound))
         return FY_OK;
-    if (self->next_reversal < work && is_worth_reversing(self))
+    if (work > FY_MAX(self->next_reversal, REVERSAL_WORK(circuit)) && is_worth_reversing(self))
         FY_TRY(if_room(self, reverse(self, work, error), error));
     if (self->search.space && !fy_breadth_from_both_ends(&self->search) && self->work >= self->next_lesson)
         FY_TRY(if_room(self, learn_lost_states(self, error), error));

@@ -21,6 +21,7 @@ typedef struct {
     fy_budget budget;
     fy_space space;
     fy_invariants groups; /* That the space uses. */
+    fy_u32_vector pairs;  /* For reversible.h. */
     fy_breadth search;
     fy_tally counted;       /* The search's, as last seen. */
     uint64_t sizes[3];      /* Of the last layers, latest first. */

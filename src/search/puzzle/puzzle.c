@@ -20,8 +20,9 @@ enum {
     SHARE_UNFORECAST = 4,
     SHARE_AT_FIRST = 8, /* If any win will do. */
     SHARE_LATER = 2,
-    SHARE_FOR_PROOF = 24, /* If it must be shortest. */
-    SHARE_IF_LEADING = 48,
+    SHARE_FOR_PROOF = 24,  /* If it must be shortest. */
+    SHARE_IF_LEADING = 48, /* For each thread, since much of the others' first turns runs on one alone. */
+    MOST_THREADS = 4,
 };
 
 typedef struct {
@@ -130,7 +131,8 @@ static unsigned exhaustive_share(const puzzle *self) {
         return SHARE_UNFORECAST;
     bool leads = self->exhaustive.search.reach + 1 >= self->context->solution->fewest_moves;
     if (length_matters(self))
-        return leads ? SHARE_IF_LEADING : SHARE_FOR_PROOF;
+        return leads ? SHARE_IF_LEADING * FY_MIN(FY_MAX(self->context->options->threads, 1), MOST_THREADS)
+                     : SHARE_FOR_PROOF;
     return self->exhaustive.work < CLOSE_AT_HAND ? SHARE_AT_FIRST : SHARE_LATER;
 }
 
