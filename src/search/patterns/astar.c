@@ -213,6 +213,11 @@ static fy_status play_round(void *context, unsigned worker, fy_error *error) {
     shard *own = &self->shards[worker];
     own->least_sent = NO_KEY;
     own->win_moves = self->too_long;
+    /* All shards grow their tables in the same round, since the rest would wait for each one that did so alone. */
+    if (!fy_states_expect(&own->states, self->largest_shard, &self->context->budget)) {
+        FY_TRY(fy_budget_check(&self->context->budget, error));
+        return fy_out_of_memory(error);
+    }
     for (unsigned i = 0; i < self->shard_count; i++) {
         outbox *box = &own->outboxes[self->round % 2][i];
         box->states.count = box->children.count = 0;
@@ -278,16 +283,25 @@ static void raise_bound(fy_astar *self, uint32_t least_key) {
     self->states_at_bound = self->states;
 }
 
-static size_t shard_bytes(const fy_astar *self, const shard *own) {
-    size_t coming = 0, boxes = 0;
-    for (unsigned i = 0; i < self->shard_count; i++) {
-        coming += self->shards[i].outboxes[self->round % 2][own - self->shards].children.count;
-        boxes += own->outboxes[0][i].children.capacity + own->outboxes[1][i].children.capacity;
+/* The most states that any shard may have once it has taken in its children. */
+static size_t largest_shard(const fy_astar *self) {
+    size_t most = 0;
+    for (unsigned number = 0; number < self->shard_count; number++) {
+        size_t states = self->shards[number].states.count;
+        for (unsigned i = 0; i < self->shard_count; i++)
+            states += self->shards[i].outboxes[self->round % 2][number].children.count;
+        most = FY_MAX(most, states);
     }
-    size_t states = own->states.count + coming;
+    return most;
+}
+
+static size_t shard_bytes(const fy_astar *self, const shard *own) {
+    size_t states = self->largest_shard, boxes = 0;
     if (states * self->shard_count > FY_MAX_STATES) /* There would be no names for them. */
         return SIZE_MAX / MOST_SHARDS;
-    return fy_states_bytes(&own->states, coming) + states * (sizeof(node) + sizeof(uint32_t)) +
+    for (unsigned i = 0; i < self->shard_count; i++)
+        boxes += own->outboxes[0][i].children.capacity + own->outboxes[1][i].children.capacity;
+    return fy_states_bytes(&own->states, states - own->states.count) + states * (sizeof(node) + sizeof(uint32_t)) +
            boxes * (sizeof(child) + own->states.words * sizeof(uint64_t));
 }
 
@@ -296,6 +310,7 @@ static fy_status sum_up(fy_astar *self, fy_error *error) {
     size_t states = 0;
     self->bytes = 0;
     self->round_work = 0;
+    self->largest_shard = largest_shard(self);
     for (shard *own = self->shards; own < self->shards + self->shard_count; own++) {
         least_key = FY_MIN(least_key, own->least_sent);
         least_key = own->open.count > 0 ? FY_MIN(least_key, own->open.least_key) : least_key;

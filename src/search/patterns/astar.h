@@ -26,6 +26,7 @@ typedef struct {
     fy_thread_pool *pool;
     double round_work;              /* Of the last. */
     size_t states, states_at_bound; /* Now, and when `fewest_moves` last rose. */
+    size_t largest_shard;           /* In states, after the next round at most. */
     size_t quota;                   /* The states that each shard expands in a round. */
     uint32_t depth;                 /* That a beam has come to. */
     uint32_t too_long;              /* No line of so many moves is of use. */
