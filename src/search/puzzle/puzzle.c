@@ -30,6 +30,7 @@ typedef struct {
     fy_exhaustive exhaustive;
     fy_exact_searches exact;
     fy_portfolio portfolio;
+    double last_turn;          /* Once there is a win, and if any win will do. */
     fy_int_vector goal_bounds; /* By length of line. Empty until the puzzle has turned out to be large. */
     int least_goal;            /* No ending has less. */
 } puzzle;
@@ -112,7 +113,7 @@ static bool exhaustive_goes_on(const puzzle *self) {
 static bool others_go_on(const puzzle *self, double turn) {
     if (is_settled(self) || (fy_exact_retired(&self->exact) && fy_portfolio_retired(&self->portfolio)))
         return false;
-    return !fy_solve_won(self->context) || (!none_shorter(self) && (length_matters(self) || turn < CLOSE_AT_HAND));
+    return !fy_solve_won(self->context) || (!none_shorter(self) && (length_matters(self) || turn <= self->last_turn));
 }
 
 /* Whether another method has proven more, for less work than it would take only to catch up. If that one stalls, its
@@ -162,16 +163,29 @@ static fy_status run_heuristics(puzzle *self, double turn, fy_error *error) {
     return fy_portfolio_run(&self->portfolio, self->context, turn, used, error);
 }
 
+static fy_status run_others(puzzle *self, double turn, fy_error *error) {
+    static fy_status (*const others[])(puzzle *, double, fy_error *) = {run_exact, run_heuristics};
+    const fy_solution *solution = self->context->solution;
+    if (others_go_on(self, turn))
+        FY_TRY(find_goal_bounds(self, error));
+    for (size_t i = 0; i < FY_COUNT(others) && others_go_on(self, turn); i++) {
+        bool won = fy_solve_won(self->context);
+        size_t length = solution->length;
+        FY_TRY(others[i](self, turn, error));
+        /* In many puzzles all wins are as long. So a win earns one more turn, and only a shorter win earns the rest. */
+        if (!won)
+            self->last_turn = FY_MIN(2 * turn, CLOSE_AT_HAND);
+        else if (solution->length < length)
+            self->last_turn = CLOSE_AT_HAND;
+    }
+    return FY_OK;
+}
+
 static fy_status take_turns(puzzle *self, fy_error *error) {
     double turn = FIRST_TURN;
     while (exhaustive_goes_on(self) || others_go_on(self, turn)) {
         FY_TRY(run_exhaustive(self, turn, error));
-        if (others_go_on(self, turn))
-            FY_TRY(find_goal_bounds(self, error));
-        if (others_go_on(self, turn))
-            FY_TRY(run_exact(self, turn, error));
-        if (others_go_on(self, turn))
-            FY_TRY(run_heuristics(self, turn, error));
+        FY_TRY(run_others(self, turn, error));
         turn *= 2;
     }
     if (self->exhaustive.dropped && !fy_solve_won(self->context) && !no_line_is_left(self))
