@@ -67,11 +67,12 @@ static void take_shortcut(fy_space *space, fy_lost *lost, const fy_invariants *i
         ASSERT_OK(fy_lost_start(lost, engine, engine->start, invariants, FY_WIN, NULL, &error), error);
         ASSERT_OK(fy_lost_learn(lost, 2e6, NULL, &error), error);
     }
-    fy_reversal_options reversal = {engine->start, invariants,   space->relevant.mask,        FY_WIN,
-                                    .work = 1e12,  .threads = 2, .pairs = &(fy_u32_vector){0}};
+    fy_reversal so_far = {0};
+    fy_reversal_options reversal = {engine->start, invariants,   space->relevant.mask, FY_WIN,
+                                    .work = 1e12,  .threads = 2, .so_far = &so_far};
     if (which == BOTH_ENDS)
         ASSERT_OK(fy_find_near_wins(engine, &reversal, &space->near_wins, &(bool){false}, &error), error);
-    free(reversal.pairs->items);
+    fy_reversal_free(&so_far);
 }
 
 static void check_search(const fy_breadth *search, const plain_answer *plain, const char *what) {
@@ -230,6 +231,47 @@ START_TEST(searches_from_both_ends_only_where_moves_can_be_undone) {
 }
 END_TEST
 
+/* Returns the tries that left some of the moves proven, but not all. */
+static int reverse_in_tries(const fy_engine *engine, fy_reversal_options options, fy_u64_vector *near_wins) {
+    fy_reversal so_far = {0};
+    fy_error error;
+    int partial = 0;
+    options.so_far = &so_far;
+    for (bool undecided = true; undecided;) {
+        ASSERT_OK(fy_find_near_wins(engine, &options, near_wins, &undecided, &error), error);
+        ck_assert(undecided == (near_wins->count == 0));
+        partial += undecided && so_far.moves_proven > 0;
+        options.work *= 1.25;
+    }
+    fy_reversal_free(&so_far);
+    test_keep(near_wins->items);
+    return partial;
+}
+
+/* To rest is the first move, and takes far less work to prove than the others. */
+START_TEST(resumes_a_proof_that_ran_out_of_work) {
+    const fy_engine *engine =
+        engine_for(load_rules(test_format("%s legal(p, rest).", random_map(0))), FY_ENGINE_CIRCUIT);
+    fy_invariants invariants;
+    fy_error error;
+    ASSERT_OK(fy_invariants_find(&invariants, engine, engine->start, NULL, &error), error);
+    fy_reversal_options options = {engine->start, &invariants, .goal = FY_WIN, .work = 1e12, .threads = 1};
+    fy_u64_vector at_once = {0};
+    ck_assert_int_eq(reverse_in_tries(engine, options, &at_once), 0);
+    int partial[2];
+    options.work = 1e7;
+    for (size_t i = 0; i < FY_COUNT(partial); i++, options.threads = 3) {
+        fy_u64_vector resumed = {0};
+        partial[i] = reverse_in_tries(engine, options, &resumed);
+        ck_assert_uint_eq(resumed.count, at_once.count);
+        ck_assert_mem_eq(resumed.items, at_once.items, at_once.count * sizeof *at_once.items);
+    }
+    ck_assert_int_gt(partial[0], 0);
+    ck_assert_int_eq(partial[1], partial[0]);
+    fy_invariants_free(&invariants);
+}
+END_TEST
+
 /* A move can be undone only because no pile is out of order, which it takes pairs of facts to show. */
 static const struct {
     const char *twist;
@@ -316,6 +358,7 @@ END_TEST
 void test_cases(TCase *tests) {
     tcase_add_test(tests, agrees_with_backward_induction_on_planted_puzzles);
     tcase_add_test(tests, searches_from_both_ends_only_where_moves_can_be_undone);
+    tcase_add_test(tests, resumes_a_proof_that_ran_out_of_work);
     ADD_TABLE_TEST(tests, searches_from_both_ends_where_only_play_keeps_piles_in_order, piles);
     ADD_TABLE_TEST(tests, comes_back_to_lost_states_for_a_lesser_goal, consolations);
     tcase_add_test(tests, survives_a_group_that_was_guessed_wrongly);

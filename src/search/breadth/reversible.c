@@ -11,6 +11,8 @@
 #include "search/core/states.h"
 #include "search/lost/pairs.h"
 
+#include <stdatomic.h>
+
 enum {
     MOST_NEAR_WINS = 256, /* A guess. */
     WORK_A_WIRE = 300,    /* To copy it, and give it to the solver. */
@@ -22,8 +24,7 @@ enum {
 typedef struct {
     const fy_engine *engine;
     fy_reversal_options options;
-    fy_move move;
-    fy_u64_vector near_wins; /* By that move. */
+    fy_u64_vector near_wins; /* By the move that it is at. */
     bool suits;              /* So far. */
     bool undecided;          /* It does not, but only for want of work. */
     double work;             /* That is left for the solver. */
@@ -195,7 +196,7 @@ static fy_status list_near_wins(prover *self, fy_error *error) {
 
 static fy_status prove_move(prover *self, fy_move move, fy_error *error) {
     const fy_circuit *game = self->engine->circuit;
-    const fy_u32_vector *pairs = self->options.pairs;
+    const fy_u32_vector *pairs = &self->options.so_far->pairs;
     FY_NEED(encode_copies(self), error);
     FY_TRY(fy_require_invariants(self->sat, self->options.invariants, self->literals.items, error));
     for (size_t i = 0; i < pairs->count; i += 2)
@@ -211,53 +212,96 @@ static fy_status prove_move(prover *self, fy_move move, fy_error *error) {
     return list_near_wins(self, error);
 }
 
-/* A move has little more than its share of the work, so that a proof which will not fit is given up early. */
-static fy_status work_on_move(void *context, unsigned worker, fy_error *error) {
-    prover *self = (prover *)context + worker;
+typedef enum { UNDECIDED, REFUTED, PROVEN } verdict;
+
+typedef struct {
+    verdict result;
+    fy_u64_vector near_wins;
+} outcome;
+
+/* Threads take the moves in order until one fails, so every move before that one has an outcome. */
+typedef struct {
+    prover *provers;
+    double work;       /* For each move. */
+    outcome *outcomes; /* By move. */
+    atomic_size_t next_move;
+    atomic_bool failed;
+} agenda;
+
+static fy_status work_on_move(prover *self, fy_move move, double work, outcome *found, fy_error *error) {
     FY_NEED(self->sat = fy_sat_new(), error);
-    self->work = 1.5 * self->options.work / (double)self->engine->circuit->moves.count;
+    self->work = work;
     self->suits = true;
     self->undecided = false;
     self->copies.gates.count = self->copies.inputs.count = 0;
-    self->literals.count = self->questions = self->near_wins.count = 0;
+    self->literals.count = self->questions = 0;
     fy_start_building(&self->copier.builder, &self->copies);
-    fy_status status = prove_move(self, self->move, error);
+    fy_status status = prove_move(self, move, error);
     fy_finish_building(&self->copier.builder);
     fy_sat_free(self->sat);
-    return status;
+    bool proven = status == FY_OK && self->suits;
+    *found = (outcome){proven ? PROVEN : self->undecided ? UNDECIDED : REFUTED, self->near_wins};
+    self->near_wins = (fy_u64_vector){0};
+    return status == FY_HORIZON ? FY_OK : status; /* From a state that breaks a count, and so is not one of play's. */
 }
 
-static bool gather_near_wins(const prover *self, fy_u64_vector *states) {
+static fy_status take_moves(void *context, unsigned worker, fy_error *error) {
+    agenda *self = context;
+    prover *own = &self->provers[worker];
+    for (size_t move; !self->failed && (move = self->next_move++) < own->engine->circuit->moves.count;) {
+        fy_status status = work_on_move(own, (fy_move)move, self->work, &self->outcomes[move], error);
+        if (status != FY_OK || self->outcomes[move].result != PROVEN) {
+            self->failed = true;
+            return status;
+        }
+    }
+    return FY_OK;
+}
+
+static bool gather_near_wins(const prover *self, const fy_u64_vector *news, fy_u64_vector *states) {
     size_t words = self->engine->state_words;
-    for (size_t found = 0; found < self->near_wins.count; found += words) {
+    for (size_t found = 0; found < news->count; found += words) {
         size_t at = 0;
-        while (at < states->count && !are_alike(self, states->items + at, self->near_wins.items + found))
+        while (at < states->count && !are_alike(self, states->items + at, news->items + found))
             at += words;
-        if (at == states->count && !FY_APPEND(states, self->near_wins.items + found, words))
+        if (at == states->count && !FY_APPEND(states, news->items + found, words))
             return false;
     }
     return true;
 }
 
-typedef enum { PROVEN, REFUTED, UNDECIDED } verdict;
-
-/* The first move that fails decides, however many threads there are. */
-static fy_status prove_moves(prover *provers, fy_u64_vector *states, verdict *result, fy_error *error) {
-    const fy_engine *engine = provers->engine;
-    states->count = 0;
-    *result = PROVEN;
-    for (size_t done = 0, moves = engine->circuit->moves.count; *result == PROVEN && done < moves;) {
-        unsigned workers = (unsigned)FY_MIN(moves - done, provers->options.threads);
-        for (unsigned i = 0; i < workers; i++)
-            provers[i].move = (fy_move)done++;
-        FY_TRY(fy_parallel(workers, work_on_move, provers, error));
-        for (const prover *self = provers; *result == PROVEN && self < provers + workers; self++) {
-            FY_NEED(gather_near_wins(self, states), error);
-            if (!self->suits || states->count > MOST_NEAR_WINS * engine->state_words)
-                *result = self->undecided ? UNDECIDED : REFUTED;
-        }
+/* The first move that fails decides, and those after it are forgotten, however many threads there are. */
+static fy_status keep_proofs(const prover *self, const outcome *outcomes, verdict *result, fy_error *error) {
+    fy_reversal *so_far = self->options.so_far;
+    for (*result = PROVEN; so_far->moves_proven < self->engine->circuit->moves.count; so_far->moves_proven++) {
+        const outcome *next = &outcomes[so_far->moves_proven];
+        if (next->result == PROVEN)
+            FY_NEED(gather_near_wins(self, &next->near_wins, &so_far->near_wins), error);
+        *result = so_far->near_wins.count > MOST_NEAR_WINS * self->engine->state_words ? REFUTED : next->result;
+        if (*result != PROVEN)
+            break;
     }
     return FY_OK;
+}
+
+/* A move has little more than its share of the work, so that a proof which will not fit is given up early. */
+static fy_status prove_moves(prover *provers, verdict *result, fy_error *error) {
+    const fy_reversal_options *options = &provers->options;
+    size_t moves = provers->engine->circuit->moves.count, left = FY_MAX(moves - options->so_far->moves_proven, 1);
+    agenda self = {provers, 1.5 * options->work / (double)left, FY_ALLOCATE(outcome, moves),
+                   .next_move = options->so_far->moves_proven};
+    FY_NEED(self.outcomes, error);
+    fy_status status = fy_parallel((unsigned)FY_MIN(left, options->threads), take_moves, &self, error);
+    if (status == FY_OK)
+        status = keep_proofs(provers, self.outcomes, result, error);
+    for (size_t move = 0; move < moves; move++)
+        free(self.outcomes[move].near_wins.items);
+    free(self.outcomes);
+    return status;
+}
+
+static void forget_proofs(fy_reversal *reversal) {
+    reversal->moves_proven = reversal->near_wins.count = 0;
 }
 
 /* Most puzzles fail here, at no cost. */
@@ -276,21 +320,23 @@ static fy_status try_first_moves(prover *self, fy_error *error) {
 }
 
 /* What refutes the proof may be a state that play never reaches, and the pairs may show that. */
-static fy_status prove(prover *provers, fy_u64_vector *states, verdict *result, fy_error *error) {
+static fy_status prove(prover *provers, verdict *result, fy_error *error) {
     const fy_reversal_options *options = &provers->options;
     const fy_circuit *game = provers->engine->circuit;
+    fy_u32_vector *pairs = &options->so_far->pairs;
     FY_TRY(try_first_moves(provers, error));
     if (!provers->suits)
         return FY_OK;
-    FY_TRY(prove_moves(provers, states, result, error));
-    if (*result != REFUTED || options->pairs->count > 0)
+    FY_TRY(prove_moves(provers, result, error));
+    if (*result != REFUTED || pairs->count > 0)
         return FY_OK;
     if (fy_exclusive_pairs_work(game, options->invariants) > options->work) {
         *result = UNDECIDED;
         return FY_OK;
     }
-    FY_TRY(fy_find_exclusive_pairs(game, options->root, options->invariants, options->budget, options->pairs, error));
-    return options->pairs->count > 0 ? prove_moves(provers, states, result, error) : FY_OK;
+    FY_TRY(fy_find_exclusive_pairs(game, options->root, options->invariants, options->budget, pairs, error));
+    forget_proofs(options->so_far); /* With the pairs, there may be fewer near wins. */
+    return pairs->count > 0 ? prove_moves(provers, result, error) : FY_OK;
 }
 
 static bool open_prover(prover *self, const fy_engine *engine, const fy_reversal_options *options) {
@@ -313,7 +359,6 @@ static void close_prover(prover *self) {
     fy_expander_free(&self->expander);
     free(self->before);
     free(self->state);
-    free(self->near_wins.items);
     free(self->literals.items);
     free(self->clause.items);
 }
@@ -324,17 +369,25 @@ fy_status fy_find_near_wins(const fy_engine *engine, const fy_reversal_options *
     *undecided = false;
     if (!options->invariants->closed || engine->circuit->feedbacks.count > 0)
         return FY_OK;
+    if (options->so_far->goal != options->goal)
+        forget_proofs(options->so_far);
+    options->so_far->goal = options->goal;
     prover *provers = FY_ALLOCATE(prover, options->threads);
     bool room = provers && open_prover(provers, engine, options);
     for (unsigned i = 1; room && i < options->threads; i++)
         room = open_prover(&provers[i], engine, options);
     verdict result = REFUTED;
-    fy_status status = room ? prove(provers, states, &result, error) : fy_out_of_memory(error);
-    if (status != FY_OK || result != PROVEN)
-        states->count = 0;
+    fy_status status = room ? prove(provers, &result, error) : fy_out_of_memory(error);
+    if (status == FY_OK && result == PROVEN && !FY_ASSIGN(states, &options->so_far->near_wins))
+        status = fy_out_of_memory(error);
     *undecided = status == FY_OK && result == UNDECIDED;
     for (unsigned i = 0; provers && i < options->threads; i++)
         close_prover(&provers[i]);
     free(provers);
-    return status == FY_HORIZON ? FY_OK : status; /* From a state that breaks a count, and so is not one of play's. */
+    return status == FY_HORIZON ? FY_OK : status; /* A first move has left the circuit. */
+}
+
+void fy_reversal_free(fy_reversal *reversal) {
+    free(reversal->pairs.items);
+    free(reversal->near_wins.items);
 }

@@ -5,6 +5,16 @@
 
 #include "search/bounds/invariants.h"
 
+/* What one try leaves for the next. Zeroed at first. */
+typedef struct {
+    fy_u32_vector pairs;     /* As lost/pairs.h gives them, once they have been needed. */
+    int goal;                /* That the rest is about. */
+    size_t moves_proven;     /* The first so many. */
+    fy_u64_vector near_wins; /* By those. */
+} fy_reversal;
+
+void fy_reversal_free(fy_reversal *reversal);
+
 typedef struct {
     const uint64_t *root;
     const fy_invariants *invariants; /* The root's. */
@@ -12,8 +22,8 @@ typedef struct {
     int goal;                        /* To win is to end with this goal or more. It is above 0. */
     double work;                     /* Roughly the most to do, in the unit of puzzle/attempt.h. */
     const fy_budget *budget;
-    unsigned threads;     /* At least 1. */
-    fy_u32_vector *pairs; /* Empty at first. Keeps what lost/pairs.h gives, if that is needed, for the next try. */
+    unsigned threads; /* At least 1. */
+    fy_reversal *so_far;
 } fy_reversal_options;
 
 /* Replaces *states by those with a move that wins: all that play can reach, and perhaps some more. It leaves none

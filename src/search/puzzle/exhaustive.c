@@ -2,7 +2,6 @@
 
 #include "search/bounds/candidates.h"
 #include "search/breadth/orders.h"
-#include "search/breadth/reversible.h"
 #include "search/puzzle/attempt.h"
 #include "search/solve/knowledge.h"
 
@@ -148,7 +147,7 @@ void fy_exhaustive_free(fy_exhaustive *self) {
     fy_order_free(&self->search);
     fy_space_free(&self->space);
     fy_invariants_free(&self->groups);
-    free(self->pairs.items);
+    fy_reversal_free(&self->reversal);
 }
 
 static fy_status analyse(fy_exhaustive *self, fy_error *error) {
@@ -192,13 +191,14 @@ static fy_status reverse(fy_exhaustive *self, double work, fy_error *error) {
                                    .work = work,
                                    .budget = &context->budget,
                                    .threads = FY_MAX(context->options->threads, 1),
-                                   .pairs = &self->pairs};
+                                   .so_far = &self->reversal};
+    size_t proven = self->reversal.moves_proven;
     bool undecided;
     self->next_reversal = INFINITY;
     FY_TRY(fy_solve_invariants(context, &options.invariants, error));
     FY_TRY(fy_find_near_wins(context->engine, &options, &space->near_wins, &undecided, error));
-    if (undecided)
-        self->next_reversal = 2 * work;
+    if (undecided) /* Where some moves have been proven, the rest are likely to need only a little more. */
+        self->next_reversal = self->reversal.moves_proven > proven ? work : 2 * work;
     if (space->near_wins.count > 0) {
         self->aim = context->goal_bound;
         abandon_search(self);

@@ -4,6 +4,7 @@
 #define FY_SEARCH_PUZZLE_EXHAUSTIVE_H
 
 #include "search/breadth/breadth.h"
+#include "search/breadth/reversible.h"
 #include "search/solve/context.h"
 
 #define FY_BREADTH_FIRST "breadth-first search"
@@ -21,7 +22,7 @@ typedef struct {
     fy_budget budget;
     fy_space space;
     fy_invariants groups; /* That the space uses. */
-    fy_u32_vector pairs;  /* For reversible.h. */
+    fy_reversal reversal;
     fy_breadth search;
     fy_tally counted;       /* The search's, as last seen. */
     uint64_t sizes[3];      /* Of the last layers, latest first. */
