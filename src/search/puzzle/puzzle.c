@@ -15,6 +15,7 @@
 enum { LOOKAHEAD = 4 }; /* Moves. */
 
 /* How many times a heuristic's turn breadth-first search gets. */
+#define SHARE_IF_OUTRUN 0.25
 enum {
     SHARE_IF_HOPELESS = 1,
     SHARE_UNFORECAST = 4,
@@ -124,9 +125,11 @@ static bool is_outrun(const puzzle *self) {
            fy_exhaustive_forecast(&self->exhaustive, proven - 1) > fy_exact_work(&self->exact);
 }
 
-static unsigned exhaustive_share(const puzzle *self) {
+static double exhaustive_share(const puzzle *self) {
     size_t length = FY_MAX((size_t)self->exhaustive.search.reach + LOOKAHEAD, self->context->solution->fewest_moves);
-    if (fy_exhaustive_forecast(&self->exhaustive, length) >= WITHIN_REACH || is_outrun(self))
+    if (is_outrun(self))
+        return SHARE_IF_OUTRUN;
+    if (fy_exhaustive_forecast(&self->exhaustive, length) >= WITHIN_REACH)
         return SHARE_IF_HOPELESS;
     if (self->goal_bounds.count == 0) /* The others have not had a turn, so there is no bound to forecast by. */
         return SHARE_UNFORECAST;
