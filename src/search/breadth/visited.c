@@ -73,11 +73,39 @@ size_t fy_visited_bytes(const fy_visited *visited) {
 }
 
 /* This is not the hash that a set goes by, or its keys would crowd into a few of its slots. */
-static uint32_t home_of(const uint64_t *key, size_t words, size_t sets) {
+static inline uint32_t home_of(const uint64_t *key, size_t words, size_t sets) {
     uint64_t hash = 0;
     for (size_t i = 0; i < words; i++)
         hash = (hash + (key[i] ^ key[i] >> 32)) * 0xD6E8FEB86659FD93U;
     return (uint32_t)((hash >> 32) * sets >> 32);
+}
+
+/* Sends each key that a worker has offered to its set. */
+static inline __attribute__((always_inline)) bool deal_keys(fy_visited *self, unsigned worker, size_t words) {
+    part *own = &self->parts[worker];
+    const uint64_t *keys = own->offered;
+    size_t count = own->homes.count, sets = set_count(self);
+    cursor *cursors = own->cursors.items;
+    uint32_t *homes = own->homes.items;
+    memset(cursors, 0, sets * sizeof *cursors);
+    for (size_t i = 0; i < count; i++)
+        cursors[homes[i] = home_of(keys + i * words, words, sets)].words += words;
+    for (size_t home = 0; home < sets; home++) {
+        fy_u64_vector *out = &self->keys.out[route_to(self, worker, home)];
+        if (!FY_RESIZE(out, cursors[home].words))
+            return false;
+        cursors[home].key = out->items;
+        /* Another core has read these lines. One sweep wins them back far sooner than the scattered writes would. */
+        if (out->count > 0)
+            memset(out->items, 0, out->count * sizeof *out->items);
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint64_t *copy = cursors[homes[i]].key;
+        cursors[homes[i]].key += words;
+        for (size_t word = 0; word < words; word++)
+            copy[word] = keys[i * words + word];
+    }
+    return true;
 }
 
 bool fy_visited_offer(fy_visited *visited, unsigned worker, const uint64_t *keys, size_t count) {
@@ -90,24 +118,9 @@ bool fy_visited_offer(fy_visited *visited, unsigned worker, const uint64_t *keys
         return true;
     if (!FY_RESIZE(&own->homes, count) || !FY_RESIZE(&own->cursors, sets + LINE_WORDS))
         return false;
-    cursor *cursors = own->cursors.items;
-    uint32_t *homes = own->homes.items;
-    memset(cursors, 0, sets * sizeof *cursors);
-    for (size_t i = 0; i < count; i++)
-        cursors[homes[i] = home_of(keys + i * words, words, sets)].words += words;
-    for (size_t home = 0; home < sets; home++) {
-        fy_u64_vector *out = &visited->keys.out[route_to(visited, worker, home)];
-        if (!FY_RESIZE(out, cursors[home].words))
-            return false;
-        cursors[home].key = out->items;
-    }
-    for (size_t i = 0; i < count; i++) {
-        uint64_t *copy = cursors[homes[i]].key;
-        cursors[homes[i]].key += words;
-        for (size_t word = 0; word < words; word++)
-            copy[word] = keys[i * words + word];
-    }
-    return true;
+    if (words == 1) /* The usual sizes get code of their own, with the loops unrolled. */
+        return deal_keys(visited, worker, 1);
+    return words == 2 ? deal_keys(visited, worker, 2) : deal_keys(visited, worker, words);
 }
 
 static bool add_keys(part *own, fy_side side, const uint64_t *keys, size_t count, uint8_t *verdicts) {

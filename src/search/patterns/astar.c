@@ -75,6 +75,7 @@ typedef struct fy_astar_shard {
     int win_goal;
     bool ambiguous;
     double work;
+    char apart[64]; /* So that two threads do not write to one cache line. */
 } shard;
 
 /* A* ranks a state by its estimate, and a beam by the sum of the databases. */
