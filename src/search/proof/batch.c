@@ -115,7 +115,7 @@ static void find_keys(fy_proof_batch *batch, const fy_proof_table *table, size_t
         fy_reduce(batch->reducer, fy_child_at(batch, first), count, batch->keys.items + first * batch->words);
     for (size_t edge = first; edge < first + count; edge++) {
         batch->hashes.items[edge] = fy_proof_hash(fy_key_at(batch, edge), batch->words);
-        __builtin_prefetch(fy_bucket_of(table, batch->hashes.items[edge]));
+        fy_proof_table_prefetch(table, batch->hashes.items[edge]);
     }
 }
 

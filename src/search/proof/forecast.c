@@ -167,15 +167,6 @@ static fy_status grow(forecaster *self) {
     return FY_OK;
 }
 
-static fy_status grow_tree(forecaster *self, float cost) {
-    fy_status status = FY_OK;
-    self->worker->commons->pondering++;
-    while (status == FY_OK && self->cost < cost && self->guesses.items[0].kind == INNER)
-        status = grow(self);
-    self->worker->commons->pondering--;
-    return status;
-}
-
 static bool has_failed(const fy_proof_node *node, size_t option) {
     return option < node->started && !node->options.items[option].child;
 }
@@ -225,7 +216,7 @@ static bool forecasts_pay(const fy_proof_worker *worker) {
            worker->trial_ratios[1] < worker->trial_ratios[0];
 }
 
-fy_status fy_forecast(fy_proof_worker *worker, fy_proof_node *node, float work) {
+static fy_status score_options(fy_proof_worker *worker, fy_proof_node *node, float work) {
     FY_NEED(worker->forecaster || (worker->forecaster = FY_ALLOCATE(forecaster, 1)), worker->error);
     forecaster *self = worker->forecaster;
     self->worker = worker;
@@ -235,8 +226,9 @@ fy_status fy_forecast(fy_proof_worker *worker, fy_proof_node *node, float work) 
     float games = FY_MIN(FY_MAX(share, (float)LEAF_GAMES), (float)MOST_GAMES);
     FY_TRY(play_games(self, 1, (uint64_t)games));
     float offset = compare_with_order(self, node);
-    if (worker->batch.outlook && work > TREE_WORK * worker->commons->least_forecast_work)
-        FY_TRY(grow_tree(self, FY_MIN(work * tree_share, most_cost)));
+    bool deep = worker->batch.outlook && work > TREE_WORK * worker->commons->least_forecast_work;
+    while (deep && self->cost < FY_MIN(work * tree_share, most_cost) && self->guesses.items[0].kind == INNER)
+        FY_TRY(grow(self));
 
     /* Few games count for little, and so does what the order has learnt while it has seen few such states. */
     float seen = worker->plies[node->ply + 1].finished;
@@ -249,6 +241,13 @@ fy_status fy_forecast(fy_proof_worker *worker, fy_proof_node *node, float work) 
     }
     worker->forecast_cost += (uint64_t)self->cost;
     return FY_OK;
+}
+
+fy_status fy_forecast(fy_proof_worker *worker, fy_proof_node *node, float work) {
+    worker->commons->forecasting++;
+    fy_status status = score_options(worker, node, work);
+    worker->commons->forecasting--;
+    return status;
 }
 
 /* Each forecast is small beside its node's work, but a long line has many nodes above the same work. */

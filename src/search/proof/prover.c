@@ -137,11 +137,10 @@ void fy_prover_limit(fy_prover *prover, const fy_budget *budget) {
     prover->inside->budget = budget ? *budget : (fy_budget){0};
 }
 
-/* A slice ends when any worker has done its part. While another is in a long forecast it goes on rather than wait. */
+/* A slice ends when any worker has done its part. While another is in a forecast it goes on rather than wait. */
 static bool is_slice_over(inside *self, uint64_t done) {
-    if (self->commons.pondering > 0 && done < MOST_OVERTIME * self->slice)
-        return false;
-    return self->pause || done >= self->slice;
+    return (self->pause || done >= self->slice) &&
+           (self->commons.forecasting == 0 || done >= MOST_OVERTIME * self->slice);
 }
 
 static fy_status work(void *context, unsigned number, fy_error *error) {

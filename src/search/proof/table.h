@@ -46,6 +46,13 @@ static inline _Atomic uint64_t *fy_bucket_of(const fy_proof_table *table, uint64
     return table->buckets + ((hash >> 32) * table->count >> 32) * fy_bucket_words(table);
 }
 
+/* A bucket may lie across two cache lines. */
+static inline __attribute__((always_inline)) void fy_proof_table_prefetch(const fy_proof_table *table, uint64_t hash) {
+    _Atomic uint64_t *bucket = fy_bucket_of(table, hash);
+    __builtin_prefetch(bucket);
+    __builtin_prefetch(bucket + fy_bucket_words(table) - 1);
+}
+
 /* Keeps the entries. Only while no search is running. False when memory runs out, and then nothing changes. */
 bool fy_proof_table_resize(fy_proof_table *table, size_t bytes);
 void fy_proof_table_free(fy_proof_table *table);

@@ -43,12 +43,16 @@ static bool is_busy(const fy_proof_worker *self, uint64_t hash) {
     return difference > 0 && difference < FY_CLAIM_SLOTS;
 }
 
+/* It takes only an empty slot. Or else the many small nodes would wipe out the claims to the large ones. */
 static void claim(fy_proof_worker *self, fy_proof_node *node) {
-    if (self->commons->alone || is_busy(self, node->hash))
-        return;
-    if (atomic_load_explicit(claim_slot(self, node->hash), memory_order_relaxed) != own_claim(self, node->hash))
-        atomic_store_explicit(claim_slot(self, node->hash), own_claim(self, node->hash), memory_order_relaxed);
-    node->claimed = true;
+    _Atomic uint64_t *slot = claim_slot(self, node->hash);
+    if (!self->commons->alone && atomic_load_explicit(slot, memory_order_relaxed) == 0)
+        node->claimed = atomic_compare_exchange_strong(slot, &(uint64_t){0}, own_claim(self, node->hash));
+}
+
+/* What all workers have spent on a node on which this one has spent `work`. They all search the first line. */
+static float joint_work(const fy_proof_worker *self, const fy_proof_node *node, float work) {
+    return node->prospect == FY_IN_DOUBT && !self->commons->alone ? work * (float)self->commons->table.threads : work;
 }
 
 /* Below this size, keeping the threads apart would cost more than it saves. */
@@ -148,13 +152,15 @@ static fy_verdict recall_node(const fy_proof_worker *self, const fy_proof_node *
 }
 
 /* Brings the best of the waiting options to the front. Threads search a first move together, since it may be the only
- * one needed. After that, a move that is being searched elsewhere goes last, by when the table may have its result. */
+ * one needed. The thread that claimed the node chooses it, as only that one makes forecasts there. After that, a move
+ * that is being searched elsewhere goes last, by when the table may have its result. */
 static fy_open_move *next_option(const fy_proof_worker *self, fy_proof_node *node) {
     fy_open_move *first = node->options.items + node->started++, *best = first;
     float best_score = -INFINITY;
+    bool heeds_others = is_worth_sharing(node) && (node->shared || is_busy(self, node->hash));
     for (fy_open_move *option = first; option < FY_END(&node->options); option++) {
         float score = option->score;
-        if ((is_worth_sharing(node) && is_busy(self, option->hash)) ||
+        if ((heeds_others && is_busy(self, option->hash)) ||
             (node->shared && self->live[option->hash % FY_LIVE_SLOTS] > 0))
             score += node->shared ? -decisive_score : decisive_score;
         if (score > best_score) {
@@ -189,7 +195,8 @@ static void learn(fy_proof_worker *self, const fy_proof_node *node, fy_guarantee
     const fy_proof_node *parent = node->parent;
     fy_ply_record *ply = &self->plies[node->ply];
     if (node->started > 0)
-        ply->usual_work += ((float)node->work - ply->usual_work) / fminf(++ply->finished, remembered_nodes);
+        ply->usual_work +=
+            (joint_work(self, node, (float)node->work) - ply->usual_work) / fminf(++ply->finished, remembered_nodes);
     if (node->trial_work > 0)
         fy_end_trial(self, node);
     if (parent && node->work > 0)
@@ -300,7 +307,6 @@ static fy_status sweep(fy_proof_worker *self, fy_proof_node *node, bool *changed
 }
 
 static fy_status reconsider(fy_proof_worker *self, fy_proof_node *node, float work, bool *changed) {
-    node->expected_work = work;
     FY_TRY(fy_forecast(self, node, work));
     float to_beat = current_option(node)->score + review_margin;
     for (size_t i = node->started; i < node->options.count; i++)
@@ -316,10 +322,12 @@ static fy_status review(fy_proof_worker *self, fy_proof_node *node, float *total
         if (node->options.items[i].child)
             FY_TRY(review(self, node->options.items[i].child, &work, changed));
     *total += work;
+    work = joint_work(self, node, work);
     bool has_choice = node->started == node->failed + 1 && node->started < node->options.count &&
                       (node->prospect != FY_EXPECTED_TO_FAIL || node->failed == 0);
     if (*changed || !has_choice || work < review_growth * node->expected_work || !fy_deserves_review(self, work))
         return FY_OK;
+    node->expected_work = work;
     return is_busy(self, node->hash) ? FY_OK : reconsider(self, node, work, changed);
 }
 

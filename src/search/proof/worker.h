@@ -73,8 +73,8 @@ typedef struct {
     fy_proof_table table;
     fy_proof_question question;
     bool tolerant, alone;
-    atomic_uint pondering;                   /* The workers that are in a long forecast. */
     _Atomic uint64_t claims[FY_CLAIM_SLOTS]; /* By hash: a state that some worker has been at for a while. */
+    atomic_uint forecasting;                 /* The workers that are in a forecast. */
 } fy_proof_commons;
 
 /* Set `commons` and `number` in an otherwise zeroed worker, and equip it. */
