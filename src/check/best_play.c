@@ -67,5 +67,6 @@ fy_status fy_check_by_solving(const fy_checker *checker, fy_engine **engine, fy_
         judge_puzzle(checker, &report->best_play);
     if (fy_is_rule_error(status, error) && !fy_checker_found(checker, FY_RULE_ERROR))
         fy_add_rule_error(&report->findings, FY_RULE_ERROR, error);
-    return status == FY_MEMORY ? status : FY_OK;
+    /* What the other checks have found is worth reporting, even if the solver has met the limit. */
+    return fy_budget_explain(&budget, status, error) == FY_MEMORY ? status : FY_OK;
 }

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 enum {
-    LEAST_LIMIT = 4 << 20,  /* Running at all touches a good part of this, in code and stacks. */
+    LEAST_LIMIT = 8 << 20,  /* Running at all touches a good part of this, in code and stacks. */
     SMALL_BLOCK = 16 << 10, /* These are refused last, so that there is room to say what happened. */
     MOST_MMAP_THRESHOLD = 32 << 20,
 };

@@ -113,6 +113,7 @@ static fy_status confirm(fy_solve_context *context, fy_error *error) {
 static fy_status finish(fy_solve_context *context, fy_status status, fy_error *error) {
     fy_solution *solution = context->solution;
     status = excuse(context, status, error);
+    fy_solve_forget(context); /* The replay may need the room. */
     if (status == FY_OK && solution->found)
         status = confirm(context, error);
     if (context->ambiguous || !context->endings.provable) {
@@ -120,7 +121,6 @@ static fy_status finish(fy_solve_context *context, fy_status status, fy_error *e
         solution->goal_bounds.count = solution->fewest_moves = solution->most_moves = 0;
     }
     fy_endings_free(&context->endings);
-    fy_solve_forget(context);
     fy_position_free(&context->position);
     free((void *)context->start.items);
     free(context->root.items);
