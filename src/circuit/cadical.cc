@@ -25,12 +25,12 @@ struct fy_cadical final : CaDiCaL::Terminator, CaDiCaL::Learner {
         return false;
     }
 
-    void learn(int) override {
+    void learn(int /* literal */) override {
     }
 };
 
 bool fy_cadical_solve(fy_cadical **solver, const fy_cadical_search *search, int *result) try {
-    fy_cadical *self = *solver = *solver ? *solver : new fy_cadical;
+    fy_cadical *self = *solver = *solver != nullptr ? *solver : new fy_cadical;
     self->search = search;
     for (size_t i = 0; i < search->added_count; i++)
         self->solver.add(search->added[i]);
