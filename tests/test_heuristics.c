@@ -209,6 +209,15 @@ START_TEST(keeps_to_the_depth_limit) {
 }
 END_TEST
 
+START_TEST(leaves_needless_moves_out_of_a_set) {
+    const fy_engine *engine = circuit_for("role(p). legal(p, press(N)) :- between(1, 40, N).\n"
+                                          "next(on(N)) :- does(p, press(N)) ; true(on(N)).\n"
+                                          "odd(A, B) :- true(on(A)), \\+ true(on(B)) ; true(on(B)), \\+ true(on(A)).\n"
+                                          "terminal :- odd(35, 36), odd(37, 38), odd(39, 40). goal(p, 100).");
+    ck_assert_uint_eq(solve_by("SAT on sets of moves", engine, (fy_solve_options){0})->length, 3);
+}
+END_TEST
+
 void test_cases(TCase *tests) {
     tcase_add_test(tests, agrees_with_the_oracle_on_planted_puzzles);
     ADD_TABLE_TEST(tests, agrees_with_breadth_first_search_on_crates, yards);
@@ -216,4 +225,5 @@ void test_cases(TCase *tests) {
     tcase_add_test(tests, heeds_a_clock_that_matters);
     ADD_TABLE_TEST(tests, wins_a_large_yard_in_few_states, encodings);
     tcase_add_test(tests, keeps_to_the_depth_limit);
+    tcase_add_test(tests, leaves_needless_moves_out_of_a_set);
 }

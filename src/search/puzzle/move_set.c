@@ -17,6 +17,7 @@ enum {
     LOADING_CONFLICTS = 100, /* What it costs to give the solver the formula. */
     MOST_MOVES = 4096,
     LONGEST_COUNT = 128, /* A fact that counts the moves is followed this far. */
+    MOST_DROPS = 256,    /* That are tried on a winning answer. */
     MOST_REFUSALS = 32,  /* After which the assumption is taken to be wrong. */
 };
 
@@ -35,8 +36,9 @@ typedef struct {
     fy_wire at_least[LONGEST_COUNT + 1]; /* By number, up to that limit: whether so many candidates are chosen. */
     fy_wire *literals;                   /* By node: its value in the final state. */
 
-    bool *pending;    /* By candidate: chosen, and still to be played. */
-    uint64_t *states; /* Room for two, which take turns as parent and child. */
+    fy_u32_vector answer; /* The candidates that are chosen. */
+    bool *pending;        /* By candidate: chosen, and still to be played. */
+    uint64_t *states;     /* Room for two, which take turns as parent and child. */
 } planner;
 
 static fy_wire chosen(size_t candidate) {
@@ -183,15 +185,13 @@ static size_t next_to_play(const planner *self) {
     return self->moves.count;
 }
 
-/* Plays the solver's answer as far as it goes, and forbids it to give the same one again. */
-static fy_status try_answer(planner *self, fy_error *error) {
+/* Plays the answer as far as it goes, but for `count` of its moves from `first` on. The attempt gets the line. */
+static fy_status play_without(planner *self, size_t first, size_t count, bool *wins, fy_error *error) {
     fy_attempt *attempt = self->attempt;
-    for (size_t i = 0; i < self->moves.count; i++) {
-        self->pending[i] = fy_sat_value(self->sat, chosen(i));
-        gather(self, self->pending[i] ? fy_not(chosen(i)) : chosen(i));
-    }
-    fy_sat_require(self->sat, self->scratch.items, self->scratch.count);
-    self->scratch.count = attempt->line.count = 0;
+    memset(self->pending, 0, self->moves.count * sizeof *self->pending);
+    for (size_t i = 0; i < self->answer.count; i++)
+        self->pending[self->answer.items[i]] = i < first || i >= first + count;
+    attempt->line.count = 0;
     for (const uint64_t *state = attempt->root;; attempt->states++) {
         FY_TRY(fy_machine_survey(attempt->machine, state, 1, &self->survey, error));
         size_t next = next_to_play(self);
@@ -203,8 +203,45 @@ static fy_status try_answer(planner *self, fy_error *error) {
         self->pending[next] = false;
         state = child;
     }
-    if (self->survey.terminal.items[0] && self->survey.goals.items[0] >= attempt->goal_bound)
-        fy_attempt_improve(attempt, self->survey.goals.items[0]);
+    *wins = self->survey.terminal.items[0] && self->survey.goals.items[0] >= attempt->goal_bound;
+    return FY_OK;
+}
+
+/* Nothing keeps the solver from choosing moves that do no good. They are dropped in ever shorter runs. */
+static fy_status drop_needless_moves(planner *self, fy_error *error) {
+    fy_u32_vector *answer = &self->answer;
+    size_t tries = 0;
+    for (size_t run = answer->count / 2; run > 0; run /= 2)
+        for (size_t first = 0; first + run <= answer->count && tries < MOST_DROPS; tries++) {
+            bool wins;
+            FY_TRY(play_without(self, first, run, &wins, error));
+            if (wins) {
+                answer->count -= run;
+                memmove(answer->items + first, answer->items + first + run, (answer->count - first) * sizeof(uint32_t));
+            } else {
+                first += run;
+            }
+        }
+    return FY_OK;
+}
+
+/* Plays the solver's answer, and forbids it to give the same one again. */
+static fy_status try_answer(planner *self, fy_error *error) {
+    self->answer.count = 0;
+    for (uint32_t i = 0; i < self->moves.count; i++) {
+        bool is_chosen = fy_sat_value(self->sat, chosen(i));
+        gather(self, is_chosen ? fy_not(chosen(i)) : chosen(i));
+        FY_NEED(!is_chosen || FY_PUSH(&self->answer, i), error);
+    }
+    fy_sat_require(self->sat, self->scratch.items, self->scratch.count);
+    self->scratch.count = 0;
+    bool wins;
+    FY_TRY(play_without(self, 0, 0, &wins, error));
+    if (!wins)
+        return FY_OK;
+    FY_TRY(drop_needless_moves(self, error));
+    FY_TRY(play_without(self, 0, 0, &wins, error));
+    fy_attempt_improve(self->attempt, self->survey.goals.items[0]);
     return FY_OK;
 }
 
@@ -252,6 +289,7 @@ fy_status fy_choose_move_set(fy_attempt *attempt, fy_error *error) {
     free(self.results.items);
     free(self.clock.items);
     free(self.literals);
+    free(self.answer.items);
     free(self.pending);
     free(self.states);
     return status;
