@@ -46,6 +46,10 @@ fy_status fy_budget_explain(const fy_budget *budget, fy_status status, fy_error 
     return status == FY_MEMORY && budget && budget->cap.exceeded ? memory_spent(error) : status;
 }
 
+bool fy_budget_outgrown(const fy_budget *budget, fy_status status, fy_error *error) {
+    return fy_budget_explain(budget, status, error) == FY_STOPPED && !fy_budget_spent(budget);
+}
+
 fy_budget fy_budget_share(const fy_budget *budget, double share) {
     fy_budget part = budget ? *budget : (fy_budget){0};
     double now = fy_wall_seconds();

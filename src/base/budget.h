@@ -33,6 +33,8 @@ fy_status fy_budget_check_memory(const fy_budget *budget, size_t bytes, fy_error
 fy_status fy_budget_check_cap(const fy_budget *budget, size_t bytes, fy_error *error);
 /* Returns `status`, unless that is an allocation which the cap refused: then FY_STOPPED, with *error to match. */
 fy_status fy_budget_explain(const fy_budget *budget, fy_status status, fy_error *error);
+/* Whether a job stopped only for want of room, so that a smaller one may still go on. Explains `status` as above. */
+bool fy_budget_outgrown(const fy_budget *budget, fy_status status, fy_error *error);
 
 /* The same budget, but it ends when that share of the time that is left has passed. */
 fy_budget fy_budget_share(const fy_budget *budget, double share);

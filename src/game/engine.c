@@ -43,7 +43,7 @@ static fy_status choose_backend(fy_engine *engine, uint32_t horizon, const fy_er
     if (options->alone)
         fy_terms_rewind(engine->game->terms, &mark);
     /* What is stopped while there is still time has run out of memory, and the evaluator may need less. */
-    if (fy_budget_explain(budget, refusal->status, refusal) == FY_STOPPED && !fy_budget_spent(budget))
+    if (fy_budget_outgrown(budget, refusal->status, refusal))
         refusal->status = FY_LIMIT;
     /* An error in the rules is reported if the job comes to it. */
     if (optional && (refusal->status == FY_LIMIT || refusal->status == FY_INVALID))
@@ -80,7 +80,7 @@ fy_status fy_engine_open_wary(const fy_engine *engine, const fy_budget *budget, 
         *result = wary;
     else
         fy_engine_free(wary);
-    bool too_large = fy_budget_explain(budget, status, error) == FY_STOPPED && !fy_budget_spent(budget);
+    bool too_large = fy_budget_outgrown(budget, status, error);
     return too_large ? FY_OK : status;
 }
 

@@ -69,7 +69,7 @@ static fy_status search(pattern_search *self, fy_astar *astar, fy_error *error) 
     self->search_work += astar->work - before;
     self->beam_work += astar == &self->beam ? astar->work - before : 0;
     const fy_budget *budget = &self->context->budget;
-    bool full = fy_budget_explain(budget, status, error) == FY_STOPPED && !fy_budget_spent(budget);
+    bool full = fy_budget_outgrown(budget, status, error);
     bool astray =
         status == FY_HORIZON && astar == &self->beam && self->context->engine->report.horizon >= FARTHEST_HORIZON;
     if (full || astray) {

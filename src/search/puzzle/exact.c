@@ -65,8 +65,7 @@ fy_status fy_exact_run(fy_exact_searches *searches, fy_solve_context *context, d
         progress->goal = searches->goal;
         progress->room = context->budget.memory - FY_MIN(others, context->budget.memory);
         fy_status status = run_method(searches, method, context, amount, known, error);
-        bool full =
-            fy_budget_explain(&context->budget, status, error) == FY_STOPPED && !fy_budget_spent(&context->budget);
+        bool full = fy_budget_outgrown(&context->budget, status, error);
         if (full || progress->retired || finished(searches, context))
             retire(searches, method);
         if (!full)

@@ -30,15 +30,9 @@ static double edge_work(const fy_space *space) {
            ((double)circuit->inputs.count + facts * (8 + reduction)) / 400;
 }
 
-/* Whether a failure was only for want of memory. */
-static bool is_full(const fy_exhaustive *self, fy_status status, fy_error *error) {
-    const fy_budget *budget = &self->context->budget;
-    return fy_budget_explain(budget, status, error) == FY_STOPPED && !fy_budget_spent(budget);
-}
-
 /* The search can do without any analysis that there is no room for. */
 static fy_status if_room(const fy_exhaustive *self, fy_status status, fy_error *error) {
-    return is_full(self, status, error) ? FY_OK : status;
+    return fy_budget_outgrown(&self->context->budget, status, error) ? FY_OK : status;
 }
 
 static const char *method_name(const fy_exhaustive *self) {
@@ -264,7 +258,7 @@ fy_status fy_exhaustive_step(fy_exhaustive *self, size_t used, fy_error *error) 
     fy_status status = self->space.encoded ? take_shortcuts(self, error) : FY_OK;
     if (status == FY_OK)
         status = search_on(self, error);
-    self->dropped = is_full(self, status, error);
+    self->dropped = fy_budget_outgrown(&self->context->budget, status, error);
     bool shared = self->search.options.cluster != NULL; /* Then it is what the whole run was for. */
     if (self->dropped)
         fy_order_free(&self->search);
